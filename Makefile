@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+FOLDERS := support dialects interpreters rewrites lowering frontends runtime tools
+TYPED := build/typed/rnnc
+
+.PHONY: demo test test-full lint typed format conformance bench clean
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@
+
+demo: $(READY)
+	$(BIN)/python examples/demo.py
+
+test: lint
+	$(BIN)/pytest -q -n auto -m "not full"
+
+test-full: $(READY)
+	$(BIN)/pytest -q -n auto -m full
+
+# pyright skips links unless each is named.
+lint: $(READY) typed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright $(TYPED)/*
+
+# The package as it is installed, made of links: type checkers cannot follow `package-dir`.
+typed:
+	@mkdir -p $(TYPED)
+	@find $(TYPED) -maxdepth 1 -xtype l -delete
+	@for source in driver/*.py $(FOLDERS); do ln -sfn ../../../$$source $(TYPED)/$${source##*/}; done
+
+format: $(READY)
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format
+
+clean:
+	rm -rf .venv build *.egg-info

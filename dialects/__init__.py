@@ -1,0 +1,1 @@
+"""Ops, attributes, verifiers, shape rules and the layout algebra."""

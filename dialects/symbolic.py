@@ -1,0 +1,348 @@
+"""Symbolic sizes: integer polynomials over symbols, `floordiv`, `min`, `max` and `broadcast`.
+
+A `Size` is a plain `int` whenever it is constant, and expressions are kept in a normal form, so
+`a == b` proves two sizes equal. `a != b` proves nothing: use `at_least` or `differ`.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TypeAlias
+
+Size: TypeAlias = "int | Expr"
+Interval: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, order=True)
+class Atom:
+    """A symbol, or a function of sizes that polynomial arithmetic cannot look into."""
+
+    text: str
+    function: str | None = field(default=None, compare=False)
+    arguments: tuple[Size, ...] = field(default=(), compare=False)
+    range: Interval = (0, math.inf)
+
+
+Monomial: TypeAlias = tuple[Atom, ...]
+Terms: TypeAlias = tuple[tuple[Monomial, int], ...]
+
+
+class Expr:
+    """A size that is not constant. Build one with `symbol` and arithmetic."""
+
+    __slots__ = ("_hash", "terms")
+
+    def __init__(self, terms: Terms):
+        self.terms = terms
+        self._hash = hash(terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expr) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        return format_size(self)
+
+    def __add__(self, other: Size) -> Size:
+        return _from_terms((*self.terms, *terms_of(other)))
+
+    def __mul__(self, other: Size) -> Size:
+        return _from_terms(
+            (tuple(sorted(left + right)), a * b)
+            for left, a in self.terms
+            for right, b in terms_of(other)
+        )
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> Size:
+        return self * -1
+
+    def __sub__(self, other: Size) -> Size:
+        return self + -other
+
+    def __rsub__(self, other: Size) -> Size:
+        return -self + other
+
+    def __floordiv__(self, other: Size) -> Size:
+        return floordiv(self, other)
+
+    def __rfloordiv__(self, other: Size) -> Size:
+        return floordiv(other, self)
+
+    def __mod__(self, other: Size) -> Size:
+        return self - floordiv(self, other) * other
+
+    def __rmod__(self, other: Size) -> Size:
+        return other - floordiv(other, self) * self
+
+
+def terms_of(size: Size) -> Terms:
+    """The (monomial, coefficient) pairs of `size`, highest degree first."""
+    if isinstance(size, Expr):
+        return size.terms
+    return (((), size),) if size else ()
+
+
+def _from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
+    sums: dict[Monomial, int] = {}
+    for monomial, coefficient in terms:
+        sums[monomial] = sums.get(monomial, 0) + coefficient
+    kept = sorted((term for term in sums.items() if term[1]), key=lambda t: (-len(t[0]), t[0]))
+    if not kept or not kept[0][0]:
+        return kept[0][1] if kept else 0
+    return Expr(tuple(kept))
+
+
+def _from_atom(atom: Atom) -> Expr:
+    return Expr((((atom,), 1),))
+
+
+def as_atom(size: Size) -> Atom | None:
+    match terms_of(size):
+        case (((atom,), 1),):
+            return atom
+        case _:
+            return None
+
+
+def symbol(name: str, signed: bool = False) -> Expr:
+    """An unknown integer, never negative unless `signed` or an operand's name (`s0`, `s1`...)."""
+    signed = signed or operand_position(name) is not None
+    return _from_atom(Atom(name, range=(-math.inf if signed else 0, math.inf)))
+
+
+def operand(position: int) -> Expr:
+    """The symbol by which an op's attribute refers to one of the op's size operands."""
+    return symbol(f"s{position}")
+
+
+def operand_position(name: str) -> int | None:
+    return int(name[1:]) if re.fullmatch(r"s\d+", name) else None
+
+
+def _apply(function: str, arguments: Iterable[Size], range: Interval) -> Expr:
+    arguments = tuple(arguments)
+    text = f"{function}({', '.join(map(format_size, arguments))})"
+    return _from_atom(Atom(text, function, arguments, range))
+
+
+def product(sizes: Iterable[Size]) -> Size:
+    result: Size = 1
+    for size in sizes:
+        result = result * size
+    return result
+
+
+def exact_quotient(numerator: Size, denominator: Size) -> Size | None:
+    """The polynomial `q` with `q * denominator == numerator`, if there is one."""
+    if denominator == 0:
+        return None
+    divisor, divisor_coefficient = terms_of(denominator)[0]
+    quotient: Size = 0
+    while numerator != 0:
+        monomial, coefficient = terms_of(numerator)[0]
+        rest = list(monomial)
+        for atom in divisor:
+            if atom not in rest:
+                return None
+            rest.remove(atom)
+        if coefficient % divisor_coefficient:
+            return None
+        term = _from_terms([(tuple(rest), coefficient // divisor_coefficient)])
+        quotient, numerator = quotient + term, numerator - term * denominator
+    return quotient
+
+
+def floordiv(numerator: Size, denominator: Size) -> Size:
+    """Division that rounds down. Dividing by zero gives an arbitrary size, never a trap."""
+    if denominator == 0:
+        return 0
+    if isinstance(denominator, Expr):
+        if (quotient := exact_quotient(numerator, denominator)) is not None:
+            return quotient
+        natural = at_least(numerator, 0) and at_least(denominator, 0)
+        return _apply("floordiv", (numerator, denominator), (0 if natural else -math.inf, math.inf))
+    if isinstance(numerator, int):
+        return numerator // denominator
+    if denominator < 0:
+        return floordiv(-numerator, -denominator)
+
+    # floordiv(d * whole + rest, d) = whole + floordiv(rest, d)
+    whole = _from_terms(
+        (monomial, coefficient // denominator)
+        for monomial, coefficient in numerator.terms
+        if not monomial or coefficient % denominator == 0
+    )
+    rest = numerator - whole * denominator
+    low, high = (b if math.isinf(b) else b // denominator for b in bounds(rest))
+    if low == high:
+        return whole + int(low)
+    constant = dict(terms_of(rest)).get((), 0)
+    factor = math.gcd(denominator, *(c for monomial, c in terms_of(rest) if monomial))
+    if factor > 1:
+        reduced = _from_terms((monomial, c // factor) for monomial, c in terms_of(rest))
+        return whole + floordiv(reduced, denominator // factor)
+    match as_atom(rest - constant):
+        case Atom(function="floordiv", arguments=(inner, int(first))):
+            return whole + floordiv(inner + constant * first, first * denominator)
+        case _:
+            return whole + _apply("floordiv", (rest, denominator), (low, high))
+
+
+def ceildiv(numerator: Size, denominator: Size) -> Size:
+    """Division by a positive size that rounds up."""
+    return floordiv(numerator + denominator - 1, denominator)
+
+
+def _flattened(function: str, sizes: Iterable[Size]) -> list[Size]:
+    flat: set[Size] = set()
+    for size in sizes:
+        atom = as_atom(size)
+        flat.update(atom.arguments if atom is not None and atom.function == function else (size,))
+    return sorted(flat, key=lambda size: (isinstance(size, int), format_size(size)))
+
+
+def _extreme(function: str, sizes: Iterable[Size], beats: Callable[[Size, Size], bool]) -> Size:
+    kept: list[Size] = []
+    for size in _flattened(function, sizes):
+        if not any(beats(other, size) for other in kept):
+            kept = [*(other for other in kept if not beats(size, other)), size]
+    if len(kept) == 1:
+        return kept[0]
+    pick = min if function == "min" else max
+    lows, highs = zip(*map(bounds, kept), strict=True)
+    return _apply(function, kept, (pick(lows), pick(highs)))
+
+
+def maximum(*sizes: Size) -> Size:
+    return _extreme("max", sizes, at_least)
+
+
+def minimum(*sizes: Size) -> Size:
+    return _extreme("min", sizes, lambda a, b: at_least(b, a))
+
+
+def clamp(size: Size, low: Size, high: Size) -> Size:
+    return minimum(maximum(size, low), high)
+
+
+def broadcast(*sizes: Size) -> Size:
+    """The size that `sizes` broadcast to, provided that they do: any of them that is not 1."""
+    others = [size for size in _flattened("broadcast", sizes) if size != 1]
+    if len(others) > 1 and isinstance(others[-1], Expr):
+        return _apply("broadcast", others, (0, math.inf))
+    return others[-1] if others else 1
+
+
+def is_nonzero(size: Size) -> Size:
+    """1 where `size != 0`, else 0: the building block of conditional sizes."""
+    return minimum(maximum(size, -size), 1)
+
+
+FUNCTIONS: Mapping[str, Callable[..., Size]] = {
+    "floordiv": floordiv,
+    "min": minimum,
+    "max": maximum,
+    "broadcast": broadcast,
+}
+
+
+def bounds(size: Size) -> Interval:
+    """An interval that holds every value of `size`."""
+    low = high = 0
+    for monomial, coefficient in terms_of(size):
+        ends: list[float] = [coefficient]
+        for atom in monomial:
+            ends = [a * b if a and b else 0 for a in (min(ends), max(ends)) for b in atom.range]
+        low, high = low + min(ends), high + max(ends)
+    return low, high
+
+
+def at_least(size: Size, floor: Size) -> bool:
+    """Whether `size >= floor` can be proved."""
+    margin = size - floor
+    return margin >= 0 if isinstance(margin, int) else _is_natural(margin, 4)
+
+
+def differ(a: Size, b: Size) -> bool:
+    """Whether `a != b` can be proved."""
+    return at_least(a, b + 1) or at_least(b, a + 1)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_natural(size: Size, depth: int) -> bool:
+    """Prove `size >= 0` by replacing a function with its bounds, up to `depth` times."""
+    low, high = bounds(size)
+    if low >= 0 or high < 0 or depth == 0:
+        return low >= 0
+    for monomial, coefficient in terms_of(size):
+        if len(monomial) != 1:
+            continue
+        rest = size - _from_atom(monomial[0]) * coefficient
+        match monomial[0]:
+            case Atom(function="min" | "max" as function, arguments=arguments):
+                enough = any if (function == "max") == (coefficient > 0) else all
+                if enough(_is_natural(rest + a * coefficient, depth - 1) for a in arguments):
+                    return True
+            case Atom(function="floordiv", arguments=(numerator, int(divisor))):
+                worst = numerator - (divisor - 1 if coefficient > 0 else 0)
+                if _is_natural(rest * divisor + worst * coefficient + divisor - 1, depth - 1):
+                    return True
+            case _:
+                pass
+    return False
+
+
+def _symbols(size: Size) -> Iterator[str]:
+    for monomial, _ in terms_of(size):
+        for atom in monomial:
+            if atom.function is None:
+                yield atom.text
+            for argument in atom.arguments:
+                yield from _symbols(argument)
+
+
+def symbols_in(*sizes: Size) -> list[str]:
+    """The names of the symbols in `sizes`, in order of appearance."""
+    return list(dict.fromkeys(name for size in sizes for name in _symbols(size)))
+
+
+def substitute(size: Size, values: Mapping[str, Size]) -> Size:
+    """Replace the symbols named in `values`, all at once."""
+    if isinstance(size, int):
+        return size
+
+    def replace(atom: Atom) -> Size:
+        if atom.function is None:
+            return values.get(atom.text, _from_atom(atom))
+        return FUNCTIONS[atom.function](*(substitute(a, values) for a in atom.arguments))
+
+    return sum(product(map(replace, monomial)) * c for monomial, c in size.terms)
+
+
+def format_size(size: Size, rename: Callable[[str], str] | None = None) -> str:
+    """`2*T + 5`, with each symbol's name passed through `rename`."""
+
+    def format_atom(atom: Atom) -> str:
+        if rename is None:
+            return atom.text
+        if atom.function is None:
+            return rename(atom.text)
+        return f"{atom.function}({', '.join(format_size(a, rename) for a in atom.arguments)})"
+
+    text = ""
+    for monomial, coefficient in terms_of(size):
+        factors = [format_atom(atom) for atom in monomial]
+        if abs(coefficient) != 1 or not factors:
+            factors.insert(0, str(abs(coefficient)))
+        signs = (" + ", " - ") if text else ("", "-")
+        text += signs[coefficient < 0] + "*".join(factors)
+    return text or "0"

@@ -1,0 +1,1 @@
+"""What each tensor-level op means, in NumPy."""

@@ -1,0 +1,1 @@
+"""From tensors to buffers, vector loops, the llvm dialect and LLVM IR."""

@@ -1,0 +1,1 @@
+"""Tensor-level passes: shapes, folding, composites and fusion."""

@@ -1,0 +1,1 @@
+"""The JIT, compiled models and streams."""

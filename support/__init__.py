@@ -1,0 +1,1 @@
+"""Errors, locations, names and the target description."""

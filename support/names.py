@@ -1,0 +1,28 @@
+"""Identifiers made from users' text, which may hold any character."""
+
+import re
+
+_MAX_LENGTH = 48
+
+
+def identifier(text: str, fallback: str = "v") -> str:
+    """A name that is valid in MLIR and LLVM: `/enc/lstm_0:0` gives `enc.lstm0.0`."""
+    name = re.sub(r"[^A-Za-z0-9_]+", ".", text)[-_MAX_LENGTH:].strip("._")
+    # xDSL drops a trailing `_<digits>` from name hints, which would merge `lstm_1` and `lstm_2`.
+    name = re.sub(r"_+(\d)", r"\1", name)
+    return name if name[:1].isalpha() else fallback + name
+
+
+class UniqueNames:
+    """Hands out each name once, numbering the repeats."""
+
+    def __init__(self, *taken: str):
+        self._repeats = dict.fromkeys(taken, 0)
+
+    def claim(self, name: str) -> str:
+        candidate = name
+        while candidate in self._repeats:
+            self._repeats[name] += 1
+            candidate = f"{name}.{self._repeats[name]}"
+        self._repeats[candidate] = 0
+        return candidate

@@ -1,0 +1,1 @@
+"""The commands `rnnc` and `rnnc-opt`."""
