@@ -72,8 +72,8 @@ class SizeParser:
             if not self.in_op:
                 return symbol(name)
         elif self.in_op and isinstance(parser, Parser):
-            value = parser.parse_optional_operand()
-            if value is not None and isinstance(value.type, IndexType):
+            value = parser.parse_optional_operand(IndexType())
+            if value is not None:
                 if value not in self.operands:
                     self.operands.append(value)
                 return operand(self.operands.index(value))
