@@ -1,0 +1,139 @@
+"""A list of passes that can be parsed, edited, printed and run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
+from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
+
+from rnnc.registry import PassFactories, all_passes, new_context
+from rnnc.support.errors import CompileError, Error
+
+Observer = Callable[[ModulePass, ModuleOp], None]
+"""Called with each pass once it has run, and the module that it left."""
+
+LEVELS = ("graph", "composite", "prim", "loops", "llvm-dialect")
+NAMED_PIPELINES = {f"to-{level}": level for level in LEVELS}
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Passes in order. An edit returns a new pipeline."""
+
+    passes: tuple[ModulePass, ...] = ()
+
+    @staticmethod
+    def default(cpu: str | None = None, until: str = LEVELS[-1]) -> Pipeline:
+        """The passes that take a module at any level down to the level `until`."""
+        if until not in LEVELS:
+            raise CompileError(f"unknown level {until!r}; the levels are {', '.join(LEVELS)}")
+        spec = ArgSpec(f"to-{until}", {} if cpu is None else {"cpu": (cpu,)})
+        return Pipeline(tuple(_instantiate(spec, all_passes())))
+
+    @staticmethod
+    def parse(text: str, extra_passes: PassFactories | None = None) -> Pipeline:
+        """Read xDSL's syntax, in which `to-prim` and the like stand for the default passes."""
+        return Pipeline(tuple(_parse(text, all_passes() | (extra_passes or {}))))
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self.passes))
+
+    def __iter__(self) -> Iterator[ModulePass]:
+        return iter(self.passes)
+
+    def insert_before(self, name: str, new: Passes) -> Pipeline:
+        return self._splice(name, lambda old: (*_passes(new), old))
+
+    def insert_after(self, name: str, new: Passes) -> Pipeline:
+        return self._splice(name, lambda old: (old, *_passes(new)))
+
+    def replace(self, name: str, new: Passes) -> Pipeline:
+        return self._splice(name, lambda _: _passes(new))
+
+    def remove(self, name: str) -> Pipeline:
+        return self._splice(name, lambda _: ())
+
+    def _splice(self, name: str, edit: Callable[[ModulePass], Sequence[ModulePass]]) -> Pipeline:
+        """Edit each run of the pass `name`, or with `name#2` only its second."""
+        pass_name, _, run = name.partition("#")
+        places = [i for i, step in enumerate(self.passes) if step.name == pass_name]
+        chosen = [place for n, place in enumerate(places, 1) if run in ("", str(n))]
+        if not chosen:
+            names = [step.name for step in self.passes]
+            raise CompileError(f"the pipeline has no pass {name!r}{_hint(name, names)}")
+        groups = (edit(step) if i in chosen else (step,) for i, step in enumerate(self.passes))
+        return Pipeline(tuple(step for group in groups for step in group))
+
+    def run(
+        self, module: ModuleOp, observers: Sequence[Observer] = (), context: Context | None = None
+    ) -> None:
+        """Rewrite `module` in place."""
+        context = new_context() if context is None else context
+        for step in self.passes:
+            _apply(step, context, module)
+            for observer in observers:
+                observer(step, module)
+
+
+Passes = ModulePass | Pipeline | str
+
+
+def _passes(passes: Passes) -> tuple[ModulePass, ...]:
+    match passes:
+        case str():
+            return Pipeline.parse(passes).passes
+        case Pipeline():
+            return passes.passes
+        case ModulePass():
+            return (passes,)
+    raise CompileError(f"expected a pass object, a Pipeline or a string, found {passes!r}")
+
+
+def _parse(text: str, available: PassFactories) -> Iterator[ModulePass]:
+    try:
+        specs = list(parse_pipeline(text))
+    except ArgSpecParseError as error:
+        raise CompileError(str(error).rstrip()) from None
+    for spec in specs:
+        yield from _instantiate(spec, available)
+
+
+def _instantiate(spec: ArgSpec, available: PassFactories) -> Iterator[ModulePass]:
+    if (level := NAMED_PIPELINES.get(spec.name)) is not None:
+        from rnnc.pipelines import STAGES
+
+        yield from _instantiate(ArgSpec("set-target", spec.parameters), available)
+        for stage in LEVELS[: LEVELS.index(level) + 1]:
+            yield from _parse(STAGES[stage], available)
+    elif spec.name in available:
+        pass_class = available[spec.name]()
+        try:
+            yield pass_class.from_spec(spec)
+        except ValueError as error:
+            raise CompileError(f"{spec.name}: {error}") from None
+    else:
+        hint = _hint(spec.name, [*available, *NAMED_PIPELINES])
+        raise CompileError(f"unknown pass {spec.name!r}{hint}")
+
+
+def _hint(name: str, names: Sequence[str]) -> str:
+    return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, names, n=1))
+
+
+def _apply(step: ModulePass, context: Context, module: ModuleOp) -> None:
+    try:
+        step.apply(context, module)
+    except Exception as error:
+        # xDSL's pattern driver attaches the whole module to what a pattern raises.
+        error.__notes__ = []
+        if isinstance(error, DiagnosticException):
+            raise CompileError(f"{step.name}: {error}") from error
+        if not isinstance(error, Error):
+            error.add_note(f"in the pass {step}")
+        raise

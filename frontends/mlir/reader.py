@@ -1,0 +1,110 @@
+"""Parses IR, giving each op its place in the file."""
+
+import re
+from bisect import bisect_right
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+from xdsl.context import Context
+from xdsl.dialects.builtin import (
+    AnyDenseElement,
+    BytesAttr,
+    DenseIntOrFPElementsAttr,
+    LocationAttr,
+    ModuleOp,
+    NameLoc,
+    NoneAttr,
+    RankedStructure,
+)
+from xdsl.ir import Attribute, Operation
+from xdsl.parser import Parser
+from xdsl.utils.exceptions import ParseError
+from xdsl.utils.hints import isa
+
+from rnnc.dialects.verification import verify_module
+from rnnc.support.archives import read_arrays
+from rnnc.support.errors import CompileError, Error
+from rnnc.support.files import read_bytes
+from rnnc.support.locations import in_file, inherit_location
+
+SIDE_FILE_KEYWORD = "dense_file"
+
+
+def read_mlir(context: Context, path: Path) -> ModuleOp:
+    """The verified module in the file `path`."""
+    module = parse_mlir(context, decode(read_bytes(path), str(path)), str(path))
+    verify_module(module)
+    return module
+
+
+def decode(content: bytes, name: str) -> str:
+    """The text of a file, whatever its line ends and with or without a byte-order mark."""
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        raise CompileError(f"{name} is not UTF-8 text: see byte {error.start}") from None
+
+
+def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = True) -> ModuleOp:
+    """The module in `text`, not verified. Side files are looked for beside the path `name`."""
+    if not re.search(r"^[ \t]*(?!//)\S", text, re.MULTILINE):
+        return ModuleOp([])
+    parser = None
+    try:
+        parser = _LocatingParser(context, text, name)
+        return parser.parse_module(implicit_module)
+    except ParseError as error:
+        raise CompileError(error.msg, in_file(*error.span.get_location())) from None
+    # xDSL builds attributes and ops as it parses, and lets out whatever their constructors raise.
+    except Exception as error:
+        location = None if parser is None else parser.op_location
+        raise CompileError(str(error) or f"malformed op ({error!r})", location) from error
+
+
+class _LocatingParser(Parser):
+    def __init__(self, context: Context, text: str, name: str):
+        super().__init__(context, text, name)
+        self._name = name
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._side_files: dict[str, dict[str, NDArray[Any]]] = {}
+        self.op_location: LocationAttr = in_file(name, 1, 1)
+
+    def parse_operation(self) -> Operation:
+        start = self._current_token.span.start
+        line = bisect_right(self._line_starts, start)
+        position = in_file(self._name, line, start - self._line_starts[line - 1] + 1)
+        outer, self.op_location = self.op_location, position
+        op = super().parse_operation()
+        self.op_location = outer
+        if isinstance(op.location, NameLoc) and isinstance(op.location.location, NoneAttr):
+            op.location = NameLoc(op.location.desc, position)
+        inherit_location(op, position)
+        return op
+
+    def parse_optional_attribute(self) -> Attribute | None:
+        if self.parse_optional_keyword(SIDE_FILE_KEYWORD) is None:
+            return super().parse_optional_attribute()
+        with self.in_angle_brackets():
+            file_name = self.parse_str_literal()
+            self.parse_punctuation(",")
+            key = self.parse_str_literal()
+        self.parse_punctuation(":")
+        type = self.parse_type()
+        if not isa(type, RankedStructure[AnyDenseElement]):
+            raise Error(f"expected the type of a constant, found {type}")
+        data = self._side_array(file_name, key).tobytes()
+        expected = prod(type.get_shape()) * type.element_type.compile_time_size
+        if len(data) != expected:
+            raise Error(f"{key!r} in {file_name} has {len(data)} bytes, but {type} has {expected}")
+        return DenseIntOrFPElementsAttr(type, BytesAttr(data))
+
+    def _side_array(self, file_name: str, key: str) -> NDArray[Any]:
+        if Path(file_name).name != file_name:
+            raise Error(f"a side file must lie beside the .mlir file, found {file_name!r}")
+        if file_name not in self._side_files:
+            self._side_files[file_name] = read_arrays(Path(self._name).parent / file_name)
+        if (array := self._side_files[file_name].get(key)) is None:
+            raise Error(f"{file_name} has no array {key!r}")
+        return array

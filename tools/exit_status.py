@@ -1,0 +1,27 @@
+"""How a command ends: 0, 1 for a refused model or input, 2 for wrong usage."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+from rnnc.support.errors import Error
+
+REFUSED = 1
+
+
+def exit_status(command: Callable[[], int | None]) -> int:
+    """Run `command`, and report a refusal on standard error with no traceback."""
+    try:
+        status = command()
+        sys.stdout.flush()
+    except Error as error:
+        print(f"error: {error}", file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python flushes once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return REFUSED
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return status or 0
