@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -141,24 +142,34 @@ def product(sizes: Iterable[Size]) -> Size:
     return result
 
 
-def exact_quotient(numerator: Size, denominator: Size) -> Size | None:
-    """The polynomial `q` with `q * denominator == numerator`, if there is one."""
+def long_division(numerator: Size, denominator: Size) -> tuple[Size, Size]:
+    """Polynomials with `numerator == quotient * denominator + remainder`.
+
+    The remainder has as few terms as can be, but its value may be negative or large.
+    """
     if denominator == 0:
-        return None
-    divisor, divisor_coefficient = terms_of(denominator)[0]
+        return 0, numerator
+    if isinstance(numerator, int) and isinstance(denominator, int):
+        return divmod(numerator, denominator)
+    divisor, scale = terms_of(denominator)[0]
     quotient: Size = 0
+    remainder: Size = 0
     while numerator != 0:
         monomial, coefficient = terms_of(numerator)[0]
-        rest = list(monomial)
-        for atom in divisor:
-            if atom not in rest:
-                return None
-            rest.remove(atom)
-        if coefficient % divisor_coefficient:
-            return None
-        term = _from_terms([(tuple(rest), coefficient // divisor_coefficient)])
-        quotient, numerator = quotient + term, numerator - term * denominator
-    return quotient
+        times = abs(coefficient) // abs(scale) * (1 if coefficient * scale > 0 else -1)
+        if times and Counter(divisor) <= Counter(monomial):
+            term = _from_terms([(tuple((Counter(monomial) - Counter(divisor)).elements()), times)])
+            quotient, numerator = quotient + term, numerator - term * denominator
+        else:
+            term = _from_terms([(monomial, coefficient)])
+            remainder, numerator = remainder + term, numerator - term
+    return quotient, remainder
+
+
+def exact_quotient(numerator: Size, denominator: Size) -> Size | None:
+    """The polynomial `q` with `q * denominator == numerator`, if there is one."""
+    quotient, remainder = long_division(numerator, denominator)
+    return quotient if remainder == 0 and denominator != 0 else None
 
 
 def floordiv(numerator: Size, denominator: Size) -> Size:
@@ -199,6 +210,8 @@ def floordiv(numerator: Size, denominator: Size) -> Size:
 
 def ceildiv(numerator: Size, denominator: Size) -> Size:
     """Division by a positive size that rounds up."""
+    if (quotient := exact_quotient(numerator, denominator)) is not None:
+        return quotient
     return floordiv(numerator + denominator - 1, denominator)
 
 
