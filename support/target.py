@@ -59,6 +59,11 @@ class Target:
     def pointer_bytes(self) -> int:
         return 4 if self.architecture == "thumbv7em" else 8
 
+    @property
+    def converts_f16(self) -> bool:
+        """Whether an instruction converts between float16 and float32."""
+        return "f16c" in self.features or self.architecture != "x86_64"
+
     def lanes(self, element_bytes: int) -> int:
         """How many elements of this size fill a vector register."""
         return max(1, self.vector_bytes // element_bytes)

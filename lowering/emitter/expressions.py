@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from math import isfinite
 from typing import Any, cast
 
 from xdsl.builder import Builder
@@ -131,23 +132,26 @@ class ExpressionEmitter:
         """The vector 0, 1, 2, ..."""
         key = ("iota", element, lanes)
         if key not in self._constants:
-            self._constants[key] = self._hoist(_dense(range(lanes), element))
+            self._constants[key] = self._hoist(_constant_op(_dense(range(lanes), element)))
         return Value(self, element, lanes, self._constants[key])
 
     def materialize(self, number: int | float, element: Attribute, lanes: int | None) -> SSAValue:
         key = (repr(number), element, lanes)  # As numbers, -0.0 equals 0.0 and NaN nothing.
-        if key not in self._constants:
-            self._constants[key] = self._hoist(_constant_attribute(*key))
-            if element == INDEX and lanes is None:
-                self._constants[key].name_hint = f"c{number}"
-        return self._constants[key]
+        if key in self._constants:
+            return self._constants[key]
+        if lanes is None or isfinite(number):
+            value = self._hoist(_constant_op(_constant_attribute(*key)))
+        else:
+            # xDSL prints a dense infinity or NaN in hexadecimal, and reads that as an integer.
+            scalar, type = self.materialize(number, element, None), vector_type(element, lanes)
+            value = self._hoist(vector.BroadcastOp.create(operands=[scalar], result_types=[type]))
+        if element == INDEX and lanes is None:
+            value.name_hint = f"c{number}"
+        return self._constants.setdefault(key, value)
 
-    def _hoist(self, attribute: _ConstantAttribute) -> SSAValue:
-        op = arith.ConstantOp.create(
-            result_types=[attribute.get_type()],
-            properties={"value": attribute},
-            location=self.location,
-        )
+    def _hoist(self, op: Operation) -> SSAValue:
+        if self.location is not None:
+            op.location = self.location
         last, self._last_constant = self._last_constant, op
         point = InsertPoint.at_start(self._entry) if last is None else InsertPoint.after(last)
         return self.builder.insert(op, point).results[0]
@@ -266,6 +270,11 @@ def _predicate(kind: type[Operation], predicate: str) -> Attribute:
     return IntegerAttr(known.index(predicate), i64)
 
 
+def _constant_op(value: _ConstantAttribute) -> Operation:
+    return arith.ConstantOp.create(result_types=[value.get_type()], properties={"value": value})
+
+
+@lru_cache(maxsize=4096)
 def _constant_attribute(number: str, element: Attribute, lanes: int | None) -> _ConstantAttribute:
     if isinstance(element, AnyFloat):
         real = FloatAttr(float(number), element)

@@ -1,0 +1,148 @@
+"""The walk of `convert-to-llvm`, which turns structured control flow into blocks as it goes.
+
+Blocks are appended in the order in which they are entered, so each follows its dominators.
+"""
+
+from collections.abc import Sequence
+
+from xdsl.dialects import func, llvm, scf
+from xdsl.dialects.builtin import IntegerAttr, i32
+from xdsl.ir import Block, Operation, SSAValue
+
+from rnnc.dialects import buffer
+from rnnc.lowering.llvm import arithmetic, memory
+from rnnc.lowering.llvm.instructions import Instructions, Rules
+from rnnc.lowering.llvm.types import UnsupportedError, llvm_type
+from rnnc.support.errors import CompileError
+
+_RULES = Rules(arithmetic.RULES | memory.RULES)
+
+_NO_SIGNED_WRAP = {"overflowFlags": IntegerAttr(1, i32)}
+
+
+def convert_block(
+    b: Instructions, block: Block, arguments: Sequence[SSAValue]
+) -> list[SSAValue] | None:
+    """Convert the ops of `block`. Return what it yields, or `None` if it leaves the function."""
+    b.converted.update(zip(block.args, arguments, strict=True))
+    for op in block.ops:
+        b.location = op.location
+        if isinstance(op, scf.YieldOp | scf.ConditionOp):
+            return [b[operand] for operand in op.operands]
+        try:
+            _convert_op(b, op)
+        except UnsupportedError as reason:
+            raise refusal(op, str(reason)) from None
+        if isinstance(op, func.ReturnOp | buffer.ExitOp):
+            return None
+    return []
+
+
+def refusal(op: Operation, reason: str) -> CompileError:
+    return CompileError(f"cannot convert {op.name} to LLVM: {reason}", op.location)
+
+
+def _convert_op(b: Instructions, op: Operation) -> None:
+    if (rule := _RULES.get(type(op))) is None:
+        raise UnsupportedError("it is not an op of the loops level after expand-math")
+    values = rule(b, op)
+    if values is None:
+        return
+    for old, new in zip(
+        op.results, (values,) if isinstance(values, SSAValue) else values, strict=True
+    ):
+        b.converted[old] = new
+        if new.name_hint is None:
+            new.name_hint = old.name_hint
+
+
+def block_for(values: Sequence[SSAValue], hint: str) -> Block:
+    """A new block whose arguments stand for `values`."""
+    block = Block(arg_types=[llvm_type(value.type) for value in values])
+    block.name_hint = hint
+    for argument, value in zip(block.args, values, strict=True):
+        argument.name_hint = value.name_hint
+    return block
+
+
+def _jump(b: Instructions, block: Block, arguments: Sequence[SSAValue] | None) -> None:
+    """Branch to `block`, unless the code before has left the function."""
+    if arguments is not None:
+        b.append(llvm.BrOp.create(operands=arguments, successors=[block]))
+
+
+@_RULES.of(scf.ForOp)
+def _for(b: Instructions, op: scf.ForOp) -> Sequence[SSAValue]:
+    name = op.body.block.args[0].name_hint or "loop"
+    header = block_for(op.body.block.args, f"{name}.header")
+    body, end = block_for((), f"{name}.body"), block_for((), f"{name}.end")
+    index, *carried = header.args
+    _jump(b, header, [b[op.lb], *(b[value] for value in op.iter_args)])
+    b.enter(header)
+    continues = b.icmp("slt", index, b[op.ub])
+    continues.name_hint = f"{name}.continues"
+    b.append(llvm.CondBrOp(continues, body, (), end, ()))
+    b.enter(body)
+    if (yielded := convert_block(b, op.body.block, header.args)) is not None:
+        b.location = op.location
+        following = b.emit(llvm.AddOp, (index, b[op.step]), properties=_NO_SIGNED_WRAP)
+        following.name_hint = f"{name}.next"
+        _jump(b, header, [following, *yielded])
+    b.enter(end)
+    return carried
+
+
+@_RULES.of(scf.WhileOp)
+def _while(b: Instructions, op: scf.WhileOp) -> Sequence[SSAValue]:
+    header = block_for(op.before_region.block.args, "while.header")
+    body, end = block_for((), "while.body"), block_for((), "while.end")
+    _jump(b, header, [b[value] for value in op.arguments])
+    b.enter(header)
+    tested = convert_block(b, op.before_region.block, header.args)
+    if not tested:
+        raise UnsupportedError("its first region does not reach an scf.condition")
+    continues, *carried = tested
+    b.append(llvm.CondBrOp(continues, body, (), end, ()))
+    b.enter(body)
+    _jump(b, header, convert_block(b, op.after_region.block, carried))
+    b.enter(end)
+    return carried
+
+
+@_RULES.of(scf.IfOp)
+def _if(b: Instructions, op: scf.IfOp) -> Sequence[SSAValue]:
+    name = op.cond.name_hint or "if"
+    end = block_for(op.output, f"{name}.end")
+    arms = [(block_for((), f"{name}.then"), op.true_region)]
+    if op.false_region.blocks:
+        arms.append((block_for((), f"{name}.else"), op.false_region))
+    b.append(llvm.CondBrOp(b[op.cond], arms[0][0], (), arms[1][0] if arms[1:] else end, ()))
+    for block, region in arms:
+        b.enter(block)
+        _jump(b, end, convert_block(b, region.block, ()))
+    b.enter(end)
+    return end.args
+
+
+@_RULES.of(func.CallOp)
+def _call(b: Instructions, op: func.CallOp) -> Sequence[SSAValue]:
+    if len(op.res) > 1:
+        raise UnsupportedError("it has more than one result")
+    result = llvm_type(op.res[0].type) if op.res else None
+    arguments = [b[value] for value in op.arguments]
+    return b.append(llvm.CallOp(op.callee, *arguments, return_type=result)).results
+
+
+@_RULES.of(func.ReturnOp)
+def _return(b: Instructions, op: func.ReturnOp) -> None:
+    b.append(llvm.ReturnOp.create(operands=[b[value] for value in op.arguments]))
+
+
+@_RULES.of(buffer.ExitOp)
+def _exit(b: Instructions, op: buffer.ExitOp) -> None:
+    function = op.parent_op()
+    while function is not None and not isinstance(function, func.FuncOp):
+        function = function.parent_op()
+    if function is None or function.function_type.outputs.data != (i32,):
+        raise UnsupportedError("its function does not return an i32")
+    b.append(llvm.ReturnOp(b.integer(op.status.value.data, i32)))

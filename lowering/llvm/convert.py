@@ -1,0 +1,100 @@
+"""The pass from the loops level to the llvm dialect."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import arith, func, llvm, memref
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, StringAttr, UnitAttr
+from xdsl.ir import Block, Operation, Region
+from xdsl.passes import ModulePass
+
+from rnnc.dialects.llvm_extra import ALWAYS_INLINE, NO_INLINE
+from rnnc.lowering.llvm.control_flow import block_for, convert_block, refusal
+from rnnc.lowering.llvm.instructions import Instructions
+from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, stored_type
+from rnnc.lowering.target import target_of
+from rnnc.support.target import Target
+
+GLOBAL_ALIGNMENT = 64
+
+# A function with more ops than this stays out of line. A model makes thousands of calls, and
+# LLVM's time grows faster than the size of a function.
+_MAX_INLINED_OPS = 8
+
+
+@dataclass(frozen=True)
+class ConvertToLLVMPass(ModulePass):
+    """Replace every function and global by one of the llvm dialect, or name an op that has none."""
+
+    name = "convert-to-llvm"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = target_of(op)
+        converted = Block([_convert_symbol(symbol, target) for symbol in op.ops])
+        op.body.detach_block(op.body.block)
+        op.body.add_block(converted)
+
+
+def _convert_symbol(op: Operation, target: Target) -> Operation:
+    try:
+        match op:
+            case func.FuncOp():
+                converted = _convert_function(op, target)
+            case memref.GlobalOp():
+                converted = _convert_global(op)
+            case llvm.FuncOp() | llvm.GlobalOp():
+                converted = op.clone()
+            case _:
+                raise UnsupportedError("a module holds only functions and globals")
+    except UnsupportedError as reason:
+        raise refusal(op, str(reason)) from None
+    converted.location = op.location
+    return converted
+
+
+def _convert_function(op: func.FuncOp, target: Target) -> llvm.FuncOp:
+    inputs = [llvm_type(type) for type in op.function_type.inputs]
+    outputs = [llvm_type(type) for type in op.function_type.outputs]
+    if len(outputs) > 1 or len(op.body.blocks) > 1:
+        raise UnsupportedError("it has more than one result or more than one block")
+    body, attributes, linkage = Region(), dict(op.attributes), "external"
+    if op.body.blocks:
+        entry = block_for(op.args, "entry")
+        instructions = Instructions(entry, target, op.location)
+        convert_block(instructions, op.body.block, entry.args)
+        body = instructions.body
+        if op.sym_visibility == StringAttr("private"):
+            linkage = "internal"
+            if ALWAYS_INLINE not in attributes and not _is_tiny(op):
+                attributes[NO_INLINE] = UnitAttr()
+    return llvm.FuncOp(
+        op.sym_name,
+        llvm.LLVMFunctionType(inputs, *outputs),
+        llvm.LinkageAttr(linkage),
+        body=body,
+        other_props={"arg_attrs": op.arg_attrs},
+        extra_attrs=attributes,
+    )
+
+
+def _is_tiny(function: func.FuncOp) -> bool:
+    ops = [op for op in function.body.block.ops if not isinstance(op, arith.ConstantOp)]
+    has_more_inside = any(op.regions or isinstance(op, func.CallOp) for op in ops)
+    return len(ops) <= _MAX_INLINED_OPS and not has_more_inside
+
+
+def _convert_global(op: memref.GlobalOp) -> llvm.GlobalOp:
+    value = op.initial_value
+    if op.constant is None or not isinstance(value, DenseIntOrFPElementsAttr):
+        raise UnsupportedError("it is not a constant, and compiled code keeps no state")
+    if len(value) != op.type.element_count() or value.get_element_type() != op.type.element_type:
+        raise UnsupportedError(f"its value is a {value.get_type()}, not a {op.type}")
+    llvm_type(op.type)
+    return llvm.GlobalOp(
+        llvm.LLVMArrayType(len(value), stored_type(op.type)),
+        op.sym_name,
+        "internal",
+        constant=True,
+        value=value,
+        alignment=GLOBAL_ALIGNMENT,
+    )

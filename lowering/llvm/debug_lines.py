@@ -1,0 +1,73 @@
+"""DWARF line tables, which lead from machine code to the line of an `.mlir` file."""
+
+from llvmlite import ir
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import FileLineColLoc, LocationAttr
+
+from rnnc.support.locations import file_position
+
+_WARN_ON_MISMATCH = 2
+
+
+class DebugLines:
+    """The debug information of one LLVM module."""
+
+    def __init__(self, module: ir.Module):
+        self._module = module
+        self._unit: ir.DIValue | None = None
+        self._scope: ir.DIValue | None = None
+        self._path = ""
+
+    def enter(self, op: llvm.FuncOp, function: ir.Function) -> None:
+        """Start a function. One with no position takes that of its calls when it is inlined."""
+        positions = (file_position(inner.location) for inner in op.walk())
+        position = next((found for found in positions if found is not None), None)
+        self._scope = None
+        if position is None:
+            return
+        self._path, file = position.filename.data, self._file(position)
+        no_types = {"types": self._module.add_metadata([])}
+        fields = {
+            "name": function.name,
+            "file": file,
+            "line": position.line.data,
+            "type": self._module.add_debug_info("DISubroutineType", no_types),
+            "isDefinition": True,
+            "unit": self._compile_unit(file),
+        }
+        self._scope = self._module.add_debug_info("DISubprogram", fields, is_distinct=True)
+        function.set_metadata("dbg", self._scope)
+
+    def line(self, location: LocationAttr) -> ir.DIValue | None:
+        """What to attach to the instructions of an op. Line 0 is DWARF's "unknown"."""
+        if self._scope is None:
+            return None
+        scope, line, column = self._scope, 0, 0
+        if (position := file_position(location)) is not None:
+            line, column = position.line.data % 2**32, min(position.column.data, 2**16 - 1)
+            if position.filename.data != self._path:
+                fields = {"scope": scope, "file": self._file(position), "discriminator": 0}
+                scope = self._module.add_debug_info("DILexicalBlockFile", fields)
+        fields = {"line": line, "column": column, "scope": scope}
+        return self._module.add_debug_info("DILocation", fields)
+
+    def _file(self, position: FileLineColLoc) -> ir.DIValue:
+        fields = {"filename": position.filename.data, "directory": ""}
+        return self._module.add_debug_info("DIFile", fields)
+
+    def _compile_unit(self, file: ir.DIValue) -> ir.DIValue:
+        if self._unit is None:
+            fields = {
+                "language": ir.DIToken("DW_LANG_C"),
+                "file": file,
+                "producer": "rnnc",
+                "isOptimized": True,
+                "emissionKind": ir.DIToken("FullDebug"),
+            }
+            self._unit = self._module.add_debug_info("DICompileUnit", fields, is_distinct=True)
+            self._module.add_named_metadata("llvm.dbg.cu", self._unit)
+            word = ir.IntType(32)
+            for key, version in (("Dwarf Version", 4), ("Debug Info Version", 3)):
+                flag = [word(_WARN_ON_MISMATCH), key, word(version)]
+                self._module.add_named_metadata("llvm.module.flags", flag)
+        return self._unit

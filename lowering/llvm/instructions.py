@@ -1,0 +1,195 @@
+"""The builder that the rules of `convert-to-llvm` share: one method for each instruction."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from xdsl.dialects import arith, llvm
+from xdsl.dialects.builtin import (
+    BytesAttr,
+    DenseArrayBase,
+    DenseIntOrFPElementsAttr,
+    IntegerAttr,
+    LocationAttr,
+    StringAttr,
+    VectorType,
+    i1,
+    i32,
+    i64,
+)
+from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
+
+from rnnc.dialects import llvm_extra
+from rnnc.lowering.emitter import vector_type
+from rnnc.lowering.llvm.types import POINTER, bits_of, element_of, lanes_of, mangled, with_element
+from rnnc.support.target import Target
+
+
+class Instructions:
+    """Appends instructions to the last block of one function."""
+
+    def __init__(self, entry: Block, target: Target, location: LocationAttr):
+        self.target = target
+        self.body = Region(entry)
+        self.block = entry
+        self.location = location
+        self.converted: dict[SSAValue, SSAValue] = {}
+        """The LLVM value of each value of the loops level."""
+        self._entry = entry
+        self._constants: dict[tuple[int | tuple[int, ...] | None, Attribute], SSAValue] = {}
+
+    def __getitem__(self, value: SSAValue) -> SSAValue:
+        return self.converted[value]
+
+    def enter(self, block: Block) -> None:
+        self.body.add_block(block)
+        self.block = block
+
+    def append(self, op: Operation) -> Operation:
+        op.location = self.location
+        self.block.add_op(op)
+        return op
+
+    def emit(
+        self,
+        kind: type[Operation],
+        operands: Sequence[SSAValue],
+        type: Attribute | None = None,
+        properties: Mapping[str, Attribute] = {},
+    ) -> SSAValue:
+        """An instruction with one result, by default of the type of its last operand."""
+        types = (operands[-1].type if type is None else type,)
+        op = kind.create(operands=operands, result_types=types, properties=properties)
+        return self.append(op).results[0]
+
+    def integer(self, value: int | tuple[int, ...] | None, type: Attribute) -> SSAValue:
+        """A constant: one integer in every lane, one for each lane, or `None` for `undef`."""
+        if (value, type) not in self._constants:
+            op = (
+                llvm.UndefOp(type)
+                if value is None
+                else llvm.ConstantOp(_integers(value, type), type)
+            )
+            if (first := self._entry.first_op) is None:
+                self._entry.add_op(op)
+            else:
+                self._entry.insert_op_before(op, first)
+            self._constants[value, type] = op.results[0]
+        return self._constants[value, type]
+
+    def zero(self, type: Attribute) -> SSAValue:
+        """A vector of zeros, of any element type."""
+        data = BytesAttr(bytes((lanes_of(type) or 1) * bits_of(type) // 8))
+        value = DenseIntOrFPElementsAttr(cast(VectorType[Any], type), data)
+        return self.emit(llvm.ConstantOp, (), type, {"value": value})
+
+    def intrinsic(self, name: str, *operands: SSAValue) -> SSAValue:
+        """A call of `llvm.<name>`, whose result has the type of its first operand."""
+        type = operands[0].type
+        return self.call_intrinsic(f"llvm.{name}.{mangled(type)}", operands, (type,))[0]
+
+    def call_intrinsic(
+        self, name: str, operands: Sequence[SSAValue], result_types: Sequence[Attribute]
+    ) -> Sequence[SSAValue]:
+        properties = {"intrin": _string(name), "operandSegmentSizes": _i32s((len(operands), 0))}
+        op = llvm.CallIntrinsicOp.create(
+            operands=operands, result_types=result_types, properties=properties
+        )
+        return self.append(op).results
+
+    def icmp(self, predicate: str, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
+        properties = {"predicate": _i64(llvm.ICmpPredicateFlag(predicate).to_int())}
+        return self.emit(llvm.ICmpOp, (lhs, rhs), with_element(lhs.type, i1), properties)
+
+    def fcmp(self, predicate: str, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
+        properties = {"predicate": _string(predicate)}
+        return self.emit(llvm_extra.FCmpOp, (lhs, rhs), with_element(lhs.type, i1), properties)
+
+    def select(self, condition: SSAValue, if_true: SSAValue, if_false: SSAValue) -> SSAValue:
+        kind = llvm.SelectOp if lanes_of(condition.type) is None else llvm_extra.SelectOp
+        return self.emit(kind, (condition, if_true, if_false))
+
+    def extract(self, vector: SSAValue, lane: int) -> SSAValue:
+        type = element_of(vector.type)
+        return self.emit(llvm_extra.ExtractElementOp, (vector,), type, {"position": _i64(lane)})
+
+    def insert(self, vector: SSAValue, lane: int, scalar: SSAValue) -> SSAValue:
+        operands = (vector, scalar, self.integer(lane, i32))
+        return self.emit(llvm.InsertElementOp, operands, vector.type)
+
+    def shuffle(
+        self, first: SSAValue, lanes: Sequence[int], second: SSAValue | None = None
+    ) -> SSAValue:
+        """The chosen lanes of `first` followed by `second`."""
+        operands = (first, self.integer(None, first.type) if second is None else second)
+        type = vector_type(element_of(first.type), len(lanes))
+        return self.emit(llvm.ShuffleVectorOp, operands, type, {"mask": _i32s(tuple(lanes))})
+
+    def splat(self, scalar: SSAValue, lanes: int) -> SSAValue:
+        empty = self.integer(None, vector_type(scalar.type, lanes))
+        return self.shuffle(self.insert(empty, 0, scalar), [0] * lanes)
+
+    def address(self, base: SSAValue, offset: SSAValue, element: Attribute) -> SSAValue:
+        """Not `inbounds`: an access with no active lane may start outside its buffer."""
+        properties = {"elem_type": element, **_GEP_PROPERTIES}
+        return self.emit(llvm.GEPOp, (base, offset), POINTER, properties)
+
+    def load(self, address: SSAValue, type: Attribute, alignment: int) -> SSAValue:
+        return self.emit(llvm.LoadOp, (address,), type, {"alignment": _i64(alignment)})
+
+    def store(self, value: SSAValue, address: SSAValue, alignment: int) -> None:
+        properties = {"alignment": _i64(alignment), "ordering": _i64(0)}
+        self.append(llvm.StoreOp.create(operands=(value, address), properties=properties))
+
+
+Rule = Callable[[Instructions, Any], SSAValue | Sequence[SSAValue] | None]
+"""Emits the instructions for one op, and returns the values of its results."""
+
+_Rule = TypeVar("_Rule", bound=Rule)
+
+
+class Rules(dict[type[Operation], Rule]):
+    def of(self, *kinds: type[Operation]) -> Callable[[_Rule], _Rule]:
+        """A decorator that enters a rule for each of these ops."""
+
+        def enter(rule: _Rule) -> _Rule:
+            self.update(dict.fromkeys(kinds, rule))
+            return rule
+
+        return enter
+
+
+def known_integer(value: SSAValue) -> int | None:
+    """The value of a scalar constant of the loops level."""
+    if isinstance(value, OpResult) and isinstance(value.op, arith.ConstantOp):
+        attribute = value.op.value
+        return attribute.value.data if isinstance(attribute, IntegerAttr) else None
+    return None
+
+
+# Making an attribute verifies it, which costs more than making an op.
+_string = cache(StringAttr)
+
+
+@cache
+def _i64(value: int) -> Attribute:
+    return IntegerAttr(value, i64)
+
+
+@cache
+def _i32s(values: tuple[int, ...]) -> Attribute:
+    return DenseArrayBase.from_list(i32, values)
+
+
+def _integers(value: int | tuple[int, ...], type: Attribute) -> Attribute:
+    lanes = lanes_of(type)
+    values = (value,) * (lanes or 1) if isinstance(value, int) else value
+    if lanes is None:
+        return IntegerAttr(values[0], cast(Any, type))
+    return DenseIntOrFPElementsAttr.from_list(cast(VectorType[Any], type), values)
+
+
+_GEP_PROPERTIES = {
+    "rawConstantIndices": _i32s((llvm.GEP_USE_SSA_VAL,)),
+    "noWrapFlags": IntegerAttr(0, i32),
+}

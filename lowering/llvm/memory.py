@@ -1,0 +1,206 @@
+"""The rules of `convert-to-llvm` for buffers. Accesses assume only an element's alignment."""
+
+from dataclasses import dataclass
+
+from xdsl.dialects import llvm, memref, vector
+from xdsl.dialects.builtin import i1, i8, i32
+from xdsl.ir import Attribute, Operation, OpResult, SSAValue
+
+from rnnc.dialects import buffer, llvm_extra, vec
+from rnnc.lowering.emitter import vector_type
+from rnnc.lowering.llvm.instructions import Instructions, Rules, known_integer
+from rnnc.lowering.llvm.types import (
+    POINTER,
+    bits_of,
+    element_of,
+    lanes_of,
+    llvm_type,
+    mangled,
+    stored_type,
+    with_element,
+)
+
+RULES = Rules()
+
+
+@dataclass(frozen=True)
+class _Place:
+    """The address of an element of a buffer."""
+
+    address: SSAValue
+    element: Attribute
+
+    @property
+    def alignment(self) -> int:
+        return max(1, bits_of(self.element) // 8)
+
+
+def _place(b: Instructions, buffer: SSAValue, offset: SSAValue) -> _Place:
+    element = stored_type(buffer.type)
+    if known_integer(offset) == 0:
+        return _Place(b[buffer], element)
+    address = b.address(b[buffer], b[offset], element)
+    if buffer.name_hint is not None:
+        address.name_hint = f"{buffer.name_hint}.address"
+    return _Place(address, element)
+
+
+def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
+    if element_of(value.type) != i1:
+        return b[value]
+    return b.emit(llvm.ZExtOp, (b[value],), with_element(value.type, i8))
+
+
+def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAValue) -> SSAValue:
+    if op.results[0].name_hint is None and buffer.name_hint is not None:
+        loaded.name_hint = f"{buffer.name_hint}.value"
+    if element_of(op.results[0].type) != i1:
+        return loaded
+    return b.icmp("ne", loaded, b.integer(0, loaded.type))
+
+
+@RULES.of(buffer.AdvanceOp)
+def _advance(b: Instructions, op: buffer.AdvanceOp) -> SSAValue:
+    return b.address(b[op.source], b[op.offset], stored_type(op.source.type))
+
+
+@RULES.of(memref.ViewOp)
+def _view(b: Instructions, op: memref.ViewOp) -> SSAValue:
+    llvm_type(op.result.type)
+    return b.address(b[op.source], b[op.byte_shift], i8)
+
+
+@RULES.of(memref.CastOp)
+def _cast(b: Instructions, op: memref.CastOp) -> SSAValue:
+    llvm_type(op.dest.type)
+    return b[op.source]
+
+
+@RULES.of(memref.GetGlobalOp)
+def _get_global(b: Instructions, op: memref.GetGlobalOp) -> SSAValue:
+    return b.emit(llvm.AddressOfOp, (), llvm_type(op.memref.type), {"global_name": op.name_})
+
+
+@RULES.of(memref.LoadOp, vector.LoadOp)
+def _load(b: Instructions, op: Operation) -> SSAValue:
+    source, offset = op.operands
+    place = _place(b, source, offset)
+    type = with_element(llvm_type(op.results[0].type), place.element)
+    return _from_memory(b, b.load(place.address, type, place.alignment), op, source)
+
+
+@RULES.of(memref.StoreOp, vector.StoreOp)
+def _store(b: Instructions, op: Operation) -> None:
+    value, target, offset = op.operands
+    place = _place(b, target, offset)
+    b.store(_to_memory(b, value), place.address, place.alignment)
+
+
+@RULES.of(vector.CreateMaskOp)
+def _create_mask(b: Instructions, op: vector.CreateMaskOp) -> SSAValue:
+    return _mask(b, op.mask_dim_sizes[0], lanes_of(llvm_type(op.mask_vector.type)) or 1)
+
+
+def _mask(b: Instructions, count: SSAValue, lanes: int) -> SSAValue:
+    if (known := known_integer(count)) is not None:
+        return b.integer(tuple(int(lane < known) for lane in range(lanes)), vector_type(i1, lanes))
+    # Clamped first, so that the lanes can be compared in 32 bits.
+    clamped = b.intrinsic("smax", b[count], b.integer(0, b[count].type))
+    clamped = b.intrinsic("smin", clamped, b.integer(lanes, clamped.type))
+    counts = b.splat(b.emit(llvm.TruncOp, (clamped,), i32), lanes)
+    return b.icmp("slt", b.integer(tuple(range(lanes)), counts.type), counts)
+
+
+def _narrow_lanes(mask: SSAValue, masking_is_cheap: bool) -> int | None:
+    """How many lanes a plain access takes in place of this mask, if that is better."""
+    if not isinstance(mask, OpResult) or not isinstance(mask.op, vector.CreateMaskOp):
+        return None
+    count = known_integer(mask.op.mask_dim_sizes[0])
+    if count is None or not 0 < count <= (lanes_of(mask.type) or 0):
+        return None
+    is_one_instruction = count.bit_count() == 1
+    return count if is_one_instruction or not masking_is_cheap else None
+
+
+@RULES.of(vector.MaskedLoadOp)
+def _masked_load(b: Instructions, op: vector.MaskedLoadOp) -> SSAValue:
+    place = _place(b, op.base, op.indices[0])
+    others = _to_memory(b, op.pass_thru)
+    count = _narrow_lanes(op.mask, "avx" in b.target.features and place.alignment >= 4)
+    if count is None:
+        loaded = _masked(b, "load", place, b[op.mask], others)[0]
+    else:
+        lanes = range(lanes_of(others.type) or 1)
+        narrow = b.load(place.address, vector_type(place.element, count), place.alignment)
+        wide = b.shuffle(narrow, [min(lane, count) for lane in lanes])
+        loaded = b.shuffle(wide, [i if i < count else len(lanes) + i for i in lanes], others)
+    return _from_memory(b, loaded, op, op.base)
+
+
+@RULES.of(vector.MaskedStoreOp)
+def _masked_store(b: Instructions, op: vector.MaskedStoreOp) -> None:
+    place = _place(b, op.base, op.indices[0])
+    value = _to_memory(b, op.value_to_store)
+    # AVX has a masked store too, but AMD's CPUs take some twenty cycles for it.
+    count = _narrow_lanes(op.mask, "avx512vl" in b.target.features)
+    if count is None:
+        _masked(b, "store", place, b[op.mask], value)
+    else:
+        b.store(b.shuffle(value, range(count)), place.address, place.alignment)
+
+
+def _masked(
+    b: Instructions, kind: str, place: _Place, mask: SSAValue, value: SSAValue
+) -> list[SSAValue]:
+    """`llvm.masked.<kind>`. `value` is what a store writes, or a load's inactive lanes."""
+    name = f"llvm.masked.{kind}.{mangled(value.type)}.{mangled(place.address.type)}"
+    where = (place.address, b.integer(place.alignment, i32), mask)
+    if kind in ("load", "gather"):
+        return list(b.call_intrinsic(name, (*where, value), (value.type,)))
+    return list(b.call_intrinsic(name, (value, *where), ()))
+
+
+_Strided = vec.LoadStridedOp | vec.StoreStridedOp
+
+
+def _scalar_places(b: Instructions, op: _Strided, lanes: int) -> list[_Place]:
+    """The element of each active lane, where their number is a constant."""
+    count = lanes if op.count is None else min(lanes, known_integer(op.count) or 0)
+    places = [_place(b, op.buffer, op.offset)] if count > 0 else []
+    while len(places) < count:
+        last = places[-1]
+        places.append(_Place(b.address(last.address, b[op.stride], last.element), last.element))
+    return places
+
+
+def _vector_place(b: Instructions, op: _Strided, lanes: int) -> _Place:
+    first = _place(b, op.buffer, op.offset)
+    strides = b.splat(b[op.stride], lanes)
+    offsets = b.emit(llvm.MulOp, (b.integer(tuple(range(lanes)), strides.type), strides))
+    type, properties = vector_type(POINTER, lanes), {"element": first.element}
+    addresses = b.emit(llvm_extra.LaneAddressesOp, (first.address, offsets), type, properties)
+    return _Place(addresses, first.element)
+
+
+@RULES.of(vec.LoadStridedOp)
+def _load_strided(b: Instructions, op: vec.LoadStridedOp) -> SSAValue:
+    lanes = lanes_of(llvm_type(op.result.type)) or 1
+    loaded = b.zero(vector_type(stored_type(op.buffer.type), lanes))
+    if op.count is not None and known_integer(op.count) is None:
+        mask = _mask(b, op.count, lanes)
+        loaded = _masked(b, "gather", _vector_place(b, op, lanes), mask, loaded)[0]
+    else:
+        for lane, place in enumerate(_scalar_places(b, op, lanes)):
+            loaded = b.insert(loaded, lane, b.load(place.address, place.element, place.alignment))
+    return _from_memory(b, loaded, op, op.buffer)
+
+
+@RULES.of(vec.StoreStridedOp)
+def _store_strided(b: Instructions, op: vec.StoreStridedOp) -> None:
+    value = _to_memory(b, op.value)
+    lanes = lanes_of(value.type) or 1
+    if op.count is not None and known_integer(op.count) is None:
+        _masked(b, "scatter", _vector_place(b, op, lanes), _mask(b, op.count, lanes), value)
+    else:
+        for lane, place in enumerate(_scalar_places(b, op, lanes)):
+            b.store(b.extract(value, lane), place.address, place.alignment)

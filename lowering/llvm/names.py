@@ -1,0 +1,75 @@
+"""The names in exported LLVM IR: a value's source op, then its role."""
+
+from functools import lru_cache
+
+from xdsl.dialects import llvm
+from xdsl.ir import Block, Operation, SSAValue
+
+from rnnc.support.locations import source_name
+from rnnc.support.names import identifier
+
+_identifier = lru_cache(maxsize=4096)(identifier)
+
+
+class LocalNames:
+    """Names the values and blocks of one function. LLVM numbers the repeats.
+
+    A value with no hint is named after the one that it helps to compute, and its instruction:
+    `forget_gate.fmul`. In a function with no source op, the last resort is the function's name.
+    """
+
+    def __init__(self, function: llvm.FuncOp):
+        self._function = _identifier(function.sym_name.data)
+        self._purposes: dict[SSAValue, str] = {}
+        for block in reversed(function.body.blocks):
+            for op in reversed(block.ops):
+                self._hand_purpose_to_operands(op)
+
+    def _hand_purpose_to_operands(self, op: Operation) -> None:
+        if isinstance(op, llvm.BrOp):
+            purposes = [argument.name_hint for argument in op.successor.args]
+        elif isinstance(op, llvm.StoreOp):
+            purposes = [op.ptr.name_hint and op.ptr.name_hint.removesuffix(".address")]
+        elif op.results:
+            result = op.results[0]
+            purposes = [result.name_hint or self._purposes.get(result)] * len(op.operands)
+        else:
+            return
+        for operand, purpose in zip(op.operands, purposes, strict=False):
+            if purpose is not None:
+                self._purposes[operand] = purpose
+
+    def result(self, op: Operation) -> str:
+        return self._name(op.results[0], _mnemonic(op), op)
+
+    def argument(self, argument: SSAValue, block: Block) -> str:
+        if block.prev_block is None:
+            return self._name(argument, "argument", None)
+        return self._name(argument, "carried", block.first_op)
+
+    def block(self, block: Block) -> str:
+        origin = None if block.prev_block is None else block.last_op
+        return _prefixed(origin, _identifier(block.name_hint or "block"))
+
+    def _name(self, value: SSAValue, mnemonic: str, origin: Operation | None) -> str:
+        if value.name_hint is not None:
+            return _prefixed(origin, _identifier(value.name_hint))
+        if (purpose := self._purposes.get(value)) is not None:
+            return _prefixed(origin, f"{_identifier(purpose)}.{mnemonic}")
+        return f"{_source(origin) or self._function}.{mnemonic}"
+
+
+def _source(op: Operation | None) -> str | None:
+    name = None if op is None else source_name(op.location)
+    return None if name is None else _identifier(name)
+
+
+def _prefixed(origin: Operation | None, role: str) -> str:
+    source = _source(origin)
+    return role if source is None or f"{role}.".startswith(f"{source}.") else f"{source}.{role}"
+
+
+def _mnemonic(op: Operation) -> str:
+    if isinstance(op, llvm.CallIntrinsicOp):
+        return _identifier(op.intrin.data.split(".")[1])
+    return "address" if isinstance(op, llvm.GEPOp) else op.name.rpartition(".")[2]
