@@ -20,6 +20,17 @@ from xdsl.printer import Printer
 from rnnc.dialects.symbolic import FUNCTIONS, Size, format_size, operand, operand_position, symbol
 
 
+def parse_optional_value(parser: Parser) -> SSAValue | None:
+    """An operand whose type is not written, so that it must be defined already."""
+    use = parser.parse_optional_unresolved_operand()
+    if use is None:
+        return None
+    values = parser.ssa_values.get(use.operand_name, ())
+    if use.index >= len(values):
+        parser.raise_error(f"%{use.operand_name} is used before its definition", use.span)
+    return values[use.index]
+
+
 class SizeParser:
     """Reads sizes. In an op's syntax, collects the operands that they mention."""
 
@@ -72,12 +83,12 @@ class SizeParser:
             if not self.in_op:
                 return symbol(name)
         elif self.in_op and isinstance(parser, Parser):
-            value = parser.parse_optional_operand(IndexType())
-            if value is not None:
+            value = parse_optional_value(parser)
+            if value is not None and isinstance(value.type, IndexType):
                 if value not in self.operands:
                     self.operands.append(value)
                 return operand(self.operands.index(value))
-        parser.raise_error("expected a size: integers and index values joined by +, - and *")
+        return parser.raise_error("expected a size: integers and index values joined by +, - and *")
 
 
 def operand_namer(printer: Printer, operands: Sequence[SSAValue]) -> Callable[[str], str]:
@@ -109,6 +120,14 @@ class HoldsSizes(ABC):
     @abstractmethod
     def map_sizes(self, function: Callable[[Size], Size]) -> Self: ...
 
+    @abstractmethod
+    def format(self, rename: Callable[[str], str] | None = None) -> str:
+        """The text that stands in an op's syntax, and that `parse_inline` reads."""
+
+    @classmethod
+    @abstractmethod
+    def parse_inline(cls, sizes: SizeParser) -> Self: ...
+
 
 @irdl_attr_definition
 class SizesAttr(Data[tuple[Size, ...]], HoldsSizes):
@@ -121,6 +140,13 @@ class SizesAttr(Data[tuple[Size, ...]], HoldsSizes):
 
     def map_sizes(self, function: Callable[[Size], Size]) -> SizesAttr:
         return SizesAttr(tuple(map(function, self.data)))
+
+    def format(self, rename: Callable[[str], str] | None = None) -> str:
+        return format_sizes(self.data, rename)
+
+    @classmethod
+    def parse_inline(cls, sizes: SizeParser) -> SizesAttr:
+        return SizesAttr(sizes.parse_list())
 
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> tuple[Size, ...]:

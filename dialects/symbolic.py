@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeAlias
 
-Size: TypeAlias = "int | Expr"
 Interval: TypeAlias = tuple[float, float]
 
 
@@ -83,6 +82,9 @@ class Expr:
 
     def __rmod__(self, other: Size) -> Size:
         return other - floordiv(other, self) * self
+
+
+Size: TypeAlias = int | Expr
 
 
 def terms_of(size: Size) -> Terms:

@@ -1,0 +1,385 @@
+"""Ops that compute each element of the result from the same element of their operands.
+
+float16 and bfloat16 are computed in float32 and rounded. Integers wrap.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+import numpy as np
+from xdsl.dialects.builtin import StringAttr, TensorType, i1
+from xdsl.ir import Attribute
+from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def, traits_def
+from xdsl.traits import Pure
+
+from rnnc.dialects import symbolic
+from rnnc.dialects.elements import Array, element_type, is_bool, is_element, is_float
+from rnnc.dialects.shape_rules import Inferred, ShapeContext
+from rnnc.dialects.symbolic import Size, at_least, differ
+from rnnc.dialects.tensor_op import TensorOp
+
+_DOMAINS: dict[str, Callable[[Attribute], bool]] = {
+    "any element": lambda _: True,
+    "numbers": lambda element: not is_bool(element),
+    "floats": is_float,
+    "bools": is_bool,
+}
+
+
+class ElementwiseOp(TensorOp):
+    """(C1) The operands have one shape.
+    (C2) The operands have one element type, from the op's domain.
+    """
+
+    DOMAIN: ClassVar[str] = "numbers"
+
+    result = result_def(TensorType)
+
+    traits = traits_def(Pure())
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        shape, *others = map(context.shape, self.operands)
+        for other in others:
+            shape = context.same_shape(shape, other, "(C1) operands")
+        return [Inferred(self.result_element(context, *map(element_type, self.operands)), shape)]
+
+    def result_element(self, context: ShapeContext, *elements: Attribute) -> Attribute:
+        if len(set(elements)) > 1 or not _DOMAINS[self.DOMAIN](elements[0]):
+            found = " and ".join(map(str, elements))
+            context.expect(False, f"(C2) operands must be {self.DOMAIN} of one type, got {found}")
+        return elements[0]
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        """The op on symbolic integers, where a size can express it."""
+        return None
+
+    def known_elements(self, context: ShapeContext) -> Array | None:
+        known = [context.elements(operand) for operand in self.operands]
+        arrays = [array for array in known if array is not None]
+        if len(arrays) < len(known):
+            return None
+        rows = zip(*(array.flat for array in arrays), strict=True)
+        sizes = [None if None in row else self.on_sizes(*row) for row in rows]
+        return np.array(sizes, object).reshape(arrays[0].shape)
+
+
+class UnaryOp(ElementwiseOp):
+    input = operand_def(TensorType)
+
+
+class FloatOp(UnaryOp):
+    DOMAIN: ClassVar[str] = "floats"
+
+
+class BinaryOp(ElementwiseOp):
+    lhs = operand_def(TensorType)
+    rhs = operand_def(TensorType)
+
+
+class LogicalOp(BinaryOp):
+    DOMAIN: ClassVar[str] = "bools"
+
+
+def _truncated_quotient(a: Size, b: Size) -> Size | None:
+    if not at_least(b, 1):
+        return None
+    return a // b if at_least(a, 0) else -(-a // b) if at_least(0, a) else None
+
+
+@irdl_op_definition
+class NegOp(UnaryOp):
+    """`-x`."""
+
+    name = "prim.neg"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return -operands[0]
+
+
+@irdl_op_definition
+class AbsOp(UnaryOp):
+    """`|x|`."""
+
+    name = "prim.abs"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return symbolic.maximum(operands[0], -operands[0])
+
+
+@irdl_op_definition
+class NotOp(UnaryOp):
+    """`not x`."""
+
+    name = "prim.not"
+    DOMAIN: ClassVar[str] = "bools"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return 1 - operands[0]
+
+
+@irdl_op_definition
+class FloorOp(FloatOp):
+    """Round down."""
+
+    name = "prim.floor"
+
+
+@irdl_op_definition
+class CeilOp(FloatOp):
+    """Round up."""
+
+    name = "prim.ceil"
+
+
+@irdl_op_definition
+class SqrtOp(FloatOp):
+    """The square root."""
+
+    name = "prim.sqrt"
+
+
+@irdl_op_definition
+class ExpOp(FloatOp):
+    """`e^x`."""
+
+    name = "prim.exp"
+
+
+@irdl_op_definition
+class Expm1Op(FloatOp):
+    """`e^x - 1`, accurate near 0."""
+
+    name = "prim.expm1"
+
+
+@irdl_op_definition
+class LogOp(FloatOp):
+    """The natural logarithm."""
+
+    name = "prim.log"
+
+
+@irdl_op_definition
+class Log1pOp(FloatOp):
+    """`log(1 + x)`, accurate near 0."""
+
+    name = "prim.log1p"
+
+
+@irdl_op_definition
+class TanhOp(FloatOp):
+    """The hyperbolic tangent."""
+
+    name = "prim.tanh"
+
+
+@irdl_op_definition
+class SigmoidOp(FloatOp):
+    """`1 / (1 + e^-x)`."""
+
+    name = "prim.sigmoid"
+
+
+@irdl_op_definition
+class ErfOp(FloatOp):
+    """The error function."""
+
+    name = "prim.erf"
+
+
+@irdl_op_definition
+class SinOp(FloatOp):
+    """The sine."""
+
+    name = "prim.sin"
+
+
+@irdl_op_definition
+class CosOp(FloatOp):
+    """The cosine."""
+
+    name = "prim.cos"
+
+
+@irdl_op_definition
+class AddOp(BinaryOp):
+    """`lhs + rhs`."""
+
+    name = "prim.add"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return operands[0] + operands[1]
+
+
+@irdl_op_definition
+class SubOp(BinaryOp):
+    """`lhs - rhs`."""
+
+    name = "prim.sub"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return operands[0] - operands[1]
+
+
+@irdl_op_definition
+class MulOp(BinaryOp):
+    """`lhs * rhs`."""
+
+    name = "prim.mul"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return operands[0] * operands[1]
+
+
+@irdl_op_definition
+class DivOp(BinaryOp):
+    """`lhs / rhs`. Integers round towards zero, and give 0 for a divisor of 0."""
+
+    name = "prim.div"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return _truncated_quotient(*operands)
+
+
+@irdl_op_definition
+class RemOp(BinaryOp):
+    """The remainder, with the sign of `lhs`. Integers give 0 for a divisor of 0."""
+
+    name = "prim.rem"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        quotient = _truncated_quotient(*operands)
+        return None if quotient is None else operands[0] - quotient * operands[1]
+
+
+@irdl_op_definition
+class PowOp(BinaryOp):
+    """`lhs ^ rhs`, as C's `pow`."""
+
+    name = "prim.pow"
+    DOMAIN: ClassVar[str] = "floats"
+
+
+@irdl_op_definition
+class MaxOp(BinaryOp):
+    """The greater operand; NaN if either is."""
+
+    name = "prim.max"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return symbolic.maximum(*operands)
+
+
+@irdl_op_definition
+class MinOp(BinaryOp):
+    """The lesser operand; NaN if either is."""
+
+    name = "prim.min"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return symbolic.minimum(*operands)
+
+
+@irdl_op_definition
+class AndOp(LogicalOp):
+    """`lhs and rhs`."""
+
+    name = "prim.and"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return symbolic.minimum(*operands)
+
+
+@irdl_op_definition
+class OrOp(LogicalOp):
+    """`lhs or rhs`."""
+
+    name = "prim.or"
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return symbolic.maximum(*operands)
+
+
+@irdl_op_definition
+class XorOp(LogicalOp):
+    """`lhs != rhs`, of bools."""
+
+    name = "prim.xor"
+
+
+PREDICATES: dict[str, Callable[[Array, Array], Array]] = {
+    name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
+}
+
+
+@irdl_op_definition
+class CompareOp(BinaryOp):
+    """Whether `predicate` holds of `lhs` and `rhs`. Of NaN, only `ne` does.
+
+    (C3) `predicate` is `eq`, `ne`, `lt`, `le`, `gt` or `ge`.
+    """
+
+    name = "prim.compare"
+    DOMAIN: ClassVar[str] = "any element"
+
+    predicate = prop_def(StringAttr)
+
+    def result_element(self, context: ShapeContext, *elements: Attribute) -> Attribute:
+        super().result_element(context, *elements)
+        predicate = self.predicate.data
+        context.expect(predicate in PREDICATES, f"(C3) unknown predicate {predicate!r}")
+        return i1
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        a, b = operands
+        predicate = self.predicate.data
+        if predicate in ("eq", "ne"):
+            unequal = 1 if differ(a, b) else symbolic.is_nonzero(a - b)
+            return unequal if predicate == "ne" else 1 - unequal
+        excess = {"lt": b - a, "le": b - a + 1, "gt": a - b, "ge": a - b + 1}[predicate]
+        return symbolic.clamp(excess, 0, 1)
+
+
+@irdl_op_definition
+class SelectOp(ElementwiseOp):
+    """`on_true` where `condition` holds, else `on_false`. The other one's NaN does not leak.
+
+    (C3) `condition` holds bools.
+    """
+
+    name = "prim.select"
+    DOMAIN: ClassVar[str] = "any element"
+
+    condition = operand_def(TensorType)
+    on_true = operand_def(TensorType)
+    on_false = operand_def(TensorType)
+
+    def result_element(self, context: ShapeContext, *elements: Attribute) -> Attribute:
+        context.expect(is_bool(elements[0]), f"(C3) condition must hold bools, got {elements[0]}")
+        return super().result_element(context, *elements[1:])
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        condition, on_true, on_false = operands
+        return on_false + condition * (on_true - on_false)
+
+
+@irdl_op_definition
+class ConvertOp(UnaryOp):
+    """`input` as the element type `to`.
+
+    Floats become integers rounded towards zero and saturated, NaN as 0. Non-zero is true.
+
+    (C3) `to` is an element type.
+    """
+
+    name = "prim.convert"
+
+    to = prop_def()
+
+    def result_element(self, context: ShapeContext, *elements: Attribute) -> Attribute:
+        context.expect(is_element(self.to), f"(C3) to must be an element type, got {self.to}")
+        return self.to
+
+    def on_sizes(self, *operands: Size) -> Size | None:
+        return symbolic.is_nonzero(operands[0]) if is_bool(self.to) else operands[0]

@@ -1,0 +1,158 @@
+"""Ops that move elements in ways that no layout can express.
+
+An index into an axis of size `n` is in `[-n, n)`, and counts from the end if negative. Any other
+ends the call with an error.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from xdsl.dialects.builtin import BoolAttr, StringAttr, TensorType, i32, i64
+from xdsl.ir import SSAValue
+from xdsl.irdl import (
+    irdl_op_definition,
+    operand_def,
+    prop_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+)
+from xdsl.traits import Pure
+
+from rnnc.dialects.elements import Array, element_type, is_bool
+from rnnc.dialects.prim.reductions import REDUCTIONS
+from rnnc.dialects.properties import Integer
+from rnnc.dialects.shape_rules import Inferred, ShapeContext, static_shape
+from rnnc.dialects.tensor_op import TensorOp
+
+OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
+
+
+def _expect_indices(context: ShapeContext, indices: SSAValue, label: str) -> None:
+    element = element_type(indices)
+    context.expect(element in (i32, i64), f"{label} indices must be i32 or i64, got {element}")
+
+
+@irdl_op_definition
+class ConcatOp(TensorOp):
+    """`inputs`, end to end along `axis`.
+
+    (C1) There is at least one input, and all have one element type.
+    (C2) `0 <= axis < rank(inputs)`.
+    (C3) The inputs have one shape, but for `axis`.
+    """
+
+    name = "prim.concat"
+
+    inputs = var_operand_def(TensorType)
+    axis = prop_def(Integer)
+    result = result_def(TensorType)
+
+    traits = traits_def(Pure())
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        elements = {element_type(value) for value in self.inputs}
+        context.expect(len(elements) == 1, "(C1) expected inputs of one element type")
+        axis, shapes = self.axis.value.data, [context.shape(value) for value in self.inputs]
+        context.expect_axes([axis], min(map(len, shapes)), "(C2)")
+        total = sum(shape[axis] for shape in shapes)
+        shape, *others = ((*shape[:axis], total, *shape[axis + 1 :]) for shape in shapes)
+        for other in others:
+            shape = context.same_shape(shape, other, "(C3) inputs")
+        return [Inferred(elements.pop(), shape)]
+
+    def known_elements(self, context: ShapeContext) -> Array | None:
+        parts = [context.elements(value) for value in self.inputs]
+        arrays = [part for part in parts if part is not None]
+        return np.concatenate(arrays, self.axis.value.data) if len(arrays) == len(parts) else None
+
+
+@irdl_op_definition
+class GatherOp(TensorOp):
+    """`result[.., i.., ..] = input[.., indices[i..], ..]` along `axis`, as `numpy.take`.
+
+    (C1) `indices` are int32 or int64.
+    (C2) `0 <= axis < rank(input)`.
+    """
+
+    name = "prim.gather"
+
+    input = operand_def(TensorType)
+    indices = operand_def(TensorType)
+    axis = prop_def(Integer)
+    result = result_def(TensorType)
+
+    traits = traits_def(Pure())
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        axis, shape = self.axis.value.data, context.shape(self.input)
+        _expect_indices(context, self.indices, "(C1)")
+        context.expect_axes([axis], len(shape), "(C2)")
+        picked = context.shape(self.indices)
+        return [Inferred(element_type(self.input), (*shape[:axis], *picked, *shape[axis + 1 :]))]
+
+    def known_elements(self, context: ShapeContext) -> Array | None:
+        known, indices = context.elements(self.input), context.elements(self.indices)
+        if known is None or indices is None:
+            return None
+        axis, positions = self.axis.value.data, static_shape(list(indices.flat))
+        if positions is None or not all(
+            -known.shape[axis] <= p < known.shape[axis] for p in positions
+        ):
+            return None
+        return np.array(np.take(known, indices.astype(np.int64), axis), object)
+
+
+@irdl_op_definition
+class ScatterOp(TensorOp):
+    """`input`, with each row `updates[i]` combined into row `indices[i]`, in order.
+
+    (C1) `indices` is a vector of int32 or int64.
+    (C2) `updates` has a row of `input` for each index.
+    (C3) `kind` is `replace`, or a kind of `prim.reduce`.
+    """
+
+    name = "prim.scatter"
+
+    input = operand_def(TensorType)
+    indices = operand_def(TensorType)
+    updates = operand_def(TensorType)
+    kind = prop_def(StringAttr, default_value=StringAttr("replace"))
+    result = result_def(TensorType)
+
+    traits = traits_def(Pure())
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        element, shape = element_type(self.input), context.shape(self.input)
+        count = context.shape(self.indices)
+        _expect_indices(context, self.indices, "(C1)")
+        context.expect(len(count) == 1, f"(C1) indices must have rank 1, got {len(count)}")
+        context.expect(
+            len(shape) > 0 and element_type(self.updates) == element,
+            f"(C2) updates of {self.updates.type} are no rows of {self.input.type}",
+        )
+        context.same_shape(context.shape(self.updates), count + shape[1:], "(C2) updates and rows")
+        kinds = ("replace", *(("max", "min") if is_bool(element) else REDUCTIONS))
+        context.expect(self.kind.data in kinds, f"(C3) kind must be one of {', '.join(kinds)}")
+        return [Inferred(element, shape)]
+
+
+@irdl_op_definition
+class ArgsortOp(TensorOp):
+    """The int64 indices that sort the last axis. Equals keep their order, and NaN is greatest.
+
+    (C1) `input` has at least one axis.
+    """
+
+    name = "prim.argsort"
+
+    input = operand_def(TensorType)
+    descending = prop_def(BoolAttr, default_value=BoolAttr.from_bool(False))
+    result = result_def(TensorType)
+
+    traits = traits_def(Pure())
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        shape = context.shape(self.input)
+        context.expect(len(shape) > 0, "(C1) input must have at least one axis")
+        return [Inferred(i64, shape)]

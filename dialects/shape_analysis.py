@@ -1,0 +1,295 @@
+"""Symbolic shapes of a program's values, computed on demand.
+
+    shapes = ShapeAnalysis()
+    shapes.shape(padded)      # (T + 5, 40)
+    shapes.elements(pads)     # [2, None, 3, 0]
+
+Every symbol is a size or an element of some value, its origin, so any size can be computed
+at run time: `bind` makes the operands for that.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+from xdsl.dialects import arith, func, scf
+from xdsl.dialects.builtin import IndexType, IntegerAttr, i32, i64
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
+from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.traits import SymbolTable
+
+from rnnc.dialects import prim
+from rnnc.dialects.elements import (
+    Array,
+    declared_shape,
+    dtype_of,
+    element_type,
+    is_bool,
+    is_float,
+    tensor_type,
+)
+from rnnc.dialects.properties import as_attribute
+from rnnc.dialects.shape_rules import (
+    SIZE_LIMIT,
+    Fact,
+    Inferred,
+    Requirement,
+    Shape,
+    ShapeContext,
+    ShapeError,
+    is_small,
+    known_items,
+    static_shape,
+)
+from rnnc.dialects.size_syntax import HoldsSizes
+from rnnc.dialects.symbolic import Size, operand, substitute, symbol, symbols_in
+from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.names import UniqueNames
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The size of `value` along the axis `position`, or its element at that position."""
+
+    value: SSAValue
+    position: int
+    is_element: bool = False
+
+
+class ShapeAnalysis(ShapeContext):
+    """Stays valid while ops are added. Call `forget` when one is removed."""
+
+    def __init__(self) -> None:
+        self.origins: dict[str, Origin] = {}
+        self._facts: dict[SSAValue, Fact] = {}
+        self._requirements: dict[Operation, list[Requirement]] = {}
+        self._symbols: dict[Origin, Size] = {}
+        self._indices: dict[str, SSAValue] = {}
+        self._names = UniqueNames()
+        self._anchors: set[Operation | Block] = set()
+        self._deferred: list[Requirement] = []
+        self._calling: set[func.FuncOp] = set()
+
+    def fact(self, value: SSAValue) -> Fact:
+        # A stack of our own, since a chain of ops is deeper than Python's.
+        pending = [value]
+        while pending:
+            current = pending[-1]
+            owner = current.owner
+            if current in self._facts:
+                pending.pop()
+            elif isinstance(owner, Block):
+                self._analyse_arguments(owner)
+            elif missing := [v for v in owner.operands if v not in self._facts]:
+                pending += missing
+            else:
+                self.analyse(owner)
+        return self._facts[value]
+
+    def items(self, value: SSAValue) -> Shape:
+        return tuple(
+            self._symbol(Origin(value, position, is_element=True)) if known is None else known
+            for position, known in enumerate(known_items(self.fact(value)))
+        )
+
+    def know(self, value: SSAValue, fact: Fact) -> None:
+        """Take `fact` as given of `value`."""
+        self._facts[value] = fact
+
+    def requirements(self, op: Operation) -> Sequence[Requirement]:
+        """What `op` needs of its operands that only a check at run time can tell."""
+        if op not in self._requirements:
+            self.analyse(op)
+        return self._requirements[op]
+
+    def analyse(self, op: Operation) -> None:
+        """Run the rule of `op`. One that is still without results is given them."""
+        outer, self._deferred = self._deferred, []
+        try:
+            inferred = self._infer(op)
+            if not op.results:
+                types = (_type(op, result) for result in inferred)
+                op.results = SSAValues(OpResult(type, op, i) for i, type in enumerate(types))
+            for result, about in zip(op.results, inferred, strict=True):
+                self._facts[result] = self._fact(result, about.shape)
+            self._requirements[op] = self._deferred
+        except ShapeError as error:
+            if error.location is not None:
+                raise
+            raise ShapeError(f"{op.name}: {error.message}", op.location) from None
+        finally:
+            self._deferred = outer
+
+    def forget(self, op: Operation) -> None:
+        """Drop what may refer to `op`, which is being removed."""
+        if op in self._anchors or (op.regions and self._anchors):
+            self._facts.clear()
+            self._requirements.clear()
+            self._anchors.clear()
+            self._symbols = {o: s for o, s in self._symbols.items() if _is_parameter(o.value)}
+
+    def bind(
+        self, properties: Mapping[str, Attribute]
+    ) -> tuple[dict[str, Attribute], list[SSAValue]]:
+        """Turn symbols in `properties` into size operands: the inverse of `resolve`."""
+        sized = {name: p for name, p in properties.items() if isinstance(p, HoldsSizes)}
+        names = symbols_in(*(size for p in sized.values() for size in p.all_sizes()))
+        if not names:
+            return dict(properties), []
+        slots = {name: operand(position) for position, name in enumerate(names)}
+        templates = {
+            name: cast(Attribute, p.map_sizes(lambda size: substitute(size, slots)))
+            for name, p in sized.items()
+        }
+        return {**properties, **templates}, [self._index_value(name) for name in names]
+
+    def _index_value(self, name: str) -> SSAValue:
+        """The symbol `name`, read right where its origin is defined."""
+        origin, index = self.origins[name], self._indices.get(name)
+        if isinstance(origin.value.type, IndexType):
+            return origin.value
+        if index is None or index.owner.parent is None:
+            kind, field = (prim.ItemOp, "position") if origin.is_element else (prim.DimOp, "axis")
+            position = {field: as_attribute(origin.position)}
+            op = kind.assemble({"input": origin.value}, position, result_types=[IndexType()])
+            owner = origin.value.owner
+            start = isinstance(owner, Block)
+            Rewriter.insert_op(
+                op, InsertPoint.at_start(owner) if start else InsertPoint.after(owner)
+            )
+            index = self._indices[name] = op.result
+            index.name_hint = name
+        return index
+
+    def defer(self, requirement: Requirement) -> None:
+        self._deferred.append(requirement)
+
+    def assume(self, block: Block, shapes: Sequence[Sequence[Size | None]]) -> None:
+        for op in block.walk():
+            self._requirements.pop(op, None)
+            for value in _defined_by(op):
+                self._facts.pop(value, None)
+        for argument, shape in zip(block.args, shapes, strict=True):
+            # The block's op holds its operands to the static sizes of the arguments.
+            sizes = zip(declared_shape(argument), shape, strict=True)
+            self._facts[argument] = self._fact(argument, [b if a is None else a for a, b in sizes])
+
+    def is_local(self, size: Size, op: Operation) -> bool:
+        owners = (self.origins[name].value.owner for name in symbols_in(size))
+        return any(owner is not op and op.is_ancestor(owner) for owner in owners)
+
+    def call(self, callee: func.FuncOp, arguments: Sequence[SSAValue]) -> list[Inferred] | None:
+        body = callee.body.blocks
+        if len(body) != 1 or callee in self._calling or (end := callee.get_return_op()) is None:
+            return None
+        facts = [self.fact(argument) for argument in arguments]
+        for fact, parameter in zip(facts, body[0].args, strict=True):
+            for size, static in zip(fact.shape, declared_shape(parameter), strict=True):
+                if static is not None:
+                    self.same(size, static, "an argument has size {}, not {}")
+        inside = ShapeAnalysis()
+        inside.origins, inside._names = self.origins, self._names
+        inside._calling = self._calling | {callee}
+        inside._facts.update(zip(body[0].args, facts, strict=True))
+        for argument, parameter in zip(arguments, body[0].args, strict=True):
+            if (known := inside._facts[parameter].elements) is not None and None in known:
+                for position, size in enumerate(self.items(argument)):
+                    inside._symbols[Origin(parameter, position, is_element=True)] = size
+        return [inside._seen_from_outside(callee, [value]) for value in end.operands]
+
+    def _seen_from_outside(self, op: Operation, values: Sequence[SSAValue]) -> Inferred:
+        """What the alternatives `values`, from inside `op`, agree on."""
+        axes = zip(*map(self.shape, values), strict=True)
+        return Inferred(
+            element_type(values[0]),
+            [s[0] if len(set(s)) == 1 and not self.is_local(s[0], op) else None for s in axes],
+        )
+
+    def _infer(self, op: Operation) -> Sequence[Inferred]:
+        inferred: Sequence[Inferred] | None = None
+        if isinstance(op, TensorOp):
+            inferred = op.infer(self)
+        elif isinstance(op, scf.IfOp) and op.results:
+            ends = [r.block.last_op for r in op.regions]
+            choices = zip(*(end.operands for end in ends if end is not None), strict=True)
+            inferred = [self._seen_from_outside(op, values) for values in choices]
+        elif isinstance(op, func.CallOp):
+            callee = SymbolTable.lookup_symbol(op, op.callee)
+            inferred = self.call(callee, op.operands) if isinstance(callee, func.FuncOp) else None
+        if inferred is None:
+            return [Inferred(element_type(r), declared_shape(r)) for r in op.results]
+        return inferred
+
+    def _analyse_arguments(self, block: Block) -> None:
+        parent = block.parent_op()
+        if isinstance(parent, TensorOp):
+            parent.infer_arguments(self)
+        for argument in block.args:
+            if argument not in self._facts:
+                self._facts[argument] = self._fact(argument, declared_shape(argument))
+
+    def _fact(self, value: SSAValue, inferred: Sequence[Size | None]) -> Fact:
+        shape: list[Size] = []
+        for axis, (size, static) in enumerate(zip(inferred, declared_shape(value), strict=True)):
+            if size is not None and static is not None:
+                size = self.same(size, static, f"axis {axis} has size {{}}, but its type says {{}}")
+            size = static if size is None else size
+            shape.append(self._symbol(Origin(value, axis)) if size is None else size)
+        count = math.prod(size for size in shape if isinstance(size, int) and size)
+        self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
+        element = element_type(value)
+        tracked = not is_float(element) and is_small(shape)
+        return Fact(element, tuple(shape), self._elements(value, shape) if tracked else None)
+
+    def _elements(self, value: SSAValue, shape: Sequence[Size]) -> Array:
+        owner, known = value.owner, None
+        if isinstance(owner, TensorOp) and len(owner.results) == 1:
+            known = owner.known_elements(self)
+        elif isinstance(owner, arith.ConstantOp) and isinstance(owner.value, IntegerAttr):
+            number = owner.value.value.data
+            known = np.array(int(number != 0) if is_bool(value.type) else number, object)
+        if known is None:
+            return np.full(static_shape(shape) or (), None, object)
+        element = element_type(value)
+        return np.array([_if_fits(s, element) for s in known.flat], object).reshape(known.shape)
+
+    def _symbol(self, origin: Origin) -> Size:
+        if origin not in self._symbols:
+            hint = origin.value.name_hint or "v"
+            suffix = f".at{origin.position}" if origin.is_element else f".dim{origin.position}"
+            name = self._names.claim(hint + suffix)
+            self.origins[name] = origin
+            self._symbols[origin] = symbol(name, signed=origin.is_element)
+            if not _is_parameter(origin.value):
+                self._anchors.add(origin.value.owner)
+        return self._symbols[origin]
+
+
+def _if_fits(size: Size | None, element: Attribute) -> Size | None:
+    """Sizes do not wrap, so they stand only for elements that do not."""
+    if size is None or is_bool(element) or isinstance(element, IndexType):
+        return size
+    if not isinstance(size, int):
+        return size if element in (i32, i64) else None
+    limits = np.iinfo(dtype_of(element))
+    return size if limits.min <= size <= limits.max else None
+
+
+def _type(op: Operation, inferred: Inferred) -> Attribute:
+    scalar = isinstance(op, prim.DimOp | prim.ItemOp)
+    return inferred.element if scalar else tensor_type(inferred.element, inferred.shape)
+
+
+def _is_parameter(value: SSAValue) -> bool:
+    return isinstance(value, BlockArgument) and isinstance(value.block.parent_op(), func.FuncOp)
+
+
+def _defined_by(op: Operation) -> Iterator[SSAValue]:
+    yield from op.results
+    for region in op.regions:
+        for block in region.blocks:
+            yield from block.args

@@ -1,0 +1,97 @@
+"""The meaning of branches, loops and calls."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from xdsl.dialects import arith, func, scf
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Operation
+from xdsl.traits import SymbolTable
+
+from rnnc.dialects import prim
+from rnnc.dialects.elements import Array
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.interpreters.interpreter import Interpreter, meaning
+from rnnc.support.errors import CompileError
+
+Results = Sequence[ArrayLike]
+
+
+class _WithoutSteps(ShapeAnalysis):
+    """Shapes inside a loop that does not run, from the arrays around it."""
+
+    def __init__(self, run: Interpreter, loop: Operation):
+        super().__init__()
+        for value in {value for op in loop.walk() for value in op.operands}:
+            if not loop.is_ancestor(value.owner):
+                self.know(value, run.fact(value))
+
+
+def _stacked(
+    op: Operation, run: Interpreter, steps: Sequence[Sequence[Array]], first: int
+) -> Results:
+    """The results of a loop from `first` on, given the rows that each step made."""
+    if not steps:
+        shapes = _WithoutSteps(run, op)
+        sizes = [shapes.shape(result) for result in op.results[first:]]
+        return [np.empty([s if isinstance(s, int) else 0 for s in shape]) for shape in sizes]
+    outputs = list(zip(*steps, strict=True))
+    for rows in outputs:
+        for row in rows:
+            run.same_shape(rows[0].shape, row.shape, "the rows of an output")
+    return [np.stack(rows) for rows in outputs]
+
+
+@meaning.register
+def scan(op: prim.ScanOp, run: Interpreter) -> Results:
+    (count,) = run.integers(op, op.steps)
+    run.require(count, "(C1) the number of steps, {}, is negative", count)
+    states, inputs = [run[value] for value in op.states], [run[value] for value in op.inputs]
+    for array in inputs:
+        run.same(len(array), count, "(C1) an input has {} rows, not {}")
+    order = -1 if op.reverse.value.data else 1
+    steps: list[Sequence[Array]] = []
+    for step in range(count)[::order]:
+        values = run.block(op.body.block, [*states, *(array[step, ...] for array in inputs)])
+        for state, value in zip(states, values, strict=False):
+            run.same_shape(state.shape, value.shape, "(C3) a state and its next value")
+        states = values[: len(states)]
+        steps.append(values[len(states) :])
+    return [*states, *_stacked(op, run, steps[::order], len(states))]
+
+
+@meaning.register
+def while_loop(op: prim.WhileOp, run: Interpreter) -> Results:
+    again, states = run[op.condition], [run[value] for value in op.states]
+    steps: list[Sequence[Array]] = []
+    while again:
+        again, *values = run.block(op.body.block, states)
+        states = values[: len(states)]
+        steps.append(values[len(states) :])
+    return [*states, *_stacked(op, run, steps, len(states))]
+
+
+@meaning.register
+def branch(op: scf.IfOp, run: Interpreter) -> Results:
+    region = op.true_region if run[op.cond] else op.false_region
+    return run.block(region.block, []) if region.blocks else []
+
+
+def call_function(op: Operation, callee: Operation | None, run: Interpreter) -> Results:
+    """The results of `callee` on the operands of `op`."""
+    if not isinstance(callee, func.FuncOp) or len(callee.body.blocks) != 1:
+        raise CompileError(f"{op.name}: the function must have a body of one block", op.location)
+    return Interpreter().block(callee.body.block, [run[value] for value in op.operands])
+
+
+@meaning.register
+def call(op: func.CallOp, run: Interpreter) -> Results:
+    return call_function(op, SymbolTable.lookup_symbol(op, op.callee), run)
+
+
+@meaning.register
+def integer(op: arith.ConstantOp, run: Interpreter) -> Results:
+    if not isinstance(op.value, IntegerAttr):
+        raise CompileError("arith.constant: only integers have a meaning here", op.location)
+    return [op.value.value.data]

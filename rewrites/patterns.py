@@ -1,0 +1,114 @@
+"""Rewrite rules written as functions, and the driver that applies them.
+
+@rule
+def cancel_negation(op: prim.NegOp, b: Builder) -> Tensor | None:
+    '''-(-x) -> x'''
+    inner = op.input.owner
+    return b.tensor(inner.input) if isinstance(inner, prim.NegOp) else None
+
+apply_patterns(module, [cancel_negation])
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar, get_type_hints
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import (
+    PatternRewriter,
+    PatternRewriterListener,
+    PatternRewriteWalker,
+    RewritePattern,
+)
+from xdsl.transforms.dead_code_elimination import is_trivially_dead
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.support.errors import Error
+from rnnc.support.locations import inherit_location
+
+Replacement: TypeAlias = Tensor | Sequence[Tensor] | None
+_Op = TypeVar("_Op", bound=Operation)
+
+
+@dataclass(frozen=True)
+class Rule(Generic[_Op]):
+    """A function that gives the tensors to replace an op by, or builds nothing and gives None."""
+
+    matches: type[_Op]
+    rewrite: Callable[[_Op, Builder], Replacement]
+
+
+def rule(function: Callable[[_Op, Builder], Replacement]) -> Rule[_Op]:
+    """A rule for the ops that the annotation of the function's first parameter names."""
+    return Rule(next(iter(get_type_hints(function).values())), function)
+
+
+class _Refusal(BaseException):
+    """Carries an error past the walker, which would wrap it in a print of the whole module."""
+
+    def __init__(self, error: Error):
+        self.error = error
+
+
+class _Applier(RewritePattern):
+    def __init__(self, patterns: Sequence[Rule[Any] | RewritePattern], shapes: ShapeAnalysis):
+        self.patterns = patterns
+        self.shapes = shapes
+        self.by_type: dict[type[Operation], list[Rule[Any] | RewritePattern]] = {}
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
+        if not any(result.first_use for result in op.results) and is_trivially_dead(op):
+            rewriter.erase(op)
+            return
+        if type(op) not in self.by_type:
+            self.by_type[type(op)] = [
+                p for p in self.patterns if not isinstance(p, Rule) or isinstance(op, p.matches)
+            ]
+        for pattern in self.by_type[type(op)]:
+            try:
+                self._try(pattern, op, rewriter)
+            except Error as error:
+                raise _Refusal(error) from None
+            if rewriter.has_done_action:
+                return
+
+    def _try(
+        self, pattern: Rule[Any] | RewritePattern, op: Operation, rewriter: PatternRewriter
+    ) -> None:
+        if isinstance(pattern, RewritePattern):
+            pattern.match_and_rewrite(op, rewriter)
+            return
+        b = Builder(rewriter, self.shapes, op.location)
+        tensors = pattern.rewrite(op, b)
+        if tensors is None:
+            return
+        tensors = [tensors] if isinstance(tensors, Tensor) else tensors
+        # Users were checked against the old types.
+        values = [b.cast(x, old.type).value for x, old in zip(tensors, op.results, strict=True)]
+        rewriter.replace(op, (), values)
+
+
+def apply_patterns(module: ModuleOp, patterns: Sequence[Rule[Any] | RewritePattern]) -> bool:
+    """Apply rules and xDSL patterns until none matches, and say whether any did.
+
+    Dead ops are erased, and new ops take the location of the op that they replace.
+    """
+    shapes = ShapeAnalysis()
+
+    def pass_location_on(op: Operation, values: Sequence[SSAValue | None]) -> None:
+        for value in values:
+            if value is not None and isinstance(value.owner, Operation):
+                inherit_location(value.owner, op.location)
+
+    listener = PatternRewriterListener(
+        operation_removal_handler=[shapes.forget], operation_replacement_handler=[pass_location_on]
+    )
+    try:
+        walker = PatternRewriteWalker(_Applier(patterns, shapes), listener=listener)
+        return walker.rewrite_module(module)
+    except _Refusal as refusal:
+        raise refusal.error from None
