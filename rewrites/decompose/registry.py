@@ -1,0 +1,81 @@
+"""The decomposition of each op that becomes a composite.
+
+    @decomposition
+    def softsign(op: nn.SoftsignOp, b: Builder) -> Tensor:
+        x = b.tensor(op.input)
+        return x / (1 + abs(x))
+
+The function is given a copy of the op whose operands are the arguments of a new `func.func`, so
+it sees their types but never their values. Ops that have a decomposition may be used in it, and
+become nested composites.
+
+The composite takes the op's name without its dialect, and the op's own names for its operands,
+properties and results. `@decomposition(name="rnn", version=2)` says otherwise.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, TypeAlias, TypeVar, get_args, get_type_hints, overload
+
+from xdsl.ir import Operation
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.tensor_op import TensorOp
+from rnnc.rewrites import decompose
+
+Equations: TypeAlias = Callable[[Any, Builder], Tensor | Sequence[Tensor]]
+_Equations = TypeVar("_Equations", bound=Equations)
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """A composite's name and meaning. The version goes up when the meaning changes."""
+
+    name: str
+    version: int
+    equations: Equations
+
+    def build(self, op: TensorOp, b: Builder) -> Sequence[Tensor]:
+        results = self.equations(op, b)
+        return [results] if isinstance(results, Tensor) else results
+
+
+_DECOMPOSITIONS: dict[type[Operation], Decomposition] = {}
+
+
+@overload
+def decomposition(equations: _Equations, /) -> _Equations: ...
+@overload
+def decomposition(
+    *, name: str | None = None, version: int = 1
+) -> Callable[[_Equations], _Equations]: ...
+def decomposition(
+    equations: Equations | None = None, /, *, name: str | None = None, version: int = 1
+) -> Callable[..., object]:
+    """Define the op, or the union of ops, that annotates the function's first parameter."""
+    register = partial(_register, name=name, version=version)
+    return register if equations is None else register(equations)
+
+
+def _register(equations: Equations, name: str | None, version: int) -> Equations:
+    annotation = next(iter(get_type_hints(equations).values()))
+    for kind in get_args(annotation) or (annotation,):
+        short_name = kind.name.partition(".")[2]
+        _DECOMPOSITIONS[kind] = Decomposition(name or short_name, version, equations)
+    return equations
+
+
+def decomposition_of(op: Operation) -> Decomposition | None:
+    _import_modules()
+    return _DECOMPOSITIONS.get(type(op))
+
+
+@cache
+def _import_modules() -> None:
+    for module in pkgutil.iter_modules(decompose.__path__):
+        importlib.import_module(f"{decompose.__name__}.{module.name}")
