@@ -20,6 +20,10 @@ test: lint
 test-full: $(READY)
 	$(BIN)/pytest -q -n auto -m full
 
+# `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ROWS)
+
 # pyright skips links unless each is named.
 lint: $(READY) typed
 	$(BIN)/ruff check

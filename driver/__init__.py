@@ -1,1 +1,54 @@
-"""A compiler for recurrent neural networks."""
+"""A compiler for recurrent neural networks.
+
+Importing any dialect runs this file, so the public names are imported on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rnnc import onnx_backend
+    from rnnc.api import compile, interpret, load
+    from rnnc.pass_pipeline import Pipeline
+    from rnnc.runtime.model import Model
+    from rnnc.runtime.stream import Stream
+    from rnnc.support.errors import CompileError, Error, RunError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CompileError",
+    "Error",
+    "Model",
+    "Pipeline",
+    "RunError",
+    "Stream",
+    "compile",
+    "interpret",
+    "load",
+    "onnx_backend",
+]
+
+_HOMES = {
+    "CompileError": "support.errors",
+    "Error": "support.errors",
+    "Model": "runtime.model",
+    "Pipeline": "pass_pipeline",
+    "RunError": "support.errors",
+    "Stream": "runtime.stream",
+    "compile": "api",
+    "interpret": "api",
+    "load": "api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "onnx_backend":
+        return import_module(f"{__name__}.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

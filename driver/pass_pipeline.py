@@ -29,17 +29,33 @@ class Pipeline:
     passes: tuple[ModulePass, ...] = ()
 
     @staticmethod
-    def default(cpu: str | None = None, until: str = LEVELS[-1]) -> Pipeline:
+    def default(until: str = LEVELS[-1]) -> Pipeline:
         """The passes that take a module at any level down to the level `until`."""
         if until not in LEVELS:
             raise CompileError(f"unknown level {until!r}; the levels are {', '.join(LEVELS)}")
-        spec = ArgSpec(f"to-{until}", {} if cpu is None else {"cpu": (cpu,)})
-        return Pipeline(tuple(_instantiate(spec, all_passes())))
+        return Pipeline.parse(f"to-{until}")
 
     @staticmethod
-    def parse(text: str, extra_passes: PassFactories | None = None) -> Pipeline:
+    def parse(text: str) -> Pipeline:
         """Read xDSL's syntax, in which `to-prim` and the like stand for the default passes."""
-        return Pipeline(tuple(_parse(text, all_passes() | (extra_passes or {}))))
+        return Pipeline(tuple(_parse(text, all_passes())))
+
+    @staticmethod
+    def of(passes: Passes) -> Pipeline:
+        match passes:
+            case Pipeline():
+                return passes
+            case str():
+                return Pipeline.parse(passes)
+            case ModulePass():
+                return Pipeline((passes,))
+        raise CompileError(f"expected a pass object, a Pipeline or a string, found {passes!r}")
+
+    def for_target(self, cpu: str | None, triple: str | None = None) -> Pipeline:
+        """These passes, after a `set-target`."""
+        options = {"cpu": cpu, "triple": triple}
+        spec = ArgSpec("set-target", {key: (x,) for key, x in options.items() if x is not None})
+        return Pipeline((*_instantiate(spec, all_passes()), *self.passes))
 
     def __str__(self) -> str:
         return ",".join(map(str, self.passes))
@@ -48,13 +64,13 @@ class Pipeline:
         return iter(self.passes)
 
     def insert_before(self, name: str, new: Passes) -> Pipeline:
-        return self._splice(name, lambda old: (*_passes(new), old))
+        return self._splice(name, lambda old: (*Pipeline.of(new), old))
 
     def insert_after(self, name: str, new: Passes) -> Pipeline:
-        return self._splice(name, lambda old: (old, *_passes(new)))
+        return self._splice(name, lambda old: (old, *Pipeline.of(new)))
 
     def replace(self, name: str, new: Passes) -> Pipeline:
-        return self._splice(name, lambda _: _passes(new))
+        return self._splice(name, lambda _: Pipeline.of(new).passes)
 
     def remove(self, name: str) -> Pipeline:
         return self._splice(name, lambda _: ())
@@ -82,17 +98,6 @@ class Pipeline:
 
 
 Passes = ModulePass | Pipeline | str
-
-
-def _passes(passes: Passes) -> tuple[ModulePass, ...]:
-    match passes:
-        case str():
-            return Pipeline.parse(passes).passes
-        case Pipeline():
-            return passes.passes
-        case ModulePass():
-            return (passes,)
-    raise CompileError(f"expected a pass object, a Pipeline or a string, found {passes!r}")
 
 
 def _parse(text: str, available: PassFactories) -> Iterator[ModulePass]:

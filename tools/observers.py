@@ -64,6 +64,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flag("--time-passes", help="print each pass's time and the number of ops that it left")
 
 
+def any_requested(args: argparse.Namespace) -> bool:
+    return args.print_between_passes or args.print_after_change or args.time_passes
+
+
 def from_arguments(args: argparse.Namespace, module: ModuleOp, verify: bool) -> list[Observer]:
     observers: list[Observer] = []
     if args.print_between_passes or args.print_after_change:

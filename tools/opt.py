@@ -1,10 +1,10 @@
 """`rnnc-opt`: `xdsl-opt` with our dialects and passes, locations, and short diagnostics."""
 
 import argparse
-import re
 import sys
-from collections.abc import Iterator, Sequence
-from io import StringIO
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from io import BytesIO, StringIO
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
@@ -12,13 +12,13 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 
 from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import IRPrinter, decode, parse_mlir
-from rnnc.pass_pipeline import Pipeline
 from rnnc.registry import all_passes, new_context
 from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, write_atomically
-from rnnc.tools import observers
+from rnnc.tools import observers, pipeline_arguments
 from rnnc.tools.exit_status import REFUSED, exit_status
 from rnnc.tools.expected_errors import mismatches
+from rnnc.tools.pass_listing import pass_listing
 
 _SEPARATOR = "// -----"
 
@@ -35,47 +35,64 @@ class RnncOpt(xDSLOptMain):
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         super().register_all_arguments(arg_parser)
         self._usage_error = arg_parser.error
+        pipeline_arguments.add_arguments(arg_parser)
         observers.add_arguments(arg_parser)
+        for flag, help in (
+            ("--list-passes", "list the passes with their summaries and options, and stop"),
+            ("--print-pipeline", "print the passes that would run, as -p reads them, and stop"),
+            ("--elide-constants", "print large constants without their elements"),
+        ):
+            arg_parser.add_argument(flag, action="store_true", help=help)
 
     def setup_pipeline(self) -> None:
         try:
-            self._pipeline = Pipeline.parse(self.args.passes)
+            self._pipeline = pipeline_arguments.from_arguments(self.args, default="")
         except Error as error:
             self._usage_error(str(error))
 
     def main(self) -> int:
-        name = self.get_input_name()
-        from_stdin = self.args.input_file in (None, "-")
-        content = sys.stdin.buffer.read() if from_stdin else read_bytes(Path(name))
+        if self.args.list_passes or self.args.print_pipeline:
+            print(pass_listing() if self.args.list_passes else self._pipeline)
+            return 0
         outputs: list[str] = []
         problems: list[str] = []
-        for chunk in self._chunks(decode(content, name)):
+        for text, parse in self._inputs():
             failure = None
             try:
-                outputs.append(self._process(parse_mlir(self.ctx, chunk, name)))
+                outputs.append(self._process(parse()))
             except Error as error:
                 outputs.append("")
                 failure = error
             if self.args.verify_diagnostics or self.args.parsing_diagnostics:
-                problems += mismatches(chunk, name, failure)
+                problems += mismatches(text, self.get_input_name(), failure)
             elif failure is not None:
                 problems.append(str(failure))
 
-        text = f"{_SEPARATOR}\n".join(outputs)
+        output = f"{_SEPARATOR}\n".join(outputs)
         if self.args.output_file in (None, "-"):
-            sys.stdout.write(text)
+            sys.stdout.write(output)
         elif not problems:
-            write_atomically(Path(self.args.output_file), text)
+            write_atomically(Path(self.args.output_file), output)
         for problem in problems:
             print(f"error: {problem}", file=sys.stderr)
         return REFUSED if problems else 0
 
-    def _chunks(self, text: str) -> Iterator[str]:
-        """The parts of the input, each behind the blank lines that keep its line numbers."""
-        lines = 0
-        for chunk in re.split(_SEPARATOR, text) if self.args.split_input_file else (text,):
-            yield "\n" * lines + chunk
-            lines += chunk.count("\n")
+    def _inputs(self) -> Iterator[tuple[str, Callable[[], ModuleOp]]]:
+        """The text of each part of the input, and how to parse it."""
+        args, name = self.args, self.get_input_name()
+        content = (
+            sys.stdin.buffer.read() if args.input_file in (None, "-") else read_bytes(Path(name))
+        )
+        frontend = args.frontend or Path(name).suffix[1:]
+        if frontend != "mlir" and frontend.partition("{")[0] in self.available_frontends:
+            yield "", lambda: self.parse_chunk(BytesIO(content), frontend) or ModuleOp([])
+            return
+        text, lines = decode(content, name), 0
+        for part in text.split(_SEPARATOR) if args.split_input_file else (text,):
+            # Blank lines in front keep its line numbers.
+            padded = "\n" * lines + part
+            yield padded, partial(parse_mlir, self.ctx, padded, name, not args.no_implicit_module)
+            lines += part.count("\n")
 
     def _process(self, module: ModuleOp) -> str:
         args = self.args
@@ -86,7 +103,7 @@ class RnncOpt(xDSLOptMain):
         if args.target != "mlir" or args.syntax_highlight:
             return self.output_resulting_program(module)
         text = StringIO()
-        printer = IRPrinter(text)
+        printer = IRPrinter(text, elide=args.elide_constants)
         printer.print_generic_format = args.print_op_generic
         printer.print_properties_as_attributes = args.print_no_properties
         printer.print_debuginfo = args.print_debuginfo

@@ -4,7 +4,15 @@ A large constant may stand in an `.npz` file beside the text, which refers to it
 `dense_file<"model.weights.npz", "key"> : tensor<512x128xf32>`.
 """
 
-from rnnc.frontends.mlir.reader import decode, parse_mlir, read_mlir
+from rnnc.frontends.mlir.reader import decode, parse_mlir, read_mlir, side_files
 from rnnc.frontends.mlir.writer import IRPrinter, format_mlir, write_mlir
 
-__all__ = ["IRPrinter", "decode", "format_mlir", "parse_mlir", "read_mlir", "write_mlir"]
+__all__ = [
+    "IRPrinter",
+    "decode",
+    "format_mlir",
+    "parse_mlir",
+    "read_mlir",
+    "side_files",
+    "write_mlir",
+]

@@ -1,7 +1,9 @@
 """Parses IR, giving each op its place in the file."""
 
+import os
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
     AnyDenseElement,
+    AnyFloat,
     BytesAttr,
     DenseIntOrFPElementsAttr,
     LocationAttr,
@@ -37,6 +40,19 @@ def read_mlir(context: Context, path: Path) -> ModuleOp:
     module = parse_mlir(context, decode(read_bytes(path), str(path)), str(path))
     verify_module(module)
     return module
+
+
+def side_files(path: Path) -> list[Path]:
+    """The files beside `path` that its constants may be read from."""
+    text = decode(read_bytes(path), str(path))
+    literals = set(re.findall(rf'{SIDE_FILE_KEYWORD}\s*<\s*("(?:[^"\\\n]|\\.)*")', text))
+    names: list[str] = []
+    for literal in sorted(literals):
+        # One that is malformed is reported, with its place, when the file is parsed.
+        with suppress(ParseError):
+            names.append(_LocatingParser(Context(), literal, "").parse_str_literal())
+    files = [path.parent / name for name in names if Path(name).name == name]
+    return [file for file in files if os.path.isfile(file)]
 
 
 def decode(content: bytes, name: str) -> str:
@@ -72,7 +88,7 @@ class _LocatingParser(Parser):
         self.op_location: LocationAttr = in_file(name, 1, 1)
 
     def parse_operation(self) -> Operation:
-        start = self._current_token.span.start
+        start = self.pos
         line = bisect_right(self._line_starts, start)
         position = in_file(self._name, line, start - self._line_starts[line - 1] + 1)
         outer, self.op_location = self.op_location, position
@@ -82,6 +98,15 @@ class _LocatingParser(Parser):
             op.location = NameLoc(op.location.desc, position)
         inherit_location(op, position)
         return op
+
+    def parse_optional_str_literal(self) -> str | None:
+        """xDSL prints letters beyond ASCII as escapes, but reads those back as bytes."""
+        start = self.pos
+        if (content := self.parse_optional_bytes_literal()) is not None:
+            with suppress(UnicodeDecodeError):
+                return content.decode()
+            self._resume_from(start)
+        return super().parse_optional_str_literal()
 
     def parse_optional_attribute(self) -> Attribute | None:
         if self.parse_optional_keyword(SIDE_FILE_KEYWORD) is None:
@@ -99,6 +124,23 @@ class _LocatingParser(Parser):
         if len(data) != expected:
             raise Error(f"{key!r} in {file_name} has {len(data)} bytes, but {type} has {expected}")
         return DenseIntOrFPElementsAttr(type, BytesAttr(data))
+
+    def parse_dense_int_or_fp_elements_attr(
+        self, type: RankedStructure[AnyDenseElement] | None
+    ) -> DenseIntOrFPElementsAttr:
+        """A float in hexadecimal is its bits. xDSL prints infinities so, but reads a number."""
+        start = self.pos
+        constant = super().parse_dense_int_or_fp_elements_attr(type)
+        literal = re.sub("//.*", "", self.lexer.input.content[start : self.pos]).partition(">")[0]
+        element = constant.type.element_type
+        if '"' in literal or "0x" not in literal or not isinstance(element, AnyFloat):
+            return constant
+        width, data = element.compile_time_size, bytearray(constant.data.data)
+        words = re.findall(r"[\w.+-]+", literal)
+        for index, word in enumerate(words * len(constant) if len(words) == 1 else words):
+            if "0x" in word:
+                data[index * width : (index + 1) * width] = int(word, 16).to_bytes(width, "little")
+        return DenseIntOrFPElementsAttr(constant.type, BytesAttr(bytes(data)))
 
     def _side_array(self, file_name: str, key: str) -> NDArray[Any]:
         if Path(file_name).name != file_name:

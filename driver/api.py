@@ -1,0 +1,102 @@
+"""`compile`, `load` and `interpret`."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Mapping
+
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.build import Builder, Interpreted, Native, builder
+from rnnc.cache import CachedBuilder, is_cacheable
+from rnnc.dialects.elements import Array
+from rnnc.pass_pipeline import Pipeline
+from rnnc.runtime.interface import Interface, Shapes
+from rnnc.runtime.model import Model
+from rnnc.sources import Case, ModelLike, Needs, Source
+from rnnc.specializer import Specializer
+from rnnc.support.errors import CompileError
+
+_MAX_SIZE = 2**63 - 1
+
+
+def compile(
+    source: ModelLike,
+    input_shapes: Shapes | None = None,
+    threads: int = 1,
+    cpu: str | None = None,
+    pipeline: Pipeline | str | None = None,
+    kernels: str | os.PathLike[str] | None = None,
+    cache: bool = True,
+) -> Model:
+    """Compile a model to native code in this process.
+
+    `source` is the path of an .onnx or .mlir file, an `onnx.ModelProto` or a `ModuleOp`, and is
+    not changed. `input_shapes` fixes sizes that the model leaves open. `pipeline` takes the
+    place of `Pipeline.default()`. With `cache`, machine code is kept on disk for the next time.
+    """
+    refuse_unsupported(threads, kernels)
+    backend = Native(None if pipeline is None else Pipeline.of(pipeline), cpu)
+    return native_model(Source.of(source), backend, input_shapes, cache)
+
+
+def load(source: ModelLike, input_shapes: Shapes | None = None) -> ModuleOp:
+    """A model as a new module: at the graph level, unless it is IR already."""
+    module = Source.of(source).load(Case(_checked(input_shapes)))
+    if isinstance(module, Needs):
+        raise CompileError(module.reason)
+    return module
+
+
+def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
+    """The outputs of a tensor-level model as NumPy computes them, with no compilation."""
+    return interpreted_model(Source.of(source)).run(None, inputs)
+
+
+def refuse_unsupported(threads: int, kernels: object) -> None:
+    if threads != 1:
+        raise CompileError(f"threads={threads!r} is not supported: a call runs on one thread")
+    if kernels is not None:
+        raise CompileError("kernels= is not supported: every build may use every kernel")
+
+
+def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:
+    cached = cache and is_cacheable(backend)
+    return _model(CachedBuilder(source, backend) if cached else builder(source, backend), shapes)
+
+
+def interpreted_model(source: Source, shapes: Shapes | None = None) -> Model:
+    return _model(builder(source, Interpreted), shapes)
+
+
+def _model(builder: Builder, shapes: Shapes | None) -> Model:
+    built = builder(Case(_checked(shapes)))
+    declared, program = built.declared, built.result
+    if isinstance(program, Needs):
+        return Model(declared, Specializer(builder, declared, program).run)
+
+    # The program's sizes are the true ones. The declared add names, and what the caller fixed.
+    actual = program.interface
+    inputs = declared.with_input_shapes({i.name: i.static_shape for i in actual.inputs}).inputs
+    outputs = tuple(
+        output.named_like(hint)
+        for output, hint in zip(actual.outputs, declared.outputs, strict=True)
+    )
+    return Model(Interface(inputs, outputs), program.run)
+
+
+def _checked(shapes: Shapes | None) -> Shapes:
+    try:
+        checked = {
+            name: [None if size is None else operator.index(size) for size in shape]
+            for name, shape in (shapes or {}).items()
+        }
+    except (TypeError, AttributeError):
+        raise CompileError(
+            f"input_shapes must map names to tuples of sizes, found {shapes!r}"
+        ) from None
+    for name, shape in checked.items():
+        if not all(size is None or 0 <= size <= _MAX_SIZE for size in shape):
+            raise CompileError(f"the shape of input {name!r} has a size out of range: {shape}")
+    return checked

@@ -1,0 +1,77 @@
+"""From a source to something that runs, for one case of its inputs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.dialects.elements import Array
+from rnnc.dialects.entry import TENSOR_TYPES, Signature
+from rnnc.pass_pipeline import Observer, Pipeline
+from rnnc.runtime.executable import Executable
+from rnnc.runtime.interface import Interface
+from rnnc.sources import Case, Needs, Source
+from rnnc.support.errors import CompileError
+
+
+class Program(Protocol):
+    @property
+    def interface(self) -> Interface:
+        """The types that it was built for, which its inputs must have."""
+        ...
+
+    def run(self, inputs: list[Array]) -> list[Array]: ...
+
+
+@dataclass(frozen=True)
+class Built:
+    declared: Interface
+    """The source's interface, with the names of its dimensions and the shapes of the case."""
+    result: Program | Needs
+
+
+Builder = Callable[[Case], Built]
+
+
+def build(source: Source, backend: Callable[[ModuleOp], Program], case: Case) -> Built:
+    declared = source.interface().with_input_shapes(case.shapes)
+    module = source.load(case)
+    return Built(declared, module if isinstance(module, Needs) else backend(module))
+
+
+def builder(source: Source, backend: Callable[[ModuleOp], Program]) -> Builder:
+    return partial(build, source, backend)
+
+
+@dataclass(frozen=True)
+class Native:
+    """The back end that lowers a module and loads its machine code."""
+
+    pipeline: Pipeline | None = None
+    cpu: str | None = None
+    watch: Callable[[ModuleOp], Sequence[Observer]] | None = None
+    """Makes the observers for a module, before the first pass."""
+
+    def __call__(self, module: ModuleOp) -> Executable:
+        pipeline = Pipeline.default() if self.pipeline is None else self.pipeline
+        if self.cpu is not None:
+            pipeline = pipeline.for_target(self.cpu)
+        pipeline.run(module, () if self.watch is None else self.watch(module))
+        return Executable.of(module)
+
+
+class Interpreted:
+    """The back end that runs a tensor-level module in NumPy."""
+
+    def __init__(self, module: ModuleOp):
+        if TENSOR_TYPES in module.attributes:
+            raise CompileError("the interpreter runs tensor-level IR, but this works on buffers")
+        self._module = module
+        self.interface = Interface.of(Signature.of(module))
+
+    def run(self, inputs: list[Array]) -> list[Array]:
+        from rnnc.interpreters import run_module
+
+        return run_module(self._module, inputs)

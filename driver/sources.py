@@ -1,0 +1,167 @@
+"""The kinds of model that a user can hand over, behind one interface.
+
+Importing `onnx` takes longer than loading a compiled model, so it waits until it is needed.
+"""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, cast
+
+from xdsl.dialects.builtin import DYNAMIC_INDEX, FunctionType, ModuleOp, TensorType
+from xdsl.rewriter import Rewriter
+
+from rnnc.dialects.elements import Array
+from rnnc.dialects.entry import TENSOR_TYPES, Signature, entry_function
+from rnnc.dialects.verification import verify_module
+from rnnc.frontends.mlir import read_mlir, side_files
+from rnnc.pass_pipeline import Pipeline
+from rnnc.registry import new_context
+from rnnc.runtime.interface import Interface, Shapes, TensorInfo
+from rnnc.support.errors import CompileError
+from rnnc.support.files import read_bytes
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+ModelLike: TypeAlias = "str | os.PathLike[str] | ModelProto | ModuleOp"
+
+
+@dataclass(frozen=True)
+class Case:
+    """What is known of the inputs, by name, beyond what the model declares."""
+
+    shapes: Shapes = field(default_factory=dict[str, list[int | None]])
+    values: Mapping[str, Array] = field(default_factory=dict[str, Array])
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a case must also fix, because a rank or an axis depends on it."""
+
+    sizes: list[tuple[str, int]]
+    values: list[str]
+    reason: str
+
+
+class Source(ABC):
+    @staticmethod
+    def of(model: ModelLike) -> Source:
+        if isinstance(model, ModuleOp):
+            return _Ir(model)
+        if isinstance(model, str | os.PathLike):
+            path = Path(model)
+            if path.suffix.lower() == ".pt2":
+                raise CompileError(f"{path}: .pt2 files are not supported; export to ONNX")
+            return _Ir(path) if path.suffix.lower() == ".mlir" else _Onnx(path)
+
+        from onnx import ModelProto
+
+        if not isinstance(cast(object, model), ModelProto):
+            raise CompileError(
+                "expected the path of an .onnx or .mlir file, an onnx.ModelProto or a ModuleOp, "
+                f"found {type(model).__name__}"
+            )
+        # It may be compiled on first call, by when the caller may have changed it.
+        return _Onnx(deepcopy(model))
+
+    @abstractmethod
+    def interface(self) -> Interface:
+        """The inputs and outputs as declared. The sizes of the outputs may be wrong."""
+
+    @abstractmethod
+    def load(self, case: Case) -> ModuleOp | Needs:
+        """A module of the caller's own, to be rewritten."""
+
+    @abstractmethod
+    def contents(self) -> list[bytes] | None:
+        """All that `load` depends on, as it is now; `None` if that cannot be told."""
+
+
+class _Onnx(Source):
+    def __init__(self, origin: Path | ModelProto):
+        self._origin = origin
+
+    @cached_property
+    def _model(self) -> ModelProto:
+        from rnnc.frontends.onnx import read_model
+
+        return read_model(self._origin) if isinstance(self._origin, Path) else self._origin
+
+    def interface(self) -> Interface:
+        from rnnc.frontends.onnx import declared_ports
+
+        def info(port):
+            return TensorInfo(port.name, port.dtype.name, list(port.shape))
+
+        return Interface(*(tuple(map(info, ports)) for ports in declared_ports(self._model)))
+
+    def load(self, case: Case) -> ModuleOp | Needs:
+        from rnnc.frontends.onnx import Undecided, import_onnx
+
+        try:
+            return import_onnx(self._model, case.shapes, case.values)
+        except Undecided as error:
+            return Needs(sorted(error.input_sizes), sorted(error.input_values), str(error))
+
+    def contents(self) -> list[bytes] | None:
+        if not isinstance(self._origin, Path):
+            return [self._origin.SerializeToString(deterministic=True)]
+        content = read_bytes(self._origin)
+        # A tensor names its file under the key "location".
+        if b"location" not in content:
+            return [content]
+
+        from rnnc.frontends.onnx import external_files
+
+        return [content, *map(read_bytes, external_files(self._origin))]
+
+
+class _Ir(Source):
+    def __init__(self, origin: Path | ModuleOp):
+        self._origin = origin
+
+    @cached_property
+    def _module(self) -> ModuleOp:
+        if isinstance(self._origin, Path):
+            return read_mlir(new_context(), self._origin)
+        verify_module(self._origin)
+        return self._origin
+
+    def interface(self) -> Interface:
+        return Interface.of(Signature.of(self._module))
+
+    def load(self, case: Case) -> ModuleOp:
+        if case.values:
+            raise CompileError("the values of inputs can be fixed only for an ONNX model")
+        module = self._module.clone()
+        if case.shapes:
+            inputs = self.interface().with_input_shapes(case.shapes).inputs
+            # Once a function works on buffers its sizes are set, and only the caller checks these.
+            if TENSOR_TYPES not in module.attributes:
+                _refine_arguments(module, inputs)
+        return module
+
+    def contents(self) -> list[bytes] | None:
+        if not isinstance(self._origin, Path):
+            return None
+        # The path is part of each location, and so of the messages in compiled code.
+        files = [self._origin, *side_files(self._origin)]
+        return [os.fsencode(self._origin), *map(read_bytes, files)]
+
+
+def _refine_arguments(module: ModuleOp, inputs: tuple[TensorInfo, ...]) -> None:
+    function = entry_function(module)
+    block = function.body.blocks[0]
+    for argument, port, info in zip(block.args, Signature.of(module).inputs, inputs, strict=True):
+        shape = [size if isinstance(size, int) else DYNAMIC_INDEX for size in info.shape]
+        Rewriter.replace_value_with_new_type(argument, TensorType(port.element, shape))
+    results = function.function_type.outputs.data
+    function.function_type = FunctionType.from_lists(block.arg_types, results)
+    Pipeline.parse("infer-shapes").run(module)

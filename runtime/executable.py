@@ -1,0 +1,169 @@
+"""Calls native code by the convention of `dialects/entry.py`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.dialects import entry
+from rnnc.dialects.elements import Array
+from rnnc.dialects.entry import Header, Signature
+from rnnc.runtime.interface import Interface
+from rnnc.runtime.jit import NativeFunction
+from rnnc.support.errors import RunError
+
+_ALIGNMENT = 64
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What a caller must know of a lowered module, as plain data that outlives it."""
+
+    interface: Interface
+    header: Header
+    workspace_bytes: int
+    failures: list[str]
+
+    @staticmethod
+    def of(module: ModuleOp) -> Convention:
+        signature = Signature.of(module)
+        return Convention(
+            Interface.of(signature),
+            Header.of(signature),
+            entry.workspace_bytes(module),
+            entry.strings(module, entry.FAILURES),
+        )
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> Convention:
+        """The inverse of `dataclasses.asdict`."""
+        interface, header = Interface.from_json(fields["interface"]), Header(**fields["header"])
+        return Convention(interface, header, fields["workspace_bytes"], fields["failures"])
+
+
+class _Workspace:
+    __slots__ = ("header", "memory")
+
+    def __init__(self, size: int, header_slots: int):
+        size = max(size, 8 * header_slots)
+        try:
+            # The system would promise more than it has, and kill the process on first use.
+            if size > _physical_memory():
+                raise MemoryError
+            padded = np.empty(size + _ALIGNMENT, np.uint8)
+        except MemoryError:
+            raise RunError(f"cannot allocate a workspace of {size} bytes") from None
+        start = -padded.ctypes.data % _ALIGNMENT
+        self.memory = padded[start : start + size]
+        self.header = self.memory[: 8 * header_slots].data.cast("q")
+        self.header[Header.CAPACITY] = size
+
+
+def _physical_memory() -> int:
+    if sys.platform == "win32":
+        return sys.maxsize - _ALIGNMENT
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+class Executable:
+    """A native function with its memory. Each call in progress has a workspace of its own."""
+
+    def __init__(self, native: NativeFunction, convention: Convention):
+        self.native = native
+        self.convention = convention
+        self._idle: list[_Workspace] = []
+
+        interface, header = convention.interface, convention.header
+        self._input_sizes = [
+            (position, axis, slot)
+            for position, info in enumerate(interface.inputs)
+            for axis, slot in zip(info.dynamic_axes, header.input_sizes[position], strict=True)
+        ]
+        self._static_outputs = [
+            (tuple(size for size in info.shape if isinstance(size, int)), info.dtype)
+            for info in interface.outputs
+            if not info.dynamic_axes
+        ]
+        self._dynamic_outputs = [
+            (position, info.shape, info.dtype, slots)
+            for position, info in enumerate(interface.outputs)
+            if (slots := header.outputs[position])
+        ]
+
+    @staticmethod
+    def of(module: ModuleOp) -> Executable:
+        convention = Convention.of(module)
+        return Executable(NativeFunction(module), convention)
+
+    @property
+    def interface(self) -> Interface:
+        return self.convention.interface
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Executable, (self.native, self.convention)
+
+    def run(self, inputs: list[Array]) -> list[Array]:
+        """Fresh outputs for `inputs`, which have passed `TensorInfo.accept`."""
+        try:
+            workspace = self._idle.pop()
+        except IndexError:
+            workspace = _Workspace(self.convention.workspace_bytes, self.convention.header.slots)
+        try:
+            # A comprehension would cost a small model a tenth of its call.
+            outputs: list[Array] = []
+            for shape, dtype in self._static_outputs:
+                outputs.append(np.empty(shape, dtype))
+            while True:
+                for position, axis, slot in self._input_sizes:
+                    workspace.header[slot] = inputs[position].shape[axis]
+                status = self.native([*inputs, *outputs, workspace.memory])
+                if not status:
+                    break
+                if status != entry.WORKSPACE_TOO_SMALL:
+                    raise self._failure(status, workspace)
+                workspace = self._grown(workspace)
+            if self._dynamic_outputs:
+                self._insert_dynamic_outputs(outputs, workspace)
+            return outputs
+        except MemoryError:
+            raise RunError("cannot allocate the outputs") from None
+        finally:
+            self._idle.append(workspace)
+
+    def _insert_dynamic_outputs(self, outputs: list[Array], workspace: _Workspace) -> None:
+        for position, declared, dtype, slots in self._dynamic_outputs:
+            values = iter(workspace.header[slots[0] : slots[-1] + 1])
+            offset = next(values)
+            shape = [size if isinstance(size, int) else next(values) for size in declared]
+            try:
+                output = np.empty(shape, dtype)
+            except ValueError:
+                raise RunError(f"an output of shape {shape} is too large for NumPy") from None
+            if output.size:
+                output[...] = np.ndarray(shape, dtype, workspace.memory, offset)
+            outputs.insert(position, output)
+
+    def _grown(self, workspace: _Workspace) -> _Workspace:
+        """The code reports what it needs so far: doubling bounds the number of attempts."""
+        needed, slots = workspace.header[Header.DETAILS.start], self.convention.header.slots
+        if needed <= len(workspace.memory):
+            raise RunError("the size of the workspace overflows")
+        try:
+            return _Workspace(2 * needed, slots)
+        except RunError:
+            return _Workspace(needed, slots)
+
+    def _failure(self, status: int, workspace: _Workspace) -> RunError:
+        messages = dict(enumerate(self.convention.failures, entry.FIRST_FAILURE))
+        message = messages.get(status, f"the model failed with status {status}")
+        try:
+            return RunError(message.format(*(workspace.header[slot] for slot in Header.DETAILS)))
+        except (LookupError, ValueError, AttributeError, TypeError):
+            # A file written by hand may hold a message that is no template.
+            return RunError(message)

@@ -1,0 +1,104 @@
+"""A model that can be called, with the methods of `onnxruntime.InferenceSession`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from numpy import ndarray
+
+from rnnc.dialects.elements import Array
+from rnnc.runtime.interface import Interface, TensorInfo, by_name, quoted, wrong_names
+from rnnc.runtime.stream import Stream
+from rnnc.support.errors import RunError
+
+Function = Callable[[list[Array]], list[Array]]
+"""Computes fresh outputs from inputs that have been checked, both in order."""
+
+
+class _Input:
+    """What lets an array like the last one pass with four comparisons."""
+
+    __slots__ = ("dtype", "info", "last_shape", "name")
+
+    def __init__(self, info: TensorInfo):
+        self.info = info
+        self.name = info.name
+        self.dtype = info.dtype
+        self.last_shape: tuple[int, ...] | None = None
+
+
+class Model:
+    """Checks each input's name, type and shape before `function` sees it. Thread-safe."""
+
+    def __init__(self, interface: Interface, function: Function):
+        self._interface = interface
+        self._function = function
+        self._inputs = [_Input(info) for info in interface.inputs]
+        self._input_names = [info.name for info in interface.inputs]
+        self._output_positions = {info.name: i for i, info in enumerate(interface.outputs)}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Model, (self._interface, self._function)
+
+    def __repr__(self) -> str:
+        return f"<rnnc.Model from {quoted(self._input_names)} to {quoted(self._output_positions)}>"
+
+    def get_inputs(self) -> list[TensorInfo]:
+        return deepcopy(list(self._interface.inputs))
+
+    def get_outputs(self) -> list[TensorInfo]:
+        return deepcopy(list(self._interface.outputs))
+
+    def run(self, output_names: Sequence[str] | None, input_feed: Mapping[str, Any]) -> list[Array]:
+        """The named outputs, or all of them for `None`."""
+        arrays: list[Array] = []
+        for input in self._inputs:
+            try:
+                array: Any = input_feed[input.name]
+            except (LookupError, TypeError):
+                raise self._wrong_feed(input_feed) from None
+            if not (
+                array.__class__ is ndarray
+                and array.dtype is input.dtype
+                and array.shape == input.last_shape
+                and array.flags.carray
+            ):
+                array = input.info.accept(array)
+                input.last_shape = array.shape
+            arrays.append(array)
+        if len(input_feed) != len(arrays):
+            raise self._wrong_feed(input_feed)
+        if not output_names:
+            return self._function(arrays)
+        positions = self._positions(output_names)
+        outputs = self._function(arrays)
+        return [outputs[position] for position in positions]
+
+    def __call__(self, /, *positional: object, **named: object) -> list[Array]:
+        """All outputs, for inputs given by position or by name."""
+        return self.run(None, by_name(self._input_names, positional, named))
+
+    def stream(
+        self, state: Mapping[str, str], initial: Mapping[str, object] | None = None
+    ) -> Stream:
+        """A stream in which each output of `state` feeds the input that it maps to.
+
+        The state starts from `initial`, by input name, and otherwise from zeros.
+        """
+        return Stream(self._interface, self.run, state, initial or {})
+
+    def _wrong_feed(self, feed: Any) -> RunError:
+        if not hasattr(feed, "keys"):
+            return RunError(f"expected a dict of inputs by name, found {type(feed).__name__}")
+        return wrong_names(self._input_names, feed)
+
+    def _positions(self, names: Sequence[str]) -> list[int]:
+        if isinstance(names, str):
+            raise RunError(f"expected a list of output names, found {names!r}")
+        try:
+            return [self._output_positions[name] for name in names]
+        except KeyError as error:
+            known = quoted(self._output_positions)
+            raise RunError(f"unknown output {error}; the outputs are {known}") from None

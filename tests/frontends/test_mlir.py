@@ -1,0 +1,111 @@
+import ml_dtypes
+import numpy as np
+import pytest
+from xdsl.context import Context
+from xdsl.dialects import test
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.parser import Parser
+
+from rnnc.dialects.elements import to_array, to_attribute
+from rnnc.frontends.mlir import format_mlir, parse_mlir, read_mlir, side_files, write_mlir
+from rnnc.registry import new_context
+from rnnc.support.errors import CompileError
+from rnnc.support.locations import describe, named
+
+FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]
+
+
+def holding(*arrays):
+    return ModuleOp([test.TestOp(attributes={"value": to_attribute(x)}) for x in arrays])
+
+
+def constants(module):
+    return [op.attributes["value"] for op in module.ops]
+
+
+def awkward_arrays():
+    random = np.random.default_rng(0)
+    for dtype in FLOATS:
+        for values in ([0.0, -0.0], [-np.inf] * 3, [1, np.inf, np.nan], [2.0**15, 0.1], []):
+            yield np.array(values, dtype)
+        yield np.array(-0.0, dtype)
+        yield np.full(500, -np.inf, dtype)
+        # Any bits at all: NaNs with payloads, denormals, and large whole numbers.
+        for count in (1, 100, 101):
+            yield np.frombuffer(random.bytes(count * np.dtype(dtype).itemsize), dtype)
+    yield np.array([123456792.0, 1.0], np.float32)
+    for dtype in (np.int8, np.uint8, np.int64, np.uint64):
+        for count in (7, 700):
+            yield np.frombuffer(random.bytes(count * np.dtype(dtype).itemsize), dtype)
+    yield from (random.random(shape) < 0.5 for shape in [(2, 3), (20, 30)])
+
+
+def test_constants_keep_their_bits_in_text_and_in_a_side_file(tmp_path):
+    module = holding(*awkward_arrays())
+    assert constants(parse_mlir(new_context(), format_mlir(module), "text")) == constants(module)
+    path = tmp_path / 'a "mödel".mlir'
+    write_mlir(module, path)
+    assert constants(read_mlir(new_context(), path)) == constants(module)
+    assert side_files(path) == [tmp_path / 'a "mödel".weights.npz']
+
+
+def test_xdsl_still_needs_help_with_constants_and_strings():
+    assert not isinstance(Parser(Context(), str(StringAttr("é"))).parse_attribute(), StringAttr)
+    assert str(to_attribute(np.array([0.0, -0.0], np.float32))).startswith("dense<0.0")
+    text = str(to_attribute(np.array([np.inf], np.float32)))
+    assert to_array(Parser(Context(), text).parse_attribute())[0] != np.inf
+
+
+def test_large_constants_are_plain_arrays_stored_once(tmp_path):
+    weights = np.arange(6000, dtype=np.float32).reshape(20, 300)
+    write_mlir(holding(weights, weights), tmp_path / "m.mlir")
+    assert (tmp_path / "m.mlir").stat().st_size < 400
+    with np.load(tmp_path / "m.weights.npz") as archive:
+        (stored,) = archive.values()
+    np.testing.assert_array_equal(stored, weights, strict=True)
+
+
+def test_source_names_survive_and_gain_a_position(tmp_path):
+    module = holding(np.zeros(1))
+    module.body.block.first_op.location = named('/énc/"LSTM":0\n')
+    write_mlir(module, tmp_path / "m.mlir")
+    (op,) = read_mlir(new_context(), tmp_path / "m.mlir").ops
+    assert describe(op.location) == f"""{tmp_path}/m.mlir:2:3: node '/énc/"LSTM":0\\n'"""
+
+
+def test_crlf_and_a_byte_order_mark_change_nothing(tmp_path):
+    text = format_mlir(holding(np.arange(3)))
+    (tmp_path / "m.mlir").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert format_mlir(read_mlir(new_context(), tmp_path / "m.mlir")) == text
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [
+        ('"gone.npz", "w"', "cannot read .*gone.npz"),
+        ('"../w.npz", "w"', "must lie beside"),
+        ('"w.npz", "other"', "has no array 'other'"),
+        ('"w.npz", "short"', "has 4 bytes, but .* has 8"),
+        ('"pickled.npz", "w"', "not an .npz file of plain arrays"),
+        ('"m.mlir", "w"', "not an .npz file"),
+    ],
+)
+def test_a_bad_side_file_is_refused_at_its_op(tmp_path, reference, message):
+    np.savez(tmp_path / "w.npz", short=np.zeros(1, np.float32))
+    np.savez(tmp_path / "pickled.npz", w=np.array([{}, {}]))
+    path = tmp_path / "m.mlir"
+    path.write_text(f'\n"test.op"() {{value = dense_file<{reference}> : tensor<2xf32>}} : () -> ()')
+    with pytest.raises(CompileError, match=f"m.mlir:2:1: .*{message}"):
+        read_mlir(new_context(), path)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"\xff\xfe\x00", b"func.func @f(", b'"test.op"() ({' * 2000, b"%x = arith.constant 300 : i8"],
+    ids=["binary", "cut off", "deep", "out of range"],
+)
+def test_bad_text_is_a_short_error(tmp_path, content):
+    (tmp_path / "m.mlir").write_bytes(content)
+    with pytest.raises(CompileError, match=r"m\.mlir") as error:
+        read_mlir(new_context(), tmp_path / "m.mlir")
+    assert len(str(error.value)) < 400

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from rnnc.support.archives import read_arrays, write_arrays
+from rnnc.support.errors import Error
+from rnnc.support.files import replacing, write_atomically
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    path = tmp_path / "out.txt"
+    path.write_text("old")
+
+    def interrupted():
+        with replacing(path) as draft:
+            draft.write_text("half")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted()
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "old"
+
+
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "link").symlink_to("real")
+    write_atomically(tmp_path / "link", "new")
+    assert (tmp_path / "real").read_text() == "new"
+
+
+@pytest.mark.parametrize("name", ["missing/out.txt", "."])
+def test_a_path_that_cannot_be_written_is_named(tmp_path, name):
+    with pytest.raises(Error, match=f"cannot write {tmp_path}"):
+        write_atomically(tmp_path / name, "new")
+
+
+def test_arrays_may_have_any_name_and_numpy_reads_them(tmp_path):
+    arrays = {"file": np.arange(3), "/enc/y:0": np.float32(2).reshape(()), "é.npy": np.ones((0, 2))}
+    write_arrays(tmp_path / "out", arrays)
+    with np.load(tmp_path / "out") as theirs:
+        np.testing.assert_equal(dict(theirs), arrays)
+    np.testing.assert_equal(read_arrays(tmp_path / "out"), arrays)

@@ -1,0 +1,68 @@
+"""`rnnc bench`: the time of one call, beside ONNX Runtime's where it is installed."""
+
+import argparse
+import sys
+import time
+from collections.abc import Mapping
+from functools import partial
+
+from rnnc.dialects.elements import Array
+from rnnc.sources import Source
+from rnnc.support.errors import Error
+from rnnc.tools import input_arguments, model_arguments
+from rnnc.tools.comparison import TOLERANCE, disagreement
+from rnnc.tools.peers import Call, is_installed, onnxruntime_call
+from rnnc.tools.timing import ROUNDS, best_times, format_time
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    model_arguments.add_model(parser)
+    input_arguments.add_arguments(parser)
+    parser.add_argument(
+        "--rounds", type=int, default=ROUNDS, help="take the best of this many (%(default)s)"
+    )
+    parser.add_argument(
+        "--tolerance",
+        type=float,
+        default=TOLERANCE,
+        help="how far the runtimes may differ, relative to an output's largest value (%(default)s)",
+    )
+    model_arguments.add_compilation(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.rounds < 1:
+        args.usage_error("--rounds must be at least 1")
+    passes = model_arguments.pipeline(args)
+    start = time.perf_counter()
+    with input_arguments.running(args):
+        model = model_arguments.compiled_model(args, Source.of(args.model), passes)
+        inputs = input_arguments.from_arguments(args, model.get_inputs())
+        calls: dict[str, Call] = {"rnnc": partial(model.run, None, inputs)}
+        outputs = calls["rnnc"]()
+        print(f"Ready in {time.perf_counter() - start:.2f} s.", file=sys.stderr)
+
+        if (peer := _peer(args, inputs)) is not None:
+            names = [info.name for info in model.get_outputs()]
+            if (difference := disagreement(names, outputs, peer(), args.tolerance)) is not None:
+                raise Error(f"rnnc differs from ONNX Runtime: {difference}")
+            calls["ONNX Runtime"] = peer
+        times = best_times(calls, args.rounds)
+
+    for name, seconds in times.items():
+        print(f"{name:13}{format_time(seconds):>12}")
+    if peer is not None:
+        print(f"{'Speed-up':13}{times['ONNX Runtime'] / times['rnnc']:>9.2f}")
+
+
+def _peer(args: argparse.Namespace, inputs: Mapping[str, Array]) -> Call | None:
+    if args.model.suffix.lower() == ".mlir" or not is_installed("onnxruntime"):
+        return None
+    try:
+        call = onnxruntime_call(args.model, inputs)
+        call()
+    # Its exceptions have no common base.
+    except Exception as error:
+        print(f"ONNX Runtime refuses the model: {error}", file=sys.stderr)
+        return None
+    return call

@@ -1,0 +1,37 @@
+"""The `rnnc` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from rnnc import __version__
+from rnnc.tools.exit_status import exit_status
+
+_COMMANDS = {
+    "import": "write a model as graph-level IR",
+    "run": "compile a model and run it",
+    "compile": "write a model at a lower level, down to machine code",
+    "bench": "time a model, beside ONNX Runtime where it is installed",
+    "layout": "print or draw a layout's offsets",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser("rnnc", description="Compile recurrent neural networks.")
+    parser.add_argument("--version", action="version", version=f"rnnc {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        # Import only the command that runs.
+        if name in arguments[:1]:
+            command = import_module(f"rnnc.tools.{name}_command")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run, usage_error=subparser.error)
+    args = parser.parse_args(arguments)
+    return exit_status(lambda: args.run(args))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

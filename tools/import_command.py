@@ -1,0 +1,41 @@
+"""`rnnc import`: a model as graph-level IR."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.frontends.mlir import format_mlir, write_mlir
+from rnnc.tools import model_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    model_arguments.add_model(parser)
+    model_arguments.add_values(parser)
+    add_output(parser)
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=lambda text: None if text == "-" else Path(text),
+        help="the file to write; large constants of IR go in a .weights.npz file beside it",
+    )
+    parser.add_argument(
+        "--elide-constants",
+        action="store_true",
+        help="on standard output, print large constants without their elements",
+    )
+
+
+def write_ir(module: ModuleOp, args: argparse.Namespace) -> None:
+    if args.output is None:
+        sys.stdout.write(format_mlir(module, elide=args.elide_constants, source_names=True))
+    else:
+        write_mlir(module, args.output)
+
+
+def run(args: argparse.Namespace) -> None:
+    write_ir(model_arguments.load_module(args), args)

@@ -1,0 +1,56 @@
+"""The flags that choose and edit a pipeline, the same in every command."""
+
+import argparse
+from pathlib import Path
+
+from rnnc.pass_pipeline import Pipeline
+from rnnc.registry import load_plugin
+from rnnc.support.errors import CompileError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("choosing passes")
+    # rnnc-opt inherits -p, with a description that lists some 150 passes.
+    group.conflict_handler = "resolve"
+    group.add_argument(
+        "-p", "--passes", help="the whole pipeline; to-prim and the like name the default passes"
+    )
+    group.add_argument(
+        "--load",
+        metavar="FILE.py",
+        type=Path,
+        action="append",
+        default=[],
+        help="run this file, and register the passes and dialects that it defines",
+    )
+    for flag, names, help in (
+        ("--insert-before", ("PASS", "NEW"), "run the passes NEW before PASS"),
+        ("--insert-after", ("PASS", "NEW"), "run the passes NEW after PASS"),
+        ("--replace", ("PASS", "NEW"), "run the passes NEW in place of PASS"),
+        ("--remove", ("PASS",), "leave PASS out; PASS#2 names only its second run"),
+    ):
+        group.add_argument(
+            flag, metavar=names, nargs=len(names), action="append", default=[], help=help
+        )
+
+
+def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
+    """The pipeline of `-p`, or else `default`, with the edits that the flags ask for."""
+    loaded = {path: load_plugin(path) for path in args.load}
+    pipeline = Pipeline.parse(default if args.passes is None else args.passes)
+    for name, new in args.insert_before:
+        pipeline = pipeline.insert_before(name, new)
+    for name, new in args.insert_after:
+        pipeline = pipeline.insert_after(name, new)
+    for name, new in args.replace:
+        pipeline = pipeline.replace(name, new)
+    for (name,) in args.remove:
+        pipeline = pipeline.remove(name)
+
+    # Measuring the default pipeline in the belief that it holds one's pass would mislead.
+    for path, names in loaded.items():
+        if default and names and not any(step.name in names for step in pipeline):
+            raise CompileError(
+                f"no pass of {path} is in the pipeline: add `--insert-after PASS {names[0]}`"
+            )
+    return pipeline

@@ -1,0 +1,71 @@
+"""`rnnc run`: compile a model, run it, and on request hold it to the interpreter."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.api import interpreted_model
+from rnnc.pass_pipeline import Observer
+from rnnc.runtime.interface import format_shape
+from rnnc.sources import Source
+from rnnc.support.archives import write_arrays
+from rnnc.support.errors import Error
+from rnnc.tools import input_arguments, model_arguments
+from rnnc.tools.check_each import CheckEach
+from rnnc.tools.comparison import TOLERANCE, disagreement
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    model_arguments.add_model(parser)
+    input_arguments.add_arguments(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="OUT.npz", type=Path, help="write the outputs, by name"
+    )
+    parser.add_argument("--check", action="store_true", help="compare with the interpreter")
+    parser.add_argument(
+        "--check-each",
+        action="store_true",
+        help="run the program after every pass, and name the first that changes a result",
+    )
+    parser.add_argument(
+        "--tolerance",
+        type=float,
+        default=TOLERANCE,
+        help="the error that checks allow, relative to an output's largest value (%(default)s)",
+    )
+    model_arguments.add_compilation(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    passes = model_arguments.pipeline(args)
+    source, shapes = Source.of(args.model), model_arguments.shapes(args)
+    declared = source.interface().with_input_shapes(shapes)
+    inputs = input_arguments.from_arguments(args, declared.inputs)
+
+    def check_each(module: ModuleOp) -> list[Observer]:
+        return [*model_arguments.watch(args, module), CheckEach(module, inputs, args.tolerance)]
+
+    args.verify_each |= args.check_each
+    with input_arguments.running(args):
+        watch = check_each if args.check_each else None
+        model = model_arguments.compiled_model(args, source, passes, watch)
+        outputs = model.run(None, inputs)
+        expected = interpreted_model(source, shapes).run(None, inputs) if args.check else None
+
+    names = [info.name for info in model.get_outputs()]
+    if expected is not None:
+        if (difference := disagreement(names, outputs, expected, args.tolerance)) is not None:
+            raise Error(f"compiled code differs from the interpreter: {difference}")
+        print("The outputs match the interpreter's.", file=sys.stderr)
+    if args.check_each:
+        print("No pass changed the outputs.", file=sys.stderr)
+
+    if args.output is not None:
+        write_arrays(args.output, dict(zip(names, outputs, strict=True)))
+        return
+    for name, output in zip(names, outputs, strict=True):
+        print(f"{name}: {output.dtype.name} {format_shape(output.shape)}")
+        print(np.array2string(output, max_line_width=100, precision=6, threshold=100))
