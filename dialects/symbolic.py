@@ -50,9 +50,11 @@ class Expr:
         return format_size(self)
 
     def __add__(self, other: Size) -> Size:
-        return _from_terms((*self.terms, *terms_of(other)))
+        return self if other == 0 else _from_terms((*self.terms, *terms_of(other)))
 
     def __mul__(self, other: Size) -> Size:
+        if isinstance(other, int):  # Scaling keeps the terms in order.
+            return Expr(tuple((monomial, c * other) for monomial, c in self.terms)) if other else 0
         return _from_terms(
             (tuple(sorted(left + right)), a * b)
             for left, a in self.terms
@@ -144,6 +146,7 @@ def product(sizes: Iterable[Size]) -> Size:
     return result
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
 def long_division(numerator: Size, denominator: Size) -> tuple[Size, Size]:
     """Polynomials with `numerator == quotient * denominator + remainder`.
 

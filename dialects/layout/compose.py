@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from rnnc.dialects.layout.facts import Facts
 from rnnc.dialects.layout.layout import Layout, LayoutError, Leaf
-from rnnc.dialects.symbolic import Size, at_least, exact_quotient, long_division, maximum, minimum
+from rnnc.dialects.symbolic import Size, exact_quotient, long_division, maximum, minimum
 
 
 def merge_leaves(leaves: Sequence[Leaf]) -> list[Leaf]:
@@ -49,8 +49,8 @@ def compose_extended(a: Layout, b: Layout) -> Layout:
     digits = merge_leaves(a.leaves)
     if b.size != 0:
         low, high = _span(0, b.leaves, facts)
-        if a.size == 0 or at_least(-1, low):
-            reason = "it is empty" if a.size == 0 else f"{low} is not one of its coordinates"
+        if a.size == 0 or not facts.at_least(low, 0):
+            reason = "it is empty" if a.size == 0 else f"index {low} may lie before its start"
             raise LayoutError(f"cannot compose {a} with {b}: {reason}")
         if a.leaves and a.leaves[-1][0] == 1 and not facts.at_least(a.size - 1, high):
             # A last leaf of extent 1 matters here: it is the one that goes on.
@@ -164,7 +164,9 @@ def _divisions(size: Size, radix: Size) -> Iterator[tuple[Size, Size]]:
     quotient, _ = long_division(size, radix)
     highs = [quotient, quotient + 1]
     if not isinstance(size, int) or not isinstance(radix, int):
-        highs += [quotient - 1, 0, size // radix]
+        highs += [quotient - 1, 0]
+    if isinstance(radix, int):
+        highs.append(size // radix)
     return ((high, size - high * radix) for high in dict.fromkeys(highs))
 
 

@@ -6,17 +6,17 @@ be at least 1.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from rnnc.dialects.symbolic import Expr, Size, as_atom, at_least, substitute, symbol, terms_of
+from rnnc.dialects.symbolic import Atom, Expr, Size, as_atom, at_least, substitute, symbol, terms_of
 
 
 class Facts:
     """Sizes that are known to be positive, and what follows from them."""
 
     def __init__(self, positive: Iterable[Size]):
-        self._positive = [size for size in dict.fromkeys(positive) if isinstance(size, Expr)]
+        self._given = [size for size in positive if isinstance(size, Expr)]
 
     def at_least(self, size: Size, floor: Size) -> bool:
         """Whether `size >= floor` can be proved."""
@@ -33,6 +33,10 @@ class Facts:
         return self.at_least(low, 0) and self.at_least(limit - 1, high)
 
     @cached_property
+    def _positive(self) -> list[Size]:
+        return list(dict.fromkeys(fact for size in self._given for fact in _consequences(size)))
+
+    @cached_property
     def _shifts(self) -> dict[str, Size]:
         """`T - 2 > 0` as `T = T' + 3`, a form in which the fact carries into products."""
         floors: dict[str, int] = {}
@@ -45,6 +49,22 @@ class Facts:
     def _slacks(self) -> list[Size]:
         """Sizes that are known not to be negative."""
         return [substitute(size, self._shifts) - 1 for size in self._positive]
+
+
+def _consequences(positive: Size) -> Iterator[Size]:
+    """Sizes that are positive because `positive` is, itself included."""
+    yield positive
+    constant = dict(terms_of(positive)).get((), 0)
+    match as_atom(positive - constant):
+        case Atom(function="floordiv", arguments=(numerator, int(divisor))):
+            yield from _consequences(numerator + divisor * (constant - 1) + 1)
+        case Atom(function="max", arguments=(size, int(floor))) if floor + constant <= 0:
+            yield from _consequences(size + constant)
+        case Atom(function="min", arguments=sizes):
+            for size in sizes:
+                yield from _consequences(size + constant)
+        case _:
+            pass
 
 
 def _floors(positive: Size) -> list[tuple[str, int]]:

@@ -78,6 +78,8 @@ class Layout:
         except ParseError as error:
             where = f"column {error.span.start + 1}"
             raise LayoutError(f"cannot read layout {text!r}, {where}: {error.msg}") from None
+        except (RecursionError, ValueError):
+            raise LayoutError("cannot read layout: a size is malformed or too long") from None
         return layout
 
     @property
