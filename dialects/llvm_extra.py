@@ -24,6 +24,9 @@ ALWAYS_INLINE = "rnnc.always_inline"
 NO_INLINE = "rnnc.no_inline"
 """Unit attributes of a `func.func` or an `llvm.func`."""
 
+LIBM_PREFIX = "libm."
+"""The declaration `@libm.exp` is C's `exp`, whatever else the module calls `@exp`."""
+
 
 @irdl_op_definition
 class FCmpOp(IRDLOperation):

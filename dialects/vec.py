@@ -1,4 +1,4 @@
-"""The `vec` dialect: what xDSL's `arith` and `vector` refuse or lack on 1-D vectors."""
+"""The `vec` dialect: what xDSL's `arith`, `math` and `vector` refuse or lack on 1-D vectors."""
 
 from typing import ClassVar
 
@@ -135,6 +135,35 @@ def _conversions_between(source: Attribute, target: Attribute) -> tuple[str, ...
     return ("index_cast",) if {type(source), type(target)} == {IndexType, IntegerType} else ()
 
 
+@irdl_op_definition
+class SigmoidOp(IRDLOperation):
+    """`1 / (1 + e^-x)`, of a scalar or in each lane."""
+
+    name = "vec.sigmoid"
+    T: ClassVar = VarConstraint("T", arith.floatingPointLike)
+
+    input = operand_def(T)
+    result = result_def(T)
+
+    traits = traits_def(Pure())
+    assembly_format = "$input attr-dict `:` type($result)"
+
+
+@irdl_op_definition
+class RemFOp(IRDLOperation):
+    """The remainder with the sign of `lhs`, as C's `fmod`, of scalars or in each lane."""
+
+    name = "vec.remf"
+    T: ClassVar = VarConstraint("T", arith.floatingPointLike)
+
+    lhs = operand_def(T)
+    rhs = operand_def(T)
+    result = result_def(T)
+
+    traits = traits_def(Pure())
+    assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
+
+
 def _verify_access(buffer: Attribute, vector: Attribute) -> None:
     assert isa(buffer, MemRefType)
     assert isa(vector, VectorType)
@@ -193,4 +222,6 @@ class StoreStridedOp(IRDLOperation):
         _verify_access(self.buffer.type, self.value.type)
 
 
-Vec = Dialect("vec", [CompareOp, SelectOp, ConvertOp, LoadStridedOp, StoreStridedOp])
+Vec = Dialect(
+    "vec", [CompareOp, SelectOp, ConvertOp, SigmoidOp, RemFOp, LoadStridedOp, StoreStridedOp]
+)

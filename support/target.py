@@ -64,6 +64,11 @@ class Target:
         """Whether an instruction converts between float16 and float32."""
         return "f16c" in self.features or self.architecture != "x86_64"
 
+    @property
+    def rounds_floats(self) -> bool:
+        """Whether an instruction rounds a float to an integral one."""
+        return "sse4.1" in self.features or "neon" in self.features
+
     def lanes(self, element_bytes: int) -> int:
         """How many elements of this size fill a vector register."""
         return max(1, self.vector_bytes // element_bytes)

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from math import isfinite
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from xdsl.builder import Builder
 from xdsl.dialects import arith, math, vector
@@ -29,6 +29,9 @@ from xdsl.traits import IsolatedFromAbove
 
 from rnnc.dialects import vec
 from rnnc.lowering.emitter.value import INDEX, Operand, Value, vector_type
+
+if TYPE_CHECKING:
+    from rnnc.lowering.emitter.statements import Emitter
 
 # Division is folded only where Python's rounding agrees with that of the ops.
 _FOLDS: dict[type[Operation], Callable[[int, int], int | None]] = {
@@ -79,6 +82,7 @@ class ExpressionEmitter:
         self.builder = Builder(point)
         self.location = location
         """The location of every op made from now on."""
+        self._emitter = cast("Emitter", self)
         self._entry = _entry_block(point.block)
         self._constants: dict[tuple[str, Attribute, int | None], SSAValue] = {}
         self._last_constant: Operation | None = None
@@ -105,7 +109,9 @@ class ExpressionEmitter:
         if self.location is not None:
             op.location = self.location
         self.builder.insert(op)
-        return [Value(self, *_element_and_lanes(result.type), result) for result in op.results]
+        return [
+            Value(self._emitter, *_element_and_lanes(result.type), result) for result in op.results
+        ]
 
     def value(self, operand: Operand, element: Attribute = INDEX) -> Value:
         """Wrap an SSA value, or make a Python number a scalar of type `element`."""
@@ -117,23 +123,23 @@ class ExpressionEmitter:
             attribute = operand.op.value
             if isinstance(attribute, IntegerAttr):
                 return self.constant(attribute.value.data, operand.type)
-        return Value(self, *_element_and_lanes(operand.type), operand)
+        return Value(self._emitter, *_element_and_lanes(operand.type), operand)
 
     def constant(
         self, number: int | float, element: Attribute = INDEX, lanes: int | None = None
     ) -> Value:
         """`number` in every lane. An integer wraps round to its type: true is -1."""
         if isinstance(element, AnyFloat):
-            return Value(self, element, lanes, float(number))
+            return Value(self._emitter, element, lanes, float(number))
         half = 1 << ((element.bitwidth if isinstance(element, IntegerType) else 64) - 1)
-        return Value(self, element, lanes, (int(number) + half) % (2 * half) - half)
+        return Value(self._emitter, element, lanes, (int(number) + half) % (2 * half) - half)
 
     def iota(self, lanes: int, element: Attribute = INDEX) -> Value:
         """The vector 0, 1, 2, ..."""
         key = ("iota", element, lanes)
         if key not in self._constants:
             self._constants[key] = self._hoist(_constant_op(_dense(range(lanes), element)))
-        return Value(self, element, lanes, self._constants[key])
+        return Value(self._emitter, element, lanes, self._constants[key])
 
     def materialize(self, number: int | float, element: Attribute, lanes: int | None) -> SSAValue:
         key = (repr(number), element, lanes)  # As numbers, -0.0 equals 0.0 and NaN nothing.
@@ -238,7 +244,7 @@ class ExpressionEmitter:
         if lanes is None or x.lanes is not None:
             return x
         if x.constant is not None:
-            return Value(self, x.element, lanes, x.constant)
+            return Value(self._emitter, x.element, lanes, x.constant)
         return self.create(vector.BroadcastOp, [x], [vector_type(x.element, lanes)])[0]
 
     def reduce(self, kind: str, operand: Operand) -> Value:

@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, SSAValue
 
 if TYPE_CHECKING:
-    from rnnc.lowering.emitter.expressions import ExpressionEmitter
+    from rnnc.lowering.emitter.statements import Emitter
 
 INDEX = IndexType()
 
@@ -43,7 +43,7 @@ class Value:
 
     def __init__(
         self,
-        emitter: ExpressionEmitter,
+        emitter: Emitter,
         element: Attribute,
         lanes: int | None,
         content: SSAValue | int | float,

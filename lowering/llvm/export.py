@@ -29,6 +29,8 @@ from rnnc.support.target import Target
 # LLVM folds the loads of a constant that it can see, but its parser is slow.
 _MAX_VISIBLE_BYTES = 256
 
+_C_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
 _llvm_type = cache(convert_type)
 
 
@@ -67,8 +69,8 @@ def export(
             exporter.declare(op, names.claim(f"{prefix}.{identifier(name)}"), "internal")
         elif op.body.blocks:
             exporter.declare(op, names.claim(identifier(name)), "")
-        elif re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-            exporter.declare(op, names.claim(name), "")
+        elif _C_NAME.fullmatch(c_name := name.removeprefix(llvm_extra.LIBM_PREFIX)):
+            exporter.declare(op, names.claim(c_name), "")
         else:
             raise CompileError(f"the external function {name!r} has no C name", op.location)
     for op in module.ops:

@@ -1,0 +1,181 @@
+"""What the elementwise ops and the reductions of `prim` mean at the loops level.
+
+Types of `prim` carry signedness, and values here do not. No formula traps or gives poison on any
+operand, so the inactive lanes of a vector may hold anything.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from xdsl.dialects import arith, math
+from xdsl.dialects.builtin import IntegerType, i1
+from xdsl.ir import Attribute, Operation
+
+from rnnc.dialects import prim, vec
+from rnnc.dialects.elements import (
+    compute_type,
+    dtype_of,
+    element_type,
+    is_bool,
+    is_float,
+    is_unsigned,
+)
+from rnnc.lowering.emitter import Emitter, Operand, Value
+from rnnc.support.errors import CompileError
+
+_SAME_OP: dict[type[Operation], type[Operation]] = {
+    prim.FloorOp: math.FloorOp,
+    prim.CeilOp: math.CeilOp,
+    prim.SqrtOp: math.SqrtOp,
+    prim.ExpOp: math.ExpOp,
+    prim.Expm1Op: math.ExpM1Op,
+    prim.LogOp: math.LogOp,
+    prim.Log1pOp: math.Log1pOp,
+    prim.TanhOp: math.TanhOp,
+    prim.SigmoidOp: vec.SigmoidOp,
+    prim.ErfOp: math.ErfOp,
+    prim.SinOp: math.SinOp,
+    prim.CosOp: math.CosOp,
+    prim.AndOp: arith.AndIOp,
+    prim.OrOp: arith.OrIOp,
+    prim.XorOp: arith.XOrIOp,
+}
+_REDUCTION_OF: dict[type[Operation], str] = {
+    prim.AddOp: "sum",
+    prim.MulOp: "product",
+    prim.MaxOp: "max",
+    prim.MinOp: "min",
+}
+
+
+def signless(element: Attribute) -> Attribute:
+    """The type at the loops level of an element type of `prim`."""
+    return IntegerType(dtype_of(element).itemsize * 8) if is_unsigned(element) else element
+
+
+def emit_elementwise(e: Emitter, op: prim.ElementwiseOp, operands: Sequence[Operand]) -> Value:
+    """`op` on scalars or vectors; a scalar beside a vector is broadcast."""
+    types = [element_type(operand) for operand in op.operands]
+    values = [e.value(x, signless(type)) for x, type in zip(operands, types, strict=True)]
+    if isinstance(op, prim.SelectOp):
+        return e.select(*values)
+    if isinstance(op, prim.ConvertOp):
+        return emit_conversion(e, values[0], types[0], op.to)
+    result = _compute(e, op, types[0], *(_widened(e, x) for x in values))
+    return e.convert("truncf", result, element_type(op.result)) if result.is_float else result
+
+
+def emit_reduction_step(e: Emitter, kind: str, element: Attribute, a: Value, b: Value) -> Value:
+    """Combine two values by a `kind` of `prim.reduce`. Neither is a 16-bit float."""
+    if kind in ("sum", "product"):
+        return a + b if kind == "sum" else a * b
+    if _orders_unsigned(element):
+        return e.binary(arith.MaxUIOp if kind == "max" else arith.MinUIOp, a, b)
+    return e.max(a, b) if kind == "max" else e.min(a, b)
+
+
+def emit_horizontal_reduction(e: Emitter, kind: str, element: Attribute, x: Value) -> Value:
+    """Combine the lanes of `x` by a `kind` of `prim.reduce`."""
+    order = "imumf" if x.is_float else "ui" if _orders_unsigned(element) else "si"
+    return e.reduce({"sum": "add", "product": "mul"}.get(kind, kind + order), x)
+
+
+def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> Value:
+    """`prim.convert` from the element type `source`."""
+    if source == to:
+        return e.convert("truncf", x, to) if x.is_float else x
+    x = _widened(e, x)
+    if is_bool(to):
+        return x.differs(0)
+    if x.is_float and not is_float(to):
+        return _saturate(e, x, to)
+    if not x.is_float and is_float(to):
+        x = e.convert("uitofp" if _orders_unsigned(source) else "sitofp", x, compute_type(to))
+    grows = x.element == i1 or dtype_of(to).itemsize > dtype_of(x.element).itemsize
+    if x.is_float:
+        return e.convert("extf" if grows else "truncf", x, to)
+    extension = "extui" if _orders_unsigned(source) else "extsi"
+    return e.convert(extension if grows else "trunci", x, signless(to))
+
+
+def _orders_unsigned(element: Attribute) -> bool:
+    return is_unsigned(element) or is_bool(element)
+
+
+def _widened(e: Emitter, x: Value) -> Value:
+    return e.convert("extf", x, compute_type(x.element))
+
+
+def _compute(e: Emitter, op: Operation, element: Attribute, *x: Value) -> Value:
+    if type(op) in _SAME_OP:
+        return e.apply(_SAME_OP[type(op)], *x)
+    if type(op) in _REDUCTION_OF:
+        return emit_reduction_step(e, _REDUCTION_OF[type(op)], element, *x)
+    match op:
+        case prim.NegOp():
+            return -x[0]
+        case prim.NotOp():
+            return ~x[0]
+        case prim.AbsOp() if is_float(element):
+            return e.apply(math.AbsFOp, *x)
+        case prim.AbsOp():
+            return x[0] if is_unsigned(element) else e.max(x[0], -x[0])
+        case prim.SubOp():
+            return x[0] - x[1]
+        case prim.DivOp() if is_float(element):
+            return x[0] / x[1]
+        case prim.RemOp() if is_float(element):
+            return e.apply(vec.RemFOp, *x)
+        case prim.DivOp() | prim.RemOp():
+            return _divide_integers(e, *x, is_unsigned(element), isinstance(op, prim.RemOp))
+        case prim.PowOp():
+            return _power(e, *x)
+        case prim.CompareOp():
+            return e.compare(_predicate(op.predicate.data, element), *x)
+        case _:
+            raise CompileError(f"{op.name} has no lowering to loops", op.location)
+
+
+def _predicate(name: str, element: Attribute) -> str:
+    if is_float(element):
+        return "une" if name == "ne" else f"o{name}"
+    if name in ("eq", "ne"):
+        return name
+    return f"u{name}" if _orders_unsigned(element) else f"s{name}"
+
+
+def _divide_integers(e: Emitter, a: Value, b: Value, unsigned: bool, remainder: bool) -> Value:
+    """The CPU traps on a divisor of 0, and on the lowest integer over -1. 1 stands in for both."""
+    by_zero = b.equals(0)
+    by_minus_one = e.constant(False, i1) if unsigned else b.equals(-1)
+    divisor = e.select(by_zero | by_minus_one, 1, b)
+    if remainder:
+        return e.binary(arith.RemUIOp if unsigned else arith.RemSIOp, a, divisor)
+    quotient = e.binary(arith.DivUIOp if unsigned else arith.DivSIOp, a, divisor)
+    if by_minus_one.constant != 0:
+        quotient = e.select(by_minus_one, -quotient, quotient)
+    return e.select(by_zero, 0, quotient)
+
+
+def _power(e: Emitter, x: Value, y: Value) -> Value:
+    """The exponents that norms and activations use need no logarithm."""
+    x = e.broadcast(x, y.lanes)
+    match y.constant:
+        case 2.0:
+            return x * x
+        case 3.0:
+            return x * x * x
+        case 0.5:
+            root = e.apply(math.AbsFOp, e.apply(math.SqrtOp, x))
+            return e.select(x.equals(-np.inf), np.inf, root)
+        case _:
+            return e.apply(math.PowFOp, x, y)
+
+
+def _saturate(e: Emitter, x: Value, to: Attribute) -> Value:
+    """Round towards zero into the range of the integer type `to`; NaN gives 0."""
+    limits = np.iinfo(dtype_of(to))
+    beyond = float(limits.max + 1)  # A power of two, so that it is exact.
+    inside = e.select(x < beyond, e.max(x, float(limits.min)), 0.0)
+    integer = e.convert("fptoui" if is_unsigned(to) else "fptosi", inside, signless(to))
+    return e.select(x >= beyond, limits.max, integer)

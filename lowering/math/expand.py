@@ -1,0 +1,133 @@
+"""The pass that removes the functions for which a CPU has no instruction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from xdsl.context import Context
+from xdsl.dialects import arith, func, math
+from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr, UnitAttr, bf16, f16, f32, f64
+from xdsl.ir import Attribute, Operation
+from xdsl.passes import ModulePass
+from xdsl.rewriter import Rewriter
+
+from rnnc.dialects import vec
+from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
+from rnnc.lowering.emitter import Emitter, Value
+from rnnc.lowering.llvm.types import element_of, mangled
+from rnnc.lowering.math import exponential, logarithm, periodic, rounding
+from rnnc.lowering.target import target_of
+from rnnc.support.locations import named
+from rnnc.support.names import UniqueNames
+
+_Formula = Callable[..., Value]
+
+# For each op, its formula in float32 and its name in libm, which serves float64.
+_FUNCTIONS: dict[type[Operation], tuple[_Formula, str]] = {
+    math.TanhOp: (exponential.tanh, "tanh"),
+    math.ExpOp: (exponential.exp, "exp"),
+    math.ExpM1Op: (exponential.expm1, "expm1"),
+    math.ErfOp: (exponential.erf, "erf"),
+    math.LogOp: (logarithm.log, "log"),
+    math.Log1pOp: (logarithm.log1p, "log1p"),
+    math.PowFOp: (logarithm.power, "pow"),
+    math.SinOp: (periodic.sin, "sin"),
+    math.CosOp: (periodic.cos, "cos"),
+    vec.RemFOp: (periodic.remainder, "fmod"),
+}
+_ROUNDINGS: dict[type[Operation], _Formula] = {
+    math.RoundEvenOp: rounding.round_even,
+    math.FloorOp: rounding.floor,
+    math.CeilOp: rounding.ceil,
+    math.TruncOp: rounding.trunc,
+}
+_RESIZES = (arith.ExtFOp, arith.TruncFOp)
+_CANDIDATES = {*_FUNCTIONS, *_ROUNDINGS, *_RESIZES, vec.SigmoidOp}
+
+
+@dataclass(frozen=True)
+class ExpandMathPass(ModulePass):
+    """Replace each elementary function by a call of a shared, always inlined, formula.
+
+    Rounding and conversions of 16-bit floats are expanded only where the target needs it.
+    """
+
+    name = "expand-math"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        _Expander(op).expand_inside(op)
+
+
+class _Expander:
+    def __init__(self, module: ModuleOp):
+        self._module = module
+        self._target = target_of(module)
+        symbols = (op.properties.get("sym_name") for op in module.ops)
+        self._taken = {name.data for name in symbols if isinstance(name, StringAttr)}
+        self._names = UniqueNames(*self._taken)
+        self._helpers: dict[tuple[type[Operation], Attribute, Attribute], SymbolRefAttr] = {}
+
+    def expand_inside(self, root: Operation) -> None:
+        for op in [op for op in root.walk() if type(op) in _CANDIDATES]:
+            if (formula := self._formula(op)) is None:
+                continue
+            call = func.CallOp.create(
+                operands=op.operands,
+                result_types=op.result_types,
+                properties={"callee": self._helper(op, formula)},
+                location=op.location,
+            )
+            call.results[0].name_hint = op.results[0].name_hint
+            Rewriter.replace_op(op, call)
+
+    def _formula(self, op: Operation) -> _Formula | None:
+        """How to compute `op`, or `None` to leave it to `convert-to-llvm`."""
+        kind = type(op)
+        source, result = element_of(op.operands[0].type), element_of(op.results[0].type)
+        if kind in _RESIZES:
+            if self._target.converts_f16 and {source, result} == {f16, f32}:
+                return None
+            if source in (f16, bf16) and result in (f32, f64):
+                return partial(rounding.extend, to=result)
+            if source in (f32, f64) and result in (f16, bf16):
+                return partial(rounding.truncate, to=result)
+            return None
+        if source not in (f32, f64):
+            return None
+        if kind in _ROUNDINGS:
+            return None if self._target.rounds_floats else _ROUNDINGS[kind]
+        if kind is vec.SigmoidOp:
+            return exponential.sigmoid if source == f32 else _sigmoid_by_definition
+        formula, libm_name = _FUNCTIONS[kind]
+        return formula if source == f32 else partial(self._call_libm, libm_name)
+
+    def _helper(self, op: Operation, formula: _Formula) -> SymbolRefAttr:
+        key = (type(op), op.operands[0].type, op.results[0].type)
+        if key not in self._helpers:
+            role = op.name.partition(".")[2]
+            types = dict.fromkeys(map(mangled, key[1:]))
+            name = self._names.claim(".".join((role, *types)))
+            e = Emitter.function(name, dict(zip("xy", op.operand_types, strict=False)), named(role))
+            function = e.finish(formula(*e.arguments).named("result"))
+            function.attributes[ALWAYS_INLINE] = UnitAttr()
+            self._module.body.block.add_op(function)
+            self._helpers[key] = SymbolRefAttr(name)
+            self.expand_inside(function)
+        return self._helpers[key]
+
+    def _call_libm(self, name: str, *operands: Value) -> Value:
+        symbol, e, result = LIBM_PREFIX + name, operands[0].emitter, operands[0]
+        if symbol not in self._taken:
+            self._taken.add(symbol)
+            declaration = func.FuncOp.external(symbol, [f64] * len(operands), [f64])
+            self._module.body.block.add_op(declaration)
+        if result.lanes is None:
+            return e.call(symbol, operands, [f64])[0]
+        for lane in range(result.lanes):
+            scalars = [e.lane(operand, lane) for operand in operands]
+            result = e.with_lane(result, lane, e.call(symbol, scalars, [f64])[0])
+        return result
+
+
+def _sigmoid_by_definition(x: Value) -> Value:
+    return 1.0 / (1.0 + x.emitter.apply(math.ExpOp, -x))
