@@ -1,0 +1,161 @@
+"""Folding: the one rule by which an op whose results are known gives way to them.
+
+    add(dense<[1, 2]>, dense<[3, 4]>)     ->  dense<[4, 6]>
+    concat(sizes [T], dense<[40]>)        ->  sizes [T, 40]
+    mul(broadcast(c1), broadcast(c2))     ->  broadcast(c1 * c2)
+    reshape(broadcast(dense<0.0>))        ->  broadcast(dense<0.0>)
+
+An op that may fail at run time is left to do so.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from xdsl.dialects.builtin import IndexType, i64
+from xdsl.ir import SSAValue
+from xdsl.traits import is_side_effect_free
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import Array, as_tensor_type, dtype_of
+from rnnc.dialects.shape_rules import static_shape
+from rnnc.dialects.tensor_op import TensorOp
+from rnnc.interpreters import Interpreter, meaning
+from rnnc.support.errors import Error
+
+GROWTH_LIMIT = 1 << 16
+"""The results of a folded op hold at most this many bytes more than the constants that it read."""
+
+
+class FoldingBuilder(Builder):
+    """A builder that folds each op instead of inserting it, where it can."""
+
+    def finish(self, op: TensorOp) -> Sequence[SSAValue]:
+        tensors = fold(op, self)
+        if tensors is None:
+            return super().finish(op)
+        op.drop_all_references()
+        return [tensor.value for tensor in tensors]
+
+
+def fold(op: TensorOp, b: Builder) -> list[Tensor] | None:
+    """Tensors to replace the results of `op` by; or None, and nothing is built."""
+    if isinstance(op, prim.ConstantOp | prim.CastOp) or op.regions or not op.results:
+        return None
+    if as_tensor_type(op.results[0].type) is None or b.shapes.requirements(op):
+        return None
+    if len(op.results) == 1 and (tensor := _from_elements(op, b)) is not None:
+        return [tensor]
+    sources = _constant_operands(op, b)
+    if sources is None or not is_side_effect_free(op):
+        return None
+    if isinstance(op, prim.ElementwiseOp):
+        return _on_sources(op, sources, b)
+    if isinstance(op, prim.ViewOp) and sources[op.input].size == 1:
+        return _splat(op, sources[op.input], b)
+    # A broadcast costs nothing, and says more than the array that it would make.
+    return None if isinstance(op, prim.BroadcastOp) else _interpreted(op, sources, b)
+
+
+def constant_source(tensor: Tensor) -> Array | None:
+    """The constant that `tensor` is, or that it is sure to be a broadcast of."""
+    owner, shapes = tensor.value.owner, tensor.builder.shapes
+    while isinstance(owner, prim.BroadcastOp | prim.CastOp) and not shapes.requirements(owner):
+        owner = owner.input.owner
+    return prim.constant_value(owner.result) if isinstance(owner, prim.ConstantOp) else None
+
+
+def constant_array(tensor: Tensor) -> Array | None:
+    """The values of a constant or its broadcast, as a read-only array of the tensor's shape."""
+    source, shape = constant_source(tensor), static_shape(tensor.shape)
+    return None if source is None or shape is None else np.broadcast_to(source, shape)
+
+
+def splat_value(tensor: Tensor) -> Array | None:
+    """The one value, of rank 0, whose bits every element of `tensor` is known to have."""
+    source = constant_source(tensor)
+    if source is None or not source.size:
+        return None
+    bits = source.reshape(-1).view(f"u{source.itemsize}")
+    uniform = bits[0] == bits[-1] and (bits == bits[0]).all()
+    return source.reshape(-1)[0, ...] if uniform else None
+
+
+def _from_elements(op: TensorOp, b: Builder) -> Tensor | None:
+    """A result that has no elements, or whose elements the analysis knows."""
+    fact = b.shapes.fact(op.results[0])
+    if (shape := static_shape(fact.shape)) is not None and 0 in shape:
+        return b.constant(np.empty(shape), fact.element)
+    if fact.elements is None or None in fact.elements:
+        return None
+    sizes = list(fact.elements.flat)
+    if static_shape(sizes) is not None:
+        return b.constant(fact.elements, fact.element)
+    is_vector = fact.element == i64 and len(fact.shape) == 1
+    return b.sizes(sizes) if is_vector and not isinstance(op, prim.SizesOp) else None
+
+
+def _constant_operands(op: TensorOp, b: Builder) -> dict[SSAValue, Array] | None:
+    """The constant behind each tensor operand, if all have one."""
+    sources: dict[SSAValue, Array] = {}
+    for value in op.operands:
+        if not isinstance(value.type, IndexType):
+            if (source := constant_source(b.tensor(value))) is None:
+                return None
+            sources[value] = source
+    return sources
+
+
+def _grows(results: Sequence[tuple[Sequence[int], Tensor]], sources: Sequence[Array]) -> bool:
+    """Whether arrays of these shapes, with these tensors' element types, are too much to keep."""
+    size = sum(math.prod(shape) * dtype_of(like.element).itemsize for shape, like in results)
+    return size > sum(source.nbytes for source in sources) + GROWTH_LIMIT
+
+
+def _on_sources(
+    op: prim.ElementwiseOp, sources: dict[SSAValue, Array], b: Builder
+) -> list[Tensor] | None:
+    result = b.tensor(op.result)
+    shape = np.broadcast_shapes(*(source.shape for source in sources.values()))
+    if _grows([(shape, result)], list(sources.values())):
+        return None
+    arrays = {value: np.broadcast_to(source, shape) for value, source in sources.items()}
+    with np.errstate(all="ignore"):
+        (values,) = meaning(op, Interpreter(arrays))
+        array = np.asarray(values).astype(dtype_of(result.element))
+    return [b.constant(array).broadcast_to(result.shape)]
+
+
+def _splat(op: prim.ViewOp, source: Array, b: Builder) -> list[Tensor] | None:
+    if isinstance(op, prim.BroadcastOp) and isinstance(op.input.owner, prim.ConstantOp):
+        return None
+    result = b.tensor(op.result)
+    return [b.full(result.shape, source, result.element)]
+
+
+def _interpreted(op: TensorOp, sources: dict[SSAValue, Array], b: Builder) -> list[Tensor] | None:
+    results: list[tuple[Sequence[int], Tensor]] = []
+    for tensor in map(b.tensor, op.results):
+        if (shape := static_shape(tensor.shape)) is None:
+            return None
+        results.append((shape, tensor))
+    if _grows(results, list(sources.values())):
+        return None
+    run = Interpreter()
+    for value in op.operands:
+        known = static_shape(b.shapes.shape(value) if value in sources else b.shapes.items(value))
+        if known is None:
+            return None
+        is_size = value not in sources
+        run.arrays[value] = (
+            np.array(known[0]) if is_size else np.broadcast_to(sources[value], known)
+        )
+    # The interpreter computes on every element, also on those that a broadcast repeats.
+    read = [(run.shape(value), b.tensor(value)) for value in sources]
+    if not isinstance(op, prim.ViewOp) and _grows(read, list(sources.values())):
+        return None
+    try:
+        return [b.constant(array) for array in run.op(op)]
+    except Error:
+        return None
