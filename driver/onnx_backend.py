@@ -41,7 +41,8 @@ class Backend(base.Backend):
             raise CompileError(f"the device must be 'CPU', found {device!r}")
         # ONNX's test runner hands each case's tolerances to the back end.
         options = {key: value for key, value in kwargs.items() if key not in ("rtol", "atol")}
-        return BackendRep(compile(model, **({"cache": False} | options)))
+        options.setdefault("cache", False)
+        return BackendRep(compile(model, **options))
 
     @classmethod
     def run_node(

@@ -14,14 +14,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, cast
 
-from xdsl.dialects.builtin import DYNAMIC_INDEX, FunctionType, ModuleOp, TensorType
-from xdsl.rewriter import Rewriter
+from xdsl.dialects.builtin import FunctionType, ModuleOp
+from xdsl.rewriter import InsertPoint, Rewriter
 
-from rnnc.dialects.elements import Array
+from rnnc.dialects.elements import Array, element_type, tensor_type
 from rnnc.dialects.entry import TENSOR_TYPES, Signature, entry_function
+from rnnc.dialects.prim import CastOp
 from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import read_mlir, side_files
-from rnnc.pass_pipeline import Pipeline
 from rnnc.registry import new_context
 from rnnc.runtime.interface import Interface, Shapes, TensorInfo
 from rnnc.support.errors import CompileError
@@ -157,11 +157,15 @@ class _Ir(Source):
 
 
 def _refine_arguments(module: ModuleOp, inputs: tuple[TensorInfo, ...]) -> None:
+    """Retype the arguments, and cast each back for its users until shape inference has run."""
     function = entry_function(module)
     block = function.body.blocks[0]
-    for argument, port, info in zip(block.args, Signature.of(module).inputs, inputs, strict=True):
-        shape = [size if isinstance(size, int) else DYNAMIC_INDEX for size in info.shape]
-        Rewriter.replace_value_with_new_type(argument, TensorType(port.element, shape))
+    for argument, info in zip(block.args, inputs, strict=True):
+        refined = tensor_type(element_type(argument), info.static_shape)
+        if refined != argument.type:
+            cast_op = CastOp.create(result_types=[argument.type], location=function.location)
+            argument.replace_all_uses_with(cast_op.results[0])
+            cast_op.operands = [Rewriter.replace_value_with_new_type(argument, refined)]
+            Rewriter.insert_op(cast_op, InsertPoint.at_start(block))
     results = function.function_type.outputs.data
     function.function_type = FunctionType.from_lists(block.arg_types, results)
-    Pipeline.parse("infer-shapes").run(module)

@@ -4,14 +4,13 @@ import hashlib
 from collections.abc import Callable
 from io import StringIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from xdsl.dialects.builtin import AnyDenseElement, AnyFloat, DenseIntOrFPElementsAttr, ModuleOp
 from xdsl.ir import Attribute, Operation
 from xdsl.printer import Printer
-from xdsl.utils.hints import isa
 
 from rnnc.frontends.mlir.reader import SIDE_FILE_KEYWORD
 from rnnc.support.archives import write_arrays
@@ -50,8 +49,8 @@ class IRPrinter(Printer):
             self.print_attribute(named(name))
 
     def print_attribute(self, attribute: Attribute) -> None:
-        if isinstance(attribute, DenseIntOrFPElementsAttr) and isa(attribute, _Dense):
-            self._print_dense(attribute)
+        if isinstance(attribute, DenseIntOrFPElementsAttr):
+            self._print_dense(cast(_Dense, attribute))
         else:
             super().print_attribute(attribute)
 
