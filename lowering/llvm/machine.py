@@ -75,8 +75,9 @@ def _optimize(module: binding.ModuleRef, machine: binding.TargetMachine) -> None
     with binding.create_pipeline_tuning_options(speed_level=1) as options:
         options.loop_vectorization = options.slp_vectorization = False
         options.loop_interleaving = options.loop_unrolling = False
-        with (
-            binding.create_pass_builder(machine, options) as builder,
-            builder.getModulePassManager() as passes,
-        ):
+        with binding.create_pass_builder(machine, options) as builder:
+            passes = builder.getModulePassManager()
             passes.run(module, builder)
+            # llvmlite's `close` finds the `_dispose` of the wrong base class, and frees nothing.
+            binding.newpassmanagers.NewPassManager._dispose(passes)  # pyright: ignore[reportPrivateUsage]
+            passes.detach()
