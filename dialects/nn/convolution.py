@@ -1,0 +1,94 @@
+"""Convolution and its transpose, of any spatial rank."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import IndexType, TensorType, i64
+from xdsl.irdl import irdl_op_definition, operand_def, opt_operand_def, prop_def, var_operand_def
+
+from rnnc.dialects.nn.operands import expect_floats, require_shape
+from rnnc.dialects.nn.windows import WindowedOp
+from rnnc.dialects.properties import Integer
+from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
+from rnnc.dialects.symbolic import Size
+from rnnc.dialects.tensor_op import segments
+
+
+class ConvolutionOp(WindowedOp):
+    """Channels are cut into `groups` equal runs, and each output run sees only its input run.
+
+    (C5) The operands are floats of one type.
+    (C6) `groups` is positive, and divides the first axis of `weight`.
+    (C7) `input` has the channels that `weight` is for.
+    (C8) `bias` has an element for each output channel.
+    """
+
+    input = operand_def(TensorType)
+    weight = operand_def(TensorType)
+    bias = opt_operand_def(TensorType)
+    sizes = var_operand_def(IndexType)
+    groups = prop_def(Integer, default_value=Integer(1, i64))
+
+    irdl_options = segments()
+
+    def kernel_shape(self, context: ShapeContext) -> Shape:
+        return context.shape(self.weight)[2:]
+
+    def spatial_shape(self, context: ShapeContext) -> Shape:
+        """States (C1) to (C4), and gives the spatial sizes of the result."""
+        raise NotImplementedError
+
+    def channels(self, context: ShapeContext) -> tuple[Size, Size]:
+        """How many channels `weight` reads, and how many it writes."""
+        raise NotImplementedError
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        spatial, groups = self.spatial_shape(context), self.groups.value.data
+        element = expect_floats(context, "(C5)", self.input, self.weight, self.bias)
+        context.expect(groups > 0, f"(C6) groups must be positive, got {groups}")
+        filters = context.shape(self.weight)[0]
+        context.require(-(filters % groups), "(C6) {} groups do not divide {}", groups, filters)
+        (batch, channels, *_), (read, written) = context.shape(self.input), self.channels(context)
+        context.same(channels, read, "(C7) input has {} channels, but weight is for {}")
+        require_shape(context, "(C8)", (written,), bias=self.bias)
+        return [Inferred(element, (batch, written, *spatial))]
+
+
+@irdl_op_definition
+class ConvOp(ConvolutionOp):
+    """`result[n, m, i] = bias[m] + sum(weight[m, c, j] * input[n, c, tap j of window i])`.
+
+    `weight` is (output channels, input channels / groups, kernel...). The padding is zeros.
+    """
+
+    name = "nn.conv"
+
+    def spatial_shape(self, context: ShapeContext) -> Shape:
+        return self.checked_counts(context)
+
+    def channels(self, context: ShapeContext) -> tuple[Size, Size]:
+        written, read, *_ = context.shape(self.weight)
+        return read * self.groups.value.data, written
+
+
+@irdl_op_definition
+class ConvTransposeOp(ConvolutionOp):
+    """From `bias[m]` on, `result[n, m, tap j of window i] += weight[c, m, j] * input[n, c, i]`.
+
+    `weight` is (input channels, output channels / groups, kernel...). Pads crop the result, and
+    (C3) does not hold: a negative pad extends it, as ONNX's `output_padding` does.
+
+    (C4) The pads leave an element along each axis.
+    """
+
+    name = "nn.conv_transpose"
+
+    def spatial_shape(self, context: ShapeContext) -> Shape:
+        axes = zip(self.checked_windows(context), context.shape(self.input)[2:], strict=True)
+        shape = tuple(window.span(count) for window, count in axes)
+        for size in shape:
+            context.require(size - 1, "(C4) the pads leave an axis of size {}", size)
+        return shape
+
+    def channels(self, context: ShapeContext) -> tuple[Size, Size]:
+        read, written, *_ = context.shape(self.weight)
+        return read, written * self.groups.value.data

@@ -1,0 +1,144 @@
+"""Convolutions and pools."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rnnc.dialects import nn
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.nn import Window, window_fields
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size, ceildiv, maximum, product
+from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.table import entry
+from rnnc.rewrites.decompose.normalization import mean, widened
+from rnnc.support.errors import CompileError
+
+
+@entry("Conv")
+def conv(node: Node, b: Builder) -> Tensor:
+    return _convolution(nn.ConvOp, node, b, _windows(node, _kernel(node, b)))
+
+
+@entry("ConvTranspose")
+def conv_transpose(node: Node, b: Builder) -> Tensor:
+    counts, windows = _spatial_shape(node), _explicit_windows(node, _kernel(node, b))
+    extras = _per_axis(node, "output_padding", len(counts), default=0, least=0)
+    lengths: Sequence[Size] = ()
+    if node.has("output_shape"):
+        lengths = node.integers("output_shape")
+        if len(lengths) not in (len(counts), len(counts) + 2):
+            raise CompileError(f"output_shape must have {len(counts)} sizes, found {len(lengths)}")
+        lengths = lengths[-len(counts) :]
+    elif _auto_pad(node).startswith("SAME"):
+        lengths = [count * window.stride for count, window in zip(counts, windows, strict=True)]
+    for axis, length in enumerate(lengths):
+        window = replace(windows[axis], before=0, after=0)
+        windows[axis] = _centred(node, window, window.span(counts[axis]) + extras[axis] - length)
+    windows = [replace(w, after=w.after - extra) for w, extra in zip(windows, extras, strict=True)]
+    return _convolution(nn.ConvTransposeOp, node, b, windows)
+
+
+def _convolution(
+    kind: type[nn.ConvolutionOp], node: Node, b: Builder, windows: Sequence[Window]
+) -> Tensor:
+    operands = node.input(0), node.input(1), node.optional(2)
+    return b.op(kind, *operands, groups=node.integer("group", 1), **window_fields(windows))
+
+
+def _kernel(node: Node, b: Builder) -> Shape:
+    """The kernel's sizes, which the weight has and an attribute may repeat."""
+    sizes = node.input(1).shape[2:]
+    if not node.has("kernel_shape"):
+        return sizes
+    stated = _per_axis(node, "kernel_shape", len(sizes), default=1, least=1)
+    for size, number in zip(sizes, stated, strict=True):
+        message = "kernel_shape has the size {}, but the weight has {}"
+        b.require((size - number, number - size), message, number, size)
+    return tuple(stated)
+
+
+@entry("AveragePool")
+def average_pool(node: Node, b: Builder) -> Tensor:
+    count_pads = node.flag("count_include_pad")
+    return b.op(nn.AveragePoolOp, node.input(0), count_pads=count_pads, **_pool_fields(node))
+
+
+@entry("MaxPool")
+def max_pool(node: Node, b: Builder) -> list[Tensor]:
+    x, fields, column_major = node.input(0), _pool_fields(node), node.flag("storage_order")
+    values = b.op(nn.MaxPoolOp, x, **fields)
+    if not node.wants(1):
+        return [values]
+    (batch, channels, *spatial), places = x.shape, b.op(nn.ArgMaxPoolOp, x, **fields)
+    area = product(spatial)
+    if column_major:
+        numbers = b.iota(area).reshape(*reversed(spatial))
+        places = numbers.transpose(*reversed(range(numbers.rank))).reshape(area).take(places)
+    planes = b.iota(batch * channels).reshape(batch, channels, *[1] * len(spatial))
+    return [values, planes * area + places]
+
+
+def _pool_fields(node: Node) -> dict[str, object]:
+    kernel = node.integers("kernel_shape")
+    windows = window_fields(_windows(node, kernel))
+    return {"kernel": kernel, "ceil_mode": node.flag("ceil_mode"), **windows}
+
+
+@entry("GlobalAveragePool")
+def global_average_pool(node: Node, b: Builder) -> Tensor:
+    x = node.input(0)
+    return mean(widened(x), range(2, x.rank)).astype(x.element)
+
+
+@entry("GlobalMaxPool")
+def global_max_pool(node: Node, b: Builder) -> Tensor:
+    x = node.input(0)
+    return x.reduce("max", range(2, x.rank), keep=True)
+
+
+def _windows(node: Node, kernel: Sequence[Size]) -> list[Window]:
+    """`SAME` pads so that there is a window for every `stride` elements."""
+    windows = _explicit_windows(node, kernel)
+    if not _auto_pad(node).startswith("SAME"):
+        return windows
+    return [
+        _centred(node, w, maximum(w.span(ceildiv(length, w.stride)) - length, 0))
+        for w, length in zip(windows, _spatial_shape(node), strict=True)
+    ]
+
+
+def _centred(node: Node, window: Window, total: Size) -> Window:
+    """With `total` padding in all. An odd one goes before, unless `SAME_UPPER`."""
+    shared = maximum(total, 0)
+    before = shared // 2 if _auto_pad(node) == "SAME_UPPER" else shared - shared // 2
+    return replace(window, before=before, after=total - before)
+
+
+def _explicit_windows(node: Node, kernel: Sequence[Size]) -> list[Window]:
+    rank = len(_spatial_shape(node))
+    if len(kernel) != rank:
+        raise CompileError(f"the input has {rank} spatial axes, but the kernel has {len(kernel)}")
+    strides = _per_axis(node, "strides", rank, default=1, least=1)
+    dilations = _per_axis(node, "dilations", rank, default=1, least=1)
+    pads = _per_axis(node, "pads", 2 * rank, default=0, least=0)
+    if _auto_pad(node) != "NOTSET" and any(pads):
+        raise CompileError(f"pads cannot be combined with auto_pad {_auto_pad(node)}")
+    return list(map(Window, kernel, strides, dilations, pads[:rank], pads[rank:]))
+
+
+def _auto_pad(node: Node) -> str:
+    return node.choice("auto_pad", "NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID", "") or "NOTSET"
+
+
+def _spatial_shape(node: Node) -> Shape:
+    x = node.input(0)
+    if x.rank < 3:
+        raise CompileError(f"the input must have a spatial axis, found rank {x.rank}")
+    return x.shape[2:]
+
+
+def _per_axis(node: Node, name: str, count: int, default: int, least: int) -> list[int]:
+    values = node.integers(name, []) or [default] * count
+    if len(values) != count or any(value < least for value in values):
+        raise CompileError(f"{name} must be {count} numbers of at least {least}, found {values}")
+    return values
