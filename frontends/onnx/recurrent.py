@@ -1,0 +1,204 @@
+"""ONNX's `LSTM`, `GRU` and `RNN`.
+
+The `rnn` ops differ from them only in arrangement: the order of the gates, the axis of the
+directions, and the place of the batch. Those are views, which fold away on constant weights.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from xdsl.dialects.builtin import i64
+
+from rnnc.dialects import rnn
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import compute_type
+from rnnc.dialects.rnn.activations import PARAMETER_COUNTS
+from rnnc.dialects.rnn.layer import BACK, DIRECTIONS
+from rnnc.dialects.symbolic import Size, at_least
+from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.table import Outputs, entry
+from rnnc.support.errors import CompileError
+
+_ACTIVATIONS = {name.replace("_", ""): name for name in PARAMETER_COUNTS}
+_DEFAULT_PARAMETERS = {
+    "leaky_relu": (0.01,),
+    "thresholded_relu": (1.0,),
+    "elu": (1.0,),
+    "hard_sigmoid": (0.2, 0.5),
+}
+
+
+@entry("LSTM")
+def lstm(node: Node, b: Builder) -> Outputs:
+    layer = _Layer(node, b, gates="iofg", wanted="ifog")
+    weights = {"bias": layer.summed_bias()}
+    if (peepholes := node.optional(7)) is not None:
+        layer.require_shape("P", peepholes, layer.directions, 3 * layer.hidden)
+        weights["peepholes"] = _reordered(peepholes, "iof", "ifo")
+    return layer.build(
+        rnn.LstmOp,
+        weights,
+        ["Sigmoid", "Tanh", "Tanh"],
+        initial_c=layer.initial_state("initial_c", 6),
+        coupled_gates=node.flag("input_forget") or None,
+    )
+
+
+@entry("GRU")
+def gru(node: Node, b: Builder) -> Outputs:
+    layer = _Layer(node, b, gates="zrn", wanted="rzn")
+    weights = dict(zip(("bias_ih", "bias_hh"), layer.biases(), strict=True))
+    reset_after = node.flag("linear_before_reset")
+    return layer.build(rnn.GruOp, weights, ["Sigmoid", "Tanh"], reset_after=reset_after)
+
+
+@entry("RNN")
+def simple(node: Node, b: Builder) -> Outputs:
+    layer = _Layer(node, b, gates="h", wanted="h")
+    return layer.build(rnn.SimpleOp, {"bias": layer.summed_bias()}, ["Tanh"])
+
+
+class _Layer:
+    """What the three ops share. `gates` is ONNX's order of the gates, and `wanted` is ours."""
+
+    def __init__(self, node: Node, b: Builder, gates: str, wanted: str):
+        self.node, self.b, self.orders = node, b, (gates, wanted)
+        self.direction = node.choice("direction", *DIRECTIONS)
+        self.directions = 2 if self.direction == "bidirectional" else 1
+        if (layout := node.integer("layout", 0)) not in (0, 1):
+            raise CompileError(f"layout must be 0 or 1, found {layout}")
+        self.batch_first = layout == 1
+        # Before opset 7 this said whether Y may be left out, which its name says too.
+        node.ignore("output_sequence")
+
+        x, w, r = (node.input(position) for position in range(3))
+        for name, tensor in zip("XWR", (x, w, r), strict=True):
+            _expect_rank(name, tensor, 3)
+        self.x = x.transpose(1, 0, 2) if self.batch_first else x
+        self.steps, self.batch, inputs = self.x.shape
+        self.hidden = node.integer("hidden_size") if node.has("hidden_size") else r.shape[2]
+        self.width = len(gates) * self.hidden
+        self.require_shape("W", w, self.directions, self.width, inputs)
+        self.require_shape("R", r, self.directions, self.width, self.hidden)
+
+    def require_shape(self, name: str, tensor: Tensor, *shape: Size) -> None:
+        _expect_rank(name, tensor, len(shape))
+        for axis, (found, expected) in enumerate(zip(tensor.shape, shape, strict=True)):
+            self.b.require(
+                [found - expected, expected - found],
+                f"{name} has the wrong shape for X, hidden_size and direction {self.direction}: "
+                f"axis {axis} is {{}}, not {{}}",
+                *(found, expected),
+            )
+
+    def biases(self) -> list[Tensor]:
+        """Those of the input and of the state."""
+        if (both := self.node.optional(3)) is None:
+            return [self.b.full((self.directions, self.width), 0, self.x.element)] * 2
+        self.require_shape("B", both, self.directions, 2 * self.width)
+        if both.element != self.x.element:
+            raise CompileError(f"B must hold {self.x.element}, as X does, found {both.element}")
+        return [_reordered(bias, *self.orders) for bias in both.split(2, 1)]
+
+    def summed_bias(self) -> Tensor:
+        first, second = (bias.astype(compute_type(bias.element)) for bias in self.biases())
+        return first + second
+
+    def initial_state(self, name: str, position: int) -> Tensor:
+        shape = (self.batch, self.directions * self.hidden)
+        if (state := self.node.optional(position)) is None:
+            return self.b.full(shape, 0, self.x.element)
+        sizes = (self.batch, self.directions) if self.batch_first else (self.directions, self.batch)
+        self.require_shape(name, state, *sizes, self.hidden)
+        if self.directions == 1:
+            return state[:, 0] if self.batch_first else state[0]
+        return (state if self.batch_first else state.transpose(1, 0, 2)).reshape(*shape)
+
+    def build(
+        self,
+        kind: type[rnn.LayerOp],
+        weights: Mapping[str, Tensor],
+        default_activations: Sequence[str],
+        **fields: object,
+    ) -> Outputs:
+        node = self.node
+        w, r = (_reordered(node.input(position), *self.orders) for position in (1, 2))
+        for name, stacked in {"weight_ih": w, "weight_hh": r, **weights}.items():
+            for half, suffix in enumerate(("", BACK)[: self.directions]):
+                fields[name + suffix] = stacked[half]
+        if (lengths := node.optional(4)) is not None:
+            self.require_shape("sequence_lens", lengths, self.batch)
+        results = self.b.ops(
+            kind,
+            self.x,
+            self.initial_state("initial_h", 5),
+            regions=(),
+            lengths=lengths,
+            direction=self.direction,
+            output_sequence=node.wants(0),
+            clip=node.number("clip") if node.has("clip") else None,
+            **_activation_fields(node, kind.ACTIVATIONS, default_activations, self.directions),
+            **fields,
+        )
+        output = self._by_direction(results.pop(0)) if node.wants(0) else None
+        states = [self._by_direction(self._zeroed_if_unused(y, lengths)) for y in results]
+        if self.batch_first:
+            return [output and output.transpose(1, 0, 2, 3), *states]
+        return [output and output.transpose(0, 2, 1, 3), *(y.transpose(1, 0, 2) for y in states)]
+
+    def _by_direction(self, y: Tensor) -> Tensor:
+        """(..., D*H) -> (..., D, H)"""
+        if self.directions == 1:
+            return y[..., None, :]
+        return y.reshape(*y.shape[:-1], self.directions, self.hidden)
+
+    def _zeroed_if_unused(self, state: Tensor, lengths: Tensor | None) -> Tensor:
+        """A row that took no step ends with a state of zeros, as in ONNX Runtime."""
+        if lengths is None:
+            if at_least(self.steps, 1):
+                return state
+            lengths = self.b.sizes([self.steps])
+        return self.b.where((lengths.astype(i64) > 0)[:, None], state, 0)
+
+
+def _expect_rank(name: str, tensor: Tensor, rank: int) -> None:
+    if tensor.rank != rank:
+        raise CompileError(f"{name} must have a shape of rank {rank}, found {tensor.value.type}")
+
+
+def _reordered(weights: Tensor, order: str, wanted: str) -> Tensor:
+    """The gates along axis 1, from one order of their letters to another."""
+    parts = weights.split(len(order), 1)
+    return weights.builder.concat([parts[order.index(gate)] for gate in wanted], 1)
+
+
+def _activation_fields(
+    node: Node, roles: Sequence[str], defaults: Sequence[str], directions: int
+) -> dict[str, object]:
+    names = node.strings("activations", [*defaults] * directions)
+    # The specification's own default for RNN lists two, whatever the direction.
+    if len(roles) == 1 and len(names) == 2:
+        names = names[:directions]
+    if len(names) != len(roles) * directions:
+        raise CompileError(
+            f"activations must list {len(roles)} for each direction, found {len(names)} in all"
+        )
+    lists = {name: iter(node.numbers(name, ())) for name in ("activation_alpha", "activation_beta")}
+    texts = [str(_activation(name, lists)) for name in names]
+    fields: dict[str, object] = dict(zip(roles, texts, strict=False))
+    for role, back in zip(roles, texts[len(roles) :], strict=False):
+        if back != fields[role]:
+            fields[role + BACK] = back
+    return fields
+
+
+def _activation(onnx_name: str, lists: Mapping[str, Iterator[float]]) -> rnn.Activation:
+    """Takes an alpha and a beta off the lists, if the activation has them."""
+    if (name := _ACTIVATIONS.get(onnx_name.lower())) is None:
+        raise CompileError(f"activation {onnx_name!r} is not supported")
+    parameters: list[float] = []
+    defaults = iter(_DEFAULT_PARAMETERS.get(name, ()))
+    for attribute in list(lists)[: PARAMETER_COUNTS[name]]:
+        if (value := next(lists[attribute], next(defaults, None))) is None:
+            raise CompileError(f"activation {onnx_name} needs a value in {attribute}")
+        parameters.append(value)
+    return rnn.Activation(name, tuple(parameters))

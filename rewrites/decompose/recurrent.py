@@ -1,0 +1,167 @@
+"""The recurrent layers: the equations of one step, and one `prim.scan` for each direction.
+
+Nothing here is arranged for speed. Later passes take the input product out of the loop and fuse
+the rest of a step, for these cells as for any other.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from xdsl.dialects.builtin import i64
+from xdsl.ir import SSAValue
+
+from rnnc.dialects import prim, rnn
+from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.elements import compute_type, element_type
+from rnnc.dialects.symbolic import Size
+from rnnc.rewrites.decompose.registry import decomposition
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """One direction's weights, with the matrices transposed, and its activations."""
+
+    weights: dict[str, Tensor]
+    activations: dict[str, Callable[[Tensor], Tensor]]
+    clip: float | None
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self.weights[name]
+
+    def gate(self, x: Tensor, activation: str = "recurrent_activation") -> Tensor:
+        bounded = x if self.clip is None else x.builder.clip(x, -self.clip, self.clip)
+        return self.activations[activation](bounded)
+
+
+_Step: TypeAlias = Callable[[_Cell, Tensor, Tensors], Tensors]
+
+
+@decomposition
+def lstm(op: rnn.LstmOp, b: Builder) -> Tensors:
+    def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
+        def peeping(gate: Tensor, position: int, c: Tensor) -> Tensor:
+            if op.peepholes is None:
+                return gate
+            return gate + cell["peepholes"].split(3, 0)[position] * c
+
+        h, c = states
+        gates = x @ cell["weight_ih"] + cell["bias"] + h @ cell["weight_hh"]
+        i, f, o, g = gates.named("gates").split(4, 1)
+        i = cell.gate(peeping(i, 0, c)).named("input_gate")
+        f = (1 - i if op.is_coupled else cell.gate(peeping(f, 1, c))).named("forget_gate")
+        g = cell.gate(g, "cell_activation").named("candidate")
+        c = (f * c + i * g).named("c_next")
+        o = cell.gate(peeping(o, 2, c)).named("output_gate")
+        h = o * cell.activations["activation"](c)
+        if op.weight_hr is not None:
+            h = h @ cell["weight_hr"]
+        return h.named("h_next"), c
+
+    return _layer(op, step, b)
+
+
+@decomposition
+def gru(op: rnn.GruOp, b: Builder) -> Tensors:
+    def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
+        (h,) = states
+        xr, xz, xn = (x @ cell["weight_ih"] + cell["bias_ih"]).split(3, 1)
+        wr, wz, wn = cell["weight_hh"].split(3, 1)
+        br, bz, bn = cell["bias_hh"].split(3, 0)
+        r = cell.gate(xr + br + h @ wr).named("reset_gate")
+        z = cell.gate(xz + bz + h @ wz).named("update_gate")
+        hn = r * (h @ wn + bn) if op.reset_after.value.data else (r * h) @ wn + bn
+        n = cell.gate(xn + hn, "activation").named("candidate")
+        return [((1 - z) * n + z * h).named("h_next")]
+
+    return _layer(op, step, b)
+
+
+@decomposition(name="rnn")
+def simple(op: rnn.SimpleOp, b: Builder) -> Tensors:
+    def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
+        (h,) = states
+        total = x @ cell["weight_ih"] + cell["bias"] + h @ cell["weight_hh"]
+        return [cell.gate(total, "activation").named("h_next")]
+
+    return _layer(op, step, b)
+
+
+def _layer(op: rnn.LayerOp, step: _Step, b: Builder) -> Tensors:
+    """Run `step` in each direction, and put the halves side by side."""
+    element = element_type(op.x)
+
+    def widened(value: SSAValue) -> Tensor:
+        return b.tensor(value).astype(compute_type(element))
+
+    def as_factor(weight: Tensor) -> Tensor:
+        return weight.transpose(*reversed(range(weight.rank)))
+
+    x, sweeps = widened(op.x), op.sweeps()
+    lengths = None if op.lengths is None else _checked_lengths(b.tensor(op.lengths), x.shape[0])
+    initial = [widened(state).split(len(sweeps), 1) for state in op.initial_states]
+    halves: list[Tensors] = []
+    for sweep, *states in zip(sweeps, *initial, strict=True):
+        cell = _Cell(
+            {name: as_factor(widened(weight)) for name, weight in sweep.weights.items()},
+            {role: _function(activation, b) for role, activation in sweep.activations.items()},
+            None if op.clip is None else op.clip.value.data,
+        )
+        halves.append(_sweep(op, step, cell, x, states, lengths, sweep.reverse))
+    return [b.concat(parts, -1).astype(element) for parts in zip(*halves, strict=True)]
+
+
+def _sweep(
+    op: rnn.LayerOp,
+    step: _Step,
+    cell: _Cell,
+    x: Tensor,
+    initial: Tensors,
+    lengths: Tensor | None,
+    reverse: bool,
+) -> Tensors:
+    """The layer's results for one direction."""
+    b = x.builder
+
+    def body(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
+        for state, name in zip(states, "hc", strict=False):
+            state.named(name)
+        following = step(cell, rows[0].named("x_t"), states)
+        output = following[0]
+        if lengths is not None:
+            # A select, since a product would let a NaN in the padding through.
+            running = (rows[1].named("t") < lengths)[:, None].named("running")
+            output = b.where(running, output, 0)
+            following = [b.where(running, *pair) for pair in zip(following, states, strict=True)]
+        return following, [output] if op.output_sequence.value.data else []
+
+    inputs = [x] if lengths is None else [x, b.iota(x.shape[0])]
+    last, outputs = b.scan(body, initial, inputs, reverse=reverse)
+    return [*outputs, *last]
+
+
+def _checked_lengths(lengths: Tensor, steps: Size) -> Tensor:
+    lengths = lengths.astype(i64)
+    (shortest,), (longest,) = lengths.reduce("min").items(), lengths.reduce("max").items()
+    lengths.builder.require(shortest, rnn.BAD_LENGTH, steps, shortest)
+    lengths.builder.require(steps - longest, rnn.BAD_LENGTH, steps, longest)
+    return lengths
+
+
+def _function(activation: rnn.Activation, b: Builder) -> Callable[[Tensor], Tensor]:
+    """Each keeps a NaN, and none overflows on the way to a finite value."""
+    alpha, beta, *_ = (*activation.parameters, 0.0, 0.0)
+    functions: dict[str, Callable[[Tensor], Tensor]] = {
+        "sigmoid": b.sigmoid,
+        "tanh": b.tanh,
+        "relu": lambda x: b.maximum(x, 0),
+        "softsign": lambda x: x / (1 + abs(x)),
+        "softplus": lambda x: b.maximum(x, 0) + b.op(prim.Log1pOp, b.exp(-abs(x))),
+        "leaky_relu": lambda x: b.where(x < 0, alpha * x, x),
+        "thresholded_relu": lambda x: b.where(x < alpha, 0, x),
+        "elu": lambda x: b.where(x < 0, alpha * b.op(prim.Expm1Op, x), x),
+        "affine": lambda x: alpha * x + beta,
+        "scaled_tanh": lambda x: alpha * b.tanh(beta * x),
+        "hard_sigmoid": lambda x: b.clip(alpha * x + beta, 0, 1),
+    }
+    return functions[activation.name]

@@ -1,0 +1,33 @@
+"""`inline-calls`: each tensor-level `func.call` gives way to its function's body."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from rnnc.rewrites.functions import inline_functions, works_on_tensors
+
+
+@dataclass(frozen=True)
+class InlineCallsPass(ModulePass):
+    """Inline the calls that functions on tensors make, and erase the private ones left unused.
+
+    Recursion is refused.
+    """
+
+    name = "inline-calls"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        inline_functions(op, _callee)
+
+
+def _callee(op: Operation) -> SymbolRefAttr | None:
+    if not isinstance(op, func.CallOp):
+        return None
+    caller = op.parent_op()
+    while caller is not None and not isinstance(caller, func.FuncOp):
+        caller = caller.parent_op()
+    return op.callee if caller is not None and works_on_tensors(caller) else None

@@ -1,0 +1,32 @@
+"""`inline-composites`: each `composite.call` gives way to its decomposition."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from rnnc.dialects import composite
+from rnnc.rewrites.functions import inline_functions
+
+
+@dataclass(frozen=True)
+class InlineCompositesPass(ModulePass):
+    """Inline composites, or only those in `names`, but for those in `keep`.
+
+    The inlined ops take the call's location. Decompositions left unused are erased.
+    """
+
+    name = "inline-composites"
+
+    names: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        inline_functions(op, self._decomposition)
+
+    def _decomposition(self, op: Operation) -> SymbolRefAttr | None:
+        if not isinstance(op, composite.CallOp) or op.composite.data in self.keep:
+            return None
+        return op.decomposition if not self.names or op.composite.data in self.names else None

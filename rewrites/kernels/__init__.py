@@ -1,0 +1,1 @@
+"""Our own claims on composites. Each module here calls `register_kernel`, and is found."""
