@@ -95,7 +95,7 @@ def _c_string(text: str) -> str:
 _STATIC_USAGE = "The start of the workspace. Only `details` is of use, after a failure."
 _DYNAMIC_USAGE = """The start of the workspace.
  *
- * Before each call, set `capacity` to the bytes of the whole workspace, and the sizes of the inputs.
+ * Before each call, set `capacity` to the bytes of the whole workspace, and the inputs' sizes.
  * After {macro}_WORKSPACE_TOO_SMALL, call again with at least `details[0]` bytes; more may be
  * needed then. After success, an output that has an offset lies that many bytes into the
  * workspace, until the next call."""

@@ -1,0 +1,77 @@
+"""Inactive lanes touch no memory: every buffer here ends at a page that may not be read."""
+
+import ctypes
+import mmap
+
+import numpy as np
+import pytest
+
+from rnnc.lowering.emitter import INDEX
+from rnnc.runtime.jit import NativeFunction
+from tests.lowering.native import CPUS, lowered, run
+
+LANES = 8
+
+
+def before_guard_page(values):
+    page = mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, 2 * page), np.uint8)
+    guard = ctypes.c_void_p(memory.ctypes.data + page)
+    assert ctypes.CDLL(None).mprotect(guard, ctypes.c_size_t(page), 0) == 0
+    array = memory[page - values.nbytes : page].view(values.dtype)
+    array[:] = values
+    return array
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize("dtype", [np.float32, np.int64, np.bool_, np.float16])
+@pytest.mark.parametrize("stride", [1, 3])
+@pytest.mark.parametrize("is_constant", [False, True])
+def test_tails(is_constant, stride, dtype, cpu):
+    counts = [-1, 0, 1, 3, 4, 7, LANES, 2**40]
+
+    def body(e, sizes, *buffers):
+        for i, known in enumerate(counts):
+            source, target, whole = buffers[3 * i : 3 * i + 3]
+            count = known if is_constant else e.convert("index_cast", e.load(sizes, i), INDEX)
+            loaded = e.load(source, 1, LANES, stride, count)
+            e.store(loaded, target, 1, stride, count)
+            e.store(loaded, whole, 0)
+
+    arrays = []
+    for count in counts:
+        size = max(1, 2 + (min(count, LANES) - 1) * stride)
+        source = (np.arange(size) % 5).astype(dtype)
+        arrays += [source, np.ones(size, dtype), np.ones(LANES, dtype)]
+    arrays = [before_guard_page(array) for array in arrays]
+    run(body, np.array(counts), *arrays, cpu=cpu)
+    for i, count in enumerate(counts):
+        source, target, whole = arrays[3 * i : 3 * i + 3]
+        expected = np.ones_like(target)
+        expected[1::stride] = source[1::stride]
+        np.testing.assert_array_equal(target, expected)
+        active = source[1::stride]
+        assert len(active) == np.clip(count, 0, LANES)
+        np.testing.assert_array_equal(whole, np.pad(active, (0, LANES - len(active))))
+
+
+def test_any_non_zero_byte_is_true():
+    def body(e, flags, negated):
+        e.store(~e.load(flags, 0, 4), negated, 0)
+        e.store(~e.load(flags, 1), negated, 4)
+
+    negated = np.empty(5, np.bool_)
+    run(body, np.array([0, 2, 255, 1], np.uint8).view(np.bool_), negated)
+    assert negated.view(np.uint8).tolist() == [1, 0, 0, 0, 0]
+
+
+def test_negative_and_run_time_strides():
+    def body(e, strides, x, y):
+        stride = e.convert("index_cast", e.load(strides, 0), INDEX)
+        e.store(e.load(e.advance(x, 2), 4, 4, stride), y, 3, -1)
+
+    native = NativeFunction(lowered(body, [np.int64, np.float32, np.float32]))
+    x, y = np.arange(16, dtype=np.float32), np.empty(4, np.float32)
+    for stride in (-2, 0, 3):
+        native((np.array([stride]), x, y))
+        np.testing.assert_array_equal(y[::-1], 6 + stride * np.arange(4))
