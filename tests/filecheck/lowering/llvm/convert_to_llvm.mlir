@@ -64,7 +64,7 @@ builtin.module attributes {rnnc.workspace_bytes = 64 : i64} {
   // CHECK-NEXT:    %relu = llvm_extra.select
   // CHECK-NEXT:    llvm_extra.fcmp "ogt", %[[Y]], %relu
   // CHECK:         llvm_extra.fcmp "uno", %[[Y]], %[[Y]]
-  // CHECK:         llvm_extra.extractelement %most[1 : i64]
+  // CHECK:         llvm_extra.extractelement %most[1]
   // CHECK:         llvm_extra.fptosi
   func.func private @maximum(%x: vector<8xf32>, %y: vector<8xf32>) -> i32 {
     %zero = arith.constant dense<0.0> : vector<8xf32>
