@@ -127,7 +127,7 @@ def _compute(e: Emitter, op: Operation, element: Attribute, *x: Value) -> Value:
         case prim.RemOp() if is_float(element):
             return e.apply(vec.RemFOp, *x)
         case prim.DivOp() | prim.RemOp():
-            return _divide_integers(e, *x, is_unsigned(element), isinstance(op, prim.RemOp))
+            return _divide_integers(e, x[0], x[1], is_unsigned(element), isinstance(op, prim.RemOp))
         case prim.PowOp():
             return _power(e, *x)
         case prim.CompareOp():

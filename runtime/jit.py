@@ -23,7 +23,7 @@ from rnnc.support.errors import CompileError
 from rnnc.support.target import Target
 
 _METH_O = 0x8
-_NAME = b"compiled_model"
+_NAME = ctypes.create_string_buffer(b"compiled_model")
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,7 @@ def _close(tracker: binding.ResourceTracker, engine: binding.LLJIT) -> None:
 
 def _builtin_function(library: _Library) -> Callable[[Sequence[NDArray[Any]]], int]:
     """The function's `self` owns the library, and the `PyMethodDef` that Python points to."""
-    name = ctypes.cast(_NAME, ctypes.c_void_p).value
-    definition = struct.pack("PPiP", name, library.address, _METH_O, 0)
+    definition = struct.pack("PPiP", ctypes.addressof(_NAME), library.address, _METH_O, 0)
     signature = ctypes.PYFUNCTYPE(
         ctypes.py_object, ctypes.c_char_p, ctypes.py_object, ctypes.c_void_p
     )

@@ -26,6 +26,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import IsolatedFromAbove
+from xdsl.utils.hints import isa
 
 from rnnc.dialects import vec
 from rnnc.lowering.emitter.value import INDEX, Operand, Value, vector_type
@@ -40,9 +41,9 @@ _FOLDS: dict[type[Operation], Callable[[int, int], int | None]] = {
     arith.MuliOp: operator.mul,
     arith.DivSIOp: lambda a, b: a // b if a >= 0 and b > 0 else None,
     arith.RemSIOp: lambda a, b: a % b if a >= 0 and b > 0 else None,
-    arith.AndIOp: operator.and_,
-    arith.OrIOp: operator.or_,
-    arith.XOrIOp: operator.xor,
+    arith.AndIOp: int.__and__,
+    arith.OrIOp: int.__or__,
+    arith.XOrIOp: int.__xor__,
     arith.MinSIOp: min,
     arith.MaxSIOp: max,
 }
@@ -131,7 +132,7 @@ class ExpressionEmitter:
         """`number` in every lane. An integer wraps round to its type: true is -1."""
         if isinstance(element, AnyFloat):
             return Value(self._emitter, element, lanes, float(number))
-        half = 1 << ((element.bitwidth if isinstance(element, IntegerType) else 64) - 1)
+        half = 1 << ((element.bitwidth if isa(element, IntegerType) else 64) - 1)
         return Value(self._emitter, element, lanes, (int(number) + half) % (2 * half) - half)
 
     def iota(self, lanes: int, element: Attribute = INDEX) -> Value:

@@ -69,7 +69,7 @@ def _convert_function(op: func.FuncOp, target: Target) -> llvm.FuncOp:
                 attributes[NO_INLINE] = UnitAttr()
     return llvm.FuncOp(
         op.sym_name,
-        llvm.LLVMFunctionType(inputs, *outputs),
+        llvm.LLVMFunctionType(inputs, outputs[0] if outputs else None),
         llvm.LinkageAttr(linkage),
         body=body,
         other_props={"arg_attrs": op.arg_attrs},

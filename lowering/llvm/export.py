@@ -15,6 +15,7 @@ from xdsl.dialects import arith, llvm
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.exceptions import LLVMTranslationException
+from xdsl.utils.hints import isa
 
 from rnnc.dialects import llvm_extra
 from rnnc.dialects.entry import ENTRY_NAME
@@ -118,7 +119,7 @@ class _Exporter:
         self._lines = DebugLines(self.module) if debug else None
 
     def define_global(self, op: llvm.GlobalOp, symbol: str) -> None:
-        if op.constant is None or not isinstance(op.value, DenseIntOrFPElementsAttr):
+        if op.constant is None or not isa(op.value, DenseIntOrFPElementsAttr):
             raise CompileError(f"the global @{op.sym_name.data} is no dense constant", op.location)
         self.symbols[op.sym_name.data] = symbol
         data = op.value.data.data

@@ -79,5 +79,5 @@ def _optimize(module: binding.ModuleRef, machine: binding.TargetMachine) -> None
             passes = builder.getModulePassManager()
             passes.run(module, builder)
             # llvmlite's `close` finds the `_dispose` of the wrong base class, and frees nothing.
-            binding.newpassmanagers.NewPassManager._dispose(passes)  # pyright: ignore[reportPrivateUsage]
+            binding.newpassmanagers.NewPassManager._dispose(passes)
             passes.detach()
