@@ -1,0 +1,153 @@
+"""Elementwise ops. Their operands broadcast as NumPy's do, at run time if need be."""
+
+from functools import reduce
+
+import numpy as np
+from xdsl.dialects.builtin import f32, f64, i1
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import compute_type, is_float, is_integer, is_unsigned
+from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
+from rnnc.frontends.onnx.table import entry
+
+_UNARY = {
+    "Abs": prim.AbsOp,
+    "Ceil": prim.CeilOp,
+    "Cos": prim.CosOp,
+    "Erf": prim.ErfOp,
+    "Exp": prim.ExpOp,
+    "Floor": prim.FloorOp,
+    "Log": prim.LogOp,
+    "Neg": prim.NegOp,
+    "Not": prim.NotOp,
+    "Sigmoid": prim.SigmoidOp,
+    "Sin": prim.SinOp,
+    "Sqrt": prim.SqrtOp,
+    "Tanh": prim.TanhOp,
+}
+_BINARY = {
+    "Add": prim.AddOp,
+    "And": prim.AndOp,
+    "Mul": prim.MulOp,
+    "Or": prim.OrOp,
+    "Sub": prim.SubOp,
+    "Xor": prim.XorOp,
+}
+_VARIADIC = {"Max": prim.MaxOp, "Min": prim.MinOp, "Sum": prim.AddOp}
+_PREDICATES = {
+    "Equal": "eq",
+    "Greater": "gt",
+    "GreaterOrEqual": "ge",
+    "Less": "lt",
+    "LessOrEqual": "le",
+}
+
+
+def _pair(node: Node, b: Builder) -> list[Tensor]:
+    return b.align(node.input(0), node.input(1), at_run_time=True)
+
+
+@entry(*_UNARY)
+def unary(node: Node, b: Builder) -> Tensor:
+    return b.op(_UNARY[node.op_type], node.input(0))
+
+
+@entry(*_BINARY)
+def binary(node: Node, b: Builder) -> Tensor:
+    return b.op(_BINARY[node.op_type], *_pair(node, b))
+
+
+@entry(*_VARIADIC)
+def variadic(node: Node, b: Builder) -> Tensor:
+    operands = b.align(node.input(0), *node.variadic(1), at_run_time=True)
+    return reduce(lambda x, y: b.op(_VARIADIC[node.op_type], x, y), operands)
+
+
+@entry(*_PREDICATES)
+def compare(node: Node, b: Builder) -> Tensor:
+    return b.compare(_PREDICATES[node.op_type], *_pair(node, b))
+
+
+@entry("Where")
+def where(node: Node, b: Builder) -> Tensor:
+    operands = node.input(0), node.input(1), node.input(2)
+    return b.op(prim.SelectOp, *b.align(*operands, at_run_time=True))
+
+
+@entry("Reciprocal")
+def reciprocal(node: Node, b: Builder) -> Tensor:
+    return 1 / node.input(0)
+
+
+def _dividend_and_divisor(node: Node, b: Builder) -> list[Tensor]:
+    if is_integer((divisor := node.input(1)).element):
+        require_all(b.compare("ne", divisor, 0), "integer division by zero")
+    return _pair(node, b)
+
+
+@entry("Div")
+def divide(node: Node, b: Builder) -> Tensor:
+    return b.op(prim.DivOp, *_dividend_and_divisor(node, b))
+
+
+@entry("Mod")
+def modulo(node: Node, b: Builder) -> Tensor:
+    x, y = _dividend_and_divisor(node, b)
+    remainder = b.op(prim.RemOp, x, y)
+    if node.flag("fmod") or is_unsigned(x.element):
+        return remainder
+    # The result takes the sign of the divisor, even where it is zero.
+    moved = b.where(b.compare("ne", remainder < 0, y < 0), remainder + y, remainder)
+    zero = b.where(y < 0, b.constant(-0.0, x.element), 0) if is_float(x.element) else 0
+    return b.where(b.compare("eq", remainder, 0), zero, moved)
+
+
+@entry("Pow")
+def power(node: Node, b: Builder) -> Tensor:
+    base, exponent = node.input(0), node.input(1)
+    known = exponent.array
+    if known is not None and known.size == 1 and known.item() == 2:
+        return (base * base).with_rank(max(base.rank, exponent.rank))
+    if exponent.element == base.element and is_float(base.element):
+        return b.op(prim.PowOp, *_pair(node, b))
+    wide = f32 if compute_type(base.element) == f32 and exponent.element != f64 else f64
+    operands = b.align(base.astype(wide), exponent.astype(wide), at_run_time=True)
+    return b.op(prim.PowOp, *operands).astype(base.element)
+
+
+@entry("Clip")
+def clip(node: Node, b: Builder) -> Tensor:
+    x = node.input(0)
+    for position, name, limit in ((1, "min", b.maximum), (2, "max", b.minimum)):
+        if (bound := node.optional(position)) is not None:
+            x = limit(x, scalar(bound, name))
+        elif node.has(name):
+            x = limit(x, b.constant(np.float32(node.number(name))).astype(x.element))
+    return x
+
+
+@entry("Cast", "CastLike")
+def cast(node: Node, b: Builder) -> Tensor:
+    # These matter only to floats of eight bits and fewer.
+    node.ignore("saturate", "round_mode")
+    element = node.element("to") if node.op_type == "Cast" else node.input(1).element
+    return node.input(0).astype(element)
+
+
+@entry("Identity")
+def identity(node: Node, b: Builder) -> Tensor:
+    return node.input(0)
+
+
+@entry("Dropout")
+def dropout(node: Node, b: Builder) -> list[Tensor]:
+    node.ignore("ratio", "seed")
+    x, ratio, training = node.input(0), node.optional(1), node.optional(2)
+    if training is not None:
+        keeps_all = ~condition_in(training)
+        if ratio is not None:
+            keeps_all |= b.compare("eq", scalar(ratio, "ratio"), 0)
+        require_all(keeps_all, "a Dropout in training_mode is not supported")
+    return [x, b.full(x.shape, 1, i1 if node.opset >= 10 else x.element)]

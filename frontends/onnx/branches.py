@@ -1,0 +1,58 @@
+"""If. Only a branch that can be taken is imported."""
+
+from typing import TypeAlias
+
+from xdsl.ir import Block
+
+from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.shape_rules import ShapeError
+from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.operands import condition_in, truth
+from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.undecided import decided
+from rnnc.support.errors import CompileError
+
+_Branch: TypeAlias = tuple[Block, Tensors]
+
+
+@entry("If")
+def if_(node: Node, b: Builder) -> Tensors:
+    condition = condition_in(node.input(0))
+    holds, graphs = truth(condition), (node.graph("then_branch"), node.graph("else_branch"))
+    if any(len(graph.output) != node.output_count for graph in graphs):
+        raise CompileError(f"each branch must have the node's {node.output_count} outputs")
+    if isinstance(holds, int):
+        return node.surroundings.import_graph(graphs[0 if holds else 1], [])
+
+    def attempt(position: int) -> _Branch | ShapeError:
+        try:
+            return b.branch(lambda: node.surroundings.import_graph(graphs[position], []))
+        except ShapeError as error:
+            return error
+
+    # A branch that contradicts the shapes round it is meant for other inputs.
+    match attempt(0), attempt(1):
+        case ShapeError() as error, ShapeError():
+            raise error
+        case ShapeError() as error, tuple() as branch:
+            b.require(-holds, str(error))
+            return _inline(b, branch)
+        case tuple() as branch, ShapeError() as error:
+            b.require(holds - 1, str(error))
+            return _inline(b, branch)
+        case tuple() as first, tuple() as second:
+            if _ranks(first[1]) != _ranks(second[1]):
+                decided(b, [holds], "the rank after an If")
+            return b.choose(condition, first, second)
+
+
+def _ranks(tensors: Tensors) -> list[int]:
+    return [tensor.rank for tensor in tensors]
+
+
+def _inline(b: Builder, branch: _Branch) -> list[Tensor]:
+    block, tensors = branch
+    for op in list(block.ops):
+        location = op.location
+        b.insert(block.detach_op(op)).location = location
+    return list(tensors)

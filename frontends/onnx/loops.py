@@ -1,0 +1,156 @@
+"""Loop and Scan. A loop whose number of steps is known before it starts becomes `prim.scan`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from onnx import GraphProto
+from xdsl.dialects.builtin import i64
+
+from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.symbolic import maximum, symbols_in
+from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.operands import condition_in, scalar, size_in, truth
+from rnnc.frontends.onnx.table import entry
+from rnnc.support.errors import CompileError
+
+
+class _Body:
+    """A loop's graph as a function of the states that change. The others are not carried."""
+
+    def __init__(self, node: Node, initial: Tensors, skipped: tuple[int, int], inputs: int):
+        """`skipped` counts the graph's inputs, and its outputs, that come before the states."""
+        self.graph = graph = node.graph("body")
+        self._node, self._initial, self._skipped = node, initial, skipped
+        if len(graph.input) != inputs or len(graph.output) < skipped[1] + len(initial):
+            raise CompileError(f"the body does not fit {inputs} inputs and {len(initial)} states")
+        pairs = zip(graph.input[skipped[0] :], _sources(graph)[skipped[1] :], strict=False)
+        changes = [argument.name != source for argument, source in pairs]
+        self._carried = [position for position in range(len(initial)) if changes[position]]
+        self.states = self._changing(initial)
+
+    def _changing(self, states: Tensors) -> list[Tensor]:
+        return [states[position] for position in self._carried]
+
+    def all_states(self, carried: Tensors) -> list[Tensor]:
+        changed = dict(zip(self._carried, carried, strict=True))
+        return [changed.get(position, state) for position, state in enumerate(self._initial)]
+
+    def __call__(
+        self, before: Tensors, carried: Tensors, after: Tensors = ()
+    ) -> tuple[Tensors, Tensors, Tensors]:
+        """The outputs before the states, the next states, and the rows."""
+        inputs = [*before, *self.all_states(carried), *after]
+        for tensor, argument in zip(inputs, self.graph.input, strict=True):
+            if tensor.value.name_hint is None:
+                tensor.named(str(argument.name))
+        outputs = self._node.surroundings.import_graph(self.graph, inputs)
+        first, end = self._skipped[1], self._skipped[1] + len(self._initial)
+        return outputs[:first], self._changing(outputs[first:end]), outputs[end:]
+
+
+def _sources(graph: GraphProto) -> list[str]:
+    """The name of each output, from before any Identity."""
+    sources: dict[str, str] = {}
+    for node in graph.node:
+        if node.op_type == "Identity" and node.input and node.output:
+            sources[node.output[0]] = sources.get(node.input[0], node.input[0])
+    return [sources.get(output.name, output.name) for output in graph.output]
+
+
+class _NotAScan(Exception):
+    """The body may end the loop, or has shapes that depend on the step."""
+
+
+@entry("Loop")
+def loop(node: Node, b: Builder) -> Tensors:
+    limit, start, initial = node.optional(0), node.optional(1), node.variadic(2)
+    body = _Body(node, initial, skipped=(2, 1), inputs=2 + len(initial))
+    starts = b.constant(True) if start is None else condition_in(start)
+    if limit is not None:
+        limit = scalar(limit, "the trip count")
+        with suppress(_NotAScan):
+            return _as_scan(b, body, limit, starts)
+    return _as_while(b, body, limit, starts)
+
+
+def _step(
+    b: Builder, body: _Body, index: Tensor, states: Tensors
+) -> tuple[Tensor, Tensors, Tensors]:
+    """Whether to go on, the next states and the rows. The body runs only on a true condition."""
+    ranks = [len(argument.type.tensor_type.shape.dim) for argument in body.graph.input[:2]]
+    first = [index.with_rank(ranks[0]), b.constant(True).with_rank(ranks[1])]
+    (again,), following, rows = body(first, states)
+    return condition_in(again), following, rows
+
+
+def _as_scan(b: Builder, body: _Body, limit: Tensor, starts: Tensor) -> Tensors:
+    def step(states: Tensors, indices: Tensors) -> tuple[Tensors, Tensors]:
+        again, following, rows = _step(b, body, indices[0], states)
+        sizes = [size for row in rows for size in row.shape]
+        origins = [b.shapes.origins[name].value.owner for name in symbols_in(*sizes)]
+        if (
+            truth(again) != 1
+            or [x.shape for x in following] != [x.shape for x in states]
+            or any(map(indices[0].value.owner.is_ancestor, origins))
+        ):
+            raise _NotAScan
+        return following, rows
+
+    steps = maximum(size_in(limit, "the trip count"), 0) * truth(starts)
+    last, outputs = b.scan(step, body.states, [b.iota(steps)])
+    return [*body.all_states(last), *outputs]
+
+
+def _as_while(b: Builder, body: _Body, limit: Tensor | None, starts: Tensor) -> Tensors:
+    def step(carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+        index, *states = carried
+        again, following, rows = _step(b, body, index, states)
+        index += 1
+        return again if limit is None else again & (index < limit), [index, *following], rows
+
+    starts = starts if limit is None else starts & (limit > 0)
+    (_, *last), outputs = b.while_loop(starts, step, [b.constant(0, i64), *body.states])
+    return [*body.all_states(last), *outputs]
+
+
+@entry("Scan")
+def scan(node: Node, b: Builder) -> Tensors:
+    if node.opset >= 9:
+        return _scan(node, b, node.variadic(), "scan_input_directions")
+    if node.optional(0) is not None:
+        raise CompileError("sequence_lens is not supported")
+    # In opset 8 every input and output has a batch axis in front.
+    return b.scan(lambda _, rows: ([], _scan(node, b, rows, "directions")), [], node.variadic(1))[1]
+
+
+def _scan(node: Node, b: Builder, operands: Tensors, directions: str) -> Tensors:
+    count = node.integer("num_scan_inputs")
+    if not 1 <= count <= len(operands):
+        raise CompileError(f"num_scan_inputs must be from 1 to {len(operands)}, found {count}")
+    initial, inputs = operands[:-count], operands[-count:]
+    body = _Body(node, initial, skipped=(0, 0), inputs=len(operands))
+    scanned = len(body.graph.output) - len(initial)
+    input_axes, input_flips = (_each(node, n, count) for n in ("scan_input_axes", directions))
+    output_axes = _each(node, "scan_output_axes", scanned)
+    output_flips = _each(node, "scan_output_directions", scanned)
+    reverse = all(input_flips)
+
+    def oriented(x: Tensor, flip: int) -> Tensor:
+        return x if bool(flip) == reverse else x.flip(0)
+
+    inputs = [
+        oriented(x.move_axis(axis, 0), flip)
+        for x, axis, flip in zip(inputs, input_axes, input_flips, strict=True)
+    ]
+    last, outputs = b.scan(lambda *args: body([], *args)[1:], body.states, inputs, reverse=reverse)
+    return body.all_states(last) + [
+        oriented(y, flip).move_axis(0, axis)
+        for y, axis, flip in zip(outputs, output_axes, output_flips, strict=True)
+    ]
+
+
+def _each(node: Node, name: str, count: int) -> Sequence[int]:
+    values = node.integers(name, [0] * count)
+    if len(values) != count:
+        raise CompileError(f"{name} must have {count} elements, found {len(values)}")
+    return values

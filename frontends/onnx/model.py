@@ -1,0 +1,148 @@
+"""Turns a model into a module whose @main takes its inputs and gives its outputs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from onnx import ModelProto, TensorProto, ValueInfoProto, defs
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Region
+from xdsl.rewriter import InsertPoint
+from xdsl.transforms.dead_code_elimination import is_trivially_dead
+
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import Array, dtype_of, element_of, tensor_type
+from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.frontends.onnx.files import read_model
+from rnnc.frontends.onnx.graph import Scope
+from rnnc.frontends.onnx.library import OLDEST_OPSET, Library, Opsets, opsets_of
+from rnnc.frontends.onnx.tensors import element_from_onnx
+from rnnc.rewrites.folding import FoldingBuilder
+from rnnc.support.errors import CompileError
+
+
+@dataclass(frozen=True)
+class DeclaredPort:
+    """An input or output as the file has it. A dynamic size is a name, or `None`."""
+
+    name: str
+    dtype: np.dtype[Any]
+    shape: tuple[int | str | None, ...]
+
+
+def declared_ports(model: ModelProto) -> tuple[list[DeclaredPort], list[DeclaredPort]]:
+    """The inputs and the outputs. An input that has an initializer is a constant, and left out."""
+    graph = model.graph
+    constants = {tensor.name for tensor in graph.initializer}
+    constants.update(tensor.values.name for tensor in graph.sparse_initializer)
+    inputs = [value for value in graph.input if value.name not in constants]
+    if len({value.name for value in inputs}) < len(inputs):
+        raise CompileError("two inputs have one name")
+    return [_port("input", v) for v in inputs], [_port("output", v) for v in graph.output]
+
+
+def _port(role: str, value: ValueInfoProto) -> DeclaredPort:
+    what, tensor = f"{role} {value.name!r}", value.type.tensor_type
+    if type(value.name) is not str:
+        raise CompileError(f"the name of {what} is no text: the model is damaged")
+    if (kind := value.type.WhichOneof("value")) not in ("tensor_type", None):
+        raise CompileError(f"{what} must be a tensor, found a {kind}")
+    if role == "input" and not tensor.HasField("shape"):
+        raise CompileError(f"{what} must declare its rank")
+    # What is said of an output is only a hint, and may be missing.
+    code = tensor.elem_type or (TensorProto.FLOAT if role == "output" else TensorProto.UNDEFINED)
+    try:
+        dtype = dtype_of(element_from_onnx(code))
+    except CompileError as error:
+        raise CompileError(f"{what}: {error.message}") from None
+    shape = [
+        size.dim_value
+        if size.HasField("dim_value") and size.dim_value >= 0
+        else str(size.dim_param) or None
+        for size in tensor.shape.dim
+    ]
+    return DeclaredPort(value.name, dtype, tuple(shape))
+
+
+def import_onnx(
+    source: Path | ModelProto,
+    input_shapes: Mapping[str, Sequence[int | None]] | None = None,
+    input_values: Mapping[str, Array] | None = None,
+) -> ModuleOp:
+    """The graph-level module of a model, with what can be computed now folded.
+
+    `input_shapes` fixes sizes that the model leaves open. An input in `input_values` is taken to
+    hold that value, and stays an argument. `Undecided` says which of these the model needs.
+    """
+    model = read_model(source) if isinstance(source, Path) else source
+    library, opsets = Library(model), _checked_opsets(model)
+    if unsupported := library.unsupported(model.graph.node, opsets):
+        raise CompileError(f"unsupported ops: {', '.join(unsupported)}")
+    inputs, outputs = declared_ports(model)
+    values = input_values or {}
+    shapes = {**(input_shapes or {}), **{name: value.shape for name, value in values.items()}}
+    if unknown := sorted(shapes.keys() - {port.name for port in inputs}):
+        raise CompileError(f"the model has no input {unknown[0]!r}")
+
+    types = [tensor_type(element_of(p.dtype), _shape(p, shapes.get(p.name))) for p in inputs]
+    block = Block(arg_types=types)
+    main = func.FuncOp(ENTRY_NAME, (types, []), Region(block))
+    module = ModuleOp([main])
+    set_strings(module, INPUT_NAMES, [port.name for port in inputs])
+    set_strings(module, OUTPUT_NAMES, [port.name for port in outputs])
+
+    b = FoldingBuilder(InsertPoint.at_end(block))
+    tensors: dict[str, Tensor] = {}
+    for port, argument in zip(inputs, block.args, strict=True):
+        tensors[port.name] = x = b.tensor(argument).named(port.name)
+        if port.name in values:
+            tensors[port.name] = b.constant(values[port.name], x.element)
+    results = Scope(b, library, opsets).import_bound(model.graph, tensors)
+    b.insert(func.ReturnOp(*(result.value for result in results)))
+    main.update_function_type()
+    _erase_unused(main, b.shapes)
+    return module
+
+
+def _checked_opsets(model: ModelProto) -> Opsets:
+    opsets, newest = opsets_of(model.opset_import), defs.onnx_opset_version()
+    if not model.graph.output:
+        raise CompileError("the model has no outputs")
+    if not OLDEST_OPSET <= opsets.get("", newest) <= newest:
+        raise CompileError(
+            f"opset {opsets['']} is not supported: it must be from {OLDEST_OPSET} to {newest}"
+        )
+    return {"": newest, **opsets}
+
+
+def _shape(port: DeclaredPort, given: Sequence[int | None] | None) -> list[int | None]:
+    declared = [size if isinstance(size, int) else None for size in port.shape]
+    if given is None:
+        return declared
+    pairs = list(zip(declared, given, strict=False))
+    if len(given) != len(declared) or any(
+        None not in pair and len(set(pair)) > 1 for pair in pairs
+    ):
+        raise CompileError(
+            f"input {port.name!r} has shape {list(port.shape)}, which {list(given)} contradicts"
+        )
+    return [size if other is None else other for size, other in pairs]
+
+
+def _erase_unused(main: func.FuncOp, shapes: ShapeAnalysis) -> None:
+    """Remove what folding left over. An op that may fail at run time stays."""
+    ops = list(main.walk())
+    attached = set(ops)
+    blocks = [block for op in ops for region in op.regions for block in region.blocks]
+    # A branch or a loop body that was tried and given up still counts as a user.
+    for values in (*(op.results for op in ops), *(block.args for block in blocks)):
+        for value in values:
+            for use in [use for use in value.uses if use.operation not in attached]:
+                value.remove_use(use)
+    for op in reversed(ops):
+        if op.parent is not None and is_trivially_dead(op) and not shapes.requirements(op):
+            op.parent.erase_op(op)

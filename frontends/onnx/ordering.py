@@ -1,0 +1,47 @@
+"""Puts the nodes of a graph after those whose outputs they read."""
+
+from collections.abc import Iterator, Sequence
+
+from onnx import GraphProto, NodeProto
+
+from rnnc.support.errors import CompileError
+
+
+def subgraphs(node: NodeProto) -> list[GraphProto]:
+    return [attribute.g for attribute in node.attribute if attribute.HasField("g")]
+
+
+def names_read(node: NodeProto) -> Iterator[str]:
+    """The inputs of a node, and the names that its subgraphs take from outside."""
+    yield from filter(None, node.input)
+    for graph in subgraphs(node):
+        own = {value.name for value in (*graph.input, *graph.initializer)}
+        own.update(name for inner in graph.node for name in inner.output)
+        read = [name for inner in graph.node for name in names_read(inner)]
+        yield from (n for n in (*read, *(value.name for value in graph.output)) if n not in own)
+
+
+def execution_order(nodes: Sequence[NodeProto]) -> list[int]:
+    """The positions of the nodes. A graph that is in order, as it should be, stays as it is."""
+    producers: dict[str, int] = {}
+    for position, node in enumerate(nodes):
+        for name in filter(None, node.output):
+            if name in producers:
+                raise CompileError(f"the graph defines {name!r} twice")
+            producers[name] = position
+
+    done: dict[int, None] = {}
+    for root in range(len(nodes)):
+        # The nodes that wait for one another, each with the names that it has yet to look at.
+        waiting = {root: names_read(nodes[root])}
+        while waiting:
+            position = next(reversed(waiting))
+            missing = (n for n in waiting[position] if n in producers and producers[n] not in done)
+            name = next(missing, None)
+            if name is None:
+                done[waiting.popitem()[0]] = None
+            elif producers[name] in waiting:
+                raise CompileError(f"the graph has a cycle through {name!r}")
+            else:
+                waiting[producers[name]] = names_read(nodes[producers[name]])
+    return list(done)

@@ -1,0 +1,47 @@
+"""The table of ONNX ops. Every module of this folder may add entries to it.
+
+@entry("LeakyRelu")
+def leaky_relu(node: Node, b: Builder) -> Tensor:
+    x = node.input(0)
+    return b.where(x < 0, x * node.number("alpha", 0.01), x)
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.frontends.onnx.node import Node
+
+Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
+"""One that the node does not want may be `None`, or left off the end."""
+
+Entry: TypeAlias = Callable[[Node, Builder], Outputs]
+_Entry = TypeVar("_Entry", bound=Entry)
+
+_ENTRIES: dict[str, Entry] = {}
+
+
+def entry(*op_types: str) -> Callable[[_Entry], _Entry]:
+    """Register a function that imports these ops, at every opset.
+
+    An attribute that it does not read is refused. An error that it raises is located at the node.
+    """
+
+    def register(function: _Entry) -> _Entry:
+        for op_type in op_types:
+            assert op_type not in _ENTRIES, f"{op_type} has two entries"
+            _ENTRIES[op_type] = function
+        return function
+
+    return register
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        importlib.import_module(f"{__package__}.{module.name}")
+    return _ENTRIES
