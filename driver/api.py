@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.build import Builder, Interpreted, Native, builder
-from rnnc.cache import CachedBuilder, is_cacheable
+from rnnc.cache import CachedBuilder
 from rnnc.dialects.elements import Array
 from rnnc.pass_pipeline import Pipeline
 from rnnc.runtime.interface import Interface, Shapes
@@ -62,8 +62,7 @@ def refuse_unsupported(threads: int, kernels: object) -> None:
 
 
 def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:
-    cached = cache and is_cacheable(backend)
-    return _model(CachedBuilder(source, backend) if cached else builder(source, backend), shapes)
+    return _model(CachedBuilder(source, backend) if cache else builder(source, backend), shapes)
 
 
 def interpreted_model(source: Source, shapes: Shapes | None = None) -> Model:

@@ -17,6 +17,7 @@ import numpy as np
 from rnnc.build import Built, Native, build
 from rnnc.dialects.elements import Array
 from rnnc.discovery import source_files
+from rnnc.rewrites.claims import has_foreign_kernels
 from rnnc.runtime.executable import Convention, Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import MachineCode, NativeFunction
@@ -55,14 +56,14 @@ _RUNNING_COMPILER = compiler_digest()
 _VERSIONS = [version(library) for library in _LIBRARIES]
 
 
-def is_cacheable(backend: Native) -> bool:
+def _is_cacheable(backend: Native) -> bool:
     """Whether the key covers all the code that `backend` runs, and no one watches it run."""
     for step in backend.pipeline or ():
         package = type(step).__module__.partition(".")[0]
         # The options of xDSL's passes may name files, of PDL patterns for one.
         if package != "rnnc" and (package != "xdsl" or step.spec().parameters):
             return False
-    return backend.watch is None
+    return backend.watch is None and not has_foreign_kernels()
 
 
 class CachedBuilder:
@@ -74,7 +75,7 @@ class CachedBuilder:
         self._model_digest = self._digest_model()
 
     def __call__(self, case: Case) -> Built:
-        if self._model_digest is None:
+        if self._model_digest is None or not _is_cacheable(self._backend):
             return build(self._source, self._backend, case)
         path = cache_folder() / (self._key(case) + _SUFFIX)
         with suppress(Error, OSError, LookupError, ValueError, TypeError):

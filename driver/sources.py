@@ -97,10 +97,11 @@ class _Onnx(Source):
     def interface(self) -> Interface:
         from rnnc.frontends.onnx import declared_ports
 
-        def info(port):
-            return TensorInfo(port.name, port.dtype.name, list(port.shape))
-
-        return Interface(*(tuple(map(info, ports)) for ports in declared_ports(self._model)))
+        inputs, outputs = (
+            tuple(TensorInfo(port.name, port.dtype.name, list(port.shape)) for port in ports)
+            for ports in declared_ports(self._model)
+        )
+        return Interface(inputs, outputs)
 
     def load(self, case: Case) -> ModuleOp | Needs:
         from rnnc.frontends.onnx import Undecided, import_onnx

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from xdsl.dialects import llvm
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects import entry
@@ -16,7 +17,7 @@ from rnnc.dialects.elements import Array
 from rnnc.dialects.entry import Header, Signature
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import NativeFunction
-from rnnc.support.errors import RunError
+from rnnc.support.errors import CompileError, RunError
 
 _ALIGNMENT = 64
 
@@ -98,6 +99,10 @@ class Executable:
 
     @staticmethod
     def of(module: ModuleOp) -> Executable:
+        if not any(isinstance(op, llvm.FuncOp) for op in module.ops):
+            raise CompileError(
+                "the pipeline stops before the llvm dialect; end it as the default does"
+            )
         convention = Convention.of(module)
         return Executable(NativeFunction(module), convention)
 

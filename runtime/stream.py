@@ -127,7 +127,8 @@ def _check_pairs(
         if list(state.values()).count(input) > 1:
             raise RunError(f"input {input!r} is fed by more than one output")
         source, target = outputs[output], inputs[input]
-        if source.element != target.element or not target.allows(source.shape):
+        # Until its first call, a model may know nothing of an output's shape.
+        if source.element != target.element or (source.shape and not target.allows(source.shape)):
             raise RunError(
                 f"output {output!r} ({source.element} {format_shape(source.shape)}) cannot feed "
                 f"input {input!r} ({target.element} {format_shape(target.shape)})"
