@@ -128,9 +128,8 @@ def _if(b: Instructions, op: scf.IfOp) -> Sequence[SSAValue]:
 def _call(b: Instructions, op: func.CallOp) -> Sequence[SSAValue]:
     if len(op.res) > 1:
         raise UnsupportedError("it has more than one result")
-    result = llvm_type(op.res[0].type) if op.res else None
-    arguments = [b[value] for value in op.arguments]
-    return b.append(llvm.CallOp(op.callee, *arguments, return_type=result)).results
+    arguments = [b[value] for value in op.operands]
+    return b.call(op.callee, arguments, [llvm_type(type) for type in op.result_types])
 
 
 @_RULES.of(func.ReturnOp)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from llvmlite import ir
-from xdsl.backend.llvm.convert_op import convert_op
+from xdsl.backend.llvm.convert_op import convert_op, create_constant
 from xdsl.backend.llvm.convert_type import convert_type
 from xdsl.dialects import arith, llvm
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
@@ -178,11 +178,13 @@ class _Exporter:
         blocks: dict[Block, ir.Block],
     ) -> None:
         try:
-            if type(op) not in _OWN_OPS:
+            if type(op) is llvm.ConstantOp:  # The commonest op, and the last that xDSL tries.
+                values[op.result] = create_constant(op.result.type, op.value)
+            elif type(op) in _OWN_OPS:
+                value = self._own_instruction(op, builder, [values[x] for x in op.operands])
+                values.update((result, value) for result in op.results)
+            else:
                 convert_op(op, builder, values, blocks)
-                return
-            value = self._own_instruction(op, builder, [values[x] for x in op.operands])
-            values.update((result, value) for result in op.results)
         except (NotImplementedError, LLVMTranslationException, KeyError, TypeError) as error:
             raise CompileError(f"cannot export {op.name}: {error}", op.location) from None
 

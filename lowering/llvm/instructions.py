@@ -1,7 +1,7 @@
 """The builder that the rules of `convert-to-llvm` share: one method for each instruction."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 from xdsl.dialects import arith, llvm
@@ -64,18 +64,18 @@ class Instructions:
 
     def integer(self, value: int | tuple[int, ...] | None, type: Attribute) -> SSAValue:
         """A constant: one integer in every lane, one for each lane, or `None` for `undef`."""
-        if (value, type) not in self._constants:
-            op = (
-                llvm.UndefOp(type)
-                if value is None
-                else llvm.ConstantOp(_integers(value, type), type)
-            )
-            if (first := self._entry.first_op) is None:
-                self._entry.add_op(op)
-            else:
-                self._entry.insert_op_before(op, first)
-            self._constants[value, type] = op.results[0]
-        return self._constants[value, type]
+        if (constant := self._constants.get((value, type))) is not None:
+            return constant
+        if value is None:
+            op = llvm.UndefOp.create(result_types=(type,))
+        else:
+            properties = {"value": _integers(value, type)}
+            op = llvm.ConstantOp.create(result_types=(type,), properties=properties)
+        if (first := self._entry.first_op) is None:
+            self._entry.add_op(op)
+        else:
+            self._entry.insert_op_before(op, first)
+        return self._constants.setdefault((value, type), op.results[0])
 
     def zero(self, type: Attribute) -> SSAValue:
         """A vector of zeros, of any element type."""
@@ -91,10 +91,22 @@ class Instructions:
     def call_intrinsic(
         self, name: str, operands: Sequence[SSAValue], result_types: Sequence[Attribute]
     ) -> Sequence[SSAValue]:
-        properties = {"intrin": _string(name), "operandSegmentSizes": _i32s((len(operands), 0))}
-        op = llvm.CallIntrinsicOp.create(
-            operands=operands, result_types=result_types, properties=properties
-        )
+        return self._call(llvm.CallIntrinsicOp, {"intrin": _string(name)}, operands, result_types)
+
+    def call(
+        self, callee: Attribute, operands: Sequence[SSAValue], result_types: Sequence[Attribute]
+    ) -> Sequence[SSAValue]:
+        return self._call(llvm.CallOp, {"callee": callee}, operands, result_types)
+
+    def _call(
+        self,
+        kind: type[Operation],
+        callee: dict[str, Attribute],
+        operands: Sequence[SSAValue],
+        result_types: Sequence[Attribute],
+    ) -> Sequence[SSAValue]:
+        properties = callee | {"operandSegmentSizes": _i32s((len(operands), 0))}
+        op = kind.create(operands=operands, result_types=result_types, properties=properties)
         return self.append(op).results
 
     def icmp(self, predicate: str, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
@@ -181,6 +193,7 @@ def _i32s(values: tuple[int, ...]) -> Attribute:
     return DenseArrayBase.from_list(i32, values)
 
 
+@lru_cache(maxsize=4096)
 def _integers(value: int | tuple[int, ...], type: Attribute) -> Attribute:
     lanes = lanes_of(type)
     values = (value,) * (lanes or 1) if isinstance(value, int) else value

@@ -26,11 +26,11 @@ class LocalNames:
                 self._hand_purpose_to_operands(op)
 
     def _hand_purpose_to_operands(self, op: Operation) -> None:
-        if isinstance(op, llvm.BrOp):
+        if type(op) is llvm.BrOp:
             purposes = [argument.name_hint for argument in op.successor.args]
-        elif isinstance(op, llvm.StoreOp):
+        elif type(op) is llvm.StoreOp:
             purposes = [op.ptr.name_hint and op.ptr.name_hint.removesuffix(".address")]
-        elif op.results:
+        elif op.results and op.operands:
             result = op.results[0]
             purposes = [result.name_hint or self._purposes.get(result)] * len(op.operands)
         else:
@@ -71,5 +71,5 @@ def _prefixed(origin: Operation | None, role: str) -> str:
 
 def _mnemonic(op: Operation) -> str:
     if isinstance(op, llvm.CallIntrinsicOp):
-        return _identifier(op.intrin.data.split(".")[1])
+        return _identifier(op.intrin.data.replace("masked.", "").split(".")[1])
     return "address" if isinstance(op, llvm.GEPOp) else op.name.rpartition(".")[2]
