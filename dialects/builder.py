@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from xdsl.builder import Builder as OpBuilder
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import LocationAttr, UnknownLoc
+from xdsl.dialects.builtin import LocationAttr, UnknownLoc, i1
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
@@ -295,7 +295,7 @@ class Builder:
             with self.at(InsertPoint.at_end(block)):
                 values = [self.cast(x, type).value for x, type in zip(tensors, types, strict=True)]
                 self.insert(scf.YieldOp(*values))
-        flag = self.op(prim.ItemOp, condition).value
+        flag = (condition if condition.value.type == i1 else self.op(prim.ItemOp, condition)).value
         op = self.insert(scf.IfOp(flag, types, *(Region(block) for block, _ in branches)))
         return [self.tensor(result) for result in op.results]
 

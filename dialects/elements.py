@@ -79,6 +79,11 @@ def compute_type(element: Attribute) -> Attribute:
     return f32 if element in (f16, bf16) else element
 
 
+def stored_type(element: Attribute) -> Attribute:
+    """The type of `element` in a buffer, where integers are signless."""
+    return IntegerType(element.bitwidth) if isinstance(element, IntegerType) else element
+
+
 def tensor_type(element: Attribute, shape: Iterable[Size | None]) -> TensorType[Attribute]:
     return TensorType(element, [s if isinstance(s, int) else DYNAMIC_INDEX for s in shape])
 

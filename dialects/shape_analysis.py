@@ -11,7 +11,7 @@ at run time: `bind` makes the operands for that.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -115,7 +115,7 @@ class ShapeAnalysis(ShapeContext):
                 types = (_type(op, result) for result in inferred)
                 op.results = SSAValues(OpResult(type, op, i) for i, type in enumerate(types))
             for result, about in zip(op.results, inferred, strict=True):
-                self._facts[result] = self._fact(result, about.shape)
+                self._facts[result] = self._fact(result, about.shape, about.elements)
             self._requirements[op] = self._deferred
         except ShapeError as error:
             if error.location is not None:
@@ -203,19 +203,45 @@ class ShapeAnalysis(ShapeContext):
 
     def _seen_from_outside(self, op: Operation, values: Sequence[SSAValue]) -> Inferred:
         """What the alternatives `values`, from inside `op`, agree on."""
-        axes = zip(*map(self.shape, values), strict=True)
-        return Inferred(
-            element_type(values[0]),
-            [s[0] if len(set(s)) == 1 and not self.is_local(s[0], op) else None for s in axes],
-        )
+
+        def agreed(alternatives: Iterable[Iterable[Size | None]]) -> list[Size | None]:
+            return [
+                None if size is None or set(others) - {size} or self.is_local(size, op) else size
+                for size, *others in zip(*alternatives, strict=True)
+            ]
+
+        facts = [self.fact(value) for value in values]
+        shape = agreed(fact.shape for fact in facts)
+        known = [fact.elements for fact in facts if fact.elements is not None]
+        if len(known) < len(facts) or None in shape:
+            return Inferred(facts[0].element, shape)
+        elements = np.array(agreed(array.flat for array in known), object).reshape(known[0].shape)
+        return Inferred(facts[0].element, shape, elements)
+
+    def _alternatives(self, op: scf.IfOp) -> list[Sequence[SSAValue]]:
+        """What each branch yields, but for one that is not taken or that is sure to fail."""
+        condition = self.elements(op.cond)
+        taken = None if condition is None else condition.item()
+        alternatives: list[Sequence[SSAValue]] = []
+        errors: list[ShapeError] = []
+        for region in [op.regions[1 - taken]] if isinstance(taken, int) else op.regions:
+            values = () if (end := region.block.last_op) is None else end.operands
+            try:
+                for value in values:
+                    self.fact(value)
+                alternatives.append(values)
+            except ShapeError as error:
+                errors.append(error)
+        if not alternatives:
+            raise errors[0]
+        return alternatives
 
     def _infer(self, op: Operation) -> Sequence[Inferred]:
         inferred: Sequence[Inferred] | None = None
         if isinstance(op, TensorOp):
             inferred = op.infer(self)
         elif isinstance(op, scf.IfOp) and op.results:
-            ends = [r.block.last_op for r in op.regions]
-            choices = zip(*(end.operands for end in ends if end is not None), strict=True)
+            choices = zip(*self._alternatives(op), strict=True)
             inferred = [self._seen_from_outside(op, values) for values in choices]
         elif isinstance(op, func.CallOp):
             callee = SymbolTable.lookup_symbol(op, op.callee)
@@ -232,7 +258,9 @@ class ShapeAnalysis(ShapeContext):
             if argument not in self._facts:
                 self._facts[argument] = self._fact(argument, declared_shape(argument))
 
-    def _fact(self, value: SSAValue, inferred: Sequence[Size | None]) -> Fact:
+    def _fact(
+        self, value: SSAValue, inferred: Sequence[Size | None], elements: Array | None = None
+    ) -> Fact:
         shape: list[Size] = []
         for axis, (size, static) in enumerate(zip(inferred, declared_shape(value), strict=True)):
             if size is not None and static is not None:
@@ -242,8 +270,9 @@ class ShapeAnalysis(ShapeContext):
         count = math.prod(size for size in shape if isinstance(size, int) and size)
         self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
         element = element_type(value)
-        tracked = not is_float(element) and is_small(shape)
-        return Fact(element, tuple(shape), self._elements(value, shape) if tracked else None)
+        if elements is None and not is_float(element) and is_small(shape):
+            elements = self._elements(value, shape)
+        return Fact(element, tuple(shape), elements)
 
     def _elements(self, value: SSAValue, shape: Sequence[Size]) -> Array:
         owner, known = value.owner, None

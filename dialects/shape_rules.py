@@ -40,6 +40,8 @@ class Inferred:
 
     element: Attribute
     shape: Sequence[Size | None] = ()
+    elements: Array | None = None
+    """As in `Fact`, for a result whose elements come out of a region or a function."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

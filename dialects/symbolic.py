@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from numbers import Integral
 from typing import TypeAlias
 
 Interval: TypeAlias = tuple[float, float]
@@ -50,9 +51,13 @@ class Expr:
         return format_size(self)
 
     def __add__(self, other: Size) -> Size:
+        if not _is_size(other):
+            return NotImplemented
         return self if other == 0 else _from_terms((*self.terms, *terms_of(other)))
 
     def __mul__(self, other: Size) -> Size:
+        if not _is_size(other):
+            return NotImplemented
         if isinstance(other, int):  # Scaling keeps the terms in order.
             return Expr(tuple((monomial, c * other) for monomial, c in self.terms)) if other else 0
         return _from_terms(
@@ -68,7 +73,7 @@ class Expr:
         return self * -1
 
     def __sub__(self, other: Size) -> Size:
-        return self + -other
+        return self + -other if _is_size(other) else NotImplemented
 
     def __rsub__(self, other: Size) -> Size:
         return -self + other
@@ -87,6 +92,10 @@ class Expr:
 
 
 Size: TypeAlias = int | Expr
+
+
+def _is_size(value: object) -> bool:
+    return isinstance(value, Expr | int | Integral)
 
 
 def terms_of(size: Size) -> Terms:

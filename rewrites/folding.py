@@ -20,6 +20,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, as_tensor_type, dtype_of
 from rnnc.dialects.shape_rules import static_shape
+from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
 from rnnc.support.errors import Error
@@ -92,8 +93,11 @@ def _from_elements(op: TensorOp, b: Builder) -> Tensor | None:
     sizes = list(fact.elements.flat)
     if static_shape(sizes) is not None:
         return b.constant(fact.elements, fact.element)
-    is_vector = fact.element == i64 and len(fact.shape) == 1
-    return b.sizes(sizes) if is_vector and not isinstance(op, prim.SizesOp) else None
+    if fact.element != i64 or len(fact.shape) != 1 or isinstance(op, prim.SizesOp):
+        return None
+    # There is no shorter way to sizes than an op that reads them where they first appear.
+    is_direct = all(b.shapes.origins[name].value in op.operands for name in symbols_in(*sizes))
+    return None if is_direct else b.sizes(sizes)
 
 
 def _constant_operands(op: TensorOp, b: Builder) -> dict[SSAValue, Array] | None:

@@ -15,7 +15,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar, get_type_hints
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects import func
+from xdsl.dialects.builtin import MemRefType, ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import (
     PatternRewriter,
@@ -23,14 +24,18 @@ from xdsl.pattern_rewriter import (
     PatternRewriteWalker,
     RewritePattern,
 )
+from xdsl.rewriter import Rewriter
 from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import as_tensor_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.support.errors import Error
 from rnnc.support.locations import inherit_location
 
-Replacement: TypeAlias = Tensor | Sequence[Tensor] | None
+Replacement: TypeAlias = Tensor | Sequence[Tensor | None] | None
+"""A tensor for each result of an op, or None for a result that is not used."""
+
 _Op = TypeVar("_Op", bound=Operation)
 
 
@@ -88,14 +93,18 @@ class _Applier(RewritePattern):
             return
         tensors = [tensors] if isinstance(tensors, Tensor) else tensors
         # Users were checked against the old types.
-        values = [b.cast(x, old.type).value for x, old in zip(tensors, op.results, strict=True)]
+        pairs = zip(tensors, op.result_types, strict=True)
+        values = [None if x is None else b.cast(x, type).value for x, type in pairs]
         rewriter.replace(op, (), values)
 
 
-def apply_patterns(module: ModuleOp, patterns: Sequence[Rule[Any] | RewritePattern]) -> bool:
+def apply_patterns(
+    root: ModuleOp | func.FuncOp, patterns: Sequence[Rule[Any] | RewritePattern], once: bool = False
+) -> bool:
     """Apply rules and xDSL patterns until none matches, and say whether any did.
 
-    Dead ops are erased, and new ops take the location of the op that they replace.
+    Dead ops are erased, and new ops take the location of the op that they replace. With `once`,
+    the ops are visited once each in program order, and new ones not at all.
     """
     shapes = ShapeAnalysis()
 
@@ -108,7 +117,26 @@ def apply_patterns(module: ModuleOp, patterns: Sequence[Rule[Any] | RewritePatte
         operation_removal_handler=[shapes.forget], operation_replacement_handler=[pass_location_on]
     )
     try:
-        walker = PatternRewriteWalker(_Applier(patterns, shapes), listener=listener)
-        return walker.rewrite_module(module)
+        applier = _Applier(patterns, shapes)
+        walker = PatternRewriteWalker(applier, apply_recursively=not once, listener=listener)
+        return walker.rewrite_region(root.body)
     except _Refusal as refusal:
         raise refusal.error from None
+
+
+def erase_dead_ops(root: Operation) -> None:
+    """Erase the ops inside `root` that have no effect, and whose results nothing needs."""
+    for block in (block for region in root.regions for block in region.blocks):
+        for op in reversed(block.ops):
+            if is_trivially_dead(op):
+                Rewriter.erase_op(op)
+            elif op.regions:
+                erase_dead_ops(op)
+
+
+def is_tensor_level(function: func.FuncOp) -> bool:
+    """Whether `function` is one block that works on tensors, and not yet on buffers."""
+    if len(function.body.blocks) != 1 or function.get_return_op() is None:
+        return False
+    types = (*function.function_type.inputs, *function.function_type.outputs)
+    return any(map(as_tensor_type, types)) and not any(isinstance(t, MemRefType) for t in types)

@@ -16,7 +16,9 @@ from rnnc.dialects.nn.normalization import (
     RMSNormOp,
     SoftmaxOp,
 )
+from rnnc.dialects.nn.pad import PadOp
 from rnnc.dialects.nn.pooling import ArgMaxPoolOp, AveragePoolOp, MaxPoolOp, PoolOp
+from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.nn.windows import Window, window_fields
 
 __all__ = [
@@ -35,8 +37,10 @@ __all__ = [
     "MaxPoolOp",
     "NormOp",
     "PReluOp",
+    "PadOp",
     "PoolOp",
     "RMSNormOp",
+    "ShapeOp",
     "SoftmaxOp",
     "Window",
     "window_fields",
@@ -49,5 +53,6 @@ NN = Dialect(
         *(MaxPoolOp, ArgMaxPoolOp, AveragePoolOp),
         *(SoftmaxOp, LogSoftmaxOp, BatchNormOp, GroupNormOp, LayerNormOp, RMSNormOp),
         *(ActivationOp, PReluOp),
+        *(PadOp, ShapeOp),
     ],
 )

@@ -42,6 +42,12 @@ def yielded(context: ShapeContext, body: Region, label: str) -> Sequence[SSAValu
     return values or ()
 
 
+def _yields_unchanged(op: "ScanOp | WhileOp", at: int, state: int) -> bool:
+    """Whether the value yielded `at` a position is the argument for `state`, or its start."""
+    end = op.body.block.last_op
+    return end is not None and end.operands[at] in (op.body.block.args[state], op.states[state])
+
+
 def _kinds(values: Sequence[SSAValue], dropped_axes: int = 0) -> list[tuple[Attribute, int]]:
     return [(element_type(value), len(declared_shape(value)) - dropped_axes) for value in values]
 
@@ -71,6 +77,10 @@ class ScanOp(TensorOp):
 
     irdl_options = segments()
     traits = traits_def(RecursiveMemoryEffect())
+
+    def keeps_state(self, position: int) -> bool:
+        """Whether a state is the same at every step."""
+        return _yields_unchanged(self, position, position)
 
     def infer_arguments(self, context: ShapeContext) -> None:
         shapes = [context.shape(state) for state in self.states]
@@ -128,6 +138,10 @@ class WhileOp(TensorOp):
 
     # Removing a loop that is not used also removes the chance that it never ends.
     traits = traits_def(RecursiveMemoryEffect())
+
+    def keeps_state(self, position: int) -> bool:
+        """Whether a state is the same at every step."""
+        return _yields_unchanged(self, position + 1, position)
 
     def infer_arguments(self, context: ShapeContext) -> None:
         """Assume that every size is kept, then give up those that the body changes."""

@@ -1,0 +1,59 @@
+"""What follows from sizes that are known not to be negative."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from rnnc.dialects.symbolic import Size, at_least, substitute, symbol, symbols_in, terms_of
+
+
+@dataclass
+class KnownMargins:
+    """Equalities and lower bounds become substitutions, so that they combine with everything.
+
+    After `a == b`, `a` reads as `b`. After `t >= 5`, `t` reads as `t + 5`, with a new `t >= 0`.
+    """
+
+    _values: dict[str, Size] = field(default_factory=dict[str, Size])
+    _margins: list[Size] = field(default_factory=list[Size])
+
+    def copy(self) -> KnownMargins:
+        return KnownMargins(dict(self._values), list(self._margins))
+
+    def implies(self, margin: Size) -> bool:
+        """Whether `margin >= 0` is sure to follow."""
+        return self._holds(substitute(margin, self._values))
+
+    def learn(self, margin: Size) -> None:
+        self._add(substitute(margin, self._values))
+
+    def _holds(self, margin: Size) -> bool:
+        if at_least(margin, 0) or margin in self._margins:
+            return True
+        names = set(symbols_in(margin))
+        related = (known for known in self._margins if names.issuperset(symbols_in(known)))
+        return any(at_least(margin, known) for known in related)
+
+    def _add(self, margin: Size) -> None:
+        if isinstance(margin, int) or self._holds(margin):
+            return
+        for monomial, coefficient in terms_of(margin):
+            if len(monomial) != 1 or monomial[0].function is not None or abs(coefficient) != 1:
+                continue
+            name, is_natural = monomial[0].text, monomial[0].range[0] >= 0
+            rest = margin - coefficient * symbol(name, signed=not is_natural)
+            if name not in symbols_in(rest) and self._holds(-margin):
+                self._replace(name, -coefficient * rest)
+                if is_natural:
+                    self._add(-coefficient * rest)
+                return
+            if isinstance(rest, int) and coefficient == 1:
+                self._replace(name, symbol(name) - rest)
+                return
+        self._margins.append(margin)
+
+    def _replace(self, name: str, value: Size) -> None:
+        change = {name: value}
+        self._values = change | {n: substitute(v, change) for n, v in self._values.items()}
+        margins = (substitute(margin, change) for margin in self._margins)
+        self._margins = [margin for margin in margins if not at_least(margin, 0)]

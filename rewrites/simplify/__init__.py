@@ -1,0 +1,54 @@
+"""Canonical forms. Every `@rule` in a module of this package is part of the pass."""
+
+import importlib
+import pkgutil
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+from xdsl.context import Context
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+from xdsl.transforms.common_subexpression_elimination import cse
+
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.rewrites.folding import fold
+from rnnc.rewrites.insert_checks import insert_checks
+from rnnc.rewrites.patterns import Rule, apply_patterns, is_tensor_level, rule
+
+
+@dataclass(frozen=True)
+class SimplifyPass(ModulePass):
+    """Fold constants, merge equal ops, and apply the rules that make a program smaller.
+
+    What ops require of their sizes is checked first, so that a rule may drop an op and assume that
+    it would not have failed.
+    """
+
+    name = "simplify"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for function in op.ops:
+            if isinstance(function, func.FuncOp) and is_tensor_level(function):
+                insert_checks(function, ShapeAnalysis())
+                _merge_equal_ops(function)
+                while apply_patterns(function, _rules()) and _merge_equal_ops(function):
+                    pass
+
+
+def _merge_equal_ops(function: func.FuncOp) -> bool:
+    before = sum(1 for _ in function.walk())
+    cse(function)
+    return sum(1 for _ in function.walk()) < before
+
+
+@cache
+def _rules() -> list[Rule[Any]]:
+    modules = (
+        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
+    )
+    values = (value for module in modules for value in vars(module).values())
+    rules = dict.fromkeys(cast(Rule[Any], value) for value in values if isinstance(value, Rule))
+    # Folding comes last: a rule may find a way that keeps a broadcast constant small.
+    return [*rules, rule(fold)]

@@ -1,0 +1,85 @@
+"""Concatenations with fewer pieces, and slices that reach past them."""
+
+from itertools import accumulate, pairwise
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.shape_rules import Shape, static_shape
+from rnnc.dialects.symbolic import Size, at_least, clamp
+from rnnc.rewrites.patterns import rule
+
+
+@rule
+def flatten_pieces(op: prim.ConcatOp, b: Builder) -> Tensor | None:
+    """concat(x, concat(y, z), empty) -> concat(x, y, z), and concat(x) -> x"""
+    axis, pieces = op.axis.value.data, list[Tensor]()
+    for value in op.inputs:
+        inner = value.owner
+        if isinstance(inner, prim.ConcatOp) and inner.axis == op.axis and value.has_one_use():
+            pieces += map(b.tensor, inner.inputs)
+        elif b.shapes.shape(value)[axis] != 0:
+            pieces.append(b.tensor(value))
+    if len(pieces) > 1 and [piece.value for piece in pieces] == list(op.inputs):
+        return None
+    return b.concat(pieces or [b.tensor(op.inputs[0])], axis)
+
+
+@rule
+def join_adjacent_slices(op: prim.ConcatOp, b: Builder) -> Tensor | None:
+    """concat(.., x[i:j], x[j:k], ..) -> concat(.., x[i:k], ..)"""
+    axis = op.axis.value.data
+    for position, (left, right) in enumerate(pairwise(value.owner for value in op.inputs)):
+        if not (isinstance(left, prim.SliceOp) and isinstance(right, prim.SliceOp)):
+            continue
+        ranges, following = left.ranges(b.shapes), right.ranges(b.shapes)
+        (start, count, step), more = ranges[axis], following[axis][1]
+        if left.input is right.input and following == _with(
+            ranges, axis, (start + count * step, more, step)
+        ):
+            pieces = [b.tensor(value) for value in op.inputs]
+            joined = b.tensor(left.input).slice(_with(ranges, axis, (start, count + more, step)))
+            return b.concat([*pieces[:position], joined, *pieces[position + 2 :]], axis)
+    return None
+
+
+@rule
+def slice_of_one_piece(op: prim.SliceOp, b: Builder) -> Tensor | None:
+    """slice(concat(.., x, ..)) -> slice(x), if it reads no other piece"""
+    concat = op.input.owner
+    if not isinstance(concat, prim.ConcatOp):
+        return None
+    axis, ranges = concat.axis.value.data, op.ranges(b.shapes)
+    start, count, step = ranges[axis]
+    ends = (start, start + (count - 1) * step)
+    for piece, low, high in _spans(concat, b):
+        if all(at_least(end, low) and at_least(high - 1, end) for end in ends):
+            return piece.slice(_with(ranges, axis, (start - low, count, step)))
+    return None
+
+
+@rule
+def slice_each_piece(op: prim.SliceOp, b: Builder) -> Tensor | None:
+    """slice(concat(x, y)) -> concat(slice(x), slice(y)), if nothing else reads the whole"""
+    concat = op.input.owner
+    if not isinstance(concat, prim.ConcatOp) or not op.input.has_one_use():
+        return None
+    axis, ranges, spans = concat.axis.value.data, op.ranges(b.shapes), _spans(concat, b)
+    start, count, step = ranges[axis]
+    if step != 1 or static_shape([start, count, *(high for _, _, high in spans)]) is None:
+        return None
+    pieces: list[Tensor] = []
+    for piece, low, high in spans:
+        first, stop = (clamp(end, low, high) for end in (start, start + count))
+        pieces.append(piece.slice(_with(ranges, axis, (first - low, stop - first, 1))))
+    return b.concat(pieces, axis)
+
+
+def _spans(op: prim.ConcatOp, b: Builder) -> list[tuple[Tensor, Size, Size]]:
+    """Each piece, with the index at which it starts and the one at which the next does."""
+    pieces = [b.tensor(value) for value in op.inputs]
+    bounds = accumulate((piece.shape[op.axis.value.data] for piece in pieces), initial=0)
+    return [(piece, *span) for piece, span in zip(pieces, pairwise(bounds), strict=True)]
+
+
+def _with(ranges: list[Shape], axis: int, changed: Shape) -> list[Shape]:
+    return [*ranges[:axis], changed, *ranges[axis + 1 :]]

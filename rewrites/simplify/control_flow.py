@@ -1,0 +1,87 @@
+"""Loops and branches without the values that they need not take, carry or give."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects import scf
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.rewriter import Rewriter
+from xdsl.traits import is_side_effect_free
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.rewrites.patterns import Replacement, rule
+
+
+def _terminator(block: Block) -> Operation:
+    assert block.last_op is not None
+    return block.last_op
+
+
+def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValue]) -> set[int]:
+    """The states on which a result that is used, a check or the condition depends."""
+    block = op.body.block
+    pending = [v for v, result in zip(next_values, op.results, strict=True) if result.first_use]
+    pending += _terminator(block).operands[: isinstance(op, prim.WhileOp)]
+    for inner in block.ops:
+        if not is_side_effect_free(inner):
+            pending += (value for nested in inner.walk() for value in nested.operands)
+    following = dict(zip(block.args[: len(op.states)], next_values, strict=False))
+    live: set[SSAValue] = set()
+    while pending:
+        value = pending.pop()
+        if value in live:
+            continue
+        live.add(value)
+        if value in following:
+            pending.append(following[value])
+        elif isinstance(value.owner, Operation) and value.owner.parent is block:
+            pending += (operand for nested in value.owner.walk() for operand in nested.operands)
+    return {i for i in range(len(op.states)) if block.args[i] in live or op.results[i].first_use}
+
+
+@rule
+def trim_loop(op: prim.ScanOp | prim.WhileOp, b: Builder) -> Replacement:
+    """Drop the states that never change or that nothing needs, and unused inputs and outputs."""
+    block, count = op.body.block, len(op.states)
+    end = _terminator(block)
+    condition = end.operands[: isinstance(op, prim.WhileOp)]
+    next_values = end.operands[len(condition) :]
+    states = sorted(i for i in _needed_states(op, next_values) if not op.keeps_state(i))
+    rows = [i for i in range(count, len(block.args)) if block.args[i].first_use]
+    kept = states + [i for i in range(count, len(op.results)) if op.results[i].first_use]
+    if len(kept) == len(op.results) and len(states + rows) == len(block.args):
+        return None
+
+    fields = b.fields(op) | {"states": [op.states[i] for i in states]}
+    if isinstance(op, prim.ScanOp):
+        fields["inputs"] = [op.inputs[i - count] for i in rows]
+    end.operands = [*condition, *(next_values[i] for i in kept)]
+    for i, argument in enumerate(block.args):
+        if i < count and i not in states and argument.first_use:
+            argument.replace_all_uses_with(b.cast(b.tensor(op.states[i]), argument.type).value)
+        if i not in states + rows:
+            block.erase_arg(argument)
+    body = Rewriter.move_region_contents_to_new_regions(op.body)
+    b.shapes.forget(op)
+    results = dict(zip(kept, b.ops(type(op), regions=[body], **fields), strict=True))
+    starts = dict(enumerate(map(b.tensor, op.states)))
+    return [(starts | results).get(i) if r.first_use else None for i, r in enumerate(op.results)]
+
+
+@rule
+def trim_branches(op: scf.IfOp, b: Builder) -> Replacement:
+    """Drop the results that are unused, or the same value in both branches."""
+    if not op.results:
+        return None
+    ends = [_terminator(region.block) for region in op.regions]
+    choices = list(zip(*(end.operands for end in ends), strict=True))
+    results: dict[int, Tensor] = {i: b.tensor(x) for i, (x, y) in enumerate(choices) if x is y}
+    kept = [i for i, result in enumerate(op.results) if result.first_use and i not in results]
+    if len(kept) == len(op.results):
+        return None
+    for end in ends:
+        end.operands = [end.operands[i] for i in kept]
+    regions = map(Rewriter.move_region_contents_to_new_regions, op.regions)
+    trimmed = b.insert(scf.IfOp(op.cond, [op.result_types[i] for i in kept], *regions))
+    results.update(zip(kept, map(b.tensor, trimmed.results), strict=True))
+    return [results.get(i) for i in range(len(op.results))]
