@@ -49,11 +49,11 @@ class Target:
             raise CompileError(
                 f"the CPU {cpu!r} is {target.architecture}, but the target is {triple!r}"
             )
-        return replace(target, triple=triple)
+        return replace(target, triple=_normalized(triple))
 
     @property
     def architecture(self) -> str:
-        return _architecture(self.triple)
+        return self.triple.partition("-")[0]
 
     @property
     def pointer_bytes(self) -> int:
@@ -78,6 +78,29 @@ class Target:
         return self.triple == host.triple and set(self.features) <= set(host.features)
 
 
+# LLVM ends the process on some of the triples that this leaves out.
+_TRIPLE = re.compile(
+    r"(x86_64|aarch64|arm64)(-[a-z]+)?"
+    r"(-linux(?:-gnu|-musl|-android\d{0,2})?|-none(?:-elf)?|-windows-(?:msvc|gnu)"
+    r"|-(?:freebsd|darwin|macosx)(?:[1-9]\d(?:\.\d\d?){0,2})?)"
+    r"|(thumbv7em)(-unknown)?(-none-eabi(?:hf)?)"
+)
+
+
+def _normalized(triple: str) -> str:
+    """The triple with a vendor, without which LLVM misreads the other parts."""
+    if (match := _TRIPLE.fullmatch(triple)) is None:
+        raise CompileError(
+            f"unknown target {triple!r}: expected a triple such as {_X86}, {_ARM} or {_THUMB}"
+        )
+    architecture, vendor, system = match.groups()[:3] if match[1] else match.groups()[3:]
+    return architecture.replace("arm64", "aarch64") + (vendor or "-unknown") + system
+
+
+def _architecture(triple: str) -> str:
+    return _normalized(triple).partition("-")[0]
+
+
 def _describe(triple: str, cpu: str, features: tuple[str, ...]) -> Target:
     """A target whose vector unit follows from its features."""
     if "avx512vl" in features:
@@ -91,7 +114,7 @@ def _describe(triple: str, cpu: str, features: tuple[str, ...]) -> Target:
     else:
         vector_bytes, registers = 4, 32
     has_fma = not {"fma", "neon", "vfp4d16sp"}.isdisjoint(features)
-    return Target(triple, cpu, features, vector_bytes, registers, has_fma)
+    return Target(_normalized(triple), cpu, features, vector_bytes, registers, has_fma)
 
 
 _SSE2 = ("sse", "sse2")
@@ -123,16 +146,6 @@ CPUS = {
     for cpu in cpus.split()
 }
 _BASELINES = {"x86_64": "x86-64", "aarch64": "generic", "thumbv7em": "cortex-m4"}
-
-
-def _architecture(triple: str) -> str:
-    name = triple.partition("-")[0]
-    name = {"arm64": "aarch64", "amd64": "x86_64"}.get(name, name)
-    if name not in _BASELINES or not re.fullmatch(r"[A-Za-z0-9_.-]+", triple):
-        raise CompileError(
-            f"unknown target {triple!r}: expected a triple such as {_X86}, {_ARM} or {_THUMB}"
-        )
-    return name
 
 
 def _known_cpu(cpu: str) -> Target:

@@ -25,6 +25,11 @@ def test_a_triple_gives_the_least_cpu_of_its_architecture():
     assert Target.named(None, "thumbv7em-none-eabihf").cpu == "cortex-m4"
 
 
+def test_a_triple_gets_a_vendor():
+    assert Target.named("cortex-m4").triple == "thumbv7em-unknown-none-eabihf"
+    assert Target.named(None, "arm64-apple-darwin23.1").triple == "aarch64-apple-darwin23.1"
+
+
 def test_what_runs_on_the_host():
     assert Target.named(None) == Target.host()
     assert Target.named(None, Target.host().triple).runs_on_host()
@@ -38,6 +43,7 @@ def test_what_runs_on_the_host():
         ("6502", None, "unknown CPU '6502': expected one of x86-64, "),
         (None, "vax-dec-ultrix", "unknown target 'vax-dec-ultrix'"),
         (None, 'x86_64-"\n', "unknown target"),
+        (None, "x86_64-unknown-linux-goff", "unknown target"),
         ("haswell", "aarch64-linux-gnu", "the CPU 'haswell' is x86_64"),
     ],
 )
