@@ -1,0 +1,99 @@
+"""Reading and copying the body of a loop, for rules that build a new loop from an old one."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.traits import is_side_effect_free
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.symbolic import Size
+
+
+class LoopBody:
+    """The body of a `prim.scan` or a `prim.while`, with its parts named."""
+
+    def __init__(self, loop: prim.ScanOp | prim.WhileOp):
+        self.loop = loop
+        self.block: Block = loop.body.block
+        *self.ops, self.end = self.block.ops
+        count = len(loop.states)
+        given = self.end.operands[isinstance(loop, prim.WhileOp) :]
+        self.states, self.rows = self.block.args[:count], self.block.args[count:]
+        self.next_states, self.output_rows = given[:count], given[count:]
+
+    def is_outside(self, value: SSAValue) -> bool:
+        return not self.block.is_ancestor(value.owner)
+
+    def dependents(self, sources: Iterable[SSAValue]) -> set[SSAValue]:
+        """`sources`, and every value of the body that is computed from one."""
+        found = set(sources)
+        for op in self.ops:
+            if not found.isdisjoint(_values_read(op)):
+                found.update(op.results)
+        return found
+
+    def needed_for(
+        self, wanted: Iterable[SSAValue], given: Collection[SSAValue] = ()
+    ) -> list[Operation]:
+        """The ops, in order, that have an effect or lead from `given` to `wanted`."""
+        live = set(wanted)
+        needed: list[Operation] = []
+        for op in reversed(self.ops):
+            if any(r in live and r not in given for r in op.results) or not is_side_effect_free(op):
+                needed.append(op)
+                live.update(_values_read(op))
+        return needed[::-1]
+
+    def copy(
+        self, b: Builder, wanted: Sequence[SSAValue], given: Mapping[SSAValue, Tensor]
+    ) -> list[Tensor]:
+        """Compute `wanted` again at `b`, with tensors in place of the values in `given`."""
+        copies = {value: b.cast(tensor, value.type).value for value, tensor in given.items()}
+        for value, copy in copies.items():
+            copy.name_hint = copy.name_hint or value.name_hint
+        for op in self.needed_for(wanted, given):
+            insert_copy(b, op, copies)
+        return [b.tensor(copies.get(value, value)) for value in wanted]
+
+    def inputs(self, b: Builder) -> dict[SSAValue, Tensor]:
+        """The input that each row is taken from."""
+        inputs = self.loop.inputs if isinstance(self.loop, prim.ScanOp) else ()
+        return dict(zip(self.rows, map(b.tensor, inputs), strict=True))
+
+    def as_scan(
+        self,
+        b: Builder,
+        steps: Size,
+        inputs: Mapping[SSAValue, Tensor],
+        outputs: Sequence[SSAValue],
+    ) -> tuple[Tensors, Tensors]:
+        """A scan of this body that takes the keys of `inputs` from rows, and stacks `outputs`."""
+        wanted = (*self.next_states, *outputs)
+        read = {*wanted, *(v for op in self.needed_for(wanted, inputs) for v in _values_read(op))}
+        inputs = {value: x for value, x in inputs.items() if value in read}
+
+        def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
+            given = dict(zip((*self.states, *inputs), (*states, *rows), strict=True))
+            results = self.copy(b, wanted, given)
+            return results[: len(states)], results[len(states) :]
+
+        states = [b.tensor(state) for state in self.loop.states]
+        reverse = isinstance(self.loop, prim.ScanOp) and bool(self.loop.reverse.value.data)
+        return b.scan(step, states, list(inputs.values()), steps, reverse)
+
+
+def steps_of(scan: prim.ScanOp, b: Builder) -> Size:
+    return scan.resolve(b.shapes, scan.steps).data[0]
+
+
+def insert_copy(b: Builder, op: Operation, copies: dict[SSAValue, SSAValue]) -> Operation:
+    """A clone of `op` that reads the `copies` of its operands, to which its results are added."""
+    clone = b.insert(op.clone(copies))
+    clone.location = op.location
+    return clone
+
+
+def _values_read(op: Operation) -> Iterator[SSAValue]:
+    for inner in op.walk():
+        yield from inner.operands

@@ -1,0 +1,301 @@
+"""Moves views out from between computations, where each would end a kernel.
+
+Every computation is done in the order in which its main operand is stored, without axes of size 1,
+and is transposed afterwards. The next one meets that transpose and does the same, until it cancels,
+vanishes into an equation or leaves the block. One sweep in program order does it all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, SSAValue
+from xdsl.passes import ModulePass
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size
+from rnnc.rewrites.axes import estimate, long_axes, reshape_groups
+from rnnc.rewrites.loop_body import LoopBody, steps_of
+from rnnc.rewrites.patterns import apply_patterns, rule
+from rnnc.rewrites.simplify.views import slice_before_transpose
+from rnnc.rewrites.storage_order import (
+    is_computed,
+    is_constant,
+    restored,
+    storage_order,
+    transposed,
+    untransposed,
+    viewed,
+)
+
+LONG_ENOUGH = 8
+"""An axis of this size fills a vector, so a longer one is no better as the last."""
+
+
+class _Claim(IntEnum):
+    """How much an operand gains if an op is computed in its order."""
+
+    NONE = 0
+    CONTIGUOUS_READ = 1
+    STORED_HERE = 2
+    FUSION = 3
+    EPILOGUE = 4
+
+
+def _claim(x: Tensor, block: Block | None) -> _Claim:
+    source, _ = untransposed(x)
+    if is_computed(source.value, block):
+        return _Claim.EPILOGUE if _follows_product(source.value, depth=4) else _Claim.FUSION
+    if isinstance(source.value.owner, prim.BroadcastOp) or is_constant(x):
+        return _Claim.NONE
+    root = viewed(x.value)
+    if is_computed(root, block) or isinstance(root.owner, prim.ConcatOp):
+        return _Claim.STORED_HERE
+    order = storage_order(x)
+    return _Claim.CONTIGUOUS_READ if order and order[-1] != max(order) else _Claim.NONE
+
+
+def _follows_product(value: SSAValue, depth: int) -> bool:
+    owner = value.owner
+    if isinstance(owner, prim.ElementwiseOp) and depth:
+        return any(_follows_product(operand, depth - 1) for operand in owner.operands)
+    return isinstance(owner, prim.ContractOp)
+
+
+@rule
+def drop_unit_axes_of_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
+    """scan(s: 1xN, xs: Tx1xN) -> scan(s: N, xs: TxN)"""
+    body = LoopBody(op)
+    if not any(1 in b.shapes.shape(value) for value in (*body.block.args, *body.output_rows)):
+        return None
+    axes = {v: long_axes(b.shapes.shape(v)) for v in (*body.block.args, *body.output_rows)}
+
+    def expanded(x: Tensor, like: SSAValue) -> Tensor:
+        return restored(x, axes[like], len(b.shapes.shape(like)))
+
+    def stacked_axes(row: SSAValue) -> list[int]:
+        return [0, *(axis + 1 for axis in axes[row])]
+
+    def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
+        arguments = zip(body.block.args, (*states, *rows), strict=True)
+        results = body.copy(b, body.end.operands, {v: expanded(x, v) for v, x in arguments})
+        likes = (*body.states, *body.output_rows)
+        results = [transposed(x, axes[like]) for x, like in zip(results, likes, strict=True)]
+        return results[: len(states)], results[len(states) :]
+
+    states, outputs = b.scan(
+        step,
+        [transposed(b.tensor(x), axes[s]) for x, s in zip(op.states, body.states, strict=True)],
+        [
+            transposed(b.tensor(x), stacked_axes(r))
+            for x, r in zip(op.inputs, body.rows, strict=True)
+        ],
+        steps_of(op, b),
+        bool(op.reverse.value.data),
+    )
+    return [
+        *map(expanded, states, body.states),
+        *(
+            restored(y, stacked_axes(row), 1 + len(b.shapes.shape(row)))
+            for y, row in zip(outputs, body.output_rows, strict=True)
+        ),
+    ]
+
+
+@rule
+def merge_transposes(op: prim.TransposeOp, b: Builder) -> Tensor | None:
+    """transpose(transpose(x)) -> transpose(x)"""
+    if not isinstance(op.input.owner, prim.TransposeOp | prim.BroadcastOp | prim.ReshapeOp):
+        return None
+    return transposed(b.tensor(op.input), op.axes.get_values())
+
+
+@rule
+def through_window(op: prim.WindowOp, b: Builder) -> Tensor | None:
+    """window(transpose(x)) -> transpose(window(x))"""
+    x, axes = untransposed(b.tensor(op.input))
+    position = op.axis.value.data
+    axis = axes[position]
+    if x.value is op.input:
+        return None
+    if axis == prim.NEW_AXIS:
+        if op.shape.data != (1, 1):
+            return None
+        return x.transpose(*axes[: position + 1], *axes[position:])
+    shifted = [other + (other > axis) for other in axes]
+    shifted.insert(position + 1, axis + 1)
+    return b.rebuild(op, input=x, axis=axis)[0].transpose(*shifted)
+
+
+@rule
+def through_reshape(op: prim.ReshapeOp, b: Builder) -> Tensor | None:
+    """reshape(transpose(x)) -> transpose(reshape(x)), if the axes that it joins stay together"""
+    x, shape = b.tensor(op.input), b.shapes.shape(op.result)
+    source, order, groups = untransposed(x)[0], storage_order(x), reshape_groups(x.shape, shape)
+    if groups is None or b.shapes.requirements(op):
+        return None
+    groups.sort(key=lambda group: order.index(group[0][0]))
+    if [axis for old, _ in groups for axis in old] != order:
+        return None
+    new_order = [axis for _, new in groups for axis in new]
+    if isinstance(source.value.owner, prim.ReshapeOp):
+        source = b.tensor(source.value.owner.input)
+    sizes = [shape[axis] for axis in new_order]
+    kept = long_axes(source.shape)
+    if [source.shape[axis] for axis in kept] == sizes:
+        return restored(transposed(source, kept), new_order, len(shape))
+    if source.value is op.input:
+        return None
+    return restored(source.reshape(*sizes), new_order, len(shape))
+
+
+@rule
+def through_elementwise(op: prim.ElementwiseOp, b: Builder) -> Tensor | None:
+    """f(transpose(x), y) -> transpose(f(x, transpose'(y))), and likewise for a reshape of `x`"""
+    operands, shape = [b.tensor(value) for value in op.operands], b.shapes.shape(op.result)
+    main = max(operands, key=lambda x: _claim(x, op.parent))
+    order = storage_order(main) if _claim(main, op.parent) else long_axes(main.shape)
+    order = [axis for axis in order if shape[axis] != 1]
+    arranged = [transposed(x, order) for x in operands]
+    unshaped = _before_reshape(arranged, arranged[operands.index(main)], op.parent)
+    if unshaped is None and order == list(range(len(shape))):
+        return None
+    result = b.op(type(op), *(unshaped or arranged), **op.own_properties())
+    result.value.name_hint = op.result.name_hint
+    if unshaped is not None:
+        result = result.reshape(*(shape[axis] for axis in order))
+    return restored(result, order, len(shape))
+
+
+def _before_reshape(operands: Tensors, main: Tensor, block: Block | None) -> Tensors | None:
+    """`operands` in the shape that `main` was computed in, if none needs a copy for that."""
+    b, reshape = main.builder, main.value.owner
+    if not isinstance(reshape, prim.ReshapeOp) or not is_computed(reshape.input, block):
+        return None
+    shape = b.shapes.shape(reshape.input)
+    plans: list[tuple[Tensor, Sequence[Size]]] = []
+    for x in operands:
+        owner = x.value.owner
+        if isinstance(owner, prim.BroadcastOp):
+            sizes = _regrouped(b.shapes.shape(owner.input), x.shape, shape)
+        else:
+            sizes = (
+                shape if isinstance(owner, prim.ReshapeOp) or viewed(x.value) is x.value else None
+            )
+        if sizes is None or x.shape != main.shape:
+            return None
+        plans.append((b.tensor(owner.input) if isinstance(owner, prim.ViewOp) else x, sizes))
+    return [x.reshape(*sizes).broadcast_to(shape) for x, sizes in plans]
+
+
+def _regrouped(small: Shape, full: Shape, target: Shape) -> list[Size] | None:
+    """The shape that broadcasts to `target` as `small` does to `full`, which is its reshape."""
+    sizes: list[Size] = [1] * len(target)
+    groups = reshape_groups(full, target)
+    for old, new in groups or ():
+        if all(small[axis] == full[axis] for axis in old):
+            for axis in new:
+                sizes[axis] = target[axis]
+        elif any(small[axis] != 1 for axis in old):
+            return None
+    return None if groups is None else sizes
+
+
+@rule
+def through_concat(op: prim.ConcatOp, b: Builder) -> Tensor | None:
+    """concat(transpose(x), y) -> transpose(concat(x, transpose'(y)))"""
+    pieces, axis = [b.tensor(value) for value in op.inputs], op.axis.value.data
+    shape = b.shapes.shape(op.result)
+    main = max(pieces, key=lambda x: _claim(x, op.parent))
+    # A concat copies what is stored elsewhere, and may as well transpose it.
+    is_here = _claim(main, op.parent) >= _Claim.STORED_HERE
+    order = storage_order(main) if is_here else long_axes(shape)
+    order = [other for other in order if shape[other] != 1]
+    if axis not in order:
+        order = sorted([axis, *order]) if order == sorted(order) else [axis, *order]
+    if order == list(range(len(shape))):
+        return None
+    joined = b.concat([transposed(x, order) for x in pieces], order.index(axis))
+    return restored(joined, order, len(shape))
+
+
+@rule
+def through_reduce(op: prim.ReduceOp, b: Builder) -> Tensor | None:
+    """sum(transpose(x), a) -> transpose(sum(x, a'))"""
+    x, axes = b.tensor(op.input), op.axes.get_values()
+    order = storage_order(x)
+    if order == list(range(x.rank)):
+        return None
+    result = transposed(x, order).reduce(op.kind.data, [order.index(a) for a in axes if a in order])
+    kept = [axis for axis in range(x.rank) if axis not in axes]
+    return restored(result, [kept.index(axis) for axis in order if axis in kept], len(kept))
+
+
+@rule
+def into_equation(op: prim.ContractOp, b: Builder) -> Tensor | None:
+    """contract("km,kn->mn", transpose(x), w) -> contract("mk,kn->mn", x, w)"""
+    *labels, result = op.labels
+    sides = list(zip(map(b.tensor, op.operands), labels, strict=True))
+    units = {own[axis] for x, own in sides for axis, size in enumerate(x.shape) if size == 1}
+    orders = [[axis for axis in storage_order(x) if own[axis] not in units] for x, own in sides]
+    lhs, rhs = (
+        (transposed(x, order), "".join(own[axis] for axis in order))
+        for (x, own), order in zip(sides, orders, strict=True)
+    )
+    stored = _with_best_last([letter for letter in result if letter not in units], [lhs, rhs])
+    equation = f"{lhs[1]},{rhs[1]}->{''.join(stored)}"
+    if equation == op.equation.data:
+        return None
+    product = b.contract(equation, lhs[0], rhs[0])
+    product.value.name_hint = op.result.name_hint
+    return restored(product, [result.index(letter) for letter in stored], len(result))
+
+
+def _with_best_last(letters: list[str], sides: Sequence[tuple[Tensor, str]]) -> list[str]:
+    """Put last the axis that fills vectors best. Only a constant is contiguous along any axis."""
+
+    def lanes(letter: str) -> int:
+        holders = [(x, own) for x, own in sides if letter in own]
+        if not all(is_constant(x) or own[-1] == letter for x, own in holders):
+            return 1
+        x, own = holders[0]
+        return min(estimate([x.shape[own.index(letter)]]), LONG_ENOUGH)
+
+    if not letters or not any(is_constant(x) for x, _ in sides):
+        return letters
+    best = max(reversed(letters), key=lanes)
+    return [*(letter for letter in letters if letter != best), best]
+
+
+@rule
+def into_result(op: prim.TransposeOp, b: Builder) -> Tensor | None:
+    """transpose(contract("abk,kn->abn")) -> contract("abk,kn->ban"), if the last axis stays"""
+    product, axes = op.input.owner, op.axes.get_values()
+    if not isinstance(product, prim.ContractOp) or not op.input.has_one_use():
+        return None
+    lhs, rhs, result = product.labels
+    order = [axis for axis in axes if axis != prim.NEW_AXIS]
+    if order == sorted(order) or len(order) < len(result) or order[-1] != len(result) - 1:
+        return None
+    if product.parent is not op.parent:
+        return None
+    (y,) = b.rebuild(product, equation=f"{lhs},{rhs}->{''.join(result[a] for a in order)}")
+    return restored(y, [axes.index(axis) for axis in order], len(axes))
+
+
+@dataclass(frozen=True)
+class SinkTransposesPass(ModulePass):
+    """Move transposes down until they cancel or join a product, and drop axes of size 1."""
+
+    name = "sink-transposes"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        apply_patterns(op, [drop_unit_axes_of_scan])
+        views = [merge_transposes, slice_before_transpose, through_window, through_reshape]
+        computations = [through_elementwise, through_concat, through_reduce, into_equation]
+        apply_patterns(op, [*views, *computations], once=True)
+        apply_patterns(op, [into_result])
