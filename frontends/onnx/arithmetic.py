@@ -7,10 +7,11 @@ from xdsl.dialects.builtin import f32, f64, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type, is_float, is_integer, is_unsigned
+from rnnc.dialects.elements import compute_type, is_float, is_integer
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
 from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.operations.arithmetic import floor_remainder
 
 _UNARY = {
     "Abs": prim.AbsOp,
@@ -95,13 +96,7 @@ def divide(node: Node, b: Builder) -> Tensor:
 @entry("Mod")
 def modulo(node: Node, b: Builder) -> Tensor:
     x, y = _dividend_and_divisor(node, b)
-    remainder = b.op(prim.RemOp, x, y)
-    if node.flag("fmod") or is_unsigned(x.element):
-        return remainder
-    # The result takes the sign of the divisor, even where it is zero.
-    moved = b.where(b.compare("ne", remainder < 0, y < 0), remainder + y, remainder)
-    zero = b.where(y < 0, b.constant(-0.0, x.element), 0) if is_float(x.element) else 0
-    return b.where(b.compare("eq", remainder, 0), zero, moved)
+    return b.op(prim.RemOp, x, y) if node.flag("fmod") else floor_remainder(x, y)
 
 
 @entry("Pow")

@@ -1,60 +1,36 @@
-"""Gathers and scatters. Several axes are indexed as one, by their row-major offset."""
+"""Gathers and scatters."""
 
+import math
 from collections.abc import Sequence
 
+import numpy as np
 from xdsl.dialects.builtin import f64, i32, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import is_bool, is_float
+from rnnc.dialects.elements import Array, is_bool, is_float
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.shape_rules import Shape, ShapeError, is_small
-from rnnc.dialects.symbolic import Size, product
+from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import require_all
 from rnnc.frontends.onnx.table import entry
 from rnnc.frontends.onnx.undecided import decided
+from rnnc.frontends.operations.indexing import (
+    as_rows,
+    checked_elements,
+    checked_indices,
+    flat_offsets,
+    positions,
+    take_along,
+    take_at,
+)
+from rnnc.rewrites.folding import constant_array
 
+_MAX_INSPECTED = 1 << 20
 _KINDS = {"none": "replace", "add": "sum", "mul": "product", "max": "max", "min": "min"}
 _BOOL_KINDS = {"sum": "max", "product": "min"}
-
-
-def positions(like: Tensor, axis: int) -> Tensor:
-    """Each element's own index along `axis`, with size 1 on the other axes."""
-    axes = (0 if other == axis else prim.NEW_AXIS for other in range(like.rank))
-    return like.builder.iota(like.shape[axis]).transpose(*axes)
-
-
-def take_along(x: Tensor, indices: Tensor, axis: int) -> Tensor:
-    """As `numpy.take_along_axis`, for indices that are in range and not negative."""
-    return _take(x, _element_coordinates(indices, axis))
-
-
-def _element_coordinates(indices: Tensor, axis: int) -> list[Tensor]:
-    return [
-        indices if other == axis else positions(indices, other) for other in range(indices.rank)
-    ]
-
-
-def _checked(indices: Tensor, x: Tensor, axis: int) -> Tensor:
-    """Indices counted from the start. The gather refuses those that are out of range."""
-    return x.builder.iota(x.shape[axis]).take(indices)
-
-
-def _offsets(x: Tensor, coordinates: Sequence[Tensor]) -> Tensor:
-    offsets, *others = coordinates
-    for size, coordinate in zip(x.shape[1:], others, strict=False):
-        offsets = offsets * size + coordinate
-    return offsets
-
-
-def _rows(x: Tensor, axes: int) -> Tensor:
-    return x.reshape(product(x.shape[:axes]), *x.shape[axes:])
-
-
-def _take(x: Tensor, coordinates: Sequence[Tensor]) -> Tensor:
-    """`x[coordinates]`, as in NumPy."""
-    return _rows(x, len(coordinates)).take(_offsets(x, coordinates))
+_MAX_INSPECTED = 1 << 20
 
 
 def _same_shape(b: Builder, found: Shape, expected: Shape, what: str) -> None:
@@ -67,31 +43,41 @@ def _same_shape(b: Builder, found: Shape, expected: Shape, what: str) -> None:
 @entry("Gather")
 def gather(node: Node, b: Builder) -> Tensor:
     x, indices = node.input(0), node.input(1)
-    axis, known = x.axis(node.integer("axis", 0)), indices.array
-    if known is None or known.shape not in ((), (1,)) or known.dtype.kind != "i":
-        return x.take(indices, axis)
-    index, size = int(known.item()), x.shape[axis]
-    if isinstance(size, int):
-        b.require([size + index, size - 1 - index], OUT_OF_RANGE, index, size)
-    row = x.narrow(axis, index + size if index < 0 else index, 1)
-    return row if known.ndim else row.transpose(*(a for a in range(x.rank) if a != axis))
+    axis, known = x.axis(node.integer("axis", 0)), _known_indices(indices)
+    view = None if known is None else _gathered_view(x, known, axis)
+    return x.take(indices, axis) if view is None else view
+
+
+def _known_indices(indices: Tensor) -> Array | None:
+    known = constant_array(indices) if indices.element in (i32, i64) else None
+    return known if known is not None and 0 < known.size <= _MAX_INSPECTED else None
+
+
+def _gathered_view(x: Tensor, indices: Array, axis: int) -> Tensor | None:
+    """One index picks a row. Indices `first + i * s + j * d`, as from `unfold`, pick windows."""
+    first, size = int(indices.flat[0]), x.shape[axis]
+    if indices.ndim <= 1 and indices.size == 1:
+        if isinstance(size, int):
+            x.builder.require([size + first, size - 1 - first], OUT_OF_RANGE, first, size)
+        row = x.narrow(axis, first + size if first < 0 else first, 1)
+        return row if indices.ndim else row.transpose(*(a for a in range(x.rank) if a != axis))
+    if indices.ndim != 2 or min(indices.shape) < 2 or not at_least(size, int(indices.max()) + 1):
+        return None
+    stride, dilation = int(indices[1, 0]) - first, int(indices[0, 1]) - first
+    i, j = np.indices(indices.shape)
+    if min(first, stride, dilation) < 0 or (indices != first + i * stride + j * dilation).any():
+        return None
+    return x.narrow(axis, first, size - first).window(axis, *indices.shape, stride, dilation)
 
 
 def _checked_elements(node: Node, b: Builder) -> list[Tensor]:
     """The coordinates in the data that GatherElements and ScatterElements address."""
-    x, indices = node.input(0), node.input(1)
-    axis = x.axis(node.integer("axis", 0))
-    if indices.rank != x.rank:
-        raise ShapeError(f"indices must have rank {x.rank}, found {indices.rank}")
-    for other, (count, size) in enumerate(zip(indices.shape, x.shape, strict=True)):
-        if other != axis:
-            b.require(size - count, "indices have size {} on an axis of size {}", count, size)
-    return _element_coordinates(_checked(indices, x, axis), axis)
+    return checked_elements(node.input(0), node.input(1), node.integer("axis", 0))
 
 
 @entry("GatherElements")
 def gather_elements(node: Node, b: Builder) -> Tensor:
-    return _take(node.input(0), _checked_elements(node, b))
+    return take_at(node.input(0), _checked_elements(node, b))
 
 
 def _checked_tuples(x: Tensor, indices: Tensor, first: int) -> list[Tensor]:
@@ -99,7 +85,7 @@ def _checked_tuples(x: Tensor, indices: Tensor, first: int) -> list[Tensor]:
     (count,) = decided(x.builder, [indices.shape[indices.axis(-1)]], "the length of an index")
     if not (0 <= first < indices.rank and first + count <= x.rank):
         raise ShapeError(f"indices of {indices.value.type} do not fit data of {x.value.type}")
-    return [_checked(indices[..., i], x, first + i) for i in range(count)]
+    return [checked_indices(indices[..., i], x, first + i) for i in range(count)]
 
 
 @entry("GatherND")
@@ -109,7 +95,7 @@ def gather_nd(node: Node, b: Builder) -> Tensor:
     if not tuples:
         raise ShapeError("the last axis of indices must not be empty")
     _same_shape(b, indices.shape[:batch], x.shape[:batch], "the batch of indices")
-    return _take(x, [*(positions(tuples[0], axis) for axis in range(batch)), *tuples])
+    return take_at(x, [*(positions(tuples[0], axis) for axis in range(batch)), *tuples])
 
 
 def _scatter(node: Node, b: Builder, axes: int, offsets: Tensor) -> Tensor:
@@ -117,9 +103,9 @@ def _scatter(node: Node, b: Builder, axes: int, offsets: Tensor) -> Tensor:
     x, updates = node.input(0), node.input(2)
     _same_shape(b, updates.shape, offsets.shape + x.shape[axes:], "updates")
     rows, updates, offsets = (
-        _rows(x, axes),
-        _rows(updates, offsets.rank),
-        _rows(offsets, offsets.rank),
+        as_rows(x, axes),
+        as_rows(updates, offsets.rank),
+        as_rows(offsets, offsets.rank),
     )
     reduction = node.choice("reduction", *_KINDS, "mean")
     if reduction == "mean":
@@ -146,15 +132,49 @@ def _scatter_mean(rows: Tensor, offsets: Tensor, updates: Tensor) -> Tensor:
 @entry("ScatterElements", "Scatter")
 def scatter_elements(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
-    return _scatter(node, b, x.rank, _offsets(x, _checked_elements(node, b)))
+    return _scatter(node, b, x.rank, flat_offsets(x, _checked_elements(node, b)))
 
 
 @entry("ScatterND")
 def scatter_nd(node: Node, b: Builder) -> Tensor:
-    x, indices = node.input(0), node.input(1)
+    x, indices, updates = node.input(0), node.input(1), node.input(2)
+    if node.string("reduction", "none") == "none" and (box := _box(x, indices)):
+        axes = len(box)
+        _same_shape(b, updates.shape, indices.shape[:-1] + x.shape[axes:], "updates")
+        return _assigned(x, box, updates.reshape(*map(len, box), *x.shape[axes:]))
     tuples = _checked_tuples(x, indices, 0)
-    offsets = _offsets(x, tuples) if tuples else b.full(indices.shape[:-1], 0, i64)
+    offsets = flat_offsets(x, tuples) if tuples else b.full(indices.shape[:-1], 0, i64)
     return _scatter(node, b, len(tuples), offsets)
+
+
+def _box(x: Tensor, indices: Tensor) -> list[range] | None:
+    """The slices, if the indices are those that an exporter writes for `x[a:b, c:d] = updates`."""
+    known = _known_indices(indices)
+    if known is None or not known.ndim or known.shape[-1] > x.rank:
+        return None
+    tuples = known.reshape(-1, known.shape[-1])
+    box = [range(int(low), int(high) + 1) for low, high in zip(tuples[0], tuples[-1], strict=True)]
+    if not all(
+        0 <= r.start < r.stop and at_least(n, r.stop) for r, n in zip(box, x.shape, strict=False)
+    ):
+        return None
+    counts = [len(r) for r in box]
+    if math.prod(counts) != len(tuples):
+        return None
+    return box if (tuples - tuples[0] == np.indices(counts).reshape(len(box), -1).T).all() else None
+
+
+def _assigned(x: Tensor, box: Sequence[range], updates: Tensor, axis: int = 0) -> Tensor:
+    """`x`, with `updates` in the place of `x[box]`."""
+    if axis == len(box):
+        return updates
+    start, stop = box[axis].start, box[axis].stop
+    pieces = [_assigned(x.narrow(axis, start, stop - start), box, updates, axis + 1)]
+    if start != 0:
+        pieces.insert(0, x.narrow(axis, 0, start))
+    if stop != x.shape[axis]:
+        pieces.append(x.narrow(axis, stop, x.shape[axis] - stop))
+    return x.builder.concat(pieces, axis)
 
 
 @entry("ReverseSequence")

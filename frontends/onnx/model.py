@@ -7,21 +7,15 @@ from typing import Any
 
 import numpy as np
 from onnx import ModelProto, TensorProto, ValueInfoProto, defs
-from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Region
-from xdsl.rewriter import InsertPoint
-from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_of, tensor_type
-from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
-from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.frontends.onnx.files import read_model
 from rnnc.frontends.onnx.graph import Scope
-from rnnc.frontends.onnx.library import OLDEST_OPSET, Library, Opsets, opsets_of
+from rnnc.frontends.onnx.library import Library, Opsets, opsets_of
 from rnnc.frontends.onnx.tensors import element_from_onnx
-from rnnc.rewrites.folding import FoldingBuilder
+from rnnc.frontends.operations.main import Main
 from rnnc.support.errors import CompileError
 
 
@@ -89,33 +83,23 @@ def import_onnx(
         raise CompileError(f"the model has no input {unknown[0]!r}")
 
     types = [tensor_type(element_of(p.dtype), _shape(p, shapes.get(p.name))) for p in inputs]
-    block = Block(arg_types=types)
-    main = func.FuncOp(ENTRY_NAME, (types, []), Region(block))
-    module = ModuleOp([main])
-    set_strings(module, INPUT_NAMES, [port.name for port in inputs])
-    set_strings(module, OUTPUT_NAMES, [port.name for port in outputs])
-
-    b = FoldingBuilder(InsertPoint.at_end(block))
+    main = Main([port.name for port in inputs], types)
+    b = main.builder
     tensors: dict[str, Tensor] = {}
-    for port, argument in zip(inputs, block.args, strict=True):
-        tensors[port.name] = x = b.tensor(argument).named(port.name)
+    for port, x in zip(inputs, main.arguments, strict=True):
+        tensors[port.name] = x
         if port.name in values:
             tensors[port.name] = b.constant(values[port.name], x.element)
     results = Scope(b, library, opsets).import_bound(model.graph, tensors)
-    b.insert(func.ReturnOp(*(result.value for result in results)))
-    main.update_function_type()
-    _erase_unused(main, b.shapes)
-    return module
+    return main.finish([port.name for port in outputs], results)
 
 
 def _checked_opsets(model: ModelProto) -> Opsets:
     opsets, newest = opsets_of(model.opset_import), defs.onnx_opset_version()
     if not model.graph.output:
         raise CompileError("the model has no outputs")
-    if not OLDEST_OPSET <= opsets.get("", newest) <= newest:
-        raise CompileError(
-            f"opset {opsets['']} is not supported: it must be from {OLDEST_OPSET} to {newest}"
-        )
+    if not 1 <= opsets.get("", newest) <= newest:
+        raise CompileError(f"opset {opsets['']} is not supported: the newest is {newest}")
     return {"": newest, **opsets}
 
 
@@ -131,18 +115,3 @@ def _shape(port: DeclaredPort, given: Sequence[int | None] | None) -> list[int |
             f"input {port.name!r} has shape {list(port.shape)}, which {list(given)} contradicts"
         )
     return [size if other is None else other for size, other in pairs]
-
-
-def _erase_unused(main: func.FuncOp, shapes: ShapeAnalysis) -> None:
-    """Remove what folding left over. An op that may fail at run time stays."""
-    ops = list(main.walk())
-    attached = set(ops)
-    blocks = [block for op in ops for region in op.regions for block in region.blocks]
-    # A branch or a loop body that was tried and given up still counts as a user.
-    for values in (*(op.results for op in ops), *(block.args for block in blocks)):
-        for value in values:
-            for use in [use for use in value.uses if use.operation not in attached]:
-                value.remove_use(use)
-    for op in reversed(ops):
-        if op.parent is not None and is_trivially_dead(op) and not shapes.requirements(op):
-            op.parent.erase_op(op)

@@ -1,19 +1,15 @@
 """Ops that combine the elements along axes."""
 
-from collections.abc import Sequence
-
 from xdsl.dialects.builtin import f64, i64
 
-from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, is_float, is_unsigned
-from rnnc.dialects.shape_rules import unless_empty
 from rnnc.dialects.symbolic import product
-from rnnc.frontends.onnx.indexing import positions, take_along
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import listed_axes, normalized, size_in
 from rnnc.frontends.onnx.table import entry
 from rnnc.frontends.onnx.undecided import decided
+from rnnc.frontends.operations import reductions
 
 _KINDS = {"ReduceMax": "max", "ReduceMin": "min", "ReduceProd": "product", "ReduceSum": "sum"}
 
@@ -48,17 +44,10 @@ def norm(node: Node, b: Builder) -> Tensor:
 
 @entry("ArgMax", "ArgMin")
 def position_of_extreme(node: Node, b: Builder) -> Tensor:
-    x = node.input(0)
-    axis, keep = x.axis(node.integer("axis", 0)), node.flag("keepdims", True)
-    size, others = x.shape[axis], product((*x.shape[:axis], *x.shape[axis + 1 :]))
-    b.require(unless_empty(others, size - 1), f"the axis of an {node.op_type} is empty")
-    extreme = x.reduce("max" if node.op_type == "ArgMax" else "min", [axis], keep=True)
-    found = b.compare("eq", x, extreme)
-    if is_float(x.element):
-        found |= b.compare("ne", x, x)
-    if node.flag("select_last_index"):
-        return b.where(found, positions(x, axis), 0).reduce("max", [axis], keep)
-    return b.where(found, positions(x, axis), size).reduce("min", [axis], keep)
+    kind = "max" if node.op_type == "ArgMax" else "min"
+    axis, keep = node.integer("axis", 0), node.flag("keepdims", True)
+    last = node.flag("select_last_index")
+    return reductions.position_of_extreme(node.input(0), kind, axis, keep, last)
 
 
 @entry("TopK")
@@ -68,22 +57,11 @@ def top_k(node: Node, b: Builder) -> list[Tensor]:
     x = node.input(0)
     axis = x.axis(node.integer("axis", -1))
     k = node.integer("k") if node.opset < 10 else size_in(node.input(1), "k")
-    b.require([k, x.shape[axis] - k], "k is {}, but the axis has size {}", k, x.shape[axis])
-    order = b.op(prim.ArgsortOp, x.move_axis(axis, -1), descending=node.flag("largest", True))
-    indices = order.narrow(-1, 0, k).move_axis(-1, axis)
-    return [take_along(x, indices, axis), indices]
+    return reductions.top_k(x, axis, k, node.flag("largest", True))
 
 
 @entry("CumSum")
 def cumulative_sum(node: Node, b: Builder) -> Tensor:
     x, exclusive = node.input(0), node.flag("exclusive")
     (axis,) = decided(b, [size_in(node.input(1), "axis")], "the axis")
-    rows = x.move_axis(axis, 0).astype(compute_type(x.element))
-
-    def add(sums: Sequence[Tensor], terms: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-        total = sums[0] + terms[0]
-        return [total], [sums[0] if exclusive else total]
-
-    zero = b.full(rows.shape[1:], 0, rows.element)
-    _, (sums,) = b.scan(add, [zero], [rows], reverse=node.flag("reverse"))
-    return sums.astype(x.element).move_axis(0, axis)
+    return reductions.cumulative_sum(x, axis, exclusive, node.flag("reverse"))

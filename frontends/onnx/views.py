@@ -1,6 +1,5 @@
 """Ops that rearrange a tensor. Their shapes may be left to run time, but not their axes."""
 
-from collections import Counter
 from itertools import accumulate
 
 from rnnc.dialects import prim, symbolic
@@ -11,6 +10,7 @@ from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import listed, listed_axes, normalized, sizes_in
 from rnnc.frontends.onnx.table import entry
 from rnnc.frontends.onnx.undecided import decided
+from rnnc.frontends.operations.views import reshaped, tiled
 from rnnc.support.errors import CompileError
 
 
@@ -66,12 +66,7 @@ def reshape(node: Node, b: Builder) -> Tensor:
     for size, copy in zip(shape, copied, strict=True):
         if isinstance(size, symbolic.Expr) and size != copy:
             b.require(unless_empty(copy, size - 1), "a Reshape computes a size of {}", size)
-    if -1 in shape:
-        have, others = Counter(x.shape), Counter(shape) - Counter([-1])
-        shape[shape.index(-1)] = symbolic.floordiv(
-            product((have - others).elements()), product((others - have).elements())
-        )
-    return x.reshape(*shape)
+    return reshaped(x, shape)
 
 
 def _resolved_at_run_time(x: Tensor, asked: Shape, copied: list[Size]) -> list[Size]:
@@ -105,18 +100,7 @@ def expand(node: Node, b: Builder) -> Tensor:
 
 @entry("Tile")
 def tile(node: Node, b: Builder) -> Tensor:
-    x, repeats = node.input(0), sizes_in(node.input(1), "repeats")
-    if len(repeats) != x.rank:
-        raise ShapeError(f"repeats must have {x.rank} elements, found {len(repeats)}")
-    axes: list[int] = []
-    shape: list[Size] = []
-    for axis, (count, size) in enumerate(zip(repeats, x.shape, strict=True)):
-        if count == 1 or size == 1:
-            axes, shape = [*axes, axis], [*shape, count * size]
-        else:
-            axes, shape = [*axes, prim.NEW_AXIS, axis], [*shape, count, size]
-    tiled = [count * size for count, size in zip(repeats, x.shape, strict=True)]
-    return x.transpose(*axes).broadcast_to(shape).reshape(*tiled)
+    return tiled(node.input(0), sizes_in(node.input(1), "repeats"))
 
 
 @entry("Concat")

@@ -1,0 +1,50 @@
+"""The module that an importer fills."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute, Block, Region
+from xdsl.rewriter import InsertPoint
+from xdsl.transforms.dead_code_elimination import is_trivially_dead
+
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.rewrites.folding import FoldingBuilder
+
+
+class Main:
+    """The function @main, with a builder that folds what it can."""
+
+    def __init__(self, names: Sequence[str], types: Sequence[Attribute]):
+        block = Block(arg_types=types)
+        self._function = func.FuncOp(ENTRY_NAME, (types, []), Region(block))
+        self._module = ModuleOp([self._function])
+        set_strings(self._module, INPUT_NAMES, names)
+        self.builder = b = FoldingBuilder(InsertPoint.at_end(block))
+        self.arguments = [
+            b.tensor(x).named(name) for x, name in zip(block.args, names, strict=True)
+        ]
+
+    def finish(self, names: Sequence[str], results: Sequence[Tensor]) -> ModuleOp:
+        set_strings(self._module, OUTPUT_NAMES, names)
+        self.builder.insert(func.ReturnOp(*(result.value for result in results)))
+        self._function.update_function_type()
+        _erase_unused(self._function, self.builder.shapes)
+        return self._module
+
+
+def _erase_unused(main: func.FuncOp, shapes: ShapeAnalysis) -> None:
+    """Remove what folding left over. An op that may fail at run time stays."""
+    ops = list(main.walk())
+    attached = set(ops)
+    blocks = [block for op in ops for region in op.regions for block in region.blocks]
+    # A branch or a loop body that was tried and given up still counts as a user.
+    for values in (*(op.results for op in ops), *(block.args for block in blocks)):
+        for value in values:
+            for use in [use for use in value.uses if use.operation not in attached]:
+                value.remove_use(use)
+    for op in reversed(ops):
+        if op.parent is not None and is_trivially_dead(op) and not shapes.requirements(op):
+            op.parent.erase_op(op)

@@ -1,0 +1,45 @@
+"""Searching, sorting and summing along an axis."""
+
+from collections.abc import Sequence
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import compute_type, is_float
+from rnnc.dialects.shape_rules import unless_empty
+from rnnc.dialects.symbolic import Size, product
+from rnnc.frontends.operations.indexing import positions, take_along
+
+
+def position_of_extreme(x: Tensor, kind: str, axis: int, keep: bool, last: bool = False) -> Tensor:
+    """Where the `max` or the `min` first is, or `last` is. NaN counts as the extreme."""
+    b, axis = x.builder, x.axis(axis)
+    size, others = x.shape[axis], product((*x.shape[:axis], *x.shape[axis + 1 :]))
+    b.require(unless_empty(others, size - 1), f"the axis of an Arg{kind.title()} is empty")
+    extreme = x.reduce(kind, [axis], keep=True)
+    found = b.compare("eq", x, extreme)
+    if is_float(x.element):
+        found |= b.compare("ne", x, x)
+    if last:
+        return b.where(found, positions(x, axis), 0).reduce("max", [axis], keep)
+    return b.where(found, positions(x, axis), size).reduce("min", [axis], keep)
+
+
+def top_k(x: Tensor, axis: int, k: Size, largest: bool) -> list[Tensor]:
+    """The first `k` elements in sorted order, and their indices."""
+    b, axis = x.builder, x.axis(axis)
+    b.require([k, x.shape[axis] - k], "k is {}, but the axis has size {}", k, x.shape[axis])
+    order = b.op(prim.ArgsortOp, x.move_axis(axis, -1), descending=largest)
+    indices = order.narrow(-1, 0, k).move_axis(-1, axis)
+    return [take_along(x, indices, axis), indices]
+
+
+def cumulative_sum(x: Tensor, axis: int, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    rows = x.move_axis(axis, 0).astype(compute_type(x.element))
+
+    def add(sums: Sequence[Tensor], terms: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        total = sums[0] + terms[0]
+        return [total], [sums[0] if exclusive else total]
+
+    zero = x.builder.full(rows.shape[1:], 0, rows.element)
+    _, (sums,) = x.builder.scan(add, [zero], [rows], reverse=reverse)
+    return sums.astype(x.element).move_axis(0, axis)
