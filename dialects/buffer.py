@@ -4,21 +4,83 @@ Below the tensor level every buffer is a `memref<?xT>`, which is a bare pointer.
 indexing.
 """
 
+from collections.abc import Sequence
 from typing import ClassVar
 
-from xdsl.dialects.builtin import I32, IndexType, IntegerAttr, MemRefType, i32
-from xdsl.ir import Dialect, SSAValue
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    I32,
+    BoolAttr,
+    IndexType,
+    IntegerAttr,
+    MemRefType,
+    i32,
+)
+from xdsl.ir import Attribute, Dialect, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     VarConstraint,
     base,
     irdl_op_definition,
     operand_def,
+    opt_prop_def,
     prop_def,
     result_def,
     traits_def,
+    var_operand_def,
 )
 from xdsl.traits import Pure
+
+from rnnc.dialects.elements import stored_type
+from rnnc.dialects.properties import Integer
+from rnnc.dialects.shape_rules import Inferred, ShapeContext
+from rnnc.dialects.size_syntax import SizesAttr
+from rnnc.dialects.tensor_op import TensorOp
+
+
+def buffer_of(element: Attribute) -> MemRefType:
+    """The type of a buffer that holds a tensor of `element`."""
+    return MemRefType(stored_type(element), [DYNAMIC_INDEX])
+
+
+@irdl_op_definition
+class AllocOp(TensorOp):
+    """Room for a tensor of `shape`, with undefined contents, until its last use.
+
+    With `publish`, it outlasts the call, and its byte offset goes to that slot of the header.
+    """
+
+    name = "buffer.alloc"
+
+    sizes = var_operand_def(IndexType)
+    shape = prop_def(SizesAttr)
+    publish = opt_prop_def(Integer)
+    result = result_def(MemRefType)
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        return [Inferred(self.result.type)]
+
+
+@irdl_op_definition
+class ResizeOp(TensorOp):
+    """The present room of the allocation `source`, moved first if it is too small for `shape`.
+
+    What it held stays unless it moves, and with `keep` even then.
+
+    (C1) `source` is the result of a `buffer.alloc`.
+    """
+
+    name = "buffer.resize"
+
+    source = operand_def(MemRefType)
+    sizes = var_operand_def(IndexType)
+    shape = prop_def(SizesAttr)
+    keep = prop_def(BoolAttr, default_value=BoolAttr.from_bool(False))
+    result = result_def(MemRefType)
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        context.expect(isinstance(self.source.owner, AllocOp), "(C1) source must be a buffer.alloc")
+        return [Inferred(self.source.type)]
 
 
 @irdl_op_definition
@@ -53,4 +115,4 @@ class ExitOp(IRDLOperation):
         super().__init__(properties={"status": IntegerAttr(status, i32)})
 
 
-Buffer = Dialect("buffer", [AdvanceOp, ExitOp])
+Buffer = Dialect("buffer", [AllocOp, ResizeOp, AdvanceOp, ExitOp])

@@ -13,7 +13,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from xdsl.dialects import arith, func, scf
@@ -45,8 +44,8 @@ from rnnc.dialects.shape_rules import (
     known_items,
     static_shape,
 )
-from rnnc.dialects.size_syntax import HoldsSizes
-from rnnc.dialects.symbolic import Size, operand, substitute, symbol, symbols_in
+from rnnc.dialects.size_syntax import as_templates
+from rnnc.dialects.symbolic import Size, symbol, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
 
@@ -136,16 +135,8 @@ class ShapeAnalysis(ShapeContext):
         self, properties: Mapping[str, Attribute]
     ) -> tuple[dict[str, Attribute], list[SSAValue]]:
         """Turn symbols in `properties` into size operands: the inverse of `resolve`."""
-        sized = {name: p for name, p in properties.items() if isinstance(p, HoldsSizes)}
-        names = symbols_in(*(size for p in sized.values() for size in p.all_sizes()))
-        if not names:
-            return dict(properties), []
-        slots = {name: operand(position) for position, name in enumerate(names)}
-        templates = {
-            name: cast(Attribute, p.map_sizes(lambda size: substitute(size, slots)))
-            for name, p in sized.items()
-        }
-        return {**properties, **templates}, [self._index_value(name) for name in names]
+        templates, names = as_templates(properties)
+        return templates, [self._index_value(name) for name in names]
 
     def _index_value(self, name: str) -> SSAValue:
         """The symbol `name`, read right where its origin is defined."""

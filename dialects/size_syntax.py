@@ -7,17 +7,26 @@ syntax shows the operand in place: `%T + 5`.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from io import StringIO
-from typing import Self
+from typing import Self, cast
 
 from xdsl.dialects.builtin import IndexType
-from xdsl.ir import Data, SSAValue
+from xdsl.ir import Attribute, Data, SSAValue
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
-from rnnc.dialects.symbolic import FUNCTIONS, Size, format_size, operand, operand_position, symbol
+from rnnc.dialects.symbolic import (
+    FUNCTIONS,
+    Size,
+    format_size,
+    operand,
+    operand_position,
+    substitute,
+    symbol,
+    symbols_in,
+)
 
 
 def parse_optional_value(parser: Parser) -> SSAValue | None:
@@ -127,6 +136,19 @@ class HoldsSizes(ABC):
     @classmethod
     @abstractmethod
     def parse_inline(cls, sizes: SizeParser) -> Self: ...
+
+
+def as_templates(properties: Mapping[str, Attribute]) -> tuple[dict[str, Attribute], list[str]]:
+    """`properties` with `s0`, `s1`... for their symbols, and the names of those symbols."""
+    sized = {name: p for name, p in properties.items() if isinstance(p, HoldsSizes)}
+    names = symbols_in(*(size for p in sized.values() for size in p.all_sizes()))
+    slots = {name: operand(position) for position, name in enumerate(names)}
+    templates = {
+        name: cast(Attribute, p.map_sizes(lambda size: substitute(size, slots)))
+        for name, p in sized.items()
+        if names
+    }
+    return {**properties, **templates}, names
 
 
 @irdl_attr_definition

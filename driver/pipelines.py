@@ -1,0 +1,18 @@
+"""The passes that lead to each level of the IR from the one before."""
+
+_PASSES = {
+    "graph": ["infer-shapes", "simplify"],
+    "composite": ["insert-checks", "form-composites"],
+    "prim": [
+        *("claim-composites", "inline-composites", "inline-calls", "infer-shapes", "simplify"),
+        # Optimisations
+        *("insert-checks", "fuse-kernels", "form-views"),
+    ],
+    "loops": [
+        *("bufferize", "merge-axes", "tile-kernels", "pack-weights", "merge-axes"),
+        *("plan-memory", "lower-checks", "generate-loops", "lower-layouts"),
+    ],
+    "llvm-dialect": ["expand-math", "convert-to-llvm"],
+}
+
+STAGES: dict[str, str] = {level: ",".join(passes) for level, passes in _PASSES.items()}

@@ -1,0 +1,1 @@
+"""From tensors to buffers: where each value lies, and the loops of `prim` as `scf`."""

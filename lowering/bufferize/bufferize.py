@@ -1,0 +1,94 @@
+"""Rebuilds the entry function on buffers, with the calling convention of `dialects/entry.py`."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+
+from xdsl.context import Context
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp, i8, i32
+from xdsl.ir import Attribute, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.rewriter import Rewriter
+
+from rnnc.dialects import entry
+from rnnc.dialects.buffer import buffer_of
+from rnnc.dialects.elements import as_tensor_type, element_type
+from rnnc.dialects.layout import Layout
+from rnnc.lowering.bufferize import control_flow, data, sort
+from rnnc.lowering.bufferize.bufferizer import Bufferizer
+from rnnc.lowering.constants import Globals
+from rnnc.lowering.emitter import Emitter
+from rnnc.lowering.kernels.launch import Access
+from rnnc.lowering.workspace import load_slot, store_slot
+from rnnc.support.errors import CompileError
+from rnnc.support.names import UniqueNames, identifier
+
+_REGISTER_LOWERINGS = (control_flow, data, sort)
+
+
+def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
+    signature, end = entry.Signature.of(module), function.get_return_op()
+    if len(function.body.blocks) != 1 or end is None:
+        raise CompileError("the entry function must be one block", function.location)
+    header, names = entry.Header.of(signature), UniqueNames("workspace")
+    ports = [*signature.inputs, *(port for port in signature.outputs if not port.dynamic_axes)]
+    arguments: dict[str, Attribute] = {
+        names.claim(identifier(port.name)): buffer_of(port.element) for port in ports
+    }
+    e = Emitter.function(
+        entry.ENTRY_NAME, arguments | {"workspace": buffer_of(i8)}, function.location
+    )
+    b, buffers = Bufferizer(e, Globals(module)), iter(e.arguments)
+
+    def dense(value: SSAValue) -> Access:
+        return Access(next(buffers).ssa, Layout.row_major(b.shape(value)))
+
+    for value, slots in zip(function.args, header.input_sizes, strict=True):
+        b.places[value] = dense(value)
+        for name, slot in zip(b.unknown_sizes(value).values(), slots, strict=True):
+            b.sizes.define(name, load_slot(e, slot).named(name))
+    given = {i: dense(value) for i, value in enumerate(end.operands) if not header.outputs[i]}
+
+    @cache
+    def output(index: int) -> Access:
+        value, slots = end.operands[index], header.outputs[index]
+        if not slots:
+            return given[index]
+        return b.allocate(b.shape(value), element_type(value), value.name_hint, publish=slots[0])
+
+    def home(index: int) -> Access | None:
+        return output(index) if b.is_settled(b.shape(end.operands[index])) else None
+
+    b.wanted |= {(end, index): partial(home, index) for index in range(len(end.operands))}
+    for index, value in enumerate(b.block(function.body.block)):
+        b.copy(b.places[value], output(index))
+        axes = signature.outputs[index].dynamic_axes
+        for slot, axis in zip(header.outputs[index][1:], axes, strict=True):
+            store_slot(e, slot, b.sizes(b.shape(value)[axis]))
+    bufferized = e.finish(e.constant(entry.SUCCESS, i32))
+    bufferized.sym_visibility = None
+    return bufferized
+
+
+@dataclass(frozen=True)
+class BufferizePass(ModulePass):
+    """Give every tensor of the entry function a place in a buffer, and drop other tensor functions.
+
+    A view costs nothing, a kernel writes where its result is wanted, and a loop's state is updated
+    in place where nothing reads it later. Run `insert-checks` and `fuse-kernels` first.
+    """
+
+    name = "bufferize"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if entry.TENSOR_TYPES in op.attributes:
+            return
+        function = entry.entry_function(op)
+        bufferized = _bufferize(function, op)
+        op.attributes[entry.TENSOR_TYPES] = function.function_type
+        Rewriter.replace_op(function, bufferized)
+        for other in list(op.ops):
+            if isinstance(other, func.FuncOp):
+                types = (*other.function_type.inputs, *other.function_type.outputs)
+                if any(map(as_tensor_type, types)):
+                    Rewriter.erase_op(other)

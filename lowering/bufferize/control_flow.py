@@ -1,0 +1,183 @@
+"""Bufferization of branches and loops.
+
+A state keeps one buffer for the whole loop. A tensor whose size only the run can tell lies in room
+that is allocated outside, empty, and resized inside; `scf` carries only its sizes.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import cast
+
+from xdsl.dialects import scf
+from xdsl.ir import Block, Operation, SSAValue
+
+from rnnc.dialects import kernel, prim
+from rnnc.dialects.elements import element_type
+from rnnc.dialects.symbolic import Size, is_nonzero
+from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
+from rnnc.lowering.bufferize.data import each
+from rnnc.lowering.bufferize.destinations import destination
+from rnnc.lowering.emitter import Value
+from rnnc.lowering.kernels.launch import Access
+
+
+class _Room:
+    """Where a result of a branch or a loop lies. `axes` are those that the run decides."""
+
+    def __init__(self, b: Bufferizer, result: SSAValue):
+        self.b, self.result = b, result
+        self.axes = list(b.unknown_sizes(result))
+        self.place = (
+            b.allocate((0,), element_type(result), result.name_hint)
+            if self.axes
+            else destination(b, result)
+        )
+
+    def fixed(self) -> Access | None:
+        return None if self.axes else self.place
+
+    def fill(self, source: Access) -> list[Value]:
+        """Copy `source` in, and give the sizes to carry."""
+        self.b.copy(source, self.fixed() or self.b.resize(self.place, source.shape))
+        return [self.b.sizes(source.shape[axis]) for axis in self.axes]
+
+    def define(self, value: SSAValue, carried: Iterator[Value]) -> None:
+        """Let `value`, the result or a loop's argument, be what the room holds."""
+        names = self.b.unknown_sizes(value)
+        for axis, size in zip(self.axes, carried, strict=False):
+            if axis in names:
+                self.b.sizes.define(names[axis], size.named(names[axis]))
+        self.b.places[value] = self.fixed() or self.b.resize(self.place, self.b.shape(value))
+
+
+@lower.register
+def branch(op: scf.IfOp, b: Bufferizer) -> None:
+    rooms = [_Room(b, result) for result in op.results]
+
+    def arm(blocks: Sequence[Block]) -> list[Value]:
+        if not blocks:
+            return []
+        for index, room in enumerate(rooms):
+            b.wanted[cast(Operation, blocks[0].last_op), index] = room.fixed
+        with b.scope():
+            pairs = zip(rooms, b.block(blocks[0]), strict=True)
+            return [size for room, value in pairs for size in room.fill(b.places[value])]
+
+    arms = (partial(arm, list(region.blocks)) for region in op.regions)
+    carried = iter(b.e.branch(b.flags[op.cond], *arms))
+    for room in rooms:
+        room.define(room.result, carried)
+
+
+def _may_overwrite(state: SSAValue, value: SSAValue) -> bool:
+    """Whether the kernel that makes `value` can write it over the loop's argument `state`."""
+    writer, block = value.owner, cast(Block, state.owner)
+    if not isinstance(writer, kernel.FusedOp) or writer.parent is not block:
+        return False
+    groups = kernel.by_term(writer.term_kinds, range(len(writer.inputs)))
+    kinds = zip(writer.term_kinds, groups, strict=True)
+    elements = {operands[0] for kind, operands in kinds if kind == kernel.ELEMENT}
+    earlier = set(list(block.ops)[: block.get_operation_index(writer)])
+
+    def is_done_with(alias: SSAValue) -> bool:
+        return all(
+            (use.operation is writer and alias is state and use.index in elements)
+            or (
+                block.find_ancestor_op_in_block(use.operation) in earlier
+                and (
+                    not isinstance(use.operation, prim.ViewOp) or is_done_with(use.operation.result)
+                )
+            )
+            for use in alias.uses
+        )
+
+    return is_done_with(state)
+
+
+def _update_in_place(b: Bufferizer, rooms: Sequence[_Room], block: Block, first: int) -> None:
+    """The states are the terminator's operands from `first` on."""
+    following = cast(Operation, block.last_op).operands[first:]
+    for room, state, value in zip(rooms, block.args, following, strict=False):
+        fits = not room.axes and b.shape(value) == room.place.shape
+        if fits and value not in b.reserved and _may_overwrite(state, value):
+            b.reserved[value] = room.place
+
+
+def _advance(
+    b: Bufferizer, rooms: Sequence[_Room], block: Block, values: Sequence[SSAValue]
+) -> list[Value]:
+    """Give all states their next values at once."""
+    present = [b.places[state] for state in block.args[: len(rooms)]]
+    buffers = {place.buffer for place in present}
+    sources = [b.places[value] for value in values]
+    # What lies in a state's buffer may be overwritten before it is read.
+    sources = [
+        b.copied(source) if source != old and source.buffer in buffers else source
+        for source, old in zip(sources, present, strict=True)
+    ]
+    return [size for room, source in zip(rooms, sources, strict=True) for size in room.fill(source)]
+
+
+@lower.register
+def scan(op: prim.ScanOp, b: Bufferizer) -> None:
+    block, count = op.body.block, len(op.states)
+    (steps,) = op.resolve(b.shapes, op.steps).data
+    rooms = [_Room(b, result) for result in op.outputs[:count]]
+    outputs = [destination(b, result) for result in op.outputs[count:]]
+    for room, initial, state in zip(rooms, op.states, block.args, strict=False):
+        room.fill(b.places[initial])
+        b.places[state] = room.place
+    with each(b, steps, "time") as step:
+        time = steps - 1 - step if op.reverse.value.data else step
+        for value, row in zip(op.inputs, block.args[count:], strict=True):
+            b.places[row] = b.places[value].at(0, time)
+        for index, output in enumerate(outputs, count):
+            b.wanted[cast(Operation, block.last_op), index] = partial(output.at, 0, time)
+        _update_in_place(b, rooms, block, 0)
+        values = b.block(block)
+        for value, output in zip(values[count:], outputs, strict=True):
+            b.copy(b.places[value], output.at(0, time))
+        _advance(b, rooms, block, values[:count])
+    b.places.update(zip(op.outputs, [*(room.place for room in rooms), *outputs], strict=True))
+
+
+def _append(b: Bufferizer, room: _Room, row: Access, carried: Iterator[Value]) -> list[Value]:
+    """Add `row` to a loop's output, and give the output's new sizes."""
+    count, *before = (b.sizes.symbol_for(next(carried), signed=False) for _ in room.axes)
+    for axis, old in zip(room.axes[1:], before, strict=True):
+        change: Size = is_nonzero(count) * (row.shape[axis - 1] - old)
+        message = "prim.while: the rows of an output must have one shape, got sizes {} and {}"
+        details = [old, row.shape[axis - 1]]
+        b.sizes.insert(prim.CheckOp, margins=[change, -change], message=message, details=details)
+    grown = b.resize(room.place, (count + 1, *row.shape), keep=True)
+    b.copy(row, grown.at(0, count))
+    return [b.sizes(grown.shape[axis]) for axis in room.axes]
+
+
+@lower.register
+def while_loop(op: prim.WhileOp, b: Bufferizer) -> None:
+    block, count = op.body.block, len(op.states)
+    rooms = [_Room(b, result) for result in op.outputs]
+    states, outputs = rooms[:count], rooms[count:]
+
+    def body(_: Value, *sizes: Value) -> list[Value]:
+        carried = iter(sizes)
+        with b.scope():
+            for room, state in zip(states, block.args, strict=True):
+                room.define(state, carried)
+            _update_in_place(b, states, block, 1)
+            condition, *values = b.block(block)
+            again = b.load(b.places[condition])
+            pairs = zip(outputs, values[count:], strict=True)
+            grown = [
+                size for room, row in pairs for size in _append(b, room, b.places[row], carried)
+            ]
+            return [again, *_advance(b, states, block, values[:count]), *grown]
+
+    initial = [b.load(b.places[op.condition])]
+    for room, state in zip(states, op.states, strict=True):
+        initial += room.fill(b.places[state])
+    initial += [b.e.constant(0) for room in outputs for _ in room.axes]
+    carried = iter(b.e.loop_while(lambda again, *_: again, body, initial)[1:])
+    for room in rooms:
+        room.define(room.result, carried)

@@ -1,0 +1,93 @@
+"""Where a tensor is written: straight where its user wants it, if that can be.
+
+A result of the function, a row of a loop's output and a piece of a concatenation each have such a
+*home*, and so has whatever they are a transpose or a reshape of.
+"""
+
+from xdsl.ir import Operation, SSAValue
+
+from rnnc.dialects import prim
+from rnnc.dialects.elements import element_type
+from rnnc.dialects.layout import Layout, LayoutError, Leaf, compose_at
+from rnnc.dialects.layout.views import common_leaves, narrow, view_through
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size, product
+from rnnc.lowering.bufferize.bufferizer import Bufferizer
+from rnnc.lowering.kernels.launch import Access
+
+
+def destination(b: Bufferizer, value: SSAValue) -> Access:
+    """The home of `value`, or else new room for it."""
+    if value not in b.reserved:
+        home = _home(b, value)
+        b.reserved[value] = home or b.allocate(b.shape(value), element_type(value), value.name_hint)
+    return b.reserved[value]
+
+
+def piece(whole: Access, axis: int, start: Size, count: Size) -> Access:
+    """A range of one axis. Raises `LayoutError` if it cuts across a nested mode."""
+    modes = list(whole.layout.modes)
+    modes[axis], offset = narrow(modes[axis], start, count)
+    return whole.through(Layout.of_modes(modes), offset)
+
+
+def _home(b: Bufferizer, value: SSAValue) -> Access | None:
+    for use in value.uses:
+        user = use.operation
+        if not isinstance(value.owner, Operation) or user.parent is not value.owner.parent:
+            continue
+        try:
+            if (user, use.index) in b.wanted:
+                home = b.wanted[user, use.index]()
+            elif isinstance(user, prim.ConcatOp):
+                home = _in_concat(b, user, use.index)
+            else:
+                home = _through_view(b, user) if isinstance(user, prim.ViewOp) else None
+        except LayoutError:
+            continue
+        # Sizes that are equal only once a later check has passed are not equal yet.
+        if home is not None and home.shape == b.shape(value):
+            return home
+    return None
+
+
+def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int) -> Access | None:
+    axis, shape = op.axis.value.data, b.shape(op.result)
+    counts = [b.shape(value)[axis] for value in op.inputs]
+    if not b.is_settled([*counts, *shape[:axis], *shape[axis + 1 :]]):
+        return None
+    return piece(destination(b, op.result), axis, sum(counts[:index]), counts[index])
+
+
+def _through_view(b: Bufferizer, op: prim.ViewOp) -> Access | None:
+    shape = b.shape(op.input)
+    if product(shape) != product(b.shape(op.result)) or not b.is_settled(b.shape(op.result)):
+        return None
+    view, offset = view_through(op, Layout.row_major(shape), b.shapes)
+    if offset != 0 or (home := _home(b, op.result)) is None:
+        return None
+    layout = _undo(view, home.layout, shape)
+    last = next((mode for mode in reversed(layout.modes) if mode.size != 1), None)
+    # Other readers would pay for the scattered elements.
+    if last is not None and last.leaves[0][1] != 1 and not op.input.has_one_use():
+        return None
+    b.reserved[op.result] = home
+    return home.through(layout)
+
+
+def _undo(view: Layout, home: Layout, shape: Shape) -> Layout:
+    """The layout of a tensor of `shape` whose `view` has the layout `home`."""
+    leaves: dict[Size, Leaf] = {}
+    for modes in zip(view.modes, home.modes, strict=True):
+        seen, placed = common_leaves(modes, modes[0].size)
+        for (extent, position), leaf in zip(seen.leaves, placed.leaves, strict=True):
+            if extent != 1 and leaves.setdefault(position, leaf) is not leaf:
+                raise LayoutError(f"{view} repeats elements")
+    in_order: list[Leaf] = []
+    while leaves:
+        if (leaf := leaves.pop(product(extent for extent, _ in in_order), None)) is None:
+            raise LayoutError(f"{view} is no permutation")
+        in_order.append(leaf)
+    if not shape:
+        return Layout((), ())
+    return compose_at(Layout.of_leaves(in_order), Layout.row_major(shape), 0)[0]

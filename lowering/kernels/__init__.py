@@ -1,0 +1,1 @@
+"""From `kernel.launch` to vector loops: axes, tiles, packed weights, then the loop nest."""

@@ -1,0 +1,114 @@
+"""Turns each `kernel.launch` into a call of a function of vector loops."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import func
+from xdsl.dialects.builtin import LocationAttr, ModuleOp
+from xdsl.ir import Attribute, Region, SSAValue
+from xdsl.passes import ModulePass
+
+from rnnc.dialects import kernel, prim
+from rnnc.dialects.layout import LayoutError
+from rnnc.dialects.symbolic import Expr, Size, symbol
+from rnnc.lowering.constants import symbol_names
+from rnnc.lowering.emitter import INDEX, Emitter
+from rnnc.lowering.kernels.launch import Access, Launch, erase_launch, launches
+from rnnc.lowering.kernels.loop_nest import LoopNest
+from rnnc.lowering.sizes import Sizes
+from rnnc.support.errors import CompileError
+from rnnc.support.locations import source_name
+from rnnc.support.names import identifier
+
+
+def _parameters(launch: Launch) -> dict[Size, Expr]:
+    """The dynamic extents and strides of `launch`, and the symbol for each inside its function."""
+    leaves = [leaf for access in launch.accesses for leaf in access.layout.leaves]
+    parameters: dict[Size, Expr] = {}
+    for role, side in (("size", 0), ("stride", 1)):
+        for size in (leaf[side] for leaf in leaves):
+            if isinstance(size, Expr) and size not in parameters:
+                parameters[size] = symbol(f"{role}{len(parameters)}", signed=role == "stride")
+    return parameters
+
+
+def _body_key(body: Region) -> Hashable:
+    numbers: dict[SSAValue, int] = {value: i for i, value in enumerate(body.block.args)}
+    key: list[Hashable] = [body.block.arg_types]
+    for op in body.block.ops:
+        key.append((op.name, *op.properties.items(), *(numbers[value] for value in op.operands)))
+        numbers.update({result: len(numbers) for result in op.results})
+    return tuple(key)
+
+
+def _key(launch: Launch) -> Hashable:
+    """Equal for launches that one function can serve."""
+    accesses, parameters = launch.accesses, _parameters(launch)
+    return (
+        tuple((x.element, x.layout.map_sizes(lambda s: parameters.get(s, s))) for x in accesses),
+        tuple((term.kind, *map(accesses.index, term.operands)) for term in launch.terms),
+        tuple(map(accesses.index, launch.outputs)),
+        launch.tiling,
+        _body_key(launch.body),
+    )
+
+
+def _role(launch: Launch) -> str:
+    """What a kernel does, as its name: `dot.add.tanh`."""
+    ops = [op.name for op in launch.body.block.ops if isinstance(op, prim.ElementwiseOp)]
+    terms = [term.kind for term in launch.terms if term.kind != kernel.ELEMENT]
+    steps = dict.fromkeys(terms + [name.removeprefix("prim.") for name in ops])
+    return ".".join(list(steps)[:4]) or "copy"
+
+
+def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.FuncOp:
+    assert launch.tiling is not None
+    accesses, parameters = launch.accesses, _parameters(launch)
+    arguments: dict[str, Attribute] = {
+        f"{'out' if x in launch.outputs else 'in'}{i}": x.buffer.type
+        for i, x in enumerate(accesses)
+    }
+    e = Emitter.function(
+        name, arguments | dict.fromkeys(map(str, parameters.values()), INDEX), location
+    )
+    sizes, values = Sizes(e), e.arguments
+    for parameter, value in zip(parameters.values(), values[len(accesses) :], strict=True):
+        sizes.define(str(parameter), value)
+
+    def inside(x: Access) -> Access:
+        layout = x.layout.map_sizes(lambda size: parameters.get(size, size))
+        return Access(values[accesses.index(x)].ssa, layout)
+
+    LoopNest(launch.map_accesses(inside), launch.tiling, sizes, location is not None).emit()
+    return e.finish()
+
+
+@dataclass(frozen=True)
+class GenerateLoopsPass(ModulePass):
+    """Replace each tiled `kernel.launch` by a call. Equal kernels share one function."""
+
+    name = "generate-loops"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        keys = {launch_op: _key(launch) for launch_op, launch, _ in launches(op)}
+        uses, names = Counter(keys.values()), symbol_names(op)
+        functions: dict[Hashable, str] = {}
+        for launch_op, launch, sizes in launches(op):
+            key, location = keys[launch_op], launch_op.location
+            if launch.tiling is None:
+                raise CompileError("kernel.launch has no tile: run tile-kernels first", location)
+            if key not in functions:
+                # A function that several ops share is named from its role alone.
+                source = source_name(location) if uses[key] == 1 else None
+                name = names.claim(f"{identifier(source or 'kernel')}.{_role(launch)}")
+                try:
+                    function = _function(name, launch, location if uses[key] == 1 else None)
+                except LayoutError as error:
+                    raise CompileError(f"kernel.launch: {error.message}", location) from None
+                op.body.block.add_op(function)
+                functions[key] = name
+            buffers = [sizes.e.advance(x.buffer, sizes(x.offset)) for x in launch.accesses]
+            sizes.e.call(functions[key], [*buffers, *map(sizes, _parameters(launch))])
+            erase_launch(launch_op)

@@ -1,0 +1,177 @@
+"""A `kernel.launch` as plain values, which the passes on kernels read and write."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import cast
+
+from xdsl.dialects.builtin import MemRefType, ModuleOp
+from xdsl.ir import Attribute, Region, SSAValue
+from xdsl.rewriter import Rewriter
+
+from rnnc.dialects import kernel
+from rnnc.dialects.layout import Layout
+from rnnc.dialects.layout.ops import AccessOp, AccessType, MapAttr
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size
+from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.walking import visit
+
+_LARGEST_GROUP = 4
+
+
+@dataclass(frozen=True)
+class Access:
+    """Where a tensor lies: element `(i, j, ..)` is `buffer[offset + layout(i, j, ..)]`."""
+
+    buffer: SSAValue
+    layout: Layout
+    offset: Size = 0
+
+    @property
+    def element(self) -> Attribute:
+        return cast(MemRefType[Attribute], self.buffer.type).element_type
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(mode.size for mode in self.layout.modes)
+
+    @property
+    def strides(self) -> Shape:
+        """The distance from the first entry of each mode to its second."""
+        return tuple(mode.leaves[0][1] if mode.leaves else 0 for mode in self.layout.modes)
+
+    def through(self, layout: Layout, offset: Size = 0) -> Access:
+        """The same buffer under another layout, `offset` further on."""
+        return Access(self.buffer, layout, self.offset + offset)
+
+    def permuted(self, axes: list[int]) -> Access:
+        """With `axes` first, then any further modes as they are."""
+        modes = self.layout.modes
+        return self.through(Layout.of_modes([*(modes[a] for a in axes), *modes[len(axes) :]]))
+
+    def at(self, axis: int, index: Size) -> Access:
+        """One entry of an axis, without that axis."""
+        modes = list(self.layout.modes)
+        mode = modes.pop(axis)
+        return self.through(Layout.of_modes(modes), mode(index))
+
+
+@dataclass(frozen=True)
+class Term:
+    kind: str
+    operands: tuple[Access, ...]
+
+
+@dataclass(frozen=True)
+class Tiling:
+    """As in `kernel.launch`."""
+
+    tile: tuple[int, ...]
+    lanes: int
+    vector_axis: int | None
+
+
+@dataclass(frozen=True)
+class Launch:
+    terms: tuple[Term, ...]
+    outputs: tuple[Access, ...]
+    body: Region
+    tiling: Tiling | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return self.outputs[0].shape
+
+    @property
+    def accesses(self) -> list[Access]:
+        """The inputs, then the outputs, each once."""
+        inputs = (operand for term in self.terms for operand in term.operands)
+        return list(dict.fromkeys((*inputs, *self.outputs)))
+
+    def reduced(self, term: Term) -> Shape:
+        """The sizes of the further axes of `term`."""
+        return term.operands[0].shape[self.outputs[0].layout.rank :]
+
+    def map_accesses(self, function: Callable[[Access], Access]) -> Launch:
+        new = {access: function(access) for access in self.accesses}
+        terms = tuple(Term(t.kind, tuple(new[x] for x in t.operands)) for t in self.terms)
+        return replace(self, terms=terms, outputs=tuple(new[x] for x in self.outputs))
+
+    def groups(self) -> list[list[int]]:
+        """The terms that reduce, by the loop that computes them.
+
+        Products that share an operand share a loop, as the gates of a cell do.
+        """
+        uses = Counter(x for term in self.terms if term.kind == kernel.DOT for x in term.operands)
+        groups: dict[object, list[int]] = {}
+        for index, term in enumerate(self.terms):
+            if term.kind != kernel.ELEMENT:
+                shared = max(term.operands, key=uses.__getitem__)
+                groups.setdefault(shared if term.kind == kernel.DOT else index, []).append(index)
+        return [
+            group[start : start + _LARGEST_GROUP]
+            for group in groups.values()
+            for start in range(0, len(group), _LARGEST_GROUP)
+        ]
+
+    def operands(self, group: list[int]) -> list[Access]:
+        """What the terms of a group read, each once, and first what they share."""
+        uses = Counter(operand for index in group for operand in self.terms[index].operands)
+        return [operand for operand, _ in uses.most_common()]
+
+    @staticmethod
+    def read(op: kernel.LaunchOp, sizes: Sizes) -> Launch:
+        def access(value: SSAValue) -> Access:
+            source = cast(AccessOp, value.owner)
+            layout = Layout.of_modes(sizes.resolve(source, source.layout).data.modes)
+            return Access(source.buffer, layout, sizes.resolve(source, source.offset).data[0])
+
+        accesses = {value: access(value) for value in dict.fromkeys(op.operands)}
+        operands = kernel.by_term(op.term_kinds, [accesses[value] for value in op.inputs])
+        tiling = None
+        if op.tile is not None and op.lanes is not None:
+            axis = None if op.vector_axis is None else op.vector_axis.value.data
+            tiling = Tiling(tuple(op.tile.get_values()), op.lanes.value.data, axis)
+        outputs = tuple(accesses[value] for value in op.outputs)
+        return Launch(tuple(map(Term, op.term_kinds, operands)), outputs, op.body, tiling)
+
+    def emit(self, sizes: Sizes) -> None:
+        """Emit the op, which takes the body over."""
+        values: dict[Access, SSAValue] = {}
+        for x in self.accesses:
+            fields = {"buffer": x.buffer, "layout": MapAttr(x.layout), "offset": [x.offset]}
+            values[x] = sizes.insert(AccessOp, [AccessType(x.element)], (), **fields)[0].ssa
+            values[x].name_hint = x.buffer.name_hint
+        body = Region()
+        self.body.move_blocks(body)
+        sizes.insert(
+            kernel.LaunchOp,
+            regions=[body],
+            inputs=[values[operand] for term in self.terms for operand in term.operands],
+            outputs=[values[output] for output in self.outputs],
+            terms=[term.kind for term in self.terms],
+            **({} if self.tiling is None else vars(self.tiling)),
+        )
+
+
+def launches(module: ModuleOp) -> Iterator[tuple[kernel.LaunchOp, Launch, Sizes]]:
+    for op, sizes in visit(module, kernel.LaunchOp):
+        yield op, Launch.read(op, sizes), sizes
+
+
+def erase_launch(op: kernel.LaunchOp) -> None:
+    operands = dict.fromkeys(op.operands)
+    Rewriter.erase_op(op)
+    for value in operands:
+        if value.first_use is None:
+            Rewriter.erase_op(cast(AccessOp, value.owner))
+
+
+def rewrite_launches(module: ModuleOp, rewrite: Callable[[Launch, Sizes], Launch]) -> None:
+    for op, launch, sizes in launches(module):
+        if (new := rewrite(launch, sizes)) != launch:
+            new.emit(sizes)
+            erase_launch(op)

@@ -1,0 +1,151 @@
+"""Makes a `kernel.fused` of each group of elementwise ops, products and reductions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.rewriter import InsertPoint, Rewriter
+
+from rnnc.dialects import kernel, prim
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import element_type, tensor_type
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.rewrites.fusion.grouping import Computation, schedule
+from rnnc.rewrites.patterns import apply_patterns
+
+
+class _KernelBuilder:
+    """Collects the terms and the body of one group's kernel."""
+
+    def __init__(self, b: Builder, group: Sequence[Operation]):
+        self.b = b
+        self.shape = b.shapes.shape(group[-1].results[0])
+        self.terms: list[str] = []
+        self.inputs: list[Tensor] = []
+        self.body = Builder(InsertPoint.at_end(block := Block()), location=b.location)
+        self.block = block
+        self.scalars: dict[SSAValue, SSAValue] = {}
+        for op in group:
+            self.body.location = op.location
+            (result,) = op.results
+            self.scalars[result] = self._translate(op)
+            self.scalars[result].name_hint = result.name_hint
+
+    def build(self, results: Sequence[SSAValue]) -> list[Tensor]:
+        self.body.insert(prim.YieldOp(*(self.scalars[result] for result in results)))
+        regions = [Region(self.block)]
+        return self.b.ops(
+            kernel.FusedOp, self.inputs, shape=self.shape, terms=self.terms, regions=regions
+        )
+
+    def _translate(self, op: Operation) -> SSAValue:
+        if isinstance(op, prim.ContractOp):
+            return self._dot(op)
+        if isinstance(op, prim.ReduceOp):
+            x, axes = self._stored(op.input), op.axes.get_values()
+            kept = [axis for axis in range(x.rank) if axis not in axes]
+            return self._term(op.kind.data, op.result, x.transpose(*kept, *sorted(axes)))
+        scalar = type(op).create(
+            operands=[self._scalar(operand) for operand in op.operands],
+            result_types=[tensor_type(element_type(op.results[0]), ())],
+            properties=op.properties,
+        )
+        return self.body.insert(scalar).results[0]
+
+    def _dot(self, op: prim.ContractOp) -> SSAValue:
+        *operands, result = op.labels
+        letters = result + "".join(letter for letter in operands[0] if letter not in result)
+        sizes = dict(zip(operands[0], self.b.shapes.shape(op.lhs), strict=True))
+        sizes |= zip(result, self.b.shapes.shape(op.result), strict=True)
+        views: list[Tensor] = []
+        for value, labels in zip(op.operands, operands, strict=True):
+            x = self._stored(value).transpose(*(labels.find(letter) for letter in letters))
+            shape = zip(letters, x.shape, strict=True)
+            views.append(x.broadcast_to([s if c in labels else sizes[c] for c, s in shape]))
+        return self._term(kernel.DOT, op.result, *views)
+
+    def _scalar(self, value: SSAValue) -> SSAValue:
+        """An operand of an elementwise op, inside the body."""
+        if value not in self.scalars:
+            array = prim.constant_value(_viewed(value))
+            if array is not None and array.size == 1:
+                self.scalars[value] = self.body.constant(array.reshape(())).value
+            else:
+                self.scalars[value] = self._term(kernel.ELEMENT, value, self._stored(value))
+                self.scalars[value].name_hint = _viewed(value).name_hint
+        return self.scalars[value]
+
+    def _stored(self, value: SSAValue) -> Tensor:
+        """`value` without a conversion from a narrower float, which a load does for nothing."""
+        op = value.owner
+        if isinstance(op, prim.ConvertOp) and kernel.widens(element_type(op.input), op.to):
+            return self.b.tensor(op.input)
+        if isinstance(op, prim.ViewOp) and not isinstance(op, prim.CastOp):
+            source = self._stored(op.input)
+            if source.value is not op.input:
+                return self.b.rebuild(op, input=source)[0]
+        return self.b.tensor(value)
+
+    def _term(self, kind: str, value: SSAValue, *operands: Tensor) -> SSAValue:
+        self.terms.append(kind)
+        self.inputs += operands
+        return self.block.insert_arg(tensor_type(element_type(value), ()), len(self.block.args))
+
+
+def _viewed(value: SSAValue) -> SSAValue:
+    while isinstance(value.owner, prim.ViewOp):
+        value = value.owner.input
+    return value
+
+
+def _fuse_group(group: Sequence[Operation], shapes: ShapeAnalysis) -> None:
+    members = set(group)
+    results = [
+        op.results[0]
+        for op in group
+        if any(use.operation not in members for use in op.results[0].uses)
+    ]
+    if results:
+        heaviest = next((op for op in group if not isinstance(op, prim.ElementwiseOp)), group[-1])
+        b = Builder(InsertPoint.before(group[0]), shapes, heaviest.location)
+        for old, new in zip(results, _KernelBuilder(b, group).build(results), strict=True):
+            new.value.name_hint = old.name_hint
+            old.replace_all_uses_with(b.cast(new, old.type).value)
+    for op in reversed(group):
+        shapes.forget(op)
+        Rewriter.erase_op(op)
+
+
+def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
+    if any(isinstance(op, Computation) for op in block.ops):
+        groups = schedule(block)
+        end = block.last_op
+        for op in (op for group in groups for op in group if op is not end):
+            op.detach()
+            Rewriter.insert_op(op, InsertPoint(block, end))
+        # From the last, so that a kernel still sees the conversions that it can absorb.
+        for group in reversed(groups):
+            if isinstance(group[0], Computation):
+                _fuse_group(group, shapes)
+    for op in block.ops:
+        if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):
+            for inner in (inner for region in op.regions for inner in region.blocks):
+                _fuse_block(inner, shapes)
+
+
+@dataclass(frozen=True)
+class FuseKernelsPass(ModulePass):
+    """Put every elementwise op, product and reduction into a `kernel.fused`.
+
+    A product or a reduction shares its kernel with the elementwise ops that follow it, so a whole
+    recurrent step is one kernel. Run `insert-checks` first.
+    """
+
+    name = "fuse-kernels"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        _fuse_block(op.body.block, ShapeAnalysis())
+        apply_patterns(op, [])

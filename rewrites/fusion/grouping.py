@@ -1,0 +1,85 @@
+"""Which ops of a block share a kernel, and an order in which the groups can run.
+
+Only a direct use by an elementwise op can lie inside a kernel. An op's *depth* is the most other
+uses on any path from it to the end of the block. Ops of one depth that such a use joins make a
+group, so each op runs as late as it can, and no group can come to depend on itself.
+"""
+
+import heapq
+from collections.abc import Iterator
+
+from xdsl.ir import Block, Operation
+
+from rnnc.dialects import prim
+
+Computation = prim.ElementwiseOp | prim.ContractOp | prim.ReduceOp
+
+
+def _producers(op: Operation) -> Iterator[Operation]:
+    """The ops of its block that `op` reads, also from inside its regions."""
+    for inner in op.walk() if op.regions else (op,):
+        for operand in inner.operands:
+            if isinstance(operand.owner, Operation) and operand.owner.parent is op.parent:
+                yield operand.owner
+
+
+def _fuses(producer: Operation, user: Operation) -> bool:
+    return isinstance(producer, Computation) and isinstance(user, prim.ElementwiseOp)
+
+
+def _depths(ops: list[Operation]) -> dict[Operation, int]:
+    depths = dict.fromkeys(ops, 0)
+    deepest = 0
+    for op in reversed(ops):
+        if isinstance(op, prim.CheckOp):
+            depths[op] = deepest  # It guards all that follows.
+        deepest = max(deepest, depths[op])
+        for producer in _producers(op):
+            depths[producer] = max(depths[producer], depths[op] + (not _fuses(producer, op)))
+    return depths
+
+
+def _groups(ops: list[Operation]) -> dict[Operation, list[Operation]]:
+    depths = _depths(ops)
+    groups = {op: [op] for op in ops}
+    for op in ops:
+        for producer in _producers(op):
+            if _fuses(producer, op) and depths[producer] == depths[op]:
+                small, large = sorted((groups[producer], groups[op]), key=len)
+                if small is not large:
+                    large += small
+                    groups.update(dict.fromkeys(small, large))
+    return groups
+
+
+def schedule(block: Block) -> list[list[Operation]]:
+    """The block's ops in groups, as near to their present order as their operands allow."""
+    ops = list(block.ops)
+    position = {op: index for index, op in enumerate(ops)}
+    groups = _groups(ops)
+    for group in {id(group): group for group in groups.values()}.values():
+        group.sort(key=position.__getitem__)
+
+    # A group goes by the position of its last op.
+    waiting = {position[group[-1]]: set[int]() for group in groups.values()}
+    followers: dict[int, list[int]] = {index: [] for index in waiting}
+    guard: list[Operation] = []
+    for op in ops:
+        index = position[groups[op][-1]]
+        for needed in {position[groups[p][-1]] for p in (*_producers(op), *guard)} - {index}:
+            if needed not in waiting[index]:
+                waiting[index].add(needed)
+                followers[needed].append(index)
+        if isinstance(op, prim.CheckOp):
+            guard = [op]
+
+    ready = sorted(index for index, needs in waiting.items() if not needs)
+    order: list[list[Operation]] = []
+    while ready:
+        index = heapq.heappop(ready)
+        order.append(groups[ops[index]])
+        for follower in followers[index]:
+            waiting[follower].remove(index)
+            if not waiting[follower]:
+                heapq.heappush(ready, follower)
+    return order
