@@ -328,18 +328,19 @@ def _is_natural(size: Size, depth: int) -> bool:
     return False
 
 
-def _symbols(size: Size) -> Iterator[str]:
+def symbol_atoms(size: Size) -> Iterator[Atom]:
+    """Each appearance of a symbol in `size`."""
     for monomial, _ in terms_of(size):
         for atom in monomial:
             if atom.function is None:
-                yield atom.text
+                yield atom
             for argument in atom.arguments:
-                yield from _symbols(argument)
+                yield from symbol_atoms(argument)
 
 
 def symbols_in(*sizes: Size) -> list[str]:
     """The names of the symbols in `sizes`, in order of appearance."""
-    return list(dict.fromkeys(name for size in sizes for name in _symbols(size)))
+    return list(dict.fromkeys(atom.text for size in sizes for atom in symbol_atoms(size)))
 
 
 def substitute(size: Size, values: Mapping[str, Size]) -> Size:

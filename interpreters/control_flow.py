@@ -11,7 +11,9 @@ from xdsl.traits import SymbolTable
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import Array
+from rnnc.dialects.prim.loops import NEGATIVE_OUTPUT
 from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.dialects.symbolic import Size
 from rnnc.interpreters.interpreter import Interpreter, meaning
 from rnnc.support.errors import CompileError
 
@@ -27,6 +29,9 @@ class _WithoutSteps(ShapeAnalysis):
             if not loop.is_ancestor(value.owner):
                 self.know(value, run.fact(value))
 
+    def require(self, margins: Size | Sequence[Size], message: str, *details: Size) -> None:
+        """What does not run cannot fail."""
+
 
 def _stacked(
     op: Operation, run: Interpreter, steps: Sequence[Sequence[Array]], first: int
@@ -34,13 +39,16 @@ def _stacked(
     """The results of a loop from `first` on, given the rows that each step made."""
     if not steps:
         shapes = _WithoutSteps(run, op)
-        sizes = [shapes.shape(result) for result in op.results[first:]]
-        return [np.empty([s if isinstance(s, int) else 0 for s in shape]) for shape in sizes]
-    outputs = list(zip(*steps, strict=True))
-    for rows in outputs:
+        outputs = map(shapes.shape, op.results[first:])
+        sizes = [[s if isinstance(s, int) else 0 for s in shape] for shape in outputs]
+        for size in (size for shape in sizes for size in shape):
+            run.require(size, NEGATIVE_OUTPUT, size)
+        return [np.empty(shape) for shape in sizes]
+    columns = list(zip(*steps, strict=True))
+    for rows in columns:
         for row in rows:
             run.same_shape(rows[0].shape, row.shape, "the rows of an output")
-    return [np.stack(rows) for rows in outputs]
+    return [np.stack(rows) for rows in columns]
 
 
 @meaning.register

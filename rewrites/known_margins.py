@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from rnnc.dialects.symbolic import Size, at_least, substitute, symbol, symbols_in, terms_of
+from rnnc.dialects.symbolic import (
+    Atom,
+    Size,
+    at_least,
+    substitute,
+    symbol,
+    symbol_atoms,
+    symbols_in,
+    terms_of,
+)
 
 
 @dataclass
@@ -22,10 +31,11 @@ class KnownMargins:
 
     def implies(self, margin: Size) -> bool:
         """Whether `margin >= 0` is sure to follow."""
-        return self._holds(substitute(margin, self._values))
+        margin = _undivided(substitute(margin, self._values))
+        return self._holds(margin) or _holds_by_cases(margin)
 
     def learn(self, margin: Size) -> None:
-        self._add(substitute(margin, self._values))
+        self._add(_undivided(substitute(margin, self._values)))
 
     def _holds(self, margin: Size) -> bool:
         if at_least(margin, 0) or margin in self._margins:
@@ -57,3 +67,23 @@ class KnownMargins:
         self._values = change | {n: substitute(v, change) for n, v in self._values.items()}
         margins = (substitute(margin, change) for margin in self._margins)
         self._margins = [margin for margin in margins if not at_least(margin, 0)]
+
+
+def _undivided(margin: Size) -> Size:
+    """`floordiv(n, d) + c >= 0` is `n + c*d >= 0`."""
+    terms = dict(terms_of(margin))
+    constant = terms.pop((), 0)
+    match list(terms.items()):
+        case [((Atom(function="floordiv", arguments=(numerator, int(divisor))),), 1)]:
+            return numerator + constant * divisor
+        case _:
+            return margin
+
+
+def _holds_by_cases(margin: Size) -> bool:
+    """Whether the size of some axis may be 0 or more than that, and `margin` holds either way."""
+    sizes = (atom.text for atom in symbol_atoms(margin) if atom.range[0] >= 0)
+    return any(
+        all(at_least(substitute(margin, {name: case}), 0) for case in (0, symbol(name) + 1))
+        for name in dict.fromkeys(sizes)
+    )

@@ -22,6 +22,8 @@ from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import TensorOp, segments
 
+NEGATIVE_OUTPUT = "an output has the negative size {}"
+
 
 @irdl_op_definition
 class YieldOp(AbstractYieldOperation[Attribute]):
@@ -46,6 +48,13 @@ def _yields_unchanged(op: "ScanOp | WhileOp", at: int, state: int) -> bool:
     """Whether the value yielded `at` a position is the argument for `state`, or its start."""
     end = op.body.block.last_op
     return end is not None and end.operands[at] in (op.body.block.args[state], op.states[state])
+
+
+def _require_natural(context: ShapeContext, shape: Sequence[Size | None]) -> None:
+    """The body sees to this too, but only if it runs."""
+    for size in shape:
+        if size is not None:
+            context.require(size, NEGATIVE_OUTPUT, size)
 
 
 def _kinds(values: Sequence[SSAValue], dropped_axes: int = 0) -> list[tuple[Attribute, int]]:
@@ -111,6 +120,7 @@ class ScanOp(TensorOp):
                 not any(context.is_local(size, self) for size in context.shape(value)),
                 "(C4) the shape of an output must not depend on the step",
             )
+            _require_natural(context, context.shape(value))
             shapes.append(steps + context.shape(value))
         return [Inferred(element_type(v), s) for v, s in zip(values, shapes, strict=True)]
 
@@ -180,6 +190,8 @@ class WhileOp(TensorOp):
         def outside(value: SSAValue) -> list[Size | None]:
             return [None if context.is_local(s, self) else s for s in context.shape(value)]
 
+        for row in rows:
+            _require_natural(context, outside(row))
         return [
             *(Inferred(element_type(argument), outside(argument)) for argument in arguments),
             *(Inferred(element_type(row), [None, *outside(row)]) for row in rows),
