@@ -1,0 +1,128 @@
+import os
+
+import numpy as np
+import onnx
+import pytest
+from xdsl.passes import ModulePass
+
+import rnnc
+from rnnc import cache
+from rnnc.build import Native
+from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
+from tests.small_models import parse, ramp, scaled_tanh, sum_along
+
+X = ramp(2, 3)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("RNNC_CACHE_DIR", str(tmp_path / "cache"))
+    # An edit to the checkout while the tests run would rightly switch the cache off.
+    monkeypatch.setattr(cache, "compiler_digest", lambda: cache._RUNNING_COMPILER)
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def compilations(monkeypatch):
+    seen, compile = [], Native.__call__
+    monkeypatch.setattr(Native, "__call__", lambda *args: seen.append(None) or compile(*args))
+    return seen
+
+
+def check(model, scale=2.0):
+    np.testing.assert_allclose(model(X)[0], np.tanh(scale * X), atol=1e-6)
+
+
+def test_the_second_compilation_is_a_load(compilations):
+    first, second = rnnc.compile(scaled_tanh()), rnnc.compile(scaled_tanh())
+    check(second)
+    assert len(compilations) == 1
+    assert (second.get_inputs(), second.get_outputs()) == (first.get_inputs(), first.get_outputs())
+
+
+def test_cases_compiled_on_first_call_are_cached_apart(compilations):
+    for _ in range(2):
+        model = rnnc.compile(sum_along())
+        for axis in (0, 1):
+            np.testing.assert_allclose(model(X, [axis])[0], X.sum(axis), atol=1e-6)
+    assert len(compilations) == 2
+
+
+def test_the_key_covers_the_model_the_options_and_the_compiler(compilations, monkeypatch):
+    rnnc.compile(scaled_tanh())
+    check(rnnc.compile(scaled_tanh(3.0)), 3.0)
+    rnnc.compile(scaled_tanh(), input_shapes={"x": (2, 3)})
+    rnnc.compile(scaled_tanh(), cpu="host")
+    rnnc.compile(scaled_tanh(), pipeline="cse,to-llvm-dialect")
+    monkeypatch.setattr(cache, "_RUNNING_COMPILER", "edited")
+    rnnc.compile(scaled_tanh())
+    assert len(compilations) == 6
+
+
+def test_nothing_is_stored_once_the_source_differs_from_what_runs(folder, monkeypatch):
+    monkeypatch.setattr(cache, "compiler_digest", lambda: "edited")
+    check(rnnc.compile(scaled_tanh()))
+    assert not folder.exists()
+
+
+def test_the_key_covers_external_data(tmp_path):
+    model = parse("g (float[2, 3] x) => (float[2, 3] y) { y = Add(x, w) }")
+    model.graph.initializer.append(onnx.numpy_helper.from_array(X, "w"))
+    path = tmp_path / "m.onnx"
+    onnx.save(model, path, save_as_external_data=True, location="w.bin", size_threshold=0)
+    for weights in (X, -3 * X):
+        (tmp_path / "w.bin").write_bytes(weights.tobytes())
+        np.testing.assert_array_equal(rnnc.compile(path)(X)[0], X + weights)
+
+
+def flip_a_bit_of_the_code(content):
+    position = content.index(b"code.npy") + 400
+    return content[:position] + bytes([content[position] ^ 1]) + content[position + 1 :]
+
+
+@pytest.mark.parametrize("damage", [lambda content: content[:-100], flip_a_bit_of_the_code])
+def test_a_damaged_entry_is_compiled_again_and_mended(damage, folder, compilations):
+    rnnc.compile(scaled_tanh())
+    (entry,) = folder.iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    for _ in range(2):
+        check(rnnc.compile(scaled_tanh()))
+    assert len(compilations) == 2
+
+
+def test_a_users_pass_or_cache_false_writes_nothing(folder):
+    class Mine(ModulePass):
+        name = "mine"
+
+        def apply(self, ctx, op):
+            pass
+
+    rnnc.compile(scaled_tanh(), pipeline=rnnc.Pipeline.default().insert_after("set-target", Mine()))
+    rnnc.compile(scaled_tanh(), cache=False)
+    assert not folder.exists()
+
+
+def test_another_packages_kernel_switches_the_cache_off(compilations):
+    rnnc.compile(scaled_tanh())
+    kernel = register_kernel(Kernel("mine", "softmax", lambda call, b: None))
+    try:
+        rnnc.compile(scaled_tanh())
+    finally:
+        unregister_kernel(kernel)
+    assert len(compilations) == 2
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(folder):
+    folder.write_text("a file in the way")
+    check(rnnc.compile(scaled_tanh()))
+
+
+def test_the_entry_used_longest_ago_makes_room(folder, monkeypatch, compilations):
+    for scale in (1.0, 2.0):
+        rnnc.compile(scaled_tanh(scale))
+    for entry in folder.iterdir():
+        os.utime(entry, (0, 0))
+    monkeypatch.setattr(cache, "MAX_BYTES", int(2.5 * entry.stat().st_size))
+    for scale, expected in ((1.0, 2), (3.0, 3), (1.0, 3), (2.0, 4)):
+        rnnc.compile(scaled_tanh(scale))
+        assert len(compilations) == expected

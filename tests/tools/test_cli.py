@@ -1,0 +1,176 @@
+import ctypes
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+
+import rnnc
+from rnnc.tools.cli import main
+from tests.small_models import parse, ramp, scaled_tanh, squeeze_all, sum_along
+
+X = ramp(2, 3)
+PLUGIN = """
+from xdsl.passes import ModulePass
+from rnnc.dialects import prim
+from rnnc.rewrites.patterns import apply_patterns, rule
+
+@rule
+def cheap_tanh(op: prim.TanhOp, b):
+    x = b.tensor(op.input)
+    return x - x * x * x / 3.0
+
+class CheapTanh(ModulePass):
+    name = "cheap-tanh"
+
+    def apply(self, ctx, op):
+        apply_patterns(op, [cheap_tanh])
+"""
+WITH_PLUGIN = "--load plugin.py --insert-after set-target cheap-tanh"
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs a command line, and returns its status, standard output and standard error."""
+    monkeypatch.chdir(tmp_path)
+    for make in (scaled_tanh, squeeze_all, sum_along):
+        onnx.save(make(), f"{make.__name__}.onnx")
+    Path("cut.onnx").write_bytes(Path("scaled_tanh.onnx").read_bytes()[:60])
+    Path("plugin.py").write_text(PLUGIN)
+    np.savez("in.npz", x=X)
+    np.savez("double.npz", x=X.astype(float))
+
+    def run(line):
+        try:
+            status = main(line.split())
+        except SystemExit as exit:
+            status = exit.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_version(command):
+    assert command("--version")[:2] == (0, f"rnnc {rnnc.__version__}\n")
+
+
+def test_import_then_run(command):
+    assert command("import scaled_tanh.onnx -o m.mlir") == (0, "", "")
+    assert 'loc("squash")' in Path("m.mlir").read_text()
+    assert command("run m.mlir --inputs in.npz --check -o out.npz")[:2] == (0, "")
+    np.testing.assert_allclose(np.load("out.npz")["y"], np.tanh(2 * X), atol=1e-6)
+
+
+def test_seeded_inputs_follow_the_shape_and_the_seed(command):
+    first, again, other = (
+        command(f"run scaled_tanh.onnx --shape x=7x? --seed {seed}")[1] for seed in (1, 1, 2)
+    )
+    assert first.startswith("y: float32 [7, 3]\n")
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("level", "text"),
+    [("prim", "prim.tanh"), ("loops", "scf.for"), ("llvm", "define"), ("asm", ".text")],
+)
+def test_compile_emits_a_level(command, level, text):
+    status, output, _ = command(f"compile scaled_tanh.onnx --emit {level}")
+    assert status == 0
+    assert text in output
+
+
+def test_a_shared_library_runs_as_its_header_says(command):
+    status, output, _ = command(
+        "compile scaled_tanh.onnx --shape x=2x3 --emit so --name f -o f.so -g"
+    )
+    assert status == 0
+    assert [line.split()[0] for line in output.splitlines()] == ["code", "weights", "workspace"]
+    assert b"f.mlir" in Path("f.so").read_bytes()
+    assert 'loc("squash")' in Path("f.mlir").read_text()
+
+    size = int(re.search(r"#define F_WORKSPACE_BYTES (\d+)", Path("f.h").read_text())[1])
+    y, memory = np.empty_like(X), np.empty(size + 64, np.uint8)
+    workspace = memory[-memory.ctypes.data % 64 :]
+    assert ctypes.CDLL(str(Path("f.so").resolve())).f_run(X.ctypes, y.ctypes, workspace.ctypes) == 0
+    np.testing.assert_allclose(y, np.tanh(2 * X), atol=1e-6)
+
+
+def test_one_module_needs_its_ranks_and_axes_decided(command):
+    assert "--shape x=" in command("import squeeze_all.onnx")[2]
+    assert "-> (tensor<3xf32>" in command("import squeeze_all.onnx --shape x=1x3")[1]
+    assert "--value axes=" in command("import sum_along.onnx")[2]
+    assert "-> tensor<2xf32>" in command("import sum_along.onnx --value axes=1")[1]
+
+
+def test_checks_find_a_wrong_pass(command):
+    run = "run scaled_tanh.onnx --inputs in.npz"
+    assert command(f"{run} --check-each")[0] == 0
+    status, _, errors = command(f"{run} {WITH_PLUGIN} --check")
+    assert status == 1
+    assert "differs from the interpreter: output 'y' at [0, 0]" in errors
+    status, _, errors = command(f"{run} {WITH_PLUGIN} --check-each")
+    assert status == 1
+    assert "the pass cheap-tanh changed a result" in errors
+    assert command(f"{run} {WITH_PLUGIN} --check --tolerance 2")[0] == 0
+
+
+def test_bench_compares_only_results_that_agree(command):
+    status, output, _ = command("bench scaled_tanh.onnx --rounds 1")
+    assert status == 0
+    assert [line.split()[0] for line in output.splitlines()] == ["rnnc", "ONNX", "Speed-up"]
+    assert "differs from ONNX Runtime" in command(f"bench scaled_tanh.onnx {WITH_PLUGIN}")[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("run missing.onnx", 1, "missing.onnx"),
+        ("run cut.onnx", 1, "cut.onnx"),
+        ("run .", 1, "cannot read ."),
+        ("run scaled_tanh.onnx --inputs missing.npz", 1, "cannot read missing.npz"),
+        ("run scaled_tanh.onnx --inputs cut.onnx", 1, "not an .npz file"),
+        ("run scaled_tanh.onnx --inputs double.npz", 1, "'x' must be float32, found float64"),
+        ("run sum_along.onnx --inputs in.npz", 1, "missing input 'axes'"),
+        ("run scaled_tanh.onnx --shape y=1x3", 1, "unknown input 'y'"),
+        ("import scaled_tanh.onnx --shape x=1x4", 1, "'x'"),
+        ("run scaled_tanh.onnx --threads 2", 1, "threads=2 is not supported"),
+        ("run scaled_tanh.onnx --load plugin.py", 1, "add `--insert-after PASS cheap-tanh`"),
+        ("compile scaled_tanh.onnx --emit asm --target vax", 1, "unknown target 'vax'"),
+        ("run scaled_tanh.onnx --shape x=1,3", 2, "expected a shape such as"),
+        ("compile scaled_tanh.onnx --emit pdf", 2, "invalid choice"),
+        ("walk", 2, "invalid choice"),
+    ],
+)
+def test_a_refusal_is_short_and_keeps_the_old_output(command, line, status, message):
+    Path("out").write_text("old")
+    found, output, errors = command(f"{line} -o out")
+    assert (found, output) == (status, "")
+    assert message in errors
+    assert status == 2 or errors.count("\n") <= 3
+    assert Path("out").read_text() == "old"
+
+
+def test_ctrl_c_stops_a_loop_that_never_ends(tmp_path):
+    endless = parse("""
+        g (float[1] x) => (float[1] y) <bool always = {1}> {
+            y = Loop<body = b (int64 i, bool go, float[1] v) => (bool again, float[1] w) {
+                w = Tanh(v)
+                not_nan = Equal(w, w)
+                again = Squeeze(not_nan)
+            }>("", always, x)
+        }""")
+    onnx.save(endless, tmp_path / "m.onnx")
+    words = [sys.executable, "-m", "rnnc.tools.cli", "run", tmp_path / "m.onnx", "--time-passes"]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("convert-to-llvm" in line for line in process.stderr)
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(1)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == -signal.SIGINT
+        finally:
+            process.kill()
