@@ -6,6 +6,8 @@ _PASSES = {
     "prim": [
         *("claim-composites", "inline-composites", "inline-calls", "infer-shapes", "simplify"),
         # Optimisations
+        *("count-loops", "unroll-scans{max_steps=1}", "infer-shapes", "simplify"),
+        *("hoist-from-loops", "push-slices", "sink-transposes", "simplify", "fold-scales"),
         *("insert-checks", "fuse-kernels", "form-views"),
     ],
     "loops": [

@@ -143,7 +143,8 @@ def _products_and_epilogues(ahead: Sequence[TensorOp]) -> list[SSAValue]:
     for op in ahead:
         users = (use.operation for v in op.operands if v in following for use in v.uses)
         follows = not following.isdisjoint(op.operands) and members.issuperset(users)
-        if _is_product(op) or follows:
+        # Work on a part of a product would need another pass over it.
+        if _is_product(op) or (follows and not isinstance(op, prim.SliceOp)):
             following.update(op.results)
             if not isinstance(op, prim.ViewOp):
                 moved += op.results
