@@ -16,7 +16,7 @@ from string import ascii_lowercase
 
 import numpy as np
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, f32, i1, i32, i64
+from xdsl.dialects.builtin import ModuleOp, bf16, f16, f32, f64, i1, i32, i64
 from xdsl.ir import Block, Region
 from xdsl.rewriter import InsertPoint
 
@@ -35,8 +35,8 @@ from rnnc.dialects.symbolic import (
 )
 
 ELEMENTS = [
-    element_of(name)
-    for name in ["bool", "float16", "bfloat16", "float32", "float64", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
+    *(i1, f16, bf16, f32, f64),
+    *(element_of(f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)),
 ]
 STATIC_SIZES = [0, *[1, 2, 3] * 4, 4, 4, 5, 7, 8, 8, 17, 33]
 DYNAMIC_SIZES = [0, 1, 1, 2, 3, 4, 5, 9]

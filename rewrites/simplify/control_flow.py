@@ -43,9 +43,8 @@ def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValu
 def trim_loop(op: prim.ScanOp | prim.WhileOp, b: Builder) -> Replacement:
     """Drop the states that never change or that nothing needs, and unused inputs and outputs."""
     block, count = op.body.block, len(op.states)
-    end = _terminator(block)
-    condition = end.operands[: isinstance(op, prim.WhileOp)]
-    next_values = end.operands[len(condition) :]
+    first = int(isinstance(op, prim.WhileOp))
+    next_values = _terminator(block).operands[first:]
     states = sorted(i for i in _needed_states(op, next_values) if not op.keeps_state(i))
     rows = [i for i in range(count, len(block.args)) if block.args[i].first_use]
     kept = states + [i for i in range(count, len(op.results)) if op.results[i].first_use]
@@ -55,14 +54,15 @@ def trim_loop(op: prim.ScanOp | prim.WhileOp, b: Builder) -> Replacement:
     fields = b.fields(op) | {"states": [op.states[i] for i in states]}
     if isinstance(op, prim.ScanOp):
         fields["inputs"] = [op.inputs[i - count] for i in rows]
-    end.operands = [*condition, *(next_values[i] for i in kept)]
-    for i, argument in enumerate(block.args):
+    # The old loop stays whole, since the analysis may come across it until it is replaced.
+    body = op.body.clone()
+    end = _terminator(body.block)
+    end.operands = [*end.operands[:first], *(end.operands[first + i] for i in kept)]
+    for i, argument in enumerate(body.block.args):
         if i < count and i not in states and argument.first_use:
             argument.replace_all_uses_with(b.cast(b.tensor(op.states[i]), argument.type).value)
         if i not in states + rows:
-            block.erase_arg(argument)
-    body = Rewriter.move_region_contents_to_new_regions(op.body)
-    b.shapes.forget(op)
+            body.block.erase_arg(argument)
     results = dict(zip(kept, b.ops(type(op), regions=[body], **fields), strict=True))
     starts = dict(enumerate(map(b.tensor, op.states)))
     return [(starts | results).get(i) if r.first_use else None for i, r in enumerate(op.results)]

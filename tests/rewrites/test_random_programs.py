@@ -1,5 +1,7 @@
 """The analysis and the passes that rest on it, held to the interpreter on random programs."""
 
+from contextlib import suppress
+
 import pytest
 from xdsl.dialects import func
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -60,6 +62,21 @@ class Witness(Interpreter):
         return arrays
 
 
+class Culprit(Interpreter):
+    """Notes which ops fail, the innermost first."""
+
+    def __init__(self):
+        super().__init__()
+        self.failed = []
+
+    def op(self, op):
+        try:
+            return super().op(op)
+        except RunError as error:
+            self.failed.append((op, error))
+            raise
+
+
 def test_inferred_shapes_and_elements_are_those_that_come_out(seed):
     program = random_program(seed)
     for case in range(3):
@@ -96,21 +113,13 @@ def test_a_check_fails_before_any_op_can(seed):
     checked = after("insert-checks", program.module)
     assert format_mlir(after("insert-checks", checked)) == format_mlir(checked)
 
-    class Unchecked(Interpreter):
-        def op(self, op):
-            try:
-                return super().op(op)
-            except RunError as error:
-                is_index = "is out of range" in error.message
-                assert isinstance(op, prim.CheckOp) or is_index or hasattr(error, "is_known"), error
-                error.is_known = True
-                raise
-
     for case in range(5):
-        try:
-            Unchecked().block(entry_function(checked).body.block, program.inputs(case, 0.5))
-        except RunError:
-            assert isinstance(outcome(program.module, program.inputs(case, 0.5)), RunError)
+        inputs, run = program.inputs(case, mistakes=0.5), Culprit()
+        with suppress(RunError):
+            run.block(entry_function(checked).body.block, inputs)
+        assert bool(run.failed) == isinstance(outcome(program.module, inputs), RunError)
+        for op, error in run.failed[:1]:
+            assert isinstance(op, prim.CheckOp) or "is out of range" in error.message, error
 
 
 def test_static_arguments_make_static_results(seed):
