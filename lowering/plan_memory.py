@@ -47,8 +47,9 @@ def _lifetimes(function: func.FuncOp) -> dict[buffer.AllocOp, tuple[int, float]]
 
     def number(op: Operation) -> None:
         starts[op] = len(starts)
-        for inner in (inner for region in op.regions for inner in region.ops):
-            number(inner)
+        for block in (block for region in op.regions for block in region.blocks):
+            for inner in block.ops:
+                number(inner)
         ends[op] = len(starts) - 1
 
     def last_use(op: Operation, block: Block) -> float:

@@ -60,28 +60,27 @@ class TensorView:
 
     def read(self) -> NDArray[Any]:
         """A copy of the elements, with one axis per mode."""
-        return np.asarray(self.array.reshape(-1)[self._positions()])
+        return np.array(self._strided(), order="C").reshape(self._shape())
 
     def write(self, values: ArrayLike) -> None:
         """Store `values`, which broadcast to one axis per mode."""
-        positions = self._positions()
-        if np.unique(positions).size != positions.size:
+        if not _is_one_to_one(self.layout):
             raise LayoutError(f"cannot write through {self.layout}: its coordinates share offsets")
         try:
             # The copy lets `values` alias the array.
-            stored = np.broadcast_to(np.array(values), positions.shape)
+            stored = np.broadcast_to(np.array(values), self._shape())
         except ValueError:
             raise LayoutError(
-                f"cannot write values of shape {np.shape(values)} to modes of {positions.shape}"
+                f"cannot write values of shape {np.shape(values)} to modes of {self._shape()}"
             ) from None
-        self.array.reshape(-1)[positions] = stored
+        target = self._strided()
+        target[...] = stored.reshape(target.shape)
 
     def copy_from(self, source: TensorView) -> None:
         """`self[i] = source[i]` for every flat index, even where the two overlap."""
         if source.layout.size != self.layout.size:
             raise LayoutError(f"cannot copy {source.layout} to {self.layout}: the sizes differ")
-        shape = [_constant(mode.size) for mode in self.layout.modes]
-        self.write(source.read().reshape(shape, order="F"))
+        self.write(source.read().reshape(self._shape(), order="F"))
 
     def slice(self, selection: Selection) -> TensorView:
         return self._part(*slice_layout(self.layout, selection))
@@ -102,8 +101,30 @@ class TensorView:
     def _part(self, layout: Layout, offset: Size) -> TensorView:
         return TensorView(self.array, layout, self.offset + _constant(offset))
 
-    def _positions(self) -> NDArray[np.int64]:
-        return np.asarray(offset_table(self.layout) + self.offset)
+    def _shape(self) -> tuple[int, ...]:
+        return tuple(_constant(mode.size) for mode in self.layout.modes)
+
+    def _strided(self) -> NDArray[Any]:
+        """NumPy's view of the same elements, with an axis for each leaf, the slowest first."""
+        leaves = [leaf for mode in self.layout.modes for leaf in mode.leaves[::-1] if leaf[0] != 1]
+        shape = [_constant(extent) for extent, _ in leaves]
+        strides = [_constant(stride) * self.array.itemsize for _, stride in leaves]
+        if 0 in shape:
+            return np.empty(shape, self.array.dtype)
+        return np.ndarray(
+            shape, self.array.dtype, self.array, self.offset * self.array.itemsize, strides
+        )
+
+
+def _is_one_to_one(layout: Layout) -> bool:
+    reach = 0
+    for stride, extent in sorted((abs(_constant(s)), _constant(e)) for e, s in layout.leaves):
+        if extent > 1 and stride <= reach:
+            # The leaves interleave, and may or may not collide.
+            offsets = offset_table(layout)
+            return np.unique(offsets).size == offsets.size
+        reach += (extent - 1) * stride
+    return True
 
 
 def _constant(size: Size) -> int:
