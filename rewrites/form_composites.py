@@ -10,13 +10,13 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
-from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from rnnc.dialects import composite
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.decompose.registry import Decomposition, decomposition_of
 from rnnc.rewrites.functions import symbols_of
+from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
 
@@ -77,6 +77,7 @@ class _Former:
         self.module.body.block.add_op(function)
         try:
             _fill(block, type(op), op.properties, op.result_types, meaning)
+            erase_dead_ops(function)
             self.form(function)
         except CompileError as error:
             raise CompileError(f"{op.name}: {error.message}", op.location) from None
@@ -96,9 +97,6 @@ def _fill(
     results = meaning.build(stand_in, b)
     b.insert(func.ReturnOp(*(b.cast(x, t).value for x, t in zip(results, types, strict=True))))
     stand_in.drop_all_references()
-    for op in list(block.walk(reverse=True, region_first=True)):
-        if is_trivially_dead(op):
-            Rewriter.erase_op(op)
 
 
 def _inputs(op: TensorOp) -> list[tuple[str, SSAValue]]:

@@ -9,8 +9,8 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects import composite
 from rnnc.dialects.builder import Builder
-from rnnc.dialects.elements import as_tensor_type
 from rnnc.dialects.entry import ENTRY_NAME
+from rnnc.rewrites.patterns import is_tensor_level
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import inherit_location
 
@@ -18,11 +18,6 @@ from rnnc.support.locations import inherit_location
 def symbols_of(module: ModuleOp) -> dict[str, Operation]:
     names = ((op.get_attr_or_prop("sym_name"), op) for op in module.ops)
     return {name.data: op for name, op in names if isinstance(name, StringAttr)}
-
-
-def works_on_tensors(function: func.FuncOp) -> bool:
-    signature = function.function_type
-    return any(as_tensor_type(type) for type in (*signature.inputs, *signature.outputs))
 
 
 def in_use(module: ModuleOp) -> Iterator[Operation]:
@@ -46,7 +41,7 @@ def _is_removable(op: Operation) -> bool:
         isinstance(op, func.FuncOp)
         and op.sym_visibility == StringAttr("private")
         and op.sym_name.data != ENTRY_NAME
-        and works_on_tensors(op)
+        and is_tensor_level(op)
     )
 
 

@@ -8,7 +8,8 @@ from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
-from rnnc.rewrites.functions import inline_functions, works_on_tensors
+from rnnc.rewrites.functions import inline_functions
+from rnnc.rewrites.patterns import is_tensor_level
 
 
 @dataclass(frozen=True)
@@ -30,4 +31,4 @@ def _callee(op: Operation) -> SymbolRefAttr | None:
     caller = op.parent_op()
     while caller is not None and not isinstance(caller, func.FuncOp):
         caller = caller.parent_op()
-    return op.callee if caller is not None and works_on_tensors(caller) else None
+    return op.callee if caller is not None and is_tensor_level(caller) else None

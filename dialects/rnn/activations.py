@@ -26,6 +26,10 @@ class Activation:
     name: str
     parameters: tuple[float, ...] = ()
 
+    @property
+    def is_finite(self) -> bool:
+        return all(map(math.isfinite, self.parameters))
+
     def __str__(self) -> str:
         arguments = ", ".join(map(repr, self.parameters))
         return f"{self.name}({arguments})" if arguments else self.name
@@ -38,7 +42,8 @@ class Activation:
             raise ValueError(f"{text!r} is none of {', '.join(PARAMETER_COUNTS)}")
         name, count = match[1], PARAMETER_COUNTS[match[1]]
         parameters = tuple(map(float, match[2].split(","))) if match[2] else ()
-        if len(parameters) != count or not all(map(math.isfinite, parameters)):
+        activation = Activation(name, parameters)
+        if len(parameters) != count or not activation.is_finite:
             wanted = ("no parameters", "a finite alpha", "a finite alpha and beta")[count]
             raise ValueError(f"{name} takes {wanted}, got {text!r}")
-        return Activation(name, parameters)
+        return activation

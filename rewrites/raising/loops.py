@@ -1,0 +1,102 @@
+"""A scan whose body is one step of a layer becomes the layer."""
+
+from xdsl.ir import Operation, SSAValue
+
+from rnnc.dialects import prim, rnn
+from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.tensor_op import TensorOp
+from rnnc.rewrites.batching import batch, can_batch
+from rnnc.rewrites.hoist_from_loops import hoist_invariant
+from rnnc.rewrites.loop_body import LoopBody, insert_copy, steps_of
+from rnnc.rewrites.patterns import Replacement, rule
+
+
+def only_layer(loop: Operation | None) -> rnn.LayerOp | None:
+    """The layer in the body of a scan that has exactly one."""
+    ops = loop.body.block.ops if isinstance(loop, prim.ScanOp) else ()
+    layers = [op for op in ops if isinstance(op, rnn.LayerOp)]
+    return layers[0] if len(layers) == 1 else None
+
+
+@rule
+def hoist_weights(op: TensorOp, b: Builder) -> Replacement:
+    """scan { layer(x, h, f(w)) } -> f(w); scan { layer(x, h, _) }"""
+    return hoist_invariant.rewrite(op, b) if only_layer(op.parent_op()) else None
+
+
+@rule
+def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
+    """scan(h0, xs) { h = layer(f(x), h); yield h, h } -> layer(f(xs), h0)"""
+    layer = only_layer(op)
+    if layer is None or layer.is_bidirectional or layer.lengths is not None:
+        return None
+    body = LoopBody(op)
+    weights = layer.sweeps()[0].weights.values()
+    if b.shapes.shape(layer.x)[0] != 1 or not all(map(body.is_outside, weights)):
+        return None
+
+    # The loop's states are the layer's, in any order, and each of its outputs is `h`.
+    carried = [_unviewed(state, b, prim.BroadcastOp) for state in layer.initial_states]
+    last = layer.results[-len(carried) :]
+    following = {s: _unviewed(y, b) for s, y in zip(body.states, body.next_states, strict=True)}
+    if len(carried) != len(following) or following != dict(zip(carried, last, strict=True)):
+        return None
+    if any(_unviewed(row, b) not in (layer.h_n, layer.output) for row in body.output_rows):
+        return None
+    if (x := _every_input(layer.x, body, b)) is None:
+        return None
+
+    initial = dict(zip(body.states, map(b.tensor, op.states), strict=True))
+    states = {
+        name: initial[state].reshape(*b.shapes.shape(own))
+        for name, state, own in zip(("initial_h", "initial_c"), carried, last, strict=False)
+    }
+    results = b.rebuild(
+        layer,
+        x=x.broadcast_to((steps_of(op, b), *b.shapes.shape(layer.x)))[:, 0],
+        direction="reverse" if op.reverse.value.data else "forward",
+        output_sequence=bool(body.output_rows),
+        **states,
+    )
+    final = dict(zip(carried, results[-len(carried) :], strict=True))
+    tensors = [*map(final.__getitem__, body.states), *[results[0]] * len(body.output_rows)]
+    return [y.reshape(*b.shapes.shape(old)) for y, old in zip(tensors, op.results, strict=True)]
+
+
+def _every_input(x: SSAValue, body: LoopBody, b: Builder) -> Tensor | None:
+    """`x` in every step, if it needs no state. The body's checks of outer sizes come along."""
+    recurrent, varying = body.dependents(body.states), body.dependents(body.block.args)
+    ops = body.needed_for([x])
+    batched = [op for op in ops if op.results and op.results[0] in varying]
+    checks = [op for op in ops if op not in batched]
+    if (
+        x in recurrent
+        or not all(can_batch(op, body) for op in batched)
+        or not all(isinstance(op, prim.CheckOp) for op in checks)
+        or not all(body.is_outside(value) for op in checks for value in op.operands)
+    ):
+        return None
+    for check in checks:
+        insert_copy(b, check, {})
+    stacked = body.inputs(b)
+    for op in batched:
+        if can_batch(op, body):
+            stacked[op.results[0]] = batch(op, stacked, b)
+    return stacked.get(x) or b.tensor(x)
+
+
+def _unviewed(value: SSAValue, b: Builder, *also: type[prim.ViewOp]) -> SSAValue:
+    """`value` from before the views that keep its elements in their order.
+
+    A broadcast of a state is one too, as long as the state keeps its shape.
+    """
+    while isinstance(view := value.owner, prim.ViewOp):
+        if isinstance(view, prim.TransposeOp):
+            shape = b.shapes.shape(view.input)
+            axes = [a for a in view.axes.get_values() if a != prim.NEW_AXIS and shape[a] != 1]
+            if axes != sorted(axes):
+                break
+        elif not isinstance(view, (prim.ReshapeOp, prim.CastOp, *also)):
+            break
+        value = view.input
+    return value
