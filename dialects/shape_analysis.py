@@ -147,13 +147,8 @@ class ShapeAnalysis(ShapeContext):
             kind, field = (prim.ItemOp, "position") if origin.is_element else (prim.DimOp, "axis")
             position = {field: as_attribute(origin.position)}
             op = kind.assemble({"input": origin.value}, position, result_types=[IndexType()])
-            owner = origin.value.owner
-            start = isinstance(owner, Block)
-            Rewriter.insert_op(
-                op, InsertPoint.at_start(owner) if start else InsertPoint.after(owner)
-            )
-            index = self._indices[name] = op.result
-            index.name_hint = name
+            index = self._indices[name] = _read_once(op)
+            index.name_hint = index.name_hint or name
         return index
 
     def defer(self, requirement: Requirement) -> None:
@@ -287,6 +282,20 @@ class ShapeAnalysis(ShapeContext):
             if not _is_parameter(origin.value):
                 self._anchors.add(origin.value.owner)
         return self._symbols[origin]
+
+
+def _read_once(op: prim.DimOp | prim.ItemOp) -> SSAValue:
+    """Insert `op` right behind its operand's definition, unless an equal one stands there."""
+    owner = op.input.owner
+    point = InsertPoint.at_start(owner) if isinstance(owner, Block) else InsertPoint.after(owner)
+    other = point.insert_before
+    while isinstance(other, prim.DimOp | prim.ItemOp):
+        if (type(other), other.input, other.properties) == (type(op), op.input, op.properties):
+            op.drop_all_references()
+            return other.result
+        other = other.next_op
+    Rewriter.insert_op(op, point)
+    return op.result
 
 
 def _if_fits(size: Size | None, element: Attribute) -> Size | None:

@@ -1,13 +1,14 @@
 """The passes that lead to each level of the IR from the one before."""
 
 _PASSES = {
-    "graph": ["infer-shapes", "simplify"],
+    "graph": ["infer-shapes", "simplify", "raise-cells"],
     "composite": ["insert-checks", "form-composites"],
     "prim": [
         *("claim-composites", "inline-composites", "inline-calls", "infer-shapes", "simplify"),
         # Optimisations
         *("count-loops", "unroll-scans{max_steps=1}", "infer-shapes", "simplify"),
-        *("hoist-from-loops", "push-slices", "sink-transposes", "simplify", "fold-scales"),
+        *("hoist-from-loops", "push-slices", "sink-transposes", "simplify"),
+        *("fold-scales", "fold-lookups"),
         *("insert-checks", "fuse-kernels", "form-views"),
     ],
     "loops": [

@@ -4,6 +4,8 @@ A result of the function, a row of a loop's output and a piece of a concatenatio
 *home*, and so has whatever they are a transpose or a reshape of.
 """
 
+from typing import TypeAlias
+
 from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects import prim
@@ -16,11 +18,16 @@ from rnnc.lowering.bufferize.bufferizer import Bufferizer
 from rnnc.lowering.kernels.launch import Access
 
 
+Homes: TypeAlias = dict[SSAValue, Access]
+"""The home of a value, and of the views between it and the user that wants it there."""
+
+
 def destination(b: Bufferizer, value: SSAValue) -> Access:
     """The home of `value`, or else new room for it."""
     if value not in b.reserved:
-        home = _home(b, value)
-        b.reserved[value] = home or b.allocate(b.shape(value), element_type(value), value.name_hint)
+        b.reserved |= _homes(b, value) or {
+            value: b.allocate(b.shape(value), element_type(value), value.name_hint)
+        }
     return b.reserved[value]
 
 
@@ -31,24 +38,25 @@ def piece(whole: Access, axis: int, start: Size, count: Size) -> Access:
     return whole.through(Layout.of_modes(modes), offset)
 
 
-def _home(b: Bufferizer, value: SSAValue) -> Access | None:
+def _homes(b: Bufferizer, value: SSAValue) -> Homes:
     for use in value.uses:
         user = use.operation
         if not isinstance(value.owner, Operation) or user.parent is not value.owner.parent:
             continue
+        home, views = None, Homes()
         try:
             if (user, use.index) in b.wanted:
                 home = b.wanted[user, use.index]()
             elif isinstance(user, prim.ConcatOp):
                 home = _in_concat(b, user, use.index)
-            else:
-                home = _through_view(b, user) if isinstance(user, prim.ViewOp) else None
+            elif isinstance(user, prim.ViewOp):
+                home, views = _through_view(b, user)
         except LayoutError:
             continue
         # Sizes that are equal only once a later check has passed are not equal yet.
         if home is not None and home.shape == b.shape(value):
-            return home
-    return None
+            return views | {value: home}
+    return {}
 
 
 def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int) -> Access | None:
@@ -59,20 +67,19 @@ def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int) -> Access | None:
     return piece(destination(b, op.result), axis, sum(counts[:index]), counts[index])
 
 
-def _through_view(b: Bufferizer, op: prim.ViewOp) -> Access | None:
+def _through_view(b: Bufferizer, op: prim.ViewOp) -> tuple[Access | None, Homes]:
     shape = b.shape(op.input)
     if product(shape) != product(b.shape(op.result)) or not b.is_settled(b.shape(op.result)):
-        return None
+        return None, {}
     view, offset = view_through(op, Layout.row_major(shape), b.shapes)
-    if offset != 0 or (home := _home(b, op.result)) is None:
-        return None
-    layout = _undo(view, home.layout, shape)
+    if offset != 0 or not (views := _homes(b, op.result)):
+        return None, {}
+    layout = _undo(view, views[op.result].layout, shape)
     last = next((mode for mode in reversed(layout.modes) if mode.size != 1), None)
     # Other readers would pay for the scattered elements.
     if last is not None and last.leaves[0][1] != 1 and not op.input.has_one_use():
-        return None
-    b.reserved[op.result] = home
-    return home.through(layout)
+        return None, {}
+    return views[op.result].through(layout), views
 
 
 def _undo(view: Layout, home: Layout, shape: Shape) -> Layout:
