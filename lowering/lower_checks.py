@@ -19,8 +19,8 @@ TOO_LARGE = "a size is too large, and overflows"
 
 def _template(message: str, details: int, location: LocationAttr) -> str:
     """The text for `str.format`, in which only the details' places are special."""
-    first, *rest = message.split("{}", details)
-    pieces = [": ".join(filter(None, (describe(location), first))), *rest]
+    where, (first, *rest) = describe(location), message.split("{}", details)
+    pieces = [f"{where}: {first}" if where else first, *rest]
     escaped = [piece.replace("{", "{{").replace("}", "}}") for piece in pieces]
     return escaped[0] + "".join(f"{{{i}}}{piece}" for i, piece in enumerate(escaped[1:]))
 

@@ -35,6 +35,8 @@ from rnnc.lowering.kernels.tile_kernels import ENOUGH_ACCUMULATORS
 from rnnc.lowering.sizes import Sizes
 
 Point: TypeAlias = tuple[int, ...]
+Address: TypeAlias = tuple[Size, Size, Size | None]
+"""An offset, the stride of the lanes, and how many of them exist if not all."""
 Values: TypeAlias = Sequence[Value]
 
 
@@ -132,7 +134,7 @@ class LoopNest:
 
     def _address(
         self, tile: _Tile, spans: Sequence[_Span], point: Point, axis: int | None
-    ) -> tuple[Size, Size, Size | None]:
+    ) -> Address:
         """The offset of a point, the stride of its lanes along `axis`, and how many exist."""
         offset = tile.layout(point)
         if axis is None or self.lanes is None:
@@ -144,11 +146,12 @@ class LoopNest:
         whole = stride == 0 or tile.padded[axis] or at_least(count, self.lanes)
         return offset, stride, None if whole else count
 
-    def _load(
-        self, tile: _Tile, address: tuple[Size, Size, Size | None], lanes: int | None, to: Attribute
-    ) -> Value:
-        offset, stride, count = (None if size is None else self.sizes(size) for size in address)
-        assert offset is not None and stride is not None
+    def _emit_address(self, address: Address) -> tuple[Value, Value, Value | None]:
+        offset, stride, count = address
+        return self.sizes(offset), self.sizes(stride), None if count is None else self.sizes(count)
+
+    def _load(self, tile: _Tile, address: Address, lanes: int | None, to: Attribute) -> Value:
+        offset, stride, count = self._emit_address(address)
         value = self.e.load(tile.buffer, offset, lanes, stride, count)
         return self.e.convert("extf", value, to) if is_float(to) else value
 
@@ -177,14 +180,8 @@ class LoopNest:
                     value = self.e.convert("truncf", value, element) if is_float(element) else value
                 values[argument] = value.named(argument.name_hint or launch.terms[index].kind)
             for output, value in zip(launch.outputs, self._body(values), strict=True):
-                offset, stride, count = self._address(tiles[output], spans, point, axis)
-                self.e.store(
-                    self.e.broadcast(value, lanes),
-                    tiles[output].buffer,
-                    self.sizes(offset),
-                    self.sizes(stride),
-                    None if count is None else self.sizes(count),
-                )
+                address = self._emit_address(self._address(tiles[output], spans, point, axis))
+                self.e.store(self.e.broadcast(value, lanes), tiles[output].buffer, *address)
 
     def _body(self, values: dict[SSAValue, Value]) -> Values:
         e, location = self.e, self.e.location

@@ -1,0 +1,58 @@
+// RUN: rnnc-opt %s --split-input-file --verify-diagnostics -p insert-checks,fuse-kernels,form-views,bufferize | filecheck %s
+
+// Each element of the state is read only where it is written.
+// CHECK-LABEL: func.func @main
+// CHECK:         scf.for %time
+// CHECK-NEXT:      %[[STATE:\w+]] = layout.access %output0, layout = (4):(1)
+// CHECK-NEXT:      %[[ROW:\w+]] = layout.access %input1, layout = (4):(1), offset = [4*%time]
+// CHECK-NEXT:      kernel.launch (%[[STATE]], %[[ROW]]), outputs = (%[[STATE]])
+// CHECK-NOT:       kernel.launch
+// CHECK:         return
+func.func @main(%start: tensor<4xf32>, %x: tensor<9x4xf32>) -> tensor<4xf32> {
+  %total = prim.scan (%start), inputs = (%x), steps = [9] {
+  ^bb0(%sum: tensor<4xf32>, %row: tensor<4xf32>):
+    %next = prim.add %sum, %row : tensor<4xf32>
+    prim.yield %next : tensor<4xf32>
+  } : tensor<4xf32>
+  return %total : tensor<4xf32>
+}
+
+// -----
+
+// Negative: a product reads the whole state for each element. It writes the output's row instead.
+// CHECK-LABEL: func.func @main
+// CHECK:         scf.for %time
+// CHECK:           %[[ROW:\w+]] = layout.access %output1, layout = (4):(1), offset = [4*%time]
+// CHECK-NEXT:      outputs = (%[[ROW]]), terms = [dot]
+// CHECK:           %[[STATE:\w+]] = layout.access %output0, layout = (4):(1)
+// CHECK-NEXT:      outputs = (%[[STATE]]), terms = [element]
+func.func @main(%start: tensor<4xf32>, %w: tensor<4x4xf32>) -> (tensor<4xf32>, tensor<9x4xf32>) {
+  %last, %all = prim.scan (%start), steps = [9] {
+  ^bb0(%h: tensor<4xf32>):
+    %next = prim.contract %h, %w, equation = "k,kn->n" : tensor<4xf32>
+    prim.yield %next, %next : tensor<4xf32>, tensor<4xf32>
+  } : tensor<4xf32>, tensor<9x4xf32>
+  return %last, %all : tensor<4xf32>, tensor<9x4xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @main
+// CHECK:         %[[ROOM:\w+]] = buffer.alloc shape = [0]
+// CHECK:         scf.while
+// CHECK:           buffer.resize %[[ROOM]], shape = [%{{\w+}} + 1, 2], keep = true
+func.func @main(%again: tensor<i1>, %row: tensor<2xf32>) -> tensor<?x2xf32> {
+  %rows = prim.while %again {
+    %stop = prim.constant dense<false> : tensor<i1>
+    prim.yield %stop, %row : tensor<i1>, tensor<2xf32>
+  } : tensor<?x2xf32>
+  return %rows : tensor<?x2xf32>
+}
+
+// -----
+
+func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  // expected-error @below {{test.op cannot be lowered to loops}}
+  %y = "test.op"(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}

@@ -1,0 +1,58 @@
+// RUN: rnnc-opt %s -p fuse-kernels | filecheck %s
+
+// CHECK-LABEL: func.func @gates_share_a_kernel
+// CHECK:         kernel.fused ({{.*}}), shape = [4], terms = [dot, dot, element] {
+// CHECK-NEXT:    ^bb0(%[[A:\w+]]: tensor<f32>, %[[B:\w+]]: tensor<f32>, %[[H:\w+]]: tensor<f32>):
+// CHECK-NEXT:      %[[GATE:\w+]] = prim.sigmoid %[[A]]
+// CHECK-NEXT:      %[[KEPT:\w+]] = prim.mul %[[GATE]], %[[H]]
+// CHECK-NEXT:      %[[NEXT:\w+]] = prim.add %[[KEPT]], %[[B]]
+// CHECK-NEXT:      prim.yield %[[GATE]], %[[NEXT]]
+// CHECK-NOT:     kernel.fused
+func.func @gates_share_a_kernel(%h: tensor<4xf32>, %u: tensor<4x4xf32>, %v: tensor<4x4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %a = prim.contract %h, %u, equation = "k,kn->n" : tensor<4xf32>
+  %b = prim.contract %h, %v, equation = "k,kn->n" : tensor<4xf32>
+  %gate = prim.sigmoid %a : tensor<4xf32>
+  %kept = prim.mul %gate, %h : tensor<4xf32>
+  %next = prim.add %kept, %b : tensor<4xf32>
+  return %gate, %next : tensor<4xf32>, tensor<4xf32>
+}
+
+// CHECK-LABEL: func.func @splats_move_in_and_halves_widen
+// CHECK-NEXT:    kernel.fused (%x), shape = [2], terms = [sum] {
+// CHECK-NEXT:    ^bb0(%{{\w+}}: tensor<f32>):
+// CHECK-NEXT:      prim.constant dense<2.500000e-01> : tensor<f32>
+func.func @splats_move_in_and_halves_widen(%x: tensor<2x4xf16>) -> tensor<2xf32> {
+  %wide = prim.convert %x, to = f32 : tensor<2x4xf32>
+  %sum = prim.reduce %wide, kind = sum, axes = [1] : tensor<2xf32>
+  %quarter = prim.constant dense<0.25> : tensor<1xf32>
+  %quarters = prim.broadcast %quarter, shape = [2] : tensor<2xf32>
+  %mean = prim.mul %sum, %quarters : tensor<2xf32>
+  return %mean : tensor<2xf32>
+}
+
+// The exponentials are needed whole before any can be divided.
+// CHECK-LABEL: func.func @negative_reduction_between
+// CHECK:         %[[EXP:\w+]] = kernel.fused (%x), shape = [4], terms = [element]
+// CHECK:         kernel.fused (%[[EXP]]), shape = [], terms = [sum]
+// CHECK:         kernel.fused (%[[EXP]], %{{\w+}}), shape = [4], terms = [element, element]
+func.func @negative_reduction_between(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %exp = prim.exp %x : tensor<4xf32>
+  %sum = prim.reduce %exp, kind = sum, axes = [0] : tensor<f32>
+  %one = prim.transpose %sum, axes = [-1] : tensor<1xf32>
+  %sums = prim.broadcast %one, shape = [4] : tensor<4xf32>
+  %y = prim.div %exp, %sums : tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+
+// The check needs the first result, and guards the second.
+// CHECK-LABEL: func.func @negative_check_between
+// CHECK:         prim.neg
+// CHECK:         prim.check
+// CHECK:         prim.abs
+func.func @negative_check_between(%x: tensor<1xi64>) -> tensor<1xi64> {
+  %negated = prim.neg %x : tensor<1xi64>
+  %item = prim.item %negated : index
+  prim.check margins = [%item], message = "x must not be positive"
+  %y = prim.abs %negated : tensor<1xi64>
+  return %y : tensor<1xi64>
+}
