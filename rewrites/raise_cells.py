@@ -10,16 +10,16 @@ from xdsl.rewriter import InsertPoint
 from rnnc.dialects import prim
 from rnnc.dialects.elements import declared_shape, element_type
 from rnnc.rewrites.folding import FoldingBuilder
-from rnnc.rewrites.patterns import apply_patterns
+from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.rewrites.raising.cells import cells_ending_in
 from rnnc.rewrites.raising.columns import Columns
 from rnnc.rewrites.raising.layers import LayerWriter
-from rnnc.rewrites.raising.loops import hoist_weights, only_layer, raise_scan
+from rnnc.rewrites.raising.loops import only_layer, raise_loops
 
 
 @dataclass(frozen=True)
 class RaiseCellsPass(ModulePass):
-    """Turn written-out LSTM and GRU cells, and scans over one cell, into `rnn` layers.
+    """Turn written-out LSTM and GRU cells, and loops over one cell, into `rnn` layers.
 
     Cells of 16-bit floats stay, since they round after each op and a layer does not.
     """
@@ -30,9 +30,10 @@ class RaiseCellsPass(ModulePass):
         # Decompositions hold cells too, but raising one would undo the forming of its composite.
         if any(inner.dialect_name() == "composite" for inner in op.walk()):
             return
-        raised = _raise_cells(op)
-        if raised or any(map(only_layer, op.walk())):
-            apply_patterns(op, [hoist_weights, raise_scan])
+        if _raise_cells(op):
+            erase_dead_ops(op)
+        if any(map(only_layer, op.walk())):
+            raise_loops(op)
 
 
 def _raise_cells(module: ModuleOp) -> int:

@@ -46,7 +46,8 @@ def lstm(node: Node, b: Builder) -> Outputs:
 @entry("GRU")
 def gru(node: Node, b: Builder) -> Outputs:
     layer = _Layer(node, b, gates="zrn", wanted="rzn")
-    weights = dict(zip(("bias_ih", "bias_hh"), layer.biases(), strict=True))
+    bias_ih, bias_hh = layer.biases()
+    weights = {"bias_ih": bias_ih, "bias_hh": bias_hh}
     reset_after = node.flag("linear_before_reset")
     return layer.build(rnn.GruOp, weights, ["Sigmoid", "Tanh"], reset_after=reset_after)
 

@@ -1,27 +1,40 @@
-"""A scan whose body is one step of a layer becomes the layer."""
+"""A loop whose body is one step of a layer becomes the layer."""
 
+from typing import Any
+
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects import prim, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.elements import compute_type, element_type
 from rnnc.rewrites.batching import batch, can_batch
+from rnnc.rewrites.count_loops import scan_counted_reads, while_to_scan
 from rnnc.rewrites.hoist_from_loops import hoist_invariant
 from rnnc.rewrites.loop_body import LoopBody, insert_copy, steps_of
-from rnnc.rewrites.patterns import Replacement, rule
+from rnnc.rewrites.patterns import Replacement, Rule, apply_patterns, rule
+from rnnc.rewrites.simplify.control_flow import trim_loop
 
 
 def only_layer(loop: Operation | None) -> rnn.LayerOp | None:
-    """The layer in the body of a scan that has exactly one."""
-    ops = loop.body.block.ops if isinstance(loop, prim.ScanOp) else ()
+    """The layer in the body of a loop that has exactly one."""
+    ops = loop.body.block.ops if isinstance(loop, prim.ScanOp | prim.WhileOp) else ()
     layers = [op for op in ops if isinstance(op, rnn.LayerOp)]
     return layers[0] if len(layers) == 1 else None
 
 
-@rule
-def hoist_weights(op: TensorOp, b: Builder) -> Replacement:
-    """scan { layer(x, h, f(w)) } -> f(w); scan { layer(x, h, _) }"""
-    return hoist_invariant.rewrite(op, b) if only_layer(op.parent_op()) else None
+def raise_loops(module: ModuleOp) -> None:
+    """Loops round a layer first lose their counters and their invariant ops. No other changes."""
+    rules = map(_near_layer, (while_to_scan, scan_counted_reads, trim_loop, hoist_invariant))
+    apply_patterns(module, [*rules, raise_scan])
+
+
+def _near_layer(general: Rule[Any]) -> Rule[Any]:
+    def rewrite(op: Operation, b: Builder) -> Replacement:
+        loop = op if op.regions else op.parent_op()
+        return general.rewrite(op, b) if only_layer(loop) else None
+
+    return Rule(general.matches, rewrite)
 
 
 @rule
@@ -29,6 +42,9 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
     """scan(h0, xs) { h = layer(f(x), h); yield h, h } -> layer(f(xs), h0)"""
     layer = only_layer(op)
     if layer is None or layer.is_bidirectional or layer.lengths is not None:
+        return None
+    # The loop rounds a 16-bit state after every step, and a layer does not.
+    if compute_type(element_type(layer.x)) != element_type(layer.x):
         return None
     body = LoopBody(op)
     weights = layer.sweeps()[0].weights.values()
@@ -46,9 +62,8 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
     if (x := _every_input(layer.x, body, b)) is None:
         return None
 
-    initial = dict(zip(body.states, map(b.tensor, op.states), strict=True))
     states = {
-        name: initial[state].reshape(*b.shapes.shape(own))
+        name: b.tensor(op.states[body.states.index(state)]).reshape(*b.shapes.shape(own))
         for name, state, own in zip(("initial_h", "initial_c"), carried, last, strict=False)
     }
     results = b.rebuild(

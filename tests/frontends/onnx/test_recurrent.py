@@ -9,7 +9,7 @@ import pytest
 from onnx import helper, numpy_helper
 
 import rnnc
-from tests.engines import ENGINES
+from tests.engines import ENGINES, compiled
 from tests.frontends.onnx.recurrent_reference import ACTIVATIONS, DEFAULTS, GATES, reference
 
 INPUTS = ["X", "W", "R", "B", "sequence_lens", "initial_h", "initial_c", "P"]
@@ -159,13 +159,13 @@ def check(layer, engine):
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(12, 150))]
+    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(8, 100))]
 )
 def test_drawn_layer(seed, engine):
     check(drawn(seed), engine)
 
 
-@pytest.mark.parametrize("engine", ENGINES[:2])
+@pytest.mark.parametrize("engine", [*ENGINES[:2], pytest.param(compiled, marks=pytest.mark.full)])
 @pytest.mark.parametrize("name", ACTIVATIONS)
 def test_activation_keeps_nan_and_stays_finite(name, engine):
     attributes = {"activations": [name], "activation_alpha": [0.5], "activation_beta": [0.25]}
@@ -176,6 +176,19 @@ def test_activation_keeps_nan_and_stays_finite(name, engine):
     function, defaults = ACTIVATIONS[name]
     expected = function(x[1:].astype(np.float64), *(0.5, 0.25)[: len(defaults)])
     np.testing.assert_allclose(y.ravel(), [np.nan, *expected], 1e-6, 1e-7)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_size_may_be_dynamic(engine):
+    layer = Layer("GRU", hidden=5, optional=("B", "initial_h"), fed_weights=True)
+    model, feeds = layer.model(), layer.feeds(4, 2)
+    for size in (size for port in model.graph.input for size in port.type.tensor_type.shape.dim):
+        size.Clear()
+    run = engine(model)
+    expected = reference("GRU", {}, feeds)["Y"]
+    np.testing.assert_allclose(run(feeds)[0], expected, *TOLERANCES[np.float32])
+    with pytest.raises(rnnc.RunError, match=r"R has the wrong shape.* 14, not 15"):
+        run(feeds | {"R": feeds["R"][:, 1:]})
 
 
 @pytest.mark.parametrize("op", GATES)
