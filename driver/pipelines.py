@@ -13,6 +13,7 @@ _PASSES = {
     ],
     "loops": [
         *("bufferize", "merge-axes", "tile-kernels", "pack-weights", "merge-axes"),
+        "alternate-sweeps",
         *("plan-memory", "lower-checks", "generate-loops", "lower-layouts"),
     ],
     "llvm-dialect": ["expand-math", "convert-to-llvm"],

@@ -13,12 +13,14 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, SSAValue
 from xdsl.passes import ModulePass
+from xdsl.traits import IsTerminator
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.axes import estimate, long_axes, reshape_groups
+from rnnc.rewrites.equations import into_equation, into_result, split_merged_axes
 from rnnc.rewrites.loop_body import LoopBody, steps_of
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.simplify.views import slice_before_transpose
@@ -31,9 +33,6 @@ from rnnc.rewrites.storage_order import (
     untransposed,
     viewed,
 )
-
-LONG_ENOUGH = 8
-"""An axis of this size fills a vector, so a longer one is no better as the last."""
 
 
 class _Claim(IntEnum):
@@ -133,24 +132,22 @@ def through_window(op: prim.WindowOp, b: Builder) -> Tensor | None:
 
 @rule
 def through_reshape(op: prim.ReshapeOp, b: Builder) -> Tensor | None:
-    """reshape(transpose(x)) -> transpose(reshape(x)), if the axes that it joins stay together"""
+    """reshape(transpose(x)) -> transpose(reshape(x))
+
+    Axes that it joins, but that are stored apart, go where the longest of them is.
+    """
     x, shape = b.tensor(op.input), b.shapes.shape(op.result)
-    source, order, groups = untransposed(x)[0], storage_order(x), reshape_groups(x.shape, shape)
+    order, groups = storage_order(x), reshape_groups(x.shape, shape)
     if groups is None or b.shapes.requirements(op):
         return None
-    groups.sort(key=lambda group: order.index(group[0][0]))
-    if [axis for old, _ in groups for axis in old] != order:
+    groups.sort(key=lambda group: order.index(max(group[0], key=lambda a: estimate([x.shape[a]]))))
+    old_order, new_order = ([axis for group in groups for axis in group[i]] for i in (0, 1))
+    if old_order == list(range(x.rank)) and new_order == list(range(len(shape))):
         return None
-    new_order = [axis for _, new in groups for axis in new]
+    source = transposed(x, old_order)
     if isinstance(source.value.owner, prim.ReshapeOp):
         source = b.tensor(source.value.owner.input)
-    sizes = [shape[axis] for axis in new_order]
-    kept = long_axes(source.shape)
-    if [source.shape[axis] for axis in kept] == sizes:
-        return restored(transposed(source, kept), new_order, len(shape))
-    if source.value is op.input:
-        return None
-    return restored(source.reshape(*sizes), new_order, len(shape))
+    return restored(source.reshape(*(shape[axis] for axis in new_order)), new_order, len(shape))
 
 
 @rule
@@ -212,8 +209,8 @@ def through_concat(op: prim.ConcatOp, b: Builder) -> Tensor | None:
     shape = b.shapes.shape(op.result)
     main = max(pieces, key=lambda x: _claim(x, op.parent))
     # A concat copies what is stored elsewhere, and may as well transpose it.
-    is_here = _claim(main, op.parent) >= _Claim.STORED_HERE
-    order = storage_order(main) if is_here else long_axes(shape)
+    follows = _claim(main, op.parent) >= _Claim.STORED_HERE and not _only_leaves(op.result)
+    order = storage_order(main) if follows else long_axes(shape)
     order = [other for other in order if shape[other] != 1]
     if axis not in order:
         order = sorted([axis, *order]) if order == sorted(order) else [axis, *order]
@@ -221,6 +218,15 @@ def through_concat(op: prim.ConcatOp, b: Builder) -> Tensor | None:
         return None
     joined = b.concat([transposed(x, order) for x in pieces], order.index(axis))
     return restored(joined, order, len(shape))
+
+
+def _only_leaves(value: SSAValue) -> bool:
+    """Whether `value` goes into nothing but results of its block, whose order is fixed."""
+    return all(
+        user.has_trait(IsTerminator)
+        or (isinstance(user, prim.ViewOp | prim.ConcatOp) and _only_leaves(user.result))
+        for user in (use.operation for use in value.uses)
+    )
 
 
 @rule
@@ -235,58 +241,6 @@ def through_reduce(op: prim.ReduceOp, b: Builder) -> Tensor | None:
     return restored(result, [kept.index(axis) for axis in order if axis in kept], len(kept))
 
 
-@rule
-def into_equation(op: prim.ContractOp, b: Builder) -> Tensor | None:
-    """contract("km,kn->mn", transpose(x), w) -> contract("mk,kn->mn", x, w)"""
-    *labels, result = op.labels
-    sides = list(zip(map(b.tensor, op.operands), labels, strict=True))
-    units = {own[axis] for x, own in sides for axis, size in enumerate(x.shape) if size == 1}
-    orders = [[axis for axis in storage_order(x) if own[axis] not in units] for x, own in sides]
-    lhs, rhs = (
-        (transposed(x, order), "".join(own[axis] for axis in order))
-        for (x, own), order in zip(sides, orders, strict=True)
-    )
-    stored = _with_best_last([letter for letter in result if letter not in units], [lhs, rhs])
-    equation = f"{lhs[1]},{rhs[1]}->{''.join(stored)}"
-    if equation == op.equation.data:
-        return None
-    product = b.contract(equation, lhs[0], rhs[0])
-    product.value.name_hint = op.result.name_hint
-    return restored(product, [result.index(letter) for letter in stored], len(result))
-
-
-def _with_best_last(letters: list[str], sides: Sequence[tuple[Tensor, str]]) -> list[str]:
-    """Put last the axis that fills vectors best. Only a constant is contiguous along any axis."""
-
-    def lanes(letter: str) -> int:
-        holders = [(x, own) for x, own in sides if letter in own]
-        if not all(is_constant(x) or own[-1] == letter for x, own in holders):
-            return 1
-        x, own = holders[0]
-        return min(estimate([x.shape[own.index(letter)]]), LONG_ENOUGH)
-
-    if not letters or not any(is_constant(x) for x, _ in sides):
-        return letters
-    best = max(reversed(letters), key=lanes)
-    return [*(letter for letter in letters if letter != best), best]
-
-
-@rule
-def into_result(op: prim.TransposeOp, b: Builder) -> Tensor | None:
-    """transpose(contract("abk,kn->abn")) -> contract("abk,kn->ban"), if the last axis stays"""
-    product, axes = op.input.owner, op.axes.get_values()
-    if not isinstance(product, prim.ContractOp) or not op.input.has_one_use():
-        return None
-    lhs, rhs, result = product.labels
-    order = [axis for axis in axes if axis != prim.NEW_AXIS]
-    if order == sorted(order) or len(order) < len(result) or order[-1] != len(result) - 1:
-        return None
-    if product.parent is not op.parent:
-        return None
-    (y,) = b.rebuild(product, equation=f"{lhs},{rhs}->{''.join(result[a] for a in order)}")
-    return restored(y, [axes.index(axis) for axis in order], len(axes))
-
-
 @dataclass(frozen=True)
 class SinkTransposesPass(ModulePass):
     """Move transposes down until they cancel or join a product, and drop axes of size 1."""
@@ -298,4 +252,4 @@ class SinkTransposesPass(ModulePass):
         views = [merge_transposes, slice_before_transpose, through_window, through_reshape]
         computations = [through_elementwise, through_concat, through_reduce, into_equation]
         apply_patterns(op, [*views, *computations], once=True)
-        apply_patterns(op, [into_result])
+        apply_patterns(op, [split_merged_axes, into_result])

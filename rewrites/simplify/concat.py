@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.shape_rules import Shape, static_shape
-from rnnc.dialects.symbolic import Size, at_least, clamp
+from rnnc.dialects.symbolic import Size, at_least, ceildiv, clamp
 from rnnc.rewrites.patterns import rule
 
 
@@ -59,18 +59,24 @@ def slice_of_one_piece(op: prim.SliceOp, b: Builder) -> Tensor | None:
 
 @rule
 def slice_each_piece(op: prim.SliceOp, b: Builder) -> Tensor | None:
-    """slice(concat(x, y)) -> concat(slice(x), slice(y)), if nothing else reads the whole"""
+    """slice(concat(x, y)) -> concat(slice(x), slice(y))
+
+    If nothing else reads the whole, or if the slice would be copied into a concat anyway.
+    """
     concat = op.input.owner
-    if not isinstance(concat, prim.ConcatOp) or not op.input.has_one_use():
+    is_copied = all(isinstance(use.operation, prim.ConcatOp) for use in op.result.uses)
+    if not isinstance(concat, prim.ConcatOp) or not (op.input.has_one_use() or is_copied):
         return None
     axis, ranges, spans = concat.axis.value.data, op.ranges(b.shapes), _spans(concat, b)
     start, count, step = ranges[axis]
-    if step != 1 or static_shape([start, count, *(high for _, _, high in spans)]) is None:
+    sizes = static_shape([start, count, step, *(high for _, _, high in spans)])
+    if sizes is None or not at_least(step, 1):
         return None
     pieces: list[Tensor] = []
     for piece, low, high in spans:
-        first, stop = (clamp(end, low, high) for end in (start, start + count))
-        pieces.append(piece.slice(_with(ranges, axis, (first - low, stop - first, 1))))
+        first, stop = (clamp(ceildiv(end - start, step), 0, count) for end in (low, high))
+        taken = (start + first * step - low, stop - first, step)
+        pieces.append(piece.slice(_with(ranges, axis, taken if stop != first else (0, 0, 1))))
     return b.concat(pieces, axis)
 
 
