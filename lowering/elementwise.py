@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from xdsl.dialects import arith, math
-from xdsl.dialects.builtin import IntegerType, i1
+from xdsl.dialects.builtin import i1
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim, vec
@@ -19,6 +19,7 @@ from rnnc.dialects.elements import (
     is_bool,
     is_float,
     is_unsigned,
+    stored_type,
 )
 from rnnc.lowering.emitter import Emitter, Operand, Value
 from rnnc.support.errors import CompileError
@@ -48,15 +49,10 @@ _REDUCTION_OF: dict[type[Operation], str] = {
 }
 
 
-def signless(element: Attribute) -> Attribute:
-    """The type at the loops level of an element type of `prim`."""
-    return IntegerType(dtype_of(element).itemsize * 8) if is_unsigned(element) else element
-
-
 def emit_elementwise(e: Emitter, op: prim.ElementwiseOp, operands: Sequence[Operand]) -> Value:
     """`op` on scalars or vectors; a scalar beside a vector is broadcast."""
     types = [element_type(operand) for operand in op.operands]
-    values = [e.value(x, signless(type)) for x, type in zip(operands, types, strict=True)]
+    values = [e.value(x, stored_type(type)) for x, type in zip(operands, types, strict=True)]
     if isinstance(op, prim.SelectOp):
         return e.select(*values)
     if isinstance(op, prim.ConvertOp):
@@ -95,7 +91,7 @@ def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> V
     if x.is_float:
         return e.convert("extf" if grows else "truncf", x, to)
     extension = "extui" if _orders_unsigned(source) else "extsi"
-    return e.convert(extension if grows else "trunci", x, signless(to))
+    return e.convert(extension if grows else "trunci", x, stored_type(to))
 
 
 def _orders_unsigned(element: Attribute) -> bool:
@@ -177,5 +173,5 @@ def _saturate(e: Emitter, x: Value, to: Attribute) -> Value:
     limits = np.iinfo(dtype_of(to))
     beyond = float(limits.max + 1)  # A power of two, so that it is exact.
     inside = e.select(x < beyond, e.max(x, float(limits.min)), 0.0)
-    integer = e.convert("fptoui" if is_unsigned(to) else "fptosi", inside, signless(to))
+    integer = e.convert("fptoui" if is_unsigned(to) else "fptosi", inside, stored_type(to))
     return e.select(x >= beyond, limits.max, integer)

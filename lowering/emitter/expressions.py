@@ -87,6 +87,17 @@ class ExpressionEmitter:
         self._entry = _entry_block(point.block)
         self._constants: dict[tuple[str, Attribute, int | None], SSAValue] = {}
         self._last_constant: Operation | None = None
+        self._adopt_leading_constants()
+
+    def _adopt_leading_constants(self) -> None:
+        """Reuse the scalars that an earlier emitter made, and emit nothing in front of them."""
+        op = self._entry.first_op
+        while isinstance(op, arith.ConstantOp):
+            if isinstance(op.value, IntegerAttr | FloatAttr):
+                self._constants[repr(op.value.value.data), op.result.type, None] = op.result
+            if self.builder.insertion_point.insert_before is op:
+                self.builder.insertion_point = InsertPoint.after(op)
+            self._last_constant, op = op, op.next_op
 
     def create(
         self,

@@ -11,7 +11,7 @@ from xdsl.passes import ModulePass
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, NO_INLINE
 from rnnc.lowering.llvm.control_flow import block_for, convert_block, refusal
 from rnnc.lowering.llvm.instructions import Instructions
-from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, stored_type
+from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type
 from rnnc.lowering.target import target_of
 from rnnc.support.target import Target
 
@@ -91,7 +91,7 @@ def _convert_global(op: memref.GlobalOp) -> llvm.GlobalOp:
         raise UnsupportedError(f"its value is a {value.get_type()}, not a {op.type}")
     llvm_type(op.type)
     return llvm.GlobalOp(
-        llvm.LLVMArrayType(len(value), stored_type(op.type)),
+        llvm.LLVMArrayType(len(value), memory_type(op.type)),
         op.sym_name,
         "internal",
         constant=True,

@@ -16,7 +16,7 @@ from rnnc.lowering.llvm.types import (
     lanes_of,
     llvm_type,
     mangled,
-    stored_type,
+    memory_type,
     with_element,
 )
 
@@ -36,7 +36,7 @@ class _Place:
 
 
 def _place(b: Instructions, buffer: SSAValue, offset: SSAValue) -> _Place:
-    element = stored_type(buffer.type)
+    element = memory_type(buffer.type)
     if known_integer(offset) == 0:
         return _Place(b[buffer], element)
     address = b.address(b[buffer], b[offset], element)
@@ -61,7 +61,7 @@ def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAVa
 
 @RULES.of(buffer.AdvanceOp)
 def _advance(b: Instructions, op: buffer.AdvanceOp) -> SSAValue:
-    return b.address(b[op.source], b[op.offset], stored_type(op.source.type))
+    return b.address(b[op.source], b[op.offset], memory_type(op.source.type))
 
 
 @RULES.of(memref.ViewOp)
@@ -185,7 +185,7 @@ def _vector_place(b: Instructions, op: _Strided, lanes: int) -> _Place:
 @RULES.of(vec.LoadStridedOp)
 def _load_strided(b: Instructions, op: vec.LoadStridedOp) -> SSAValue:
     lanes = lanes_of(llvm_type(op.result.type)) or 1
-    loaded = b.zero(vector_type(stored_type(op.buffer.type), lanes))
+    loaded = b.zero(vector_type(memory_type(op.buffer.type), lanes))
     if op.count is not None and known_integer(op.count) is None:
         mask = _mask(b, op.count, lanes)
         loaded = _masked(b, "gather", _vector_place(b, op, lanes), mask, loaded)[0]

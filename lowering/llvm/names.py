@@ -66,7 +66,9 @@ def _source(op: Operation | None) -> str | None:
 
 def _prefixed(origin: Operation | None, role: str) -> str:
     source = _source(origin)
-    return role if source is None or f"{role}.".startswith(f"{source}.") else f"{source}.{role}"
+    if source is None or f"{role}.".startswith((f"{source}.", f"{source}_")):
+        return role  # An importer's hint often starts with the name of its node.
+    return f"{source}.{role}"
 
 
 def _mnemonic(op: Operation) -> str:

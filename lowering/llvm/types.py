@@ -51,7 +51,7 @@ def llvm_type(type: Attribute) -> Attribute:
 
 
 @cache
-def stored_type(buffer: Attribute) -> Attribute:
+def memory_type(buffer: Attribute) -> Attribute:
     """The LLVM type of one element in the memory of a buffer. A boolean takes a byte."""
     element = cast(MemRefType[Attribute], buffer).element_type
     if isinstance(element, VectorType | MemRefType):

@@ -4,8 +4,7 @@ import numpy as np
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, i32
 
-from rnnc.dialects.elements import element_of
-from rnnc.lowering.elementwise import signless
+from rnnc.dialects.elements import element_of, stored_type
 from rnnc.lowering.emitter import Emitter, buffer_type
 from rnnc.lowering.llvm.convert import ConvertToLLVMPass
 from rnnc.lowering.math.expand import ExpandMathPass
@@ -19,7 +18,7 @@ CPUS = ["host", Target.named(None, Target.host().triple).cpu]
 
 def lowered(body, dtypes, cpu=None, symbols=()):
     """The llvm dialect of `main`, whose ops `body(emitter, *buffers)` emits."""
-    types = {f"buffer{i}": buffer_type(signless(element_of(d))) for i, d in enumerate(dtypes)}
+    types = {f"buffer{i}": buffer_type(stored_type(element_of(d))) for i, d in enumerate(dtypes)}
     e = Emitter.function("main", types)
     body(e, *e.arguments)
     module = ModuleOp([*symbols, e.finish(e.constant(0, i32))])

@@ -6,6 +6,7 @@ from xdsl.context import Context
 from xdsl.dialects import arith, scf
 from xdsl.dialects.builtin import f32, i8, i64
 from xdsl.parser import Parser
+from xdsl.rewriter import InsertPoint
 
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
 from rnnc.support.locations import named
@@ -42,6 +43,15 @@ def test_constants_are_made_once_at_the_entry_and_ops_get_the_location():
     assert len(constants) == 5
     assert list(function.body.block.ops)[:5] == constants
     assert {op.location for op in function.walk()} == {named("node")}
+
+
+def test_a_second_emitter_reuses_the_constants_and_emits_after_them():
+    first = Emitter.function("f", {"i": INDEX})
+    function = first.finish(first.arguments[0] + 5)
+    second = Emitter(InsertPoint.at_start(function.body.block))
+    _ = second.arguments[0] * 5 - 6
+    expected = ["constant", "constant", "muli", "subi", "addi", "return"]
+    assert [name.partition(".")[2] for name in op_names(function)] == expected
 
 
 def test_a_loop_of_one_trip_is_its_body():
