@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from xdsl.dialects import arith, func, scf
-from xdsl.dialects.builtin import IndexType, IntegerAttr, i32, i64
+from xdsl.dialects.builtin import IndexType, IntegerAttr, i1, i32, i64
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import SymbolTable
@@ -45,9 +45,11 @@ from rnnc.dialects.shape_rules import (
     static_shape,
 )
 from rnnc.dialects.size_syntax import as_templates
-from rnnc.dialects.symbolic import Size, symbol, symbols_in
+from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
+
+_MAX_ATOMS = 16
 
 
 @dataclass(frozen=True)
@@ -251,7 +253,7 @@ class ShapeAnalysis(ShapeContext):
         for axis, (size, static) in enumerate(zip(inferred, declared_shape(value), strict=True)):
             if size is not None and static is not None:
                 size = self.same(size, static, f"axis {axis} has size {{}}, but its type says {{}}")
-            size = static if size is None else size
+            size = static if size is None else _if_short(size)
             shape.append(self._symbol(Origin(value, axis)) if size is None else size)
         count = math.prod(size for size in shape if isinstance(size, int) and size)
         self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
@@ -298,12 +300,19 @@ def _read_once(op: prim.DimOp | prim.ItemOp) -> SSAValue:
     return op.result
 
 
+def _if_short(size: Size) -> Size | None:
+    """A long size gives way to a new symbol, or a chain of ops would double it at every step."""
+    return size if atom_count(size) <= _MAX_ATOMS else None
+
+
 def _if_fits(size: Size | None, element: Attribute) -> Size | None:
     """Sizes do not wrap, so they stand only for elements that do not."""
-    if size is None or is_bool(element) or isinstance(element, IndexType):
+    if size is None or isinstance(element, IndexType):
         return size
     if not isinstance(size, int):
-        return size if element in (i32, i64) else None
+        return _if_short(size) if element in (i1, i32, i64) else None
+    if is_bool(element):
+        return size
     limits = np.iinfo(dtype_of(element))
     return size if limits.min <= size <= limits.max else None
 

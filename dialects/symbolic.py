@@ -338,6 +338,12 @@ def symbol_atoms(size: Size) -> Iterator[Atom]:
                 yield from symbol_atoms(argument)
 
 
+def atom_count(size: Size) -> int:
+    """How many symbols and functions are written in `size`."""
+    atoms = (atom for monomial, _ in terms_of(size) for atom in monomial)
+    return sum(1 + sum(map(atom_count, atom.arguments)) for atom in atoms)
+
+
 def symbols_in(*sizes: Size) -> list[str]:
     """The names of the symbols in `sizes`, in order of appearance."""
     return list(dict.fromkeys(atom.text for size in sizes for atom in symbol_atoms(size)))
