@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 FOLDERS := support dialects interpreters rewrites lowering frontends runtime tools
+TORCH := .venv/torch-ready
 TYPED := build/typed/rnnc
 
 .PHONY: demo test test-full lint typed format conformance bench clean
@@ -11,18 +12,26 @@ $(READY): pyproject.toml
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	touch $@
 
+$(TORCH): $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
+	touch $@
+
 demo: $(READY)
 	$(BIN)/python examples/demo.py
 
 test: lint
 	$(BIN)/pytest -q -n auto -m "not full"
 
-test-full: $(READY)
+test-full: $(TORCH)
 	$(BIN)/pytest -q -n auto -m full
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ROWS)
+
+# `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
+conformance: $(READY)
+	$(BIN)/python -m tests.frontends.onnx.conformance $(CASES)
 
 # pyright skips links unless each is named.
 lint: $(READY) typed

@@ -10,6 +10,7 @@ from onnx import AttributeProto, GraphProto, NodeProto, TypeProto, helper
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import declared_shape, dtype_of
+from rnnc.frontends.onnx.half_precision import HalfPrecision
 from rnnc.frontends.onnx.library import Library, Opsets, check_nesting, opsets_of, schema_of
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.ordering import execution_order
@@ -32,6 +33,7 @@ class Scope:
     prefix: str | None = ""
     """Of the nodes' names. `None` in a body of ONNX's own, whose nodes mean nothing to a user."""
     depth: int = 0
+    half_precision: HalfPrecision = field(default_factory=HalfPrecision)
 
     def import_graph(self, graph: GraphProto, inputs: Sequence[Tensor]) -> list[Tensor]:
         """The outputs of a graph inside this scope. Its first inputs take `inputs`."""
@@ -87,7 +89,10 @@ class Scope:
         opset = self.opsets.get("", 0)
         node = Node(proto.op_type, opset, inputs, proto.output, self._attributes_of(proto), self)
         entry = self.library.entry(proto)
-        outputs = self._call(proto, node) if entry is None else entry(node, self.b)
+        if entry is None:
+            outputs = self._call(proto, node)
+        else:
+            outputs = self.half_precision.apply(entry, node, self.b)
         if unread := node.unread():
             raise CompileError(f"attribute {', '.join(map(repr, unread))} is not supported")
         outputs = [outputs] if isinstance(outputs, Tensor) else outputs
@@ -125,14 +130,13 @@ class Scope:
         if function.is_local and len(node.inputs) > len(body.input):
             raise CompileError(f"it takes {len(body.input)} inputs, found {len(node.inputs)}")
         node.ignore(*function.defaults)
-        inner = Scope(
-            self.b,
-            self.library,
-            {**self.opsets, **opsets_of(body.opset_import)},
-            ChainMap({name: node.optional(i) for i, name in enumerate(body.input)}),
-            {**function.defaults, **node.attributes},
-            f"{source_name(self.b.location)}/" if function.is_local else None,
-            self.depth + 1,
+        inner = replace(
+            self,
+            opsets={**self.opsets, **opsets_of(body.opset_import)},
+            tensors=ChainMap({name: node.optional(i) for i, name in enumerate(body.input)}),
+            attributes={**function.defaults, **node.attributes},
+            prefix=f"{source_name(self.b.location)}/" if function.is_local else None,
+            depth=self.depth + 1,
         )
         inner._import_nodes(body.node)
         return [inner.tensors.get(name) for name in body.output]

@@ -100,6 +100,8 @@ class Library:
                     total += sizes[key]
                 elif self.entry(node) is None and not self._has_body(node, opsets):
                     found.add(".".join(map(str, filter(None, (node.domain, node.op_type)))))
+                elif self.entry(node) is not None and _is_outdated(node, opsets):
+                    found.add(f"{node.op_type} before opset {OLDEST_OPSET}")
                 if total > MAX_NODES:
                     raise CompileError(f"the model has more than {MAX_NODES:,} nodes")
             return total
@@ -114,6 +116,14 @@ class Library:
         if (body := _fixed_body(schema, opset)) is not None:
             return not self.unsupported(body.node, {**opsets, **opsets_of(body.opset_import)})
         return bool(schema.context_dependent_function_opset_versions)
+
+
+def _is_outdated(node: NodeProto, opsets: Opsets) -> bool:
+    """Whether the op has a form that was replaced before the oldest opset of the table."""
+    if opsets[""] >= OLDEST_OPSET:
+        return False
+    then, later = (schema_of(node, version) for version in (opsets, {"": OLDEST_OPSET}))
+    return then is None or later is None or then.since_version != later.since_version
 
 
 def check_nesting(depth: int) -> None:

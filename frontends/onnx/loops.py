@@ -7,9 +7,11 @@ from onnx import GraphProto
 from xdsl.dialects.builtin import i64
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.symbolic import maximum, symbols_in
+from rnnc.dialects.shape_rules import SIZE_LIMIT
+from rnnc.dialects.symbolic import Size, maximum, symbols_in
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import condition_in, scalar, size_in, truth
+from rnnc.frontends.onnx.operands import condition_in, size_in, truth
+from rnnc.frontends.onnx.ordering import names_used
 from rnnc.frontends.onnx.table import entry
 from rnnc.support.errors import CompileError
 
@@ -32,7 +34,7 @@ class _Body:
         return [states[position] for position in self._carried]
 
     def all_states(self, carried: Tensors) -> list[Tensor]:
-        changed = dict(zip(self._carried, carried, strict=True))
+        changed = dict(zip(self._carried, carried, strict=False))
         return [changed.get(position, state) for position, state in enumerate(self._initial)]
 
     def __call__(
@@ -66,50 +68,56 @@ def loop(node: Node, b: Builder) -> Tensors:
     limit, start, initial = node.optional(0), node.optional(1), node.variadic(2)
     body = _Body(node, initial, skipped=(2, 1), inputs=2 + len(initial))
     starts = b.constant(True) if start is None else condition_in(start)
-    if limit is not None:
-        limit = scalar(limit, "the trip count")
+    # Exporters write the greatest integer for "no limit".
+    if limit is not None and (count := size_in(limit, "the trip count")) != SIZE_LIMIT:
         with suppress(_NotAScan):
-            return _as_scan(b, body, limit, starts)
-    return _as_while(b, body, limit, starts)
+            return _as_scan(b, body, maximum(count, 0) * truth(starts))
+        return _as_while(b, body, starts, limit.transpose())
+    return _as_while(b, body, starts, None)
 
 
-def _step(
-    b: Builder, body: _Body, index: Tensor, states: Tensors
-) -> tuple[Tensor, Tensors, Tensors]:
-    """Whether to go on, the next states and the rows. The body runs only on a true condition."""
+def _counter(b: Builder, body: _Body, is_needed: bool) -> list[Tensor]:
+    """The state that counts the steps, if anything reads it."""
+    is_read = body.graph.input[0].name in names_used(body.graph)
+    return [b.constant(0, i64)] if is_needed or is_read else []
+
+
+def _step(b: Builder, body: _Body, carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+    """Whether to go on, the next states and the rows. The counter, if any, is the last state."""
+    states, counter = carried[: len(body.states)], carried[len(body.states) :]
+    index = counter[0] if counter else b.constant(0, i64)
     ranks = [len(argument.type.tensor_type.shape.dim) for argument in body.graph.input[:2]]
+    # The body runs only while the condition holds.
     first = [index.with_rank(ranks[0]), b.constant(True).with_rank(ranks[1])]
     (again,), following, rows = body(first, states)
-    return condition_in(again), following, rows
+    return condition_in(again), [*following, *(index + 1 for index in counter)], rows
 
 
-def _as_scan(b: Builder, body: _Body, limit: Tensor, starts: Tensor) -> Tensors:
-    def step(states: Tensors, indices: Tensors) -> tuple[Tensors, Tensors]:
-        again, following, rows = _step(b, body, indices[0], states)
-        sizes = [size for row in rows for size in row.shape]
-        origins = [b.shapes.origins[name].value.owner for name in symbols_in(*sizes)]
+def _as_scan(b: Builder, body: _Body, steps: Size) -> Tensors:
+    def step(states: Tensors, _: Tensors) -> tuple[Tensors, Tensors]:
+        again, following, rows = _step(b, body, states)
+        symbols = symbols_in(*(size for row in rows for size in row.shape))
+        block = states[0].value.owner
         if (
             truth(again) != 1
             or [x.shape for x in following] != [x.shape for x in states]
-            or any(map(indices[0].value.owner.is_ancestor, origins))
+            or any(block.is_ancestor(b.shapes.origins[name].value.owner) for name in symbols)
         ):
             raise _NotAScan
         return following, rows
 
-    steps = maximum(size_in(limit, "the trip count"), 0) * truth(starts)
-    last, outputs = b.scan(step, body.states, [b.iota(steps)])
+    last, outputs = b.scan(step, [*body.states, *_counter(b, body, not body.states)], steps=steps)
     return [*body.all_states(last), *outputs]
 
 
-def _as_while(b: Builder, body: _Body, limit: Tensor | None, starts: Tensor) -> Tensors:
-    def step(carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
-        index, *states = carried
-        again, following, rows = _step(b, body, index, states)
-        index += 1
-        return again if limit is None else again & (index < limit), [index, *following], rows
+def _as_while(b: Builder, body: _Body, starts: Tensor, limit: Tensor | None) -> Tensors:
+    def step(states: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+        again, following, rows = _step(b, body, states)
+        return again if limit is None else again & (following[-1] < limit), following, rows
 
     starts = starts if limit is None else starts & (limit > 0)
-    (_, *last), outputs = b.while_loop(starts, step, [b.constant(0, i64), *body.states])
+    states = [*body.states, *_counter(b, body, limit is not None)]
+    last, outputs = b.while_loop(starts, step, states)
     return [*body.all_states(last), *outputs]
 
 

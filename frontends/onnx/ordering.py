@@ -17,8 +17,14 @@ def names_read(node: NodeProto) -> Iterator[str]:
     for graph in subgraphs(node):
         own = {value.name for value in (*graph.input, *graph.initializer)}
         own.update(name for inner in graph.node for name in inner.output)
-        read = [name for inner in graph.node for name in names_read(inner)]
-        yield from (n for n in (*read, *(value.name for value in graph.output)) if n not in own)
+        yield from (name for name in names_used(graph) if name not in own)
+
+
+def names_used(graph: GraphProto) -> Iterator[str]:
+    """The names that a graph's nodes and outputs refer to."""
+    for node in graph.node:
+        yield from names_read(node)
+    yield from (value.name for value in graph.output)
 
 
 def execution_order(nodes: Sequence[NodeProto]) -> list[int]:

@@ -1,0 +1,221 @@
+"""If, Loop, Scan and functions, and the inputs that a rank or an axis depends on."""
+
+import numpy as np
+import pytest
+
+import rnnc
+from rnnc.frontends.onnx import Undecided, import_onnx
+from rnnc.support.locations import source_name
+from tests.frontends.onnx.graphs import (
+    assert_as_onnxruntime,
+    assert_same,
+    engines,
+    floats,
+    ints,
+    op_names,
+    parse,
+)
+
+
+def branching(then, otherwise, condition="Identity(c)"):
+    return parse(f"""g (float[n, 3] x, bool c, float[m] other) => (float[] y)
+        <int64 one = {{1}}, int64 zero = {{0}}, int64[1] first = {{0}}, float[2] two = {{1, 2}}> {{
+        shape = Shape(x)
+        rows = Gather(shape, zero)
+        test = {condition}
+        y = If(test) <
+            then_branch = a () => (float[] p) {{ [then] p = {then} }},
+            else_branch = b () => (float[] q) {{ [else] q = {otherwise} }}>
+    }}""")
+
+
+def feed(rows, c=True):
+    return {"x": floats(rows, 3), "c": np.array(c), "other": floats(2)}
+
+
+@engines
+def test_branches_of_different_sizes(engine):
+    model = branching("Concat<axis = 1>(x, x)", "Transpose(x)")
+    assert_as_onnxruntime(engine, model, feed(2), feed(4, False), feed(0))
+
+
+def test_known_condition_imports_one_branch():
+    model = branching("Neg(x)", "Add(x, two)", "Equal(one, one)")
+    assert op_names(import_onnx(model)) == ["prim.neg"]
+
+
+@engines
+@pytest.mark.parametrize("works_on", [True, False])
+def test_contradiction_fails_only_its_branch(works_on, engine):
+    branches = ("Neg(x)", "Add(x, two)")
+    run = engine(branching(*(branches if works_on else branches[::-1])))
+    assert_same(run(feed(2, works_on)), [-floats(2, 3)])
+    with pytest.raises(rnnc.RunError, match="broadcast"):
+        run(feed(2, not works_on))
+
+
+def test_contradiction_in_both_branches_is_refused():
+    with pytest.raises(rnnc.CompileError, match=r"'then'.*broadcast"):
+        import_onnx(branching("Add(x, two)", "Mul(x, two)"))
+
+
+@engines
+@pytest.mark.parametrize(
+    ("condition", "sizes", "values"),
+    [("Equal(rows, one)", {("x", 0)}, set()), ("Identity(c)", set(), {"c"})],
+)
+def test_rank_that_depends_on_the_inputs(condition, sizes, values, engine):
+    model = branching("Squeeze(x, first)", "Identity(x)", condition)
+    with pytest.raises(Undecided) as raised:
+        import_onnx(model)
+    assert (raised.value.input_sizes, raised.value.input_values) == (sizes, values)
+    assert_as_onnxruntime(engine, model, feed(1), feed(2, False))
+
+
+def test_squeeze_of_a_size_that_cannot_be_one_is_decided():
+    model = parse("""g (float[n, 1] x) => (float[] y) {
+        twice = Concat<axis = 0>(x, x)
+        zeros = Constant<value = float[2, 1] {0, 0}>()
+        longer = Concat<axis = 0>(twice, zeros)
+        y = Squeeze(longer)
+    }""")
+    assert op_names(import_onnx(model))[-1] == "prim.transpose"
+
+
+def test_rank_that_depends_on_data_is_refused():
+    model = parse("""g (float[1000] x) => (float[] y) {
+        best = ArgMax(x)
+        y = Unsqueeze(x, best)
+    }""")
+    with pytest.raises(rnnc.CompileError, match="data in input 'x'") as raised:
+        import_onnx(model)
+    assert not isinstance(raised.value, Undecided)
+
+
+@engines
+def test_dozens_of_nested_branches(engine):
+    body = "y30 = Neg(x)"
+    for depth in reversed(range(30)):
+        body = f"""k{depth} = Constant<value_int = {depth}>()
+            c{depth} = Greater(level, k{depth})
+            y{depth} = If(c{depth}) <
+                then_branch = a () => (float[2] y{depth + 1}) {{ {body} }},
+                else_branch = b () => (float[2] z{depth}) {{
+                    f{depth} = Cast<to = 1>(k{depth})
+                    z{depth} = Add(x, f{depth})
+                }}>"""
+    run = engine(parse(f"g (float[2] x, int64 level) => (float[2] y0) {{ {body} }}"))
+    x = floats(2)
+    assert_same(run({"x": x, "level": np.array(17)}), [x + 17])
+    assert_same(run({"x": x, "level": np.array(40)}), [-x])
+
+
+def looping(header, again="Identity(going)", following="Add(h, w)", row="Mul(h, f)"):
+    return parse(f"""g (int64 n, bool c, float[k] h0, float[1] w0)
+        => (float[] last, float[] w1, float[] rows)
+        <int64 far = {{9223372036854775807}}, int64 three = {{3}}> {{
+        last, w1, rows = Loop({header}, h0, w0) <
+            body = step (int64 i, bool going, float[] h, float[1] w)
+                => (bool again, float[] next, float[1] same, float[] row) {{
+                f = Cast<to = 1>(i)
+                again = {again}
+                next = {following}
+                same = Identity(w)
+                row = {row}
+            }}>
+    }}""")
+
+
+LOOPS = [
+    (looping('n, ""'), "prim.scan"),
+    (looping("n, c"), "prim.scan"),
+    (looping("n, c", again="Less(i, three)"), "prim.while"),
+    (looping('"", c', again="Less(i, n)"), "prim.while"),
+    (looping("far, c", again="Less(i, n)"), "prim.while"),
+    (looping("n, c", following="Concat<axis = 0>(h, w)", row="ReduceSum(h)"), "prim.while"),
+]
+
+
+def loop_feed(n, c=True):
+    return {"n": np.array(n), "c": np.array(c), "h0": floats(2), "w0": floats(1)}
+
+
+@engines
+@pytest.mark.parametrize(("model", "kind"), LOOPS)
+def test_loop(model, kind, engine):
+    (loop,) = [op for op in import_onnx(model).walk() if op.name in ("prim.scan", "prim.while")]
+    assert loop.name == kind
+    # The counter and `h`: `w` never changes.
+    assert len(loop.states) == 2
+    assert_as_onnxruntime(engine, model, loop_feed(1), loop_feed(6))
+
+
+@engines
+@pytest.mark.parametrize("model", [model for model, _ in LOOPS[1:3]])
+def test_loop_without_steps(model, engine):
+    run = engine(model)
+    for feed in (loop_feed(0), loop_feed(-2), loop_feed(5, False)):
+        assert_same(run(feed), [floats(2), floats(1), floats(0, 2)])
+
+
+@engines
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        "scan_input_directions = [1, 1], scan_output_directions = [0]",
+        "scan_input_directions = [0, 1], scan_output_directions = [1]",
+        "scan_input_axes = [-1, 0], scan_output_axes = [-1]",
+    ],
+)
+def test_scan(attributes, engine):
+    model = parse(f"""g (float[3] h0, float[a, b] xs, float[c, 3] zs) => (float[] h, float[] ys) {{
+        h, ys = Scan(h0, xs, zs) <num_scan_inputs = 2, {attributes},
+            body = step (float[3] s, float[3] x, float[3] z) => (float[3] next, float[3] y) {{
+                scaled = Mul(s, z)
+                next = Add(scaled, x)
+                y = Sub(next, h0)
+            }}>
+    }}""")
+    assert_as_onnxruntime(engine, model, {"h0": floats(3), "xs": floats(3, 3), "zs": -floats(3, 3)})
+
+
+FUNCTIONS = """
+g (float[n] x) => (float[n] y) {
+    [outer] t = local.Twice<slope = 0.5>(x)
+    y = local.Leaky(t)
+}
+<domain: "local", opset_import: ["" : 20, "local" : 1]>
+Twice <slope> (a) => (c) {
+    [first] b = local.Leaky<alpha: float = @slope>(a)
+    c = Add(b, b)
+}
+<domain: "local", opset_import: ["" : 20]>
+Leaky <alpha: float = 0.25> (a, low) => (c) {
+    [relu] b = LeakyRelu<alpha: float = @alpha>(a)
+    c = Clip(b, low)
+}"""
+
+
+@engines
+def test_local_functions(engine):
+    x = floats(8)
+    assert_same(engine(parse(FUNCTIONS))({"x": x}), [np.where(x < 0, x / 4, x * 2)])
+
+
+def test_locations_name_the_calls_and_the_node():
+    names = [source_name(op.location) for op in import_onnx(parse(FUNCTIONS)).walk()][2:-1]
+    assert names == ["outer/first/relu", "outer/Add#1", "Leaky#1/relu"]
+
+
+def test_axes_that_are_inputs_are_asked_for():
+    model = parse("""g (float[n, 3] x, int64[1] a, int64[1] b) => (float[] y) {
+        axes = Add(a, a)
+        tiled = Expand(x, b)
+        y = ReduceSum(tiled, axes)
+    }""")
+    with pytest.raises(Undecided, match="value of input 'a'") as raised:
+        import_onnx(model)
+    assert (raised.value.input_sizes, raised.value.input_values) == (set(), {"a"})
+    module = import_onnx(model, input_values={"a": ints(0)})
+    feed = {"x": floats(2, 3), "a": ints(0), "b": ints(1)}
+    assert_same(rnnc.interpret(module, feed), [floats(2, 3).sum(0, keepdims=True)])
