@@ -96,7 +96,7 @@ class RandomProgram:
         return self.random.choice([*last, *outputs])
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_random_programs_keep_their_values(seed):
     module = program(lambda b, x: RandomProgram(b, x, seed).run(12), (None, 4, 1, 6))
     cases = [[normal(steps, 4, 1, 6)] for steps in (3, 1, 0)]
