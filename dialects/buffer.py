@@ -7,16 +7,19 @@ indexing.
 from collections.abc import Sequence
 from typing import ClassVar
 
+from xdsl.dialects import func
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     I32,
     BoolAttr,
+    FunctionType,
     IndexType,
     IntegerAttr,
     MemRefType,
+    SymbolRefAttr,
     i32,
 )
-from xdsl.ir import Attribute, Dialect, SSAValue
+from xdsl.ir import Attribute, Dialect, Operation, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     VarConstraint,
@@ -29,7 +32,7 @@ from xdsl.irdl import (
     traits_def,
     var_operand_def,
 )
-from xdsl.traits import Pure
+from xdsl.traits import Pure, SymbolTable
 
 from rnnc.dialects.elements import stored_type
 from rnnc.dialects.properties import Integer
@@ -41,6 +44,17 @@ from rnnc.dialects.tensor_op import TensorOp
 def buffer_of(element: Attribute) -> MemRefType:
     """The type of a buffer that holds a tensor of `element`."""
     return MemRefType(stored_type(element), [DYNAMIC_INDEX])
+
+
+def expect_callee(
+    context: ShapeContext, op: Operation, name: SymbolRefAttr, parameters: Sequence[Attribute]
+) -> None:
+    """Rule C1 of an op that calls a function of the loops level."""
+    callee, expected = SymbolTable.lookup_symbol(op, name), FunctionType.from_lists(parameters, [])
+    context.expect(
+        isinstance(callee, func.FuncOp) and callee.function_type == expected,
+        f"(C1) {name} must be a function of type {expected}",
+    )
 
 
 @irdl_op_definition
@@ -115,4 +129,25 @@ class ExitOp(IRDLOperation):
         super().__init__(properties={"status": IntegerAttr(status, i32)})
 
 
-Buffer = Dialect("buffer", [AllocOp, ResizeOp, AdvanceOp, ExitOp])
+@irdl_op_definition
+class ForkOp(TensorOp):
+    """Call `callee(arguments..., part, parts)` for each `part` below `parts`, which is positive.
+
+    The calls may run in any order or at once, and have all returned when the next op starts.
+
+    (C1) `callee` is a function of `arguments` and two indices, with no results.
+    """
+
+    name = "buffer.fork"
+
+    arguments = var_operand_def()
+    parts = operand_def(IndexType)
+    callee = prop_def(SymbolRefAttr)
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        types = [*(value.type for value in self.arguments), IndexType(), IndexType()]
+        expect_callee(context, self, self.callee, types)
+        return []
+
+
+Buffer = Dialect("buffer", [AllocOp, ResizeOp, AdvanceOp, ExitOp, ForkOp])

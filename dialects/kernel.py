@@ -17,10 +17,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from xdsl.dialects import func
 from xdsl.dialects.builtin import (
     ArrayAttr,
-    FunctionType,
     IndexType,
     StringAttr,
     SymbolRefAttr,
@@ -36,10 +34,10 @@ from xdsl.irdl import (
     var_operand_def,
     var_result_def,
 )
-from xdsl.traits import IsolatedFromAbove, Pure, SymbolTable
+from xdsl.traits import IsolatedFromAbove, Pure
 
 from rnnc.dialects import prim
-from rnnc.dialects.buffer import buffer_of
+from rnnc.dialects.buffer import buffer_of, expect_callee
 from rnnc.dialects.elements import (
     declared_shape,
     dtype_of,
@@ -153,20 +151,28 @@ class LaunchOp(TensorOp):
     `tile` is how much of each axis is computed at once, in registers. Vectors of `lanes` elements
     lie along `vector_axis`, or without one along the last further axis of each term.
 
+    The whole tiles of the first axis are visited backwards if `turn` is odd. Those of `split_axis`
+    are shared among `parts` threads.
+
     (C1) `inputs` are the operands of `terms`, in order.
     (C2) `body` is as in `kernel.fused`, and yields an element for each output.
     (C3) Every operand is a `layout.access` of its term's type, with a mode for each axis.
     (C4) `tile` has a positive size for each axis; along `vector_axis`, a multiple of `lanes`.
+    (C5) `turn` and `parts` have one size each, and `split_axis` is an axis.
     """
 
     name = "kernel.launch"
 
     inputs = var_operand_def(AccessType)
     outputs = var_operand_def(AccessType)
+    sizes = var_operand_def(IndexType)
     terms = prop_def(ArrayAttr[StringAttr])
     tile = opt_prop_def(Integers)
     lanes = opt_prop_def(Integer)
     vector_axis = opt_prop_def(Integer)
+    turn = prop_def(SizesAttr, default_value=SizesAttr((0,)))
+    split_axis = opt_prop_def(Integer)
+    parts = prop_def(SizesAttr, default_value=SizesAttr((1,)))
     body = region_def("single_block")
 
     irdl_options = segments()
@@ -180,8 +186,9 @@ class LaunchOp(TensorOp):
         terms = self.term_kinds
         values = _check_body(context, terms, self.inputs, self.body)
         context.expect(len(values) == len(self.outputs), "(C2) the body must yield each output")
-        accesses = {v: v.owner for v in self.operands if isinstance(v.owner, AccessOp)}
-        context.expect(set(accesses) == set(self.operands), "(C3) expected layout.access operands")
+        tensors = {*self.inputs, *self.outputs}
+        accesses = {v: v.owner for v in tensors if isinstance(v.owner, AccessOp)}
+        context.expect(set(accesses) == tensors, "(C3) expected layout.access operands")
         ranks = {value: access.layout.data.rank for value, access in accesses.items()}
         rank = ranks[self.outputs[0]]
         groups = [*by_term(terms, self.inputs), *((output,) for output in self.outputs)]
@@ -200,6 +207,11 @@ class LaunchOp(TensorOp):
                     f"(C3) an operand of {term} does not fit {rank} axes of {wanted}",
                 )
         self._check_tile(context, rank)
+        context.expect(
+            len(self.turn.data) == len(self.parts.data) == 1
+            and (self.split_axis is None or 0 <= self.split_axis.value.data < rank),
+            f"(C5) turn and parts must have one size each, and split_axis must be below {rank}",
+        )
         return []
 
     def _check_tile(self, context: ShapeContext, rank: int) -> None:
@@ -239,13 +251,9 @@ class CallOp(TensorOp):
 
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
         if self.parent is not None:
-            callee = SymbolTable.lookup_symbol(self, self.callee)
-            types = [buffer_of(element_type(value)) for value in (*self.inputs, *self.like)]
-            expected = FunctionType.from_lists(types + [IndexType()] * len(self.arguments.data), [])
-            context.expect(
-                isinstance(callee, func.FuncOp) and callee.function_type == expected,
-                f"(C1) {self.callee} must be a function of type {expected}",
-            )
+            buffers = [buffer_of(element_type(value)) for value in (*self.inputs, *self.like)]
+            indices = [IndexType()] * len(self.arguments.data)
+            expect_callee(context, self, self.callee, [*buffers, *indices])
         return [Inferred(element_type(value), context.shape(value)) for value in self.like]
 
 

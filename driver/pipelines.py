@@ -19,4 +19,11 @@ _PASSES = {
     "llvm-dialect": ["expand-math", "convert-to-llvm"],
 }
 
+# The passes without which a program does not reach LLVM. `--check-each` runs IR through these only.
+NEEDED = [
+    *("insert-checks", "form-composites", "inline-composites", "inline-calls", "infer-shapes"),
+    *("insert-checks", "fuse-kernels", "form-views", "bufferize", "tile-kernels", "plan-memory"),
+    *("lower-checks", "generate-loops", "lower-layouts", "expand-math", "convert-to-llvm"),
+]
+
 STAGES: dict[str, str] = {level: ",".join(passes) for level, passes in _PASSES.items()}

@@ -37,7 +37,7 @@ def _aligned(size: int) -> int:
 
 
 def _element(op: buffer.AllocOp | buffer.ResizeOp) -> Attribute:
-    return cast(MemRefType[Attribute], op.result.type).element_type
+    return op.result.type.element_type
 
 
 def _lifetimes(function: func.FuncOp) -> dict[buffer.AllocOp, tuple[int, float]]:
@@ -168,11 +168,13 @@ class PlanMemoryPass(ModulePass):
         for kind in (buffer.ResizeOp, buffer.AllocOp):
             for request, sizes in visit(op, kind):
                 e = sizes.e
-                alloc = request if isinstance(request, buffer.AllocOp) else request.source.owner
+                alloc = request
+                if isinstance(request, buffer.ResizeOp):
+                    alloc = cast(buffer.AllocOp, request.source.owner)
                 if alloc in slots:
                     offset = _reserve(request, sizes, reserve, top + 1 + slots[alloc])
                 else:
-                    offset = e.constant(arena + offsets[cast(Operation, alloc)])
+                    offset = e.constant(arena + offsets[alloc])
                 if isinstance(request, buffer.AllocOp) and request.publish is not None:
                     store_slot(e, request.publish.value.data, offset)
                 size = sizes(product(sizes.resolve(request, request.shape).data))

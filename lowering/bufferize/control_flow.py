@@ -160,6 +160,9 @@ def while_loop(op: prim.WhileOp, b: Bufferizer) -> None:
     rooms = [_Room(b, result) for result in op.outputs]
     states, outputs = rooms[:count], rooms[count:]
 
+    def goes_on(again: Value, *_: Value) -> Value:
+        return again
+
     def body(_: Value, *sizes: Value) -> list[Value]:
         carried = iter(sizes)
         with b.scope():
@@ -178,6 +181,6 @@ def while_loop(op: prim.WhileOp, b: Bufferizer) -> None:
     for room, state in zip(states, op.states, strict=True):
         initial += room.fill(b.places[state])
     initial += [b.e.constant(0) for room in outputs for _ in room.axes]
-    carried = iter(b.e.loop_while(lambda again, *_: again, body, initial)[1:])
+    carried = iter(b.e.loop_while(goes_on, body, initial)[1:])
     for room in rooms:
         room.define(room.result, carried)

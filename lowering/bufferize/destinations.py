@@ -17,7 +17,6 @@ from rnnc.dialects.symbolic import Size, product
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
 from rnnc.lowering.kernels.launch import Access
 
-
 Homes: TypeAlias = dict[SSAValue, Access]
 """The home of a value, and of the views between it and the user that wants it there."""
 

@@ -41,7 +41,10 @@ def _sort_row(e: Emitter, op: prim.ArgsortOp, keys: Value, order: Value, count: 
                 swap(parent, child)
             return [e.select(sinks, child, end)]
 
-        e.loop_while(lambda parent: parent * 2 + 1 < end, step, [root])
+        def has_child(parent: Value) -> Value:
+            return parent * 2 + 1 < end
+
+        e.loop_while(has_child, step, [root])
 
     with e.each(count, name="position") as position:
         e.store(e.convert("index_cast", position, i64), order, position)

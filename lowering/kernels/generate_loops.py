@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xdsl.context import Context
 from xdsl.dialects import func
-from xdsl.dialects.builtin import LocationAttr, ModuleOp
+from xdsl.dialects.builtin import LocationAttr, ModuleOp, SymbolRefAttr
 from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.passes import ModulePass
 
-from rnnc.dialects import kernel, prim
+from rnnc.dialects import buffer, kernel, prim
 from rnnc.dialects.layout import LayoutError
-from rnnc.dialects.symbolic import Expr, Size, symbol
+from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
 from rnnc.lowering.constants import symbol_names
 from rnnc.lowering.emitter import INDEX, Emitter
-from rnnc.lowering.kernels.launch import Access, Launch, erase_launch, launches
-from rnnc.lowering.kernels.loop_nest import LoopNest
+from rnnc.lowering.kernels.launch import Access, Launch, Tiling, erase_launch, launches
+from rnnc.lowering.kernels.loop_nest import PART, PARTS, LoopNest
 from rnnc.lowering.sizes import Sizes
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
@@ -27,11 +27,20 @@ def _parameters(launch: Launch) -> dict[Size, Expr]:
     """The dynamic extents and strides of `launch`, and the symbol for each inside its function."""
     leaves = [leaf for access in launch.accesses for leaf in access.layout.leaves]
     parameters: dict[Size, Expr] = {}
-    for role, side in (("size", 0), ("stride", 1)):
-        for size in (leaf[side] for leaf in leaves):
+    for role, sizes in (
+        ("size", [extent for extent, _ in leaves]),
+        ("stride", [stride for _, stride in leaves]),
+        ("turn", [launch.tiling.turn] if launch.tiling else []),
+    ):
+        for size in sizes:
             if isinstance(size, Expr) and size not in parameters:
-                parameters[size] = symbol(f"{role}{len(parameters)}", signed=role == "stride")
+                parameters[size] = symbol(f"{role}{len(parameters)}", signed=role != "size")
     return parameters
+
+
+def _tiling_inside(tiling: Tiling, parameters: dict[Size, Expr]) -> Tiling:
+    parts = 1 if tiling.split_axis is None else PARTS
+    return replace(tiling, turn=parameters.get(tiling.turn, tiling.turn), parts=parts)
 
 
 def _body_key(body: Region) -> Hashable:
@@ -50,7 +59,7 @@ def _key(launch: Launch) -> Hashable:
         tuple((x.element, x.layout.map_sizes(lambda s: parameters.get(s, s))) for x in accesses),
         tuple((term.kind, *map(accesses.index, term.operands)) for term in launch.terms),
         tuple(map(accesses.index, launch.outputs)),
-        launch.tiling,
+        launch.tiling and _tiling_inside(launch.tiling, parameters),
         _body_key(launch.body),
     )
 
@@ -70,18 +79,18 @@ def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.
         f"{'out' if x in launch.outputs else 'in'}{i}": x.buffer.type
         for i, x in enumerate(accesses)
     }
-    e = Emitter.function(
-        name, arguments | dict.fromkeys(map(str, parameters.values()), INDEX), location
-    )
+    tiling = _tiling_inside(launch.tiling, parameters)
+    indices = [*parameters.values(), *(() if tiling.split_axis is None else (PART, PARTS))]
+    e = Emitter.function(name, arguments | dict.fromkeys(map(str, indices), INDEX), location)
     sizes, values = Sizes(e), e.arguments
-    for parameter, value in zip(parameters.values(), values[len(accesses) :], strict=True):
-        sizes.define(str(parameter), value)
+    for index, value in zip(indices, values[len(accesses) :], strict=True):
+        sizes.define(str(index), value)
 
     def inside(x: Access) -> Access:
         layout = x.layout.map_sizes(lambda size: parameters.get(size, size))
         return Access(values[accesses.index(x)].ssa, layout)
 
-    LoopNest(launch.map_accesses(inside), launch.tiling, sizes, location is not None).emit()
+    LoopNest(launch.map_accesses(inside), tiling, sizes, location is not None).emit()
     return e.finish()
 
 
@@ -110,5 +119,14 @@ class GenerateLoopsPass(ModulePass):
                 op.body.block.add_op(function)
                 functions[key] = name
             buffers = [sizes.e.advance(x.buffer, sizes(x.offset)) for x in launch.accesses]
-            sizes.e.call(functions[key], [*buffers, *map(sizes, _parameters(launch))])
+            arguments = [*buffers, *map(sizes, _parameters(launch))]
+            if launch.tiling.split_axis is None:
+                sizes.e.call(functions[key], arguments)
+            else:
+                sizes.insert(
+                    buffer.ForkOp,
+                    arguments=[argument.ssa for argument in arguments],
+                    parts=sizes(maximum(launch.tiling.parts, 1)).ssa,
+                    callee=SymbolRefAttr(functions[key]),
+                )
             erase_launch(launch_op)

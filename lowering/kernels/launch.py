@@ -72,6 +72,9 @@ class Tiling:
     tile: tuple[int, ...]
     lanes: int
     vector_axis: int | None
+    turn: Size = 0
+    split_axis: int | None = None
+    parts: Size = 1
 
 
 @dataclass(frozen=True)
@@ -129,12 +132,16 @@ class Launch:
             layout = Layout.of_modes(sizes.resolve(source, source.layout).data.modes)
             return Access(source.buffer, layout, sizes.resolve(source, source.offset).data[0])
 
-        accesses = {value: access(value) for value in dict.fromkeys(op.operands)}
+        accesses = {value: access(value) for value in dict.fromkeys((*op.inputs, *op.outputs))}
         operands = kernel.by_term(op.term_kinds, [accesses[value] for value in op.inputs])
         tiling = None
         if op.tile is not None and op.lanes is not None:
-            axis = None if op.vector_axis is None else op.vector_axis.value.data
-            tiling = Tiling(tuple(op.tile.get_values()), op.lanes.value.data, axis)
+            axis, split = (
+                None if a is None else a.value.data for a in (op.vector_axis, op.split_axis)
+            )
+            turn, parts = (sizes.resolve(op, size).data[0] for size in (op.turn, op.parts))
+            tile = tuple(op.tile.get_values())
+            tiling = Tiling(tile, op.lanes.value.data, axis, turn, split, parts)
         outputs = tuple(accesses[value] for value in op.outputs)
         return Launch(tuple(map(Term, op.term_kinds, operands)), outputs, op.body, tiling)
 
@@ -145,6 +152,9 @@ class Launch:
             fields = {"buffer": x.buffer, "layout": MapAttr(x.layout), "offset": [x.offset]}
             values[x] = sizes.insert(AccessOp, [AccessType(x.element)], (), **fields)[0].ssa
             values[x].name_hint = x.buffer.name_hint
+        tiling: dict[str, object] = {}
+        if self.tiling is not None:
+            tiling = vars(self.tiling) | {"turn": [self.tiling.turn], "parts": [self.tiling.parts]}
         body = Region()
         self.body.move_blocks(body)
         sizes.insert(
@@ -153,7 +163,7 @@ class Launch:
             inputs=[values[operand] for term in self.terms for operand in term.operands],
             outputs=[values[output] for output in self.outputs],
             terms=[term.kind for term in self.terms],
-            **({} if self.tiling is None else vars(self.tiling)),
+            **tiling,
         )
 
 
@@ -163,7 +173,7 @@ def launches(module: ModuleOp) -> Iterator[tuple[kernel.LaunchOp, Launch, Sizes]
 
 
 def erase_launch(op: kernel.LaunchOp) -> None:
-    operands = dict.fromkeys(op.operands)
+    operands = dict.fromkeys((*op.inputs, *op.outputs))
     Rewriter.erase_op(op)
     for value in operands:
         if value.first_use is None:

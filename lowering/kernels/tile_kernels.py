@@ -10,10 +10,12 @@ from xdsl.passes import ModulePass
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import compute_type, dtype_of, element_type
+from rnnc.dialects.prim.elementwise import FloatOp
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.kernels.launch import Access, Launch, Tiling, rewrite_launches
 from rnnc.lowering.kernels.pack_weights import is_packable
+from rnnc.lowering.kernels.reduction import ENOUGH_ACCUMULATORS
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.target import target_of
 from rnnc.support.target import Target
@@ -29,9 +31,6 @@ _TILE = 2.0
 
 _ASSUMED_SIZE = 60
 """What a dynamic size is taken to be."""
-
-ENOUGH_ACCUMULATORS = 8
-"""This many independent sums hide the latency of an FMA."""
 
 
 def _assumed(size: Size) -> int:
@@ -84,7 +83,7 @@ class _CostModel:
         elements = (term.operands[0] for term in launch.terms if term.kind == kernel.ELEMENT)
         self.elements = [operand(x) for x in (*elements, *launch.outputs)]
         self.body = sum(
-            _FUNCTION if isinstance(op, prim.elementwise.FloatOp) else _ARITHMETIC
+            _FUNCTION if isinstance(op, FloatOp) else _ARITHMETIC
             for op in block.ops
             if isinstance(op, prim.ElementwiseOp)
         )

@@ -17,3 +17,11 @@ func.func @valid(%n: index) {
 %given = "test.op"() : () -> memref<?xf32>
 // expected-error @below {{(C1) source must be a buffer.alloc}}
 %resize_c1 = buffer.resize %given, shape = [4] : memref<?xf32>
+
+// -----
+func.func @fork_c1(%n: index) {
+  // expected-error @below {{(C1) @work must be a function of type (index, index, index) -> ()}}
+  buffer.fork (%n), parts = %n, callee = @work
+  return
+}
+func.func private @work(index)

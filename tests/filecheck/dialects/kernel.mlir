@@ -95,3 +95,12 @@ func.func @call_c1(%x: tensor<2xf32>) {
   return
 }
 func.func private @own_loops(memref<?xf32>)
+
+// -----
+%buffer = "test.op"() : () -> memref<?xf32>
+%vector = layout.access %buffer, layout = (8):(1) : !layout.access<f32>
+// expected-error @below {{(C5) turn and parts must have one size each, and split_axis must be below 1}}
+kernel.launch (%vector), outputs = (%vector), terms = [element], split_axis = 1 {
+^bb0(%a: tensor<f32>):
+  prim.yield %a : tensor<f32>
+}
