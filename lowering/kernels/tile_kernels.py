@@ -28,6 +28,8 @@ _VECTOR_ACCESS = 1.0
 _STRIDED_LANE = 1.25
 _HORIZONTAL = 4.0
 _TILE = 2.0
+_FAR_ROWS = 0.05
+"""The share that rows lose to the caches for each axis that lies between them in memory."""
 
 _ASSUMED_SIZE = 60
 """What a dynamic size is taken to be."""
@@ -98,7 +100,11 @@ class _CostModel:
             for vectors in range(1, max(1, min(across, enough)) + 1):
                 yield _Choice(None, 1, vector_axis, vectors)
                 for row_axis in axes if self.loops and vectors <= 4 else ():
-                    if row_axis != vector_axis:
+                    # Rows pay if they share a load, or if the vectors alone are too few.
+                    shared = any(
+                        x.strides[row_axis] == 0 for loop in self.loops for x in loop.operands
+                    )
+                    if row_axis != vector_axis and (shared or across < enough // 2):
                         yield from self._with_rows(_Choice(row_axis, 1, vector_axis, vectors))
 
     def _with_rows(self, choice: _Choice) -> Iterator[_Choice]:
@@ -165,7 +171,14 @@ class _CostModel:
             tails = [(replace(part, vectors=rest), count * int(rest > 0)) for part, count in parts]
             parts = [(part, count * whole) for part, count in parts] + tails
             counts[choice.vector_axis] = 1
-        return math.prod(counts) * sum(self._tile_cost(part) * n for part, n in parts if n)
+        cycles = math.prod(counts) * sum(self._tile_cost(part) * n for part, n in parts if n)
+        return cycles * (1 + _FAR_ROWS * self._axes_inside_rows(choice))
+
+    def _axes_inside_rows(self, choice: _Choice) -> int:
+        inside = (
+            range(0) if choice.row_axis is None else range(choice.row_axis + 1, len(self.shape))
+        )
+        return sum(axis != choice.vector_axis for axis in inside)
 
     def loop_order(self, choice: _Choice) -> list[int]:
         """The vector axis goes innermost, unless its weights would then not stay in the cache."""

@@ -1,0 +1,25 @@
+import io
+
+import pytest
+
+import rnnc
+from rnnc import progress
+from tests.small_models import scaled_tanh
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("stream", "delay", "shown"),
+    [(Terminal, 0, True), (Terminal, 1e9, False), (io.StringIO, 0, False)],
+)
+def test_only_a_long_compilation_on_a_terminal_shows_a_bar(monkeypatch, stream, delay, shown):
+    errors = stream()
+    monkeypatch.setattr("sys.stderr", errors)
+    monkeypatch.setattr(progress, "DELAY_SECONDS", delay)
+    rnnc.compile(scaled_tanh(), cache=False)
+    erased = errors.getvalue().endswith(f"[{'#' * 30}] convert-to-llvm\r\x1b[K")
+    assert erased if shown else errors.getvalue() == ""

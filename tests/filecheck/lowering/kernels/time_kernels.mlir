@@ -1,0 +1,13 @@
+// RUN: rnnc-opt %s -p fuse-kernels,bufferize,time-kernels | filecheck %s
+// RUN: not rnnc-opt %s -p time-kernels 2>&1 | filecheck %s --check-prefix TOO-EARLY
+
+// CHECK:       rnnc.tensor_types = (tensor<4xf32>) -> (tensor<4xf32>, tensor<2x2xi64>)
+// CHECK-SAME:  rnnc.timed_ops = ["squash"]
+// CHECK:       func.func @main({{.*}}%times: memref<?xi64>, %workspace
+// CHECK:         kernel.launch
+// CHECK:         func.call @profile.charge(%times, %c0,
+// TOO-EARLY:   time-kernels needs buffers
+func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = prim.tanh %x : tensor<4xf32> loc("squash")
+  return %y : tensor<4xf32>
+}
