@@ -12,6 +12,7 @@ from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
+from rnnc.discovery import own_passes
 from rnnc.registry import PassFactories, all_passes, new_context
 from rnnc.support.errors import CompileError, Error
 
@@ -34,6 +35,13 @@ class Pipeline:
         if until not in LEVELS:
             raise CompileError(f"unknown level {until!r}; the levels are {', '.join(LEVELS)}")
         return Pipeline.parse(f"to-{until}")
+
+    @staticmethod
+    def needed() -> Pipeline:
+        """The default passes less the optimisations: the shortest way from any level to LLVM."""
+        from rnnc.pipelines import NEEDED
+
+        return Pipeline.parse(",".join(NEEDED))
 
     @staticmethod
     def parse(text: str) -> Pipeline:
@@ -89,10 +97,19 @@ class Pipeline:
     def run(
         self, module: ModuleOp, observers: Sequence[Observer] = (), context: Context | None = None
     ) -> None:
-        """Rewrite `module` in place."""
+        """Rewrite `module` in place. A pass that raises leaves a reproducer."""
         context = new_context() if context is None else context
-        for step in self.passes:
-            _apply(step, context, module)
+        start = module.clone()
+        for count, step in enumerate(self.passes, 1):
+            try:
+                apply_pass(step, context, module)
+            except Exception as error:
+                # A refusal by one of our own passes says all that there is to say.
+                if not isinstance(error, Error) or step.name not in own_passes():
+                    from rnnc.reproducer import leave_reproducer
+
+                    error.add_note(leave_reproducer(start, self.passes[:count], context))
+                raise
             for observer in observers:
                 observer(step, module)
 
@@ -131,7 +148,7 @@ def _hint(name: str, names: Sequence[str]) -> str:
     return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, names, n=1))
 
 
-def _apply(step: ModulePass, context: Context, module: ModuleOp) -> None:
+def apply_pass(step: ModulePass, context: Context, module: ModuleOp) -> None:
     try:
         step.apply(context, module)
     except Exception as error:

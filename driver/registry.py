@@ -1,7 +1,7 @@
 """Every dialect and pass that can be named: ours, xDSL's, and those of plug-ins."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -21,6 +21,8 @@ PassFactories = dict[str, Callable[[], type[ModulePass]]]
 _T = TypeVar("_T")
 
 _loaded = Universe()
+_plugins: dict[str, Path] = {}
+"""The files that have been loaded, by the names of their modules."""
 
 
 @cache
@@ -46,12 +48,18 @@ def new_context() -> Context:
 
 
 def load_plugin(path: Path) -> list[str]:
-    """Run a Python file, register its passes and dialects, and return the passes' names."""
+    """Register the passes and dialects of a Python or PDL file, and return the passes' names."""
     module = ModuleType(f"rnnc_plugin_{path.stem}")
     module.__file__ = str(path)
     # Dataclasses look up their module to resolve annotations.
     sys.modules[module.__name__] = module
-    exec(compile(read_bytes(path), path, "exec"), vars(module))
+    _plugins[module.__name__] = path.resolve()
+    if path.suffix.lower() in (".mlir", ".pdl"):
+        from rnnc.pdl_plugin import pdl_pass
+
+        vars(module)["Pass"] = pdl_pass(path, new_context())
+    else:
+        exec(compile(read_bytes(path), path, "exec"), vars(module))
 
     names: list[str] = []
     dialects = [value for value in vars(module).values() if isinstance(value, Dialect)]
@@ -67,6 +75,12 @@ def load_plugin(path: Path) -> list[str]:
     if not names and not dialects:
         raise CompileError(f"{path} defines no ModulePass with a name, and no Dialect")
     return names
+
+
+def plugin_files(classes: Iterable[type]) -> list[Path]:
+    """The loaded files that define any of `classes`, in the order of their loading."""
+    modules = {cls.__module__ for cls in classes}
+    return [path for name, path in _plugins.items() if name in modules]
 
 
 def _constant(value: _T) -> Callable[[], _T]:

@@ -30,6 +30,7 @@ from xdsl.transforms.dead_code_elimination import is_trivially_dead
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import as_tensor_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.rewrites.firings import Firings
 from rnnc.support.errors import Error
 from rnnc.support.locations import inherit_location
 
@@ -52,6 +53,13 @@ def rule(function: Callable[[_Op, Builder], Replacement]) -> Rule[_Op]:
     return Rule(next(iter(get_type_hints(function).values())), function)
 
 
+def _name(pattern: Rule[Any] | RewritePattern) -> str:
+    if isinstance(pattern, RewritePattern):
+        return getattr(pattern, "name", type(pattern).__name__)
+    rewrite: object = getattr(pattern.rewrite, "func", pattern.rewrite)
+    return getattr(rewrite, "__name__", type(rewrite).__name__)
+
+
 class _Refusal(BaseException):
     """Carries an error past the walker, which would wrap it in a print of the whole module."""
 
@@ -60,9 +68,11 @@ class _Refusal(BaseException):
 
 
 class _Applier(RewritePattern):
-    def __init__(self, patterns: Sequence[Rule[Any] | RewritePattern], shapes: ShapeAnalysis):
+    def __init__(self, patterns: Sequence[Rule[Any] | RewritePattern], root: Operation):
         self.patterns = patterns
-        self.shapes = shapes
+        self.shapes = ShapeAnalysis()
+        self.firings = Firings(root)
+        self.inserted: list[Operation] = []
         self.by_type: dict[type[Operation], list[Rule[Any] | RewritePattern]] = {}
 
     def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
@@ -76,10 +86,12 @@ class _Applier(RewritePattern):
         for pattern in self.by_type[type(op)]:
             try:
                 self._try(pattern, op, rewriter)
+                if rewriter.has_done_action:
+                    self.firings.record(_name(pattern), op, self.inserted)
+                    self.inserted.clear()
+                    return
             except Error as error:
                 raise _Refusal(error) from None
-            if rewriter.has_done_action:
-                return
 
     def _try(
         self, pattern: Rule[Any] | RewritePattern, op: Operation, rewriter: PatternRewriter
@@ -104,9 +116,10 @@ def apply_patterns(
     """Apply rules and xDSL patterns until none matches, and say whether any did.
 
     Dead ops are erased, and new ops take the location of the op that they replace. With `once`,
-    the ops are visited once each in program order, and new ones not at all.
+    the ops are visited once each in program order, and new ones not at all. Patterns that would
+    never finish are refused by name.
     """
-    shapes = ShapeAnalysis()
+    applier = _Applier(patterns, root)
 
     def pass_location_on(op: Operation, values: Sequence[SSAValue | None]) -> None:
         for value in values:
@@ -114,10 +127,11 @@ def apply_patterns(
                 inherit_location(value.owner, op.location)
 
     listener = PatternRewriterListener(
-        operation_removal_handler=[shapes.forget], operation_replacement_handler=[pass_location_on]
+        operation_insertion_handler=[applier.inserted.append],
+        operation_removal_handler=[applier.shapes.forget],
+        operation_replacement_handler=[pass_location_on],
     )
     try:
-        applier = _Applier(patterns, shapes)
         walker = PatternRewriteWalker(applier, apply_recursively=not once, listener=listener)
         return walker.rewrite_region(root.body)
     except _Refusal as refusal:

@@ -13,6 +13,12 @@ _COMMANDS = {
     "run": "compile a model and run it",
     "compile": "write a model at a lower level, down to machine code",
     "bench": "time a model, beside ONNX Runtime where it is installed",
+    "profile": "time each source op of a model",
+    "kernels": "list every kernel, or the fewest that build some models",
+    "check": "hold a .mlir file to the numbers in its comments",
+    "reduce": "cut a failing model down to a small test",
+    "fuzz": "try passes on random programs",
+    "explore": "write a page that shows what each pass did",
     "layout": "print or draw a layout's offsets",
 }
 

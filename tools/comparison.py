@@ -1,6 +1,8 @@
 """Whether two runs of a model agree."""
 
-from collections.abc import Sequence
+import argparse
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,24 +12,43 @@ from rnnc.runtime.interface import format_shape
 TOLERANCE = 1e-4
 """The error allowed, as a share of the largest finite expected value of that output."""
 
+Comparison = Callable[[Sequence[str], Sequence[Array], Sequence[Array]], str | None]
+"""Given names, actual arrays and expected ones, describes a difference if there is one."""
+
+
+def add_tolerance(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--tolerance",
+        type=float,
+        default=TOLERANCE,
+        help="the error that checks allow, relative to an output's largest value (%(default)s)",
+    )
+
+
+def within(tolerance: float) -> Comparison:
+    return partial(disagreement, tolerance=tolerance)
+
 
 def disagreement(
     names: Sequence[str],
     actual: Sequence[Array],
     expected: Sequence[Array],
     tolerance: float = TOLERANCE,
+    least_scale: float = 0.0,
 ) -> str | None:
     """Describes the first element of `actual` that is not close to `expected`, if there is one.
 
     Integers, infinities and the places of NaNs must be the same. A 16-bit float may also be
-    one step away, which is more than any useful tolerance.
+    one step away, which is more than any useful tolerance. An output counts as having a value of
+    at least `least_scale`.
     """
     if len(actual) != len(expected):
         return f"there are {len(actual)} outputs, expected {len(expected)}"
     for name, found, wanted in zip(names, actual, expected, strict=True):
         if found.dtype != wanted.dtype or found.shape != wanted.shape:
             return f"output {name!r} is {_type(found)}, expected {_type(wanted)}"
-        wrong = found != wanted if wanted.dtype.kind in "biu" else ~_close(found, wanted, tolerance)
+        exact = wanted.dtype.kind in "biu"
+        wrong = found != wanted if exact else ~_close(found, wanted, tolerance, least_scale)
         if wrong.any():
             index = tuple(int(i) for i in np.argwhere(wrong)[0])
             return (
@@ -41,8 +62,8 @@ def _type(array: Array) -> str:
     return f"{array.dtype.name} {format_shape(array.shape)}"
 
 
-def _close(found: Array, wanted: Array, tolerance: float) -> Array:
+def _close(found: Array, wanted: Array, tolerance: float, least_scale: float) -> Array:
     step = {"float16": 2.0**-10, "bfloat16": 2.0**-7}.get(wanted.dtype.name, 0.0)
     found, wanted = found.astype(np.float64), wanted.astype(np.float64)
-    largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=0.0)
+    largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=least_scale)
     return np.asarray(np.isclose(found, wanted, step, tolerance * largest, equal_nan=True))

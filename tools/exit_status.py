@@ -10,13 +10,17 @@ from rnnc.support.errors import Error
 REFUSED = 1
 
 
+def report(error: Error) -> str:
+    return "\n".join([str(error), *getattr(error, "__notes__", ())])
+
+
 def exit_status(command: Callable[[], int | None]) -> int:
     """Run `command`, and report a refusal on standard error with no traceback."""
     try:
         status = command()
         sys.stdout.flush()
     except Error as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {report(error)}", file=sys.stderr)
         return REFUSED
     except BrokenPipeError:
         # The reader has left, as `head` does. Python flushes once more at exit.

@@ -2,22 +2,26 @@
 
 import argparse
 import re
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.api import native_model, refuse_unsupported
+from rnnc.api import check_threads, native_model
 from rnnc.build import Native
 from rnnc.dialects.elements import Array
+from rnnc.frontends.kernel_list import KernelList
 from rnnc.pass_pipeline import LEVELS, Observer, Pipeline
 from rnnc.runtime.interface import Shapes, quoted
 from rnnc.runtime.model import Model
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.errors import CompileError
 from rnnc.tools import observers, pipeline_arguments
+
+Watch = Callable[[ModuleOp], Sequence[Observer]]
 
 
 def _shape(text: str) -> tuple[str, list[int | None]]:
@@ -35,7 +39,11 @@ def _value(text: str) -> tuple[str, list[int]]:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, help="an .onnx or .mlir file")
+    parser.add_argument("model", type=Path, help="an .onnx, .pt2 or .mlir file")
+    add_shapes(parser)
+
+
+def add_shapes(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shape",
         metavar="NAME=1x576",
@@ -60,7 +68,9 @@ def add_values(parser: argparse.ArgumentParser) -> None:
 def add_compilation(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
     parser.add_argument("--threads", type=int, default=1, help="only 1 is supported")
-    parser.add_argument("--kernels", metavar="FILE", help="not supported")
+    parser.add_argument(
+        "--kernels", metavar="FILE", help="use only the kernels that this file lists"
+    )
     parser.add_argument("--verify-each", action="store_true", help="verify the IR after each pass")
     pipeline_arguments.add_arguments(parser)
     observers.add_arguments(parser)
@@ -71,9 +81,12 @@ def shapes(args: argparse.Namespace) -> Shapes:
 
 
 def load_module(args: argparse.Namespace) -> ModuleOp:
+    return load_case(Source.of(args.model), shapes(args), dict(args.value))
+
+
+def load_case(source: Source, sizes: Shapes, values: Mapping[str, list[int]]) -> ModuleOp:
     """The model as one module, for which the flags must decide every rank and axis."""
-    source = Source.of(args.model)
-    module = source.load(Case(shapes(args), _values(args, source)))
+    module = source.load(Case(sizes, _arrays(source, values)))
     if isinstance(module, Needs):
         flags = [f"--shape {name}=..." for name in dict(module.sizes)]
         flags += [f"--value {name}=..." for name in module.values]
@@ -81,9 +94,21 @@ def load_module(args: argparse.Namespace) -> ModuleOp:
     return module
 
 
-def _values(args: argparse.Namespace, source: Source) -> dict[str, Array]:
+def load_for(source: Source, sizes: Shapes, inputs: Mapping[str, Array]) -> ModuleOp:
+    """The model as one module, in which `inputs` decide the ranks and axes that are open."""
+    case = Case(sizes)
+    while isinstance(module := source.load(case), Needs):
+        more = {name: inputs[name].shape for name, _ in module.sizes if name in inputs}
+        values = {name: inputs[name] for name in module.values if name in inputs}
+        if more.items() <= case.shapes.items() and values.keys() <= case.values.keys():
+            raise CompileError(module.reason)
+        case = Case({**case.shapes, **more}, {**case.values, **values})
+    return module
+
+
+def _arrays(source: Source, given: Mapping[str, list[int]]) -> dict[str, Array]:
     values: dict[str, Array] = {}
-    for name, numbers in args.value:
+    for name, numbers in given.items():
         inputs = {info.name: info for info in source.interface().inputs}
         if (info := inputs.get(name)) is None:
             raise CompileError(f"unknown input {name!r}; the inputs are {quoted(inputs)}")
@@ -95,20 +120,29 @@ def _values(args: argparse.Namespace, source: Source) -> dict[str, Array]:
 
 
 def pipeline(args: argparse.Namespace, until: str = LEVELS[-1]) -> Pipeline:
-    refuse_unsupported(args.threads, args.kernels)
+    check_threads(args.threads)
     return pipeline_arguments.from_arguments(args, default=f"to-{until}")
 
 
-def watch(args: argparse.Namespace, module: ModuleOp) -> list[Observer]:
-    return observers.from_arguments(args, module, args.verify_each)
+def kernels(args: argparse.Namespace) -> KernelList | None:
+    listed = None if args.kernels is None else KernelList.read(args.kernels)
+    if listed is not None and listed.note is not None:
+        print(f"note: {listed.note}", file=sys.stderr)
+    return listed
+
+
+def watch(args: argparse.Namespace, module: ModuleOp, *others: Observer) -> list[Observer]:
+    return observers.from_arguments(args, module, args.verify_each, others)
+
+
+def backend(args: argparse.Namespace, passes: Pipeline, other_watch: Watch | None = None) -> Native:
+    watched = args.verify_each or observers.any_requested(args)
+    watcher = other_watch or (partial(watch, args) if watched else None)
+    return Native(passes, args.cpu, watcher, kernels(args))
 
 
 def compiled_model(
-    args: argparse.Namespace,
-    source: Source,
-    passes: Pipeline,
-    other_watch: Callable[[ModuleOp], Sequence[Observer]] | None = None,
+    args: argparse.Namespace, source: Source, passes: Pipeline, other_watch: Watch | None = None
 ) -> Model:
-    watched = args.verify_each or observers.any_requested(args)
-    backend = Native(passes, args.cpu, other_watch or (partial(watch, args) if watched else None))
-    return native_model(source, backend, shapes(args), cache=not args.no_cache)
+    native = backend(args, passes, other_watch)
+    return native_model(source, native, shapes(args), cache=not args.no_cache)

@@ -3,6 +3,10 @@
 import argparse
 import sys
 import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
@@ -10,6 +14,7 @@ from xdsl.passes import ModulePass
 from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import format_mlir
 from rnnc.pass_pipeline import Observer
+from rnnc.rewrites.firings import total_firings
 from rnnc.support.errors import CompileError
 
 
@@ -35,20 +40,44 @@ class PrintAfter:
         self._previous = text
 
 
-class Timer:
-    """Prints each pass's time, less that of the `inner` observers, and the ops that it left."""
+@dataclass(frozen=True)
+class Effort:
+    """What one pass did."""
 
-    def __init__(self, inner: list[Observer]):
+    seconds: float
+    ops: int
+    """The number that it left."""
+    patterns: Counter[str]
+    """How often each fired."""
+
+
+class Meter:
+    """Reports the effort of each pass, less that of the `inner` observers, which it then calls."""
+
+    def __init__(self, report: Callable[[ModulePass, Effort], None], inner: Sequence[Observer]):
+        self._report = report
         self._inner = inner
+        self._restart()
+
+    def _restart(self) -> None:
+        self._firings = total_firings()
         self._start = time.perf_counter()
 
     def __call__(self, step: ModulePass, module: ModuleOp) -> None:
         seconds = time.perf_counter() - self._start
         ops = sum(1 for _ in module.walk())
-        print(f"{seconds * 1e3:9.1f} ms {ops:7} ops  {step}", file=sys.stderr)
+        self._report(step, Effort(seconds, ops, total_firings() - self._firings))
         for observer in self._inner:
             observer(step, module)
-        self._start = time.perf_counter()
+        self._restart()
+
+
+def _print_effort(args: argparse.Namespace, step: ModulePass, effort: Effort) -> None:
+    if args.time_passes:
+        print(f"{effort.seconds * 1e3:9.1f} ms {effort.ops:7} ops  {step}", file=sys.stderr)
+    if args.count_patterns:
+        for pattern, count in effort.patterns.most_common():
+            print(f"{count:20} x    {step.name}: {pattern}", file=sys.stderr)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,16 +91,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flag("--print-between-passes", "--print-after-all", help="print the IR after each pass")
     flag("--print-after-change", help="print the IR after each pass that changed it")
     flag("--time-passes", help="print each pass's time and the number of ops that it left")
+    flag("--count-patterns", help="print how often each pattern fired in each pass")
 
 
 def any_requested(args: argparse.Namespace) -> bool:
-    return args.print_between_passes or args.print_after_change or args.time_passes
+    printing = args.print_between_passes or args.print_after_change
+    return printing or args.time_passes or args.count_patterns
 
 
-def from_arguments(args: argparse.Namespace, module: ModuleOp, verify: bool) -> list[Observer]:
+def from_arguments(
+    args: argparse.Namespace, module: ModuleOp, verify: bool, others: Sequence[Observer] = ()
+) -> list[Observer]:
     observers: list[Observer] = []
     if args.print_between_passes or args.print_after_change:
         observers.append(PrintAfter(module, only_changes=not args.print_between_passes))
     if verify:
         observers.append(verify_after)
-    return [Timer(observers)] if args.time_passes else observers
+    observers += others
+    metered = args.time_passes or args.count_patterns
+    return [Meter(partial(_print_effort, args), observers)] if metered else observers

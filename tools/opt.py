@@ -16,11 +16,19 @@ from rnnc.registry import all_passes, new_context
 from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, write_atomically
 from rnnc.tools import observers, pipeline_arguments
-from rnnc.tools.exit_status import REFUSED, exit_status
+from rnnc.tools.exit_status import REFUSED, exit_status, report
 from rnnc.tools.expected_errors import mismatches
 from rnnc.tools.pass_listing import pass_listing
 
 _SEPARATOR = "// -----"
+
+
+def split_parts(text: str) -> Iterator[str]:
+    """The parts between separators, each with blank lines in front to keep its line numbers."""
+    lines = 0
+    for part in text.split(_SEPARATOR):
+        yield "\n" * lines + part
+        lines += part.count("\n")
 
 
 class RnncOpt(xDSLOptMain):
@@ -66,7 +74,7 @@ class RnncOpt(xDSLOptMain):
             if self.args.verify_diagnostics or self.args.parsing_diagnostics:
                 problems += mismatches(text, self.get_input_name(), failure)
             elif failure is not None:
-                problems.append(str(failure))
+                problems.append(report(failure))
 
         output = f"{_SEPARATOR}\n".join(outputs)
         if self.args.output_file in (None, "-"):
@@ -87,12 +95,9 @@ class RnncOpt(xDSLOptMain):
         if frontend != "mlir" and frontend.partition("{")[0] in self.available_frontends:
             yield "", lambda: self.parse_chunk(BytesIO(content), frontend) or ModuleOp([])
             return
-        text, lines = decode(content, name), 0
-        for part in text.split(_SEPARATOR) if args.split_input_file else (text,):
-            # Blank lines in front keep its line numbers.
-            padded = "\n" * lines + part
-            yield padded, partial(parse_mlir, self.ctx, padded, name, not args.no_implicit_module)
-            lines += part.count("\n")
+        text = decode(content, name)
+        for part in split_parts(text) if args.split_input_file else (text,):
+            yield part, partial(parse_mlir, self.ctx, part, name, not args.no_implicit_module)
 
     def _process(self, module: ModuleOp) -> str:
         args = self.args

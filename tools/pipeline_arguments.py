@@ -17,11 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--load",
-        metavar="FILE.py",
+        metavar="FILE",
         type=Path,
         action="append",
         default=[],
-        help="run this file, and register the passes and dialects that it defines",
+        help="register the passes and dialects of a Python file, or a file of PDL as one pass",
     )
     for flag, names, help in (
         ("--insert-before", ("PASS", "NEW"), "run the passes NEW before PASS"),

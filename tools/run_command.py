@@ -15,7 +15,8 @@ from rnnc.support.archives import write_arrays
 from rnnc.support.errors import Error
 from rnnc.tools import input_arguments, model_arguments
 from rnnc.tools.check_each import CheckEach
-from rnnc.tools.comparison import TOLERANCE, disagreement
+from rnnc.tools.comparison import add_tolerance, disagreement, within
+from rnnc.tools.dump import expose
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="run the program after every pass, and name the first that changes a result",
     )
+    add_tolerance(parser)
+    parser.add_argument("--interpret", action="store_true", help="run in NumPy; compile nothing")
     parser.add_argument(
-        "--tolerance",
-        type=float,
-        default=TOLERANCE,
-        help="the error that checks allow, relative to an output's largest value (%(default)s)",
+        "--dump",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="also output the values of this name, or the results of this node",
     )
     model_arguments.add_compilation(parser)
 
@@ -42,16 +46,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     passes = model_arguments.pipeline(args)
     source, shapes = Source.of(args.model), model_arguments.shapes(args)
+    if args.interpret and (args.check or args.check_each):
+        args.usage_error("--interpret leaves nothing to check")
     declared = source.interface().with_input_shapes(shapes)
     inputs = input_arguments.from_arguments(args, declared.inputs)
 
     def check_each(module: ModuleOp) -> list[Observer]:
-        return [*model_arguments.watch(args, module), CheckEach(module, inputs, args.tolerance)]
+        check = CheckEach(module, inputs, within(args.tolerance))
+        return model_arguments.watch(args, module, check)
+
+    if args.dump:
+        module = model_arguments.load_for(source, shapes, inputs)
+        passes = expose(module, args.dump, passes)
+        source = Source.of(module)
 
     args.verify_each |= args.check_each
     with input_arguments.running(args):
         watch = check_each if args.check_each else None
-        model = model_arguments.compiled_model(args, source, passes, watch)
+        if args.interpret:
+            model = interpreted_model(source, shapes)
+        else:
+            model = model_arguments.compiled_model(args, source, passes, watch)
         outputs = model.run(None, inputs)
         expected = interpreted_model(source, shapes).run(None, inputs) if args.check else None
 

@@ -1,0 +1,81 @@
+"""`rnnc check`: hold a file to the numbers that it states, interpreted and compiled."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.dialects.entry import Signature
+from rnnc.dialects.verification import verify_module
+from rnnc.frontends.mlir import decode, parse_mlir
+from rnnc.pass_pipeline import Pipeline
+from rnnc.registry import new_context
+from rnnc.runtime.interface import Interface
+from rnnc.support.errors import CompileError, Error, RunError
+from rnnc.support.files import read_bytes
+from rnnc.tools import observers, pipeline_arguments
+from rnnc.tools.comparison import add_tolerance, disagreement
+from rnnc.tools.execution import Inputs, Run, compiled, execute, is_on_tensors
+from rnnc.tools.opt import split_parts
+from rnnc.tools.stated_numbers import StatedCase, stated_cases
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="an .mlir file with INPUT and EXPECT comments")
+    parser.add_argument(
+        "--split-input-file", action="store_true", help="check the parts between // ----- apart"
+    )
+    add_tolerance(parser)
+    pipeline_arguments.add_arguments(parser)
+    observers.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    # Naming the passes is enough here: a loaded file may be there for its dialect.
+    passes = pipeline_arguments.from_arguments(args, "" if args.passes else "to-llvm-dialect")
+    name = str(args.file)
+    text = decode(read_bytes(args.file), name)
+    parts = split_parts(text) if args.split_input_file else [text]
+    stating = [part for part in parts if "EXPECT" in part or "INPUT" in part]
+    count = sum(_check_part(args, part, passes) for part in stating)
+    if not count:
+        raise CompileError(f"{name} states no numbers: add // INPUT: and // EXPECT: comments")
+    print(f"{count} {'case' if count == 1 else 'cases'} passed.")
+
+
+def _check_part(args: argparse.Namespace, text: str, passes: Pipeline) -> int:
+    module = parse_mlir(new_context(), text, str(args.file))
+    verify_module(module)
+    cases = stated_cases(text, str(args.file), Interface.of(Signature.of(module)))
+    for case in cases:
+        if not case.expects_something:
+            raise CompileError("these inputs have no EXPECT or EXPECT-ERROR", case.location)
+
+    def check(engine: Callable[[ModuleOp, Inputs], Run], when: str) -> None:
+        for case in cases:
+            if (problem := _problem(engine, module, case, args.tolerance)) is not None:
+                raise Error(f"{when}, {problem}", case.location)
+
+    if is_on_tensors(module):
+        check(execute, "in the interpreter")
+    passes.run(module, observers.from_arguments(args, module, verify=True))
+    if is_on_tensors(module):
+        check(execute, "in the interpreter after the passes")
+    check(compiled, "in compiled code")
+    return len(cases)
+
+
+def _problem(
+    engine: Callable[[ModuleOp, Inputs], Run], module: ModuleOp, case: StatedCase, tolerance: float
+) -> str | None:
+    try:
+        arrays = engine(module, case.inputs).outputs
+    except RunError as error:
+        expected = case.error is not None and case.error in error.message
+        return None if expected else f"the inputs are refused: {error}"
+    if case.error is not None:
+        return f"the inputs are accepted, expected the error {case.error!r}"
+    outputs = {port.name: x for port, x in zip(Signature.of(module).outputs, arrays, strict=True)}
+    actual = [outputs[name] for name in case.outputs]
+    return disagreement(list(case.outputs), actual, list(case.outputs.values()), tolerance)

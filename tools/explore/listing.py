@@ -1,0 +1,115 @@
+"""IR as lines of text, each with the source ops that it came from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from io import StringIO
+
+from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from rnnc.frontends.mlir import IRPrinter
+from rnnc.lowering.llvm.machine import llvm_ir
+from rnnc.support.locations import in_file
+from rnnc.support.names import UniqueNames
+
+Origin = frozenset[int]
+"""The numbers of some source ops."""
+Listing = list[tuple[str, Origin]]
+
+_NOWHERE = Origin()
+_LONGEST_LINE = 600
+
+
+def origins(module: ModuleOp, sources: Mapping[Attribute, int]) -> dict[Operation, Origin]:
+    """An op comes from the source at its location, and from those that call its function."""
+    own = {op: Origin([sources[op.location]]) for op in module.walk() if op.location in sources}
+    users: dict[str, list[tuple[Operation, Operation]]] = defaultdict(list)
+    for symbol in module.ops:
+        for op in symbol.walk():
+            for value in op.properties.values():
+                if isinstance(value, SymbolRefAttr):
+                    users[value.string_value()].append((op, symbol))
+    inherited: dict[Operation, Origin] = {}
+
+    def of_users(symbol: Operation) -> Origin:
+        if symbol not in inherited:
+            inherited[symbol] = _NOWHERE  # A function may call itself.
+            name = symbol.properties.get("sym_name")
+            uses = users[name.data] if isinstance(name, StringAttr) else ()
+            parts = (own.get(op, _NOWHERE) | of_users(caller) for op, caller in uses)
+            inherited[symbol] = _NOWHERE.union(*parts)
+        return inherited[symbol]
+
+    return {op: own.get(op, _NOWHERE) | of_users(top) for top in module.ops for op in top.walk()}
+
+
+class Lister:
+    """Lists a module again and again. A value keeps its name, so that listings can be diffed."""
+
+    def __init__(self) -> None:
+        self._names: dict[SSAValue, str] = {}
+        self._unique = UniqueNames()
+
+    def name(self, value: SSAValue) -> str:
+        if value not in self._names:
+            self._names[value] = self._unique.claim(value.name_hint or str(len(self._names)))
+        return self._names[value]
+
+    def listing(self, module: ModuleOp, origins: Mapping[Operation, Origin]) -> Listing:
+        text = StringIO()
+        printer = _LinePrinter(text, self)
+        printer.print_op(module)
+        lines = text.getvalue().split("\n")
+        return [
+            (_shortened(line), origins.get(op, _NOWHERE))
+            for line, op in zip(lines, printer.owners(len(lines)), strict=True)
+        ]
+
+
+class _LinePrinter(IRPrinter):
+    """Notes which lines each op takes up."""
+
+    def __init__(self, text: StringIO, lister: Lister):
+        super().__init__(text, elide=True)
+        self._lister = lister
+        self._spans: list[tuple[Operation, int, int]] = []
+
+    def print_ssa_value(self, value: SSAValue) -> str:
+        name = self._lister.name(value)
+        self.print_string(f"%{name}")
+        return name
+
+    def print_op(self, op: Operation) -> None:
+        first = self._current_line
+        super().print_op(op)
+        self._spans.append((op, first, self._current_line + 1))
+
+    def owners(self, count: int) -> list[Operation]:
+        """The innermost op of each line. An op is noted after those inside it."""
+        owners = [self._spans[-1][0]] * count
+        for op, first, stop in reversed(self._spans):
+            owners[first:stop] = [op] * (stop - first)
+        return owners
+
+
+def llvm_listing(module: ModuleOp, origins: Mapping[Operation, Origin]) -> Listing:
+    """Each op's origin travels through the exporter as the number of its debug line."""
+    numbers = {origin: n for n, origin in enumerate(dict.fromkeys([_NOWHERE, *origins.values()]))}
+    copy = module.clone()
+    for op, twin in zip(module.walk(), copy.walk(), strict=True):
+        twin.location = in_file("origins", numbers[origins.get(op, _NOWHERE)], 0)
+    text, numbered = llvm_ir(copy, debug=True), list(numbers)
+    places = re.findall(r"^(!\d+) = !DILocation\(line: (\d+)", text, re.MULTILINE)
+    by_place = {place: numbered[int(line)] for place, line in places}
+    listing: Listing = []
+    for line in text.split("\n"):
+        if not line.startswith("!"):
+            match = re.search(r",? !dbg (!\d+)(?=$| \{$)", line)
+            origin = by_place.get(match[1], _NOWHERE) if match else _NOWHERE
+            listing.append((_shortened(line.replace(match[0], "") if match else line), origin))
+    return listing
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} ..."

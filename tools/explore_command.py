@@ -1,0 +1,37 @@
+"""`rnnc explore`: one page with the passes, what each changed, and what each source op became."""
+
+import argparse
+from pathlib import Path
+
+from rnnc.build import Native
+from rnnc.support.files import write_atomically
+from rnnc.tools import model_arguments
+from rnnc.tools.explore import Trace, page
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    model_arguments.add_model(parser)
+    model_arguments.add_values(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path("trace.html"), help="the page (%(default)s)"
+    )
+    model_arguments.add_compilation(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    passes, kernels = model_arguments.pipeline(args), model_arguments.kernels(args)
+    module = model_arguments.load_module(args)
+    trace = Trace(module)
+    backend = Native(
+        passes, args.cpu, lambda _: [trace.observer(model_arguments.watch(args, module))], kernels
+    )
+    try:
+        backend.lower(module)
+        trace.finish()
+    # The way to a failure is what one most wants to see, so the page is written all the same.
+    except Exception as error:
+        trace.fail(f"Stopped by {type(error).__name__}: {error}")
+        write_atomically(args.output, page(args.model.name, trace))
+        error.add_note(f"{args.output} shows the passes up to there.")
+        raise
+    write_atomically(args.output, page(args.model.name, trace))

@@ -1,0 +1,133 @@
+"""Smaller programs, made by leaving ops out. What is left sees the values that it saw before."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+import numpy as np
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.rewriter import Rewriter
+from xdsl.traits import SymbolTable
+
+from rnnc.dialects import prim
+from rnnc.dialects.elements import (
+    Array,
+    as_tensor_type,
+    declared_shape,
+    dtype_of,
+    element_type,
+)
+from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, entry_function
+from rnnc.rewrites.patterns import erase_dead_ops
+from rnnc.tools.trial import Example
+
+Values = Mapping[SSAValue, Array]
+
+
+def is_tensor(value: SSAValue) -> bool:
+    return as_tensor_type(value.type) is not None
+
+
+def only(
+    example: Example,
+    values: Values,
+    ops: Sequence[Operation],
+    with_constants: bool = True,
+    results: Sequence[SSAValue] | None = None,
+) -> Example:
+    """A program of `ops`, which lie in one block, in order.
+
+    The tensors that they read from others become inputs. Unless `results` says otherwise, those
+    that others read become outputs.
+    """
+    block, arrays, copies = Block(), list[Array](), dict[SSAValue, SSAValue]()
+
+    def provide(value: SSAValue) -> None:
+        owner = value.owner
+        if value in copies:
+            return
+        # An index cannot be an input, and is computed again.
+        if isinstance(owner, Operation) and (
+            not is_tensor(value) or (with_constants and isinstance(owner, prim.ConstantOp))
+        ):
+            copy(owner)
+            return
+        copies[value] = block.insert_arg(value.type, len(block.args))
+        copies[value].name_hint = value.name_hint
+        arrays.append(values[value] if value in values else _ones(value))
+
+    def copy(op: Operation) -> None:
+        for value in _read_by(op):
+            provide(value)
+        block.add_op(op.clone(copies))
+
+    for op in ops:
+        copy(op)
+    if results is None:
+        inside = {inner for op in ops for inner in op.walk()}
+        tensors = (x for op in ops for x in op.results if is_tensor(x))
+        results = [x for x in tensors if any(use.operation not in inside for use in x.uses)]
+    for value in results:
+        provide(value)
+    block.add_op(func.ReturnOp(*(copies[value] for value in results)))
+    function = func.FuncOp(ENTRY_NAME, ([], []), Region(block))
+    return _tidied(example.module, function, arrays)
+
+
+def _read_by(op: Operation) -> Iterator[SSAValue]:
+    operands = (value for inner in op.walk() for value in inner.operands)
+    return (value for value in operands if not op.is_ancestor(value.owner))
+
+
+def _ones(value: SSAValue) -> Array:
+    """For a value in a branch that was not taken, or in a program that does not run."""
+    shape = [2 if size is None else size for size in declared_shape(value)]
+    return np.ones(shape, dtype_of(element_type(value)))
+
+
+def _tidied(source: ModuleOp, function: func.FuncOp, arrays: Sequence[Array]) -> Example:
+    """`function` less its dead ops and arguments, with the functions that it needs of `source`."""
+    erase_dead_ops(function)
+    block = function.body.block
+    arrays = [array for x, array in zip(block.args, arrays, strict=True) if x.first_use]
+    for argument in reversed(block.args):
+        if not argument.first_use:
+            block.erase_arg(argument)
+    function.update_function_type()
+    symbols: dict[str, Operation] = {}
+    pending: list[Operation] = [function]
+    while pending:
+        for name in _symbols_in(pending.pop()):
+            if name not in symbols and (found := SymbolTable.lookup_symbol(source, name)):
+                symbols[name] = found.clone()
+                pending.append(found)
+    attributes = {
+        k: v for k, v in source.attributes.items() if k not in (INPUT_NAMES, OUTPUT_NAMES)
+    }
+    return Example(ModuleOp([function, *symbols.values()], attributes), arrays)
+
+
+def _symbols_in(root: Operation) -> Collection[str]:
+    properties = (value for op in root.walk() for value in op.properties.values())
+    return [value.string_value() for value in properties if isinstance(value, SymbolRefAttr)]
+
+
+def bypassed(example: Example, value: SSAValue, other: SSAValue | Array) -> Example:
+    """With another value in the place of `value`, or a new input. It may lie inside a loop."""
+    copies: dict[SSAValue, SSAValue] = {}
+    function, arrays = entry_function(example.module).clone(copies), list(example.arrays)
+    if isinstance(other, SSAValue):
+        replacement = copies[other]
+    else:
+        replacement = function.body.block.insert_arg(value.type, len(arrays))
+        arrays.append(other)
+    copies[value].replace_all_uses_with(replacement)
+    return _tidied(example.module, function, arrays)
+
+
+def without(example: Example, op: Operation) -> Example:
+    """Without an op whose results nothing reads, such as a check."""
+    original = entry_function(example.module)
+    function = original.clone()
+    Rewriter.erase_op(dict(zip(original.walk(), function.walk(), strict=True))[op])
+    return _tidied(example.module, function, example.arrays)

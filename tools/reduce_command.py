@@ -1,0 +1,108 @@
+"""`rnnc reduce`: cut a failing model down to a few small ops, and write them as a lit test."""
+
+import argparse
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from rnnc.dialects.entry import Signature
+from rnnc.runtime.interface import Interface
+from rnnc.runtime.model import Model
+from rnnc.sources import Source
+from rnnc.support.errors import Error, RunError
+from rnnc.tools import input_arguments, model_arguments, pipeline_arguments
+from rnnc.tools.comparison import add_tolerance, within
+from rnnc.tools.execution import execute, is_on_tensors
+from rnnc.tools.reduce import reduce, reduce_failure, write_command_test, write_pass_test
+from rnnc.tools.trial import PATIENCE, Example, Trial
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    model_arguments.add_model(parser)
+    input_arguments.add_arguments(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path("reduced.mlir"), help="the test (%(default)s)"
+    )
+    parser.add_argument(
+        "--test",
+        metavar="COMMAND",
+        help="is given an .mlir file as its last argument, and succeeds if that shows the fault",
+    )
+    add_trial(parser)
+    add_tolerance(parser)
+
+
+def add_trial(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=PATIENCE,
+        help="the seconds after which a pass, a run or a test counts as hung (%(default)g)",
+    )
+    pipeline_arguments.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    passes = pipeline_arguments.from_arguments(args, "" if args.test else "to-llvm-dialect")
+    passes = passes if args.cpu is None else passes.for_target(args.cpu)
+    example = _example(args)
+    if args.test is not None:
+        smallest = _reduce_by_command(args, example)
+    else:
+        trial, refusal = Trial(passes, None, args.timeout), None
+        try:
+            execute(example.module, example.inputs)
+            trial = Trial(passes, within(args.tolerance), args.timeout)
+        except RunError as error:
+            refusal = error
+        if (failure := trial.failure(example)) is None:
+            with input_arguments.running(args):
+                raise refusal or Error("nothing to reduce: no pass fails or changes a result")
+        print(failure.message, file=sys.stderr)
+        reduced = reduce_failure(example, trial, failure)
+        write_pass_test(args.output, reduced, args.tolerance)
+        smallest = reduced.example
+    print(f"{args.output}: {smallest.op_count} ops, from {example.op_count}", file=sys.stderr)
+
+
+def _example(args: argparse.Namespace) -> Example:
+    source, shapes = Source.of(args.model), model_arguments.shapes(args)
+    declared = source.interface().with_input_shapes(shapes)
+    inputs = input_arguments.from_arguments(args, declared.inputs)
+    module = model_arguments.load_for(source, shapes, inputs)
+    if not is_on_tensors(module):
+        raise Error("only tensor-level IR can be reduced, but this works on buffers")
+    # A model that returns its inputs checks their names and types, and puts them in order.
+    return Example(module, Model(Interface.of(Signature.of(module)), list).run(None, inputs))
+
+
+def _reduce_by_command(args: argparse.Namespace, example: Example) -> Example:
+    try:
+        command = shlex.split(args.test)
+    except ValueError as error:
+        raise Error(f"--test: {error}") from None
+    with tempfile.TemporaryDirectory() as folder:
+        shows_fault = partial(_succeeds, command, Path(folder) / "candidate.mlir", args.timeout)
+        if not shows_fault(example):
+            raise Error("nothing to reduce: the test must succeed on the whole model, but fails")
+        smallest = reduce(example, shows_fault)
+    write_command_test(args.output, smallest, command)
+    return smallest
+
+
+def _succeeds(command: Sequence[str], path: Path, timeout: float, example: Example) -> bool:
+    write_command_test(path, example, command)
+    try:
+        done = subprocess.run(
+            [*command, path], stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    except OSError as error:
+        raise Error(f"cannot run {shlex.join(command)}: {error.strerror}") from None
+    return done.returncode == 0
