@@ -67,7 +67,7 @@ def c_header(module: ModuleOp, name: str, may_grow: bool) -> str:
         name=name,
         macro=macro,
         ports="\n".join(p.describe(macro) for p in (*inputs, *outputs)),
-        workspace_bytes=max(entry.workspace_bytes(module), 8 * Header.of(signature).slots),
+        workspace_bytes=entry.workspace_bytes(module),
         success=entry.SUCCESS,
         too_small=entry.WORKSPACE_TOO_SMALL,
         usage=(_DYNAMIC_USAGE if is_dynamic else _STATIC_USAGE).format(macro=macro),

@@ -40,9 +40,13 @@ def _place(b: Instructions, buffer: SSAValue, offset: SSAValue) -> _Place:
     if known_integer(offset) == 0:
         return _Place(b[buffer], element)
     address = b.address(b[buffer], b[offset], element)
-    if buffer.name_hint is not None:
-        address.name_hint = f"{buffer.name_hint}.address"
-    return _Place(address, element)
+    return _Place(_named_after(b[buffer], "address", address), element)
+
+
+def _named_after(pointer: SSAValue, role: str, value: SSAValue) -> SSAValue:
+    if pointer.name_hint is not None:
+        value.name_hint = f"{pointer.name_hint.removesuffix('.address')}.{role}"
+    return value
 
 
 def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
@@ -52,8 +56,8 @@ def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
 
 
 def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAValue) -> SSAValue:
-    if op.results[0].name_hint is None and buffer.name_hint is not None:
-        loaded.name_hint = f"{buffer.name_hint}.value"
+    if op.results[0].name_hint is None:
+        _named_after(b[buffer], "value", loaded)
     if element_of(op.results[0].type) != i1:
         return loaded
     return b.icmp("ne", loaded, b.integer(0, loaded.type))
@@ -61,7 +65,8 @@ def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAVa
 
 @RULES.of(buffer.AdvanceOp)
 def _advance(b: Instructions, op: buffer.AdvanceOp) -> SSAValue:
-    return b.address(b[op.source], b[op.offset], memory_type(op.source.type))
+    address = b.address(b[op.source], b[op.offset], memory_type(op.source.type))
+    return address if op.result.name_hint else _named_after(b[op.source], "address", address)
 
 
 @RULES.of(memref.ViewOp)
@@ -169,7 +174,8 @@ def _scalar_places(b: Instructions, op: _Strided, lanes: int) -> list[_Place]:
     places = [_place(b, op.buffer, op.offset)] if count > 0 else []
     while len(places) < count:
         last = places[-1]
-        places.append(_Place(b.address(last.address, b[op.stride], last.element), last.element))
+        address = b.address(last.address, b[op.stride], last.element)
+        places.append(_Place(_named_after(last.address, "address", address), last.element))
     return places
 
 

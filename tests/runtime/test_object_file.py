@@ -14,6 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 import rnnc
 from rnnc.frontends.mlir import format_mlir
+from rnnc.lowering.llvm.machine import llvm_ir
 from rnnc.runtime.object_file import object_file
 from rnnc.support.errors import CompileError
 from tests.models import input_shapes, model_path
@@ -22,13 +23,13 @@ C_FLAGS = ["-O1", "-std=c11", "-Wall", "-Wextra", "-Werror"]
 BARE_METAL = Path(__file__).parent / "cortex_m4"
 
 
-def onnx_model(nodes, inputs, output, constants={}):  # noqa: B006
+def onnx_model(nodes, inputs, output, constants=None):
     graph = helper.make_graph(
         nodes,
         "model",
         [helper.make_tensor_value_info(*input) for input in inputs],
         [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
-        [numpy_helper.from_array(value, name) for name, value in constants.items()],
+        [numpy_helper.from_array(value, name) for name, value in (constants or {}).items()],
     )
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)])
 
@@ -82,7 +83,8 @@ int putchar(int);
 static const float x[] = {{{", ".join(float(value).hex() for value in x.flat)}}};
 static void print(const void *floats, int count) {{
   const unsigned char *bytes = floats;
-  for (int i = 0; i < 8 * count; i++) putchar("0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15]);
+  for (int i = 0; i < 8 * count; i++)
+    putchar("0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15]);
 }}
 int main(void) {{ {body} return 0; }}
 """
@@ -190,13 +192,24 @@ def test_the_name_is_an_identifier(name):
         object_file(None, name)
 
 
+def test_llvm_values_are_named_after_their_source_or_role():
+    module = rnnc.load(classifier())
+    rnnc.Pipeline.default().run(module)
+    names = re.findall(r"%(\S+) = ", llvm_ir(module))
+    meaningful = re.compile(r"(lstm|dense|softmax|tanh|sigmoid|exp|in\d+|out\d+)[._]")
+    assert sum(bool(meaningful.match(name)) for name in names) >= 0.95 * len(names)
+
+
 def test_debug_lines_lead_to_the_mlir_file(tmp_path):
     text = format_mlir(rnnc.load(classifier()))
     source = tmp_path / "modèle 1.mlir"
     source.write_text(text)
     plain, debug = built(source), built(source, debug=True)
-    assert plain.code_bytes == debug.code_bytes
-    (tmp_path / "net.o").write_bytes(debug.image)
+    code = set()
+    for compiled in (plain, debug):
+        (tmp_path / "net.o").write_bytes(compiled.image)
+        code.add(command("readelf", "--hex-dump=.text", tmp_path / "net.o"))
+    assert len(code) == 1
     places = command(
         "addr2line", "-e", tmp_path / "net.o", *map(hex, range(0, debug.code_bytes, 16))
     )
