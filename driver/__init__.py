@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rnnc import onnx_backend
-    from rnnc.api import compile, interpret, load
+    from rnnc.api import compile, from_torch, interpret, load
     from rnnc.pass_pipeline import Pipeline
     from rnnc.runtime.model import Model
     from rnnc.runtime.stream import Stream
@@ -24,6 +24,7 @@ __all__ = [
     "RunError",
     "Stream",
     "compile",
+    "from_torch",
     "interpret",
     "load",
     "onnx_backend",
@@ -37,6 +38,7 @@ _HOMES = {
     "RunError": "support.errors",
     "Stream": "runtime.stream",
     "compile": "api",
+    "from_torch": "api",
     "interpret": "api",
     "load": "api",
 }

@@ -1,9 +1,10 @@
-"""`compile`, `load` and `interpret`."""
+"""`compile`, `load`, `from_torch` and `interpret`."""
 
 from __future__ import annotations
 
 import operator
 import os
+import warnings
 from collections.abc import Mapping
 
 from xdsl.dialects.builtin import ModuleOp
@@ -32,12 +33,22 @@ def compile(
 ) -> Model:
     """Compile a model to native code in this process.
 
-    `source` is the path of an .onnx or .mlir file, an `onnx.ModelProto` or a `ModuleOp`, and is
-    not changed. `input_shapes` fixes sizes that the model leaves open. `pipeline` takes the
-    place of `Pipeline.default()`. With `cache`, machine code is kept on disk for the next time.
+    `source` is the path of an .onnx, .pt2 or .mlir file, an `onnx.ModelProto`, a PyTorch
+    `ExportedProgram` or a `ModuleOp`, and is not changed.
+
+    `input_shapes` fixes sizes that the model leaves open. `pipeline` takes the place of
+    `Pipeline.default()`. `kernels` is the path of a list of the kernels that the build may use.
+    With `cache`, machine code is kept on disk for the next time.
     """
-    refuse_unsupported(threads, kernels)
-    backend = Native(None if pipeline is None else Pipeline.of(pipeline), cpu)
+    check_threads(threads)
+    listed = None
+    if kernels is not None:
+        from rnnc.frontends.kernel_list import KernelList
+
+        listed = KernelList.read(kernels)
+        if listed.note is not None:
+            warnings.warn(listed.note, stacklevel=2)
+    backend = Native(None if pipeline is None else Pipeline.of(pipeline), cpu, kernels=listed)
     return native_model(Source.of(source), backend, input_shapes, cache)
 
 
@@ -49,16 +60,31 @@ def load(source: ModelLike, input_shapes: Shapes | None = None) -> ModuleOp:
     return module
 
 
+def from_torch(
+    module: object,
+    example_args: object,
+    dynamic_shapes: object = None,
+    example_kwargs: Mapping[str, object] | None = None,
+) -> ModuleOp:
+    """A `torch.nn.Module` as a graph-level module. The PyTorch module is not changed.
+
+    The other arguments are those of `torch.export.export`, but the steps and the batch of a
+    recurrent layer may be dynamic too.
+    """
+    from rnnc.frontends.torch import bridge, export, import_program
+
+    exported = export.export(module, example_args, example_kwargs, dynamic_shapes)
+    return import_program(bridge.read_program(exported))
+
+
 def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
     """The outputs of a tensor-level model as NumPy computes them, with no compilation."""
     return interpreted_model(Source.of(source)).run(None, inputs)
 
 
-def refuse_unsupported(threads: int, kernels: object) -> None:
+def check_threads(threads: int) -> None:
     if threads != 1:
         raise CompileError(f"threads={threads!r} is not supported: a call runs on one thread")
-    if kernels is not None:
-        raise CompileError("kernels= is not supported: every build may use every kernel")
 
 
 def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:
@@ -78,10 +104,8 @@ def _model(builder: Builder, shapes: Shapes | None) -> Model:
     # The program's sizes are the true ones. The declared add names, and what the caller fixed.
     actual = program.interface
     inputs = declared.with_input_shapes({i.name: i.static_shape for i in actual.inputs}).inputs
-    outputs = tuple(
-        output.named_like(hint)
-        for output, hint in zip(actual.outputs, declared.outputs, strict=True)
-    )
+    hints = {info.name: info for info in declared.outputs}
+    outputs = tuple(info.named_like(hints.get(info.name, info)) for info in actual.outputs)
     return Model(Interface(inputs, outputs), program.run)
 
 

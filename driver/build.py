@@ -1,19 +1,25 @@
 """From a source to something that runs, for one case of its inputs."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array
 from rnnc.dialects.entry import TENSOR_TYPES, Signature
 from rnnc.pass_pipeline import Observer, Pipeline
+from rnnc.progress import progress_bar
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Interface
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.errors import CompileError
+
+if TYPE_CHECKING:
+    from rnnc.frontends.kernel_list import KernelList
 
 
 class Program(Protocol):
@@ -53,13 +59,24 @@ class Native:
     cpu: str | None = None
     watch: Callable[[ModuleOp], Sequence[Observer]] | None = None
     """Makes the observers for a module, before the first pass."""
+    kernels: KernelList | None = None
 
     def __call__(self, module: ModuleOp) -> Executable:
+        self.lower(module)
+        return Executable.of(module)
+
+    def lower(self, module: ModuleOp) -> None:
         pipeline = Pipeline.default() if self.pipeline is None else self.pipeline
         if self.cpu is not None:
             pipeline = pipeline.for_target(self.cpu)
-        pipeline.run(module, () if self.watch is None else self.watch(module))
-        return Executable.of(module)
+        if self.kernels is not None:
+            # Loading from the cache needs none of the dialects and passes that this imports.
+            from rnnc.kernel_lists import held_to
+
+            pipeline = held_to(self.kernels, pipeline, module)
+        with progress_bar(len(pipeline.passes)) as bar:
+            observers = () if self.watch is None else self.watch(module)
+            pipeline.run(module, observers or bar)
 
 
 class Interpreted:

@@ -1,7 +1,7 @@
 """Keeps compiled models on disk, in `$RNNC_CACHE_DIR` or the user's cache folder.
 
 An entry is an `.npz` file, so its checksums find damage. Its name is a hash of all that the code
-depends on: the model, its external data, the case, the pipeline, the CPU and our own source.
+depends on: the model, its external data, the case, the options, the CPU and our own source.
 """
 
 import hashlib
@@ -100,7 +100,7 @@ class CachedBuilder:
         return None if contents is None else _digest(contents)
 
     def _key(self, case: Case) -> str:
-        pipeline = self._backend.pipeline
+        pipeline, kernels = self._backend.pipeline, self._backend.kernels
         parts = (
             _RUNNING_COMPILER,
             _VERSIONS,
@@ -108,6 +108,7 @@ class CachedBuilder:
             sorted((name, list(shape)) for name, shape in case.shapes.items()),
             sorted((name, x.dtype.name, x.shape, x.tobytes()) for name, x in case.values.items()),
             None if pipeline is None else str(pipeline),
+            None if kernels is None else sorted(kernels.enabled),
             self._backend.cpu,
             Target.host(),
         )

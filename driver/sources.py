@@ -1,6 +1,7 @@
 """The kinds of model that a user can hand over, behind one interface.
 
-Importing `onnx` takes longer than loading a compiled model, so it waits until it is needed.
+Importing `onnx` or `torch` takes longer than loading a compiled model, so it waits until it is
+needed.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from xdsl.dialects.builtin import FunctionType, ModuleOp
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -30,7 +31,15 @@ from rnnc.support.files import read_bytes
 if TYPE_CHECKING:
     from onnx import ModelProto
 
-ModelLike: TypeAlias = "str | os.PathLike[str] | ModelProto | ModuleOp"
+
+class ExportedProgram(Protocol):
+    """`torch.export.ExportedProgram`, which cannot be named where PyTorch is not installed."""
+
+    @property
+    def graph_signature(self) -> object: ...
+
+
+ModelLike: TypeAlias = "str | os.PathLike[str] | ModelProto | ExportedProgram | ModuleOp"
 
 
 @dataclass(frozen=True)
@@ -58,15 +67,22 @@ class Source(ABC):
         if isinstance(model, str | os.PathLike):
             path = Path(model)
             if path.suffix.lower() == ".pt2":
-                raise CompileError(f"{path}: .pt2 files are not supported; export to ONNX")
+                return _Torch(path)
             return _Ir(path) if path.suffix.lower() == ".mlir" else _Onnx(path)
+        classes = {f"{cls.__module__}.{cls.__name__}" for cls in type(model).__mro__}
+        if "torch.export.exported_program.ExportedProgram" in classes:
+            from rnnc.frontends.torch import bridge, import_program
+
+            return _Ir(import_program(bridge.read_program(model)))
+        if "torch.nn.modules.module.Module" in classes:
+            raise CompileError("a PyTorch module needs example inputs: pass it to rnnc.from_torch")
 
         from onnx import ModelProto
 
-        if not isinstance(cast(object, model), ModelProto):
+        if not isinstance(model, ModelProto):
             raise CompileError(
-                "expected the path of an .onnx or .mlir file, an onnx.ModelProto or a ModuleOp, "
-                f"found {type(model).__name__}"
+                "expected the path of an .onnx, .pt2 or .mlir file, an onnx.ModelProto, "
+                f"an ExportedProgram or a ModuleOp, found {type(model).__name__}"
             )
         # It may be compiled on first call, by when the caller may have changed it.
         return _Onnx(deepcopy(model))
@@ -155,6 +171,26 @@ class _Ir(Source):
         # The path is part of each location, and so of the messages in compiled code.
         files = [self._origin, *side_files(self._origin)]
         return [os.fsencode(self._origin), *map(read_bytes, files)]
+
+
+class _Torch(Source):
+    def __init__(self, path: Path):
+        self._path = path
+
+    @cached_property
+    def _imported(self) -> _Ir:
+        from rnnc.frontends.torch import bridge, import_program
+
+        return _Ir(import_program(bridge.load_program(self._path)))
+
+    def interface(self) -> Interface:
+        return self._imported.interface()
+
+    def load(self, case: Case) -> ModuleOp:
+        return self._imported.load(case)
+
+    def contents(self) -> list[bytes] | None:
+        return [read_bytes(self._path)]
 
 
 def _refine_arguments(module: ModuleOp, inputs: tuple[TensorInfo, ...]) -> None:

@@ -85,8 +85,7 @@ class TensorInfo:
 
     def _to_array(self, value: Any) -> Array:
         try:
-            # A PyTorch tensor that records gradients must be detached first.
-            array = np.asarray(value.detach() if hasattr(value, "detach") else value)
+            array = _from_torch(value) if hasattr(value, "detach") else np.asarray(value)
             # Python's numbers have no width, so they take ours unless their kind would be lost.
             kinds = {"b": "b", "i": "iu", "u": "iu"}.get(self.dtype.kind, "iuf")
             if _is_python_numbers(value) and (array.dtype.kind in kinds or array.size == 0):
@@ -94,6 +93,13 @@ class TensorInfo:
         except (ValueError, TypeError, OverflowError) as error:
             raise RunError(f"input {self.name!r} is no {self.element} array: {error}") from None
         return array
+
+
+def _from_torch(tensor: Any) -> Array:
+    """PyTorch hands NumPy neither a tensor that records gradients, nor one of bfloat16."""
+    if str(tensor.dtype) == "torch.bfloat16":
+        return np.asarray(tensor.detach().float()).astype(ml_dtypes.bfloat16)
+    return np.asarray(tensor.detach())
 
 
 def _is_python_numbers(value: object) -> bool:

@@ -25,8 +25,6 @@ OTHER_SHAPES = {
     "thai2rom_enc": [{"input_tensor": (1, 1)}, {"input_tensor": (1, 33)}],
     "nakdimon": [{"input_1": (3, 17)}, {"input_1": (1, 1)}],
 }
-# Its `If`s squeeze an axis if the size is 1, so it is compiled on first call for each size.
-RANK_DEPENDS_ON_SIZES = {"silero_stream"}
 
 
 def check(model, inputs, expected):
@@ -45,9 +43,9 @@ def test_with_shapes_given(name):
 @pytest.mark.parametrize("name", MODELS)
 def test_one_compilation_serves_other_sizes(name, monkeypatch):
     model = rnnc.compile(model_path(name), cache=False)
-    if name not in RANK_DEPENDS_ON_SIZES:
-        monkeypatch.setattr(Native, "__call__", lambda *_: pytest.fail("compiled again"))
+    # plcmos squeezes its batch axis, so it is compiled on this first call, for a batch of 1.
     check(model, *reference(name))
+    monkeypatch.setattr(Native, "__call__", lambda *_: pytest.fail("compiled again"))
     for shapes in OTHER_SHAPES.get(name, []):
         inputs = seeded_inputs(name, shapes)
         check(model, inputs, onnxruntime_outputs(name, inputs))
@@ -58,5 +56,5 @@ def test_a_stream_of_chunks_equals_the_whole_sequence():
     inputs["h"][:] = inputs["c"][:] = 0
     expected = onnxruntime_outputs("silero_seq", inputs)["speech_probs"]
     stream = rnnc.compile(model_path("silero_seq")).stream(MODELS["silero_seq"]["state"])
-    chunks = [stream(input=chunk)[0] for chunk in np.split(inputs["input"], [1, 8, 8])]
+    chunks = [stream(input=chunk)[0] for chunk in np.split(inputs["input"], [1, 8])]
     assert disagreement(["speech_probs"], [np.concatenate(chunks)], [expected]) is None

@@ -2,9 +2,11 @@
 
 import argparse
 import sys
+from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 
+from rnnc.build import Native
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
 from rnnc.lowering.llvm.machine import assembly, llvm_ir
 from rnnc.pass_pipeline import LEVELS
@@ -42,26 +44,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model_arguments.add_compilation(parser)
 
 
-def run(args: argparse.Namespace) -> None:
-    needs_listing = args.debug and args.model.suffix.lower() != ".mlir"
+def _needs_listing(args: argparse.Namespace) -> bool:
+    return args.debug and args.model.suffix.lower() != ".mlir"
+
+
+def _check_usage(args: argparse.Namespace) -> None:
     if args.optimized and args.emit != "llvm":
         args.usage_error("--optimized goes with --emit llvm")
     if args.debug and args.emit in LEVELS:
         args.usage_error("-g goes with --emit llvm, asm, obj or so")
-    if args.output is None and (args.emit in _BINARIES or needs_listing):
-        args.usage_error("this writes more than one file, and needs -o")
-    if args.emit in _BINARIES and args.output.suffix == ".h":
-        args.usage_error("-o names the binary, and the header goes beside it")
+    if args.emit in _BINARIES or _needs_listing(args):
+        if args.output is None:
+            args.usage_error("this writes more than one file, and needs -o")
+        elif args.output.suffix in (".h", ".mlir") or not args.output.name:
+            args.usage_error("-o names the code; a .h or .mlir file is written beside it")
 
+
+def run(args: argparse.Namespace) -> None:
+    _check_usage(args)
     pipeline = model_arguments.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
     if args.cpu is not None or args.target is not None:
         pipeline = pipeline.for_target(args.cpu, args.target)
     module = imported = model_arguments.load_module(args)
-    listing = args.output.with_suffix(".mlir") if needs_listing else None
+    listing = args.output.with_suffix(".mlir") if _needs_listing(args) else None
     if listing is not None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
-    pipeline.run(module, model_arguments.watch(args, module))
+    watch = partial(model_arguments.watch, args)
+    Native(pipeline, watch=watch, kernels=model_arguments.kernels(args)).lower(module)
 
     if args.emit in LEVELS:
         write_ir(module, args)

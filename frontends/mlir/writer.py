@@ -84,7 +84,7 @@ def format_mlir(module: ModuleOp, *, elide: bool = False, source_names: bool = F
 
 def write_mlir(module: ModuleOp, path: Path) -> None:
     """Write `module` to `path`, and its large constants to `<stem>.weights.npz` beside it."""
-    side_file = path.with_suffix(".weights.npz")
+    side_file = path.parent / f"{path.stem}.weights.npz"
     arrays: dict[str, NDArray[Any]] = {}
     text = StringIO()
     printer = IRPrinter(text, source_names=True)

@@ -125,10 +125,10 @@ def test_a_model_runs_in_a_spawned_process():
     [
         ({"source": "missing.onnx"}, "missing.onnx"),
         ({"source": "missing.mlir"}, "missing.mlir"),
-        ({"source": "model.pt2"}, r"\.pt2 files are not supported"),
         ({"source": b"bytes"}, "expected the path .* found bytes"),
         ({"threads": 2}, "threads=2 is not supported"),
-        ({"kernels": "list.txt"}, "kernels= is not supported"),
+        ({"kernels": "missing.txt"}, "cannot read missing.txt"),
+        ({"kernels": ["tanh"]}, "must be the path of a list"),
         ({"cpu": "haswel"}, "unknown CPU 'haswel'"),
         ({"cpu": "cortex-m4"}, "cannot run on this machine"),
         ({"pipeline": "to-prim"}, "stops before the llvm dialect"),

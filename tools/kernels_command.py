@@ -1,0 +1,54 @@
+"""`rnnc kernels`: every kernel, or the smallest list that builds some models."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.kernel_lists import smallest_list
+from rnnc.pass_pipeline import Pipeline
+from rnnc.rewrites.kernel_names import all_kernels, composite_kernels
+from rnnc.sources import Source
+from rnnc.support.errors import CompileError
+from rnnc.support.files import write_atomically
+from rnnc.tools import model_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("models", metavar="MODEL", type=Path, nargs="*", help="models to build")
+    model_arguments.add_shapes(parser)
+    model_arguments.add_values(parser)
+    parser.add_argument("-o", "--output", type=Path, help="the file to write, for --kernels")
+
+
+def run(args: argparse.Namespace) -> None:
+    kernels = smallest_list(_modules(args), Pipeline.default()) if args.models else all_kernels()
+    groups = {
+        "Composites": kernels & composite_kernels(),
+        "Primitives": kernels - composite_kernels(),
+    }
+    lines = [
+        line for title, names in groups.items() if names for line in (f"# {title}", *sorted(names))
+    ]
+    text = "".join(f"{line}\n" for line in lines)
+    if args.output is None:
+        sys.stdout.write(text)
+    else:
+        write_atomically(args.output, text)
+
+
+def _modules(args: argparse.Namespace) -> Iterator[ModuleOp]:
+    """Each model takes the shapes and values for the inputs that it has."""
+    unused = {name for name, _ in args.shape + args.value}
+    for path in args.models:
+        source = Source.of(path)
+        inputs = {info.name for info in source.interface().inputs}
+        unused -= inputs
+        shapes, values = (
+            {k: v for k, v in flag if k in inputs} for flag in (args.shape, args.value)
+        )
+        yield model_arguments.load_case(source, shapes, values)
+    if unused:
+        raise CompileError(f"no model has an input {min(unused)!r}")
