@@ -31,7 +31,7 @@ def measure(name, peers, args, folder):
 
     start = time.perf_counter()
     shapes = None if args.dynamic else {input: array.shape for input, array in inputs.items()}
-    model = rnnc.compile(path, shapes, cache=False)
+    model = rnnc.compile(path, shapes, args.threads, cache=False)
     outputs = model.run(None, inputs)
     compile_seconds = time.perf_counter() - start
 
@@ -39,7 +39,7 @@ def measure(name, peers, args, folder):
     names = [info.name for info in model.get_outputs()]
     for title, prepare in peers.items():
         try:
-            if (contender := prepare(path, inputs, layer)) is None:
+            if (contender := prepare(path, inputs, layer, args.threads)) is None:
                 continue
             expected = contender.as_outputs(contender.call())
         except RuntimeError as error:
@@ -83,13 +83,15 @@ def main(arguments=None):
     known = [*GROUPS, *LAYERS, *MODELS]
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(known)} (default: all)")
     parser.add_argument("--dynamic", action="store_true", help="give rnnc no input_shapes")
+    parser.add_argument("--threads", type=int, default=1, help="for every runtime")
     parser.add_argument("--rounds", type=int, default=ROUNDS, help="take the best of this many")
     args = parser.parse_args(arguments)
     if unknown := [row for row in args.rows if row not in known]:
         parser.error(f"unknown rows: {', '.join(unknown)}")
 
     chosen = {name for row in args.rows or GROUPS for name in GROUPS.get(row, [row])}
-    print(f"{Target.host().cpu}, one thread, best of {args.rounds} rounds\n")
+    threads = "one thread" if args.threads == 1 else f"{args.threads} threads"
+    print(f"{Target.host().cpu}, {threads}, best of {args.rounds} rounds\n")
     complete = True
     with tempfile.TemporaryDirectory() as folder:
         for title, group in GROUPS.items():

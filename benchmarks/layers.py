@@ -59,11 +59,11 @@ class Layer:
         graph = helper.make_graph([node], "layer", *ports, weights)
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 14)], ir_version=8)
 
-    def torch_call(self, inputs):
+    def torch_call(self, inputs, threads=1):
         """A call of the same layer in PyTorch, and how to read its result as ONNX's outputs."""
         import torch
 
-        torch.set_num_threads(1)
+        torch.set_num_threads(threads)
         torch.set_grad_enabled(False)
         module = getattr(torch.nn, self.op)(
             self.input_size, self.hidden_size, bidirectional=self.directions == 2

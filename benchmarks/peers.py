@@ -1,4 +1,4 @@
-"""The runtimes that rnnc is measured against, each on one thread and in float32."""
+"""The runtimes that rnnc is measured against, in float32."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,28 +15,32 @@ class Contender:
     """Turns its result into ONNX's outputs, for the check alone."""
 
 
-def _onnxruntime(path, inputs, layer):
-    return Contender(onnxruntime_call(path, inputs))
+def _onnxruntime(path, inputs, layer, threads):
+    return Contender(onnxruntime_call(path, inputs, threads))
 
 
-def _openvino(path, inputs, layer):
+def _openvino(path, inputs, layer, threads):
     import openvino
 
     core = openvino.Core()
     model = core.read_model(path)
     model.reshape({name: openvino.PartialShape(list(x.shape)) for name, x in inputs.items()})
-    settings = {"INFERENCE_NUM_THREADS": 1, "NUM_STREAMS": 1, "INFERENCE_PRECISION_HINT": "f32"}
+    settings = {
+        "INFERENCE_NUM_THREADS": threads,
+        "NUM_STREAMS": 1,
+        "INFERENCE_PRECISION_HINT": "f32",
+    }
     request = core.compile_model(model, "CPU", settings).create_infer_request()
     call = partial(request.infer, inputs, share_inputs=True)
     return Contender(call, lambda result: list(result.to_tuple()))
 
 
-def _pytorch(path, inputs, layer):
-    return None if layer is None else Contender(*layer.torch_call(inputs))
+def _pytorch(path, inputs, layer, threads):
+    return None if layer is None else Contender(*layer.torch_call(inputs, threads))
 
 
 def installed_peers():
-    """By title, functions from an ONNX file, its inputs and its `Layer` to a `Contender`."""
+    """By title, functions from an ONNX file, inputs, a `Layer` and threads to a `Contender`."""
     peers = {"ONNX Runtime": _onnxruntime}
     if is_installed("openvino"):
         peers["OpenVINO"] = _openvino

@@ -5,7 +5,7 @@ Only `convert-to-llvm` makes them, and LLVM's verifier checks their types.
 
 from typing import ClassVar
 
-from xdsl.dialects.builtin import I64, IntegerAttr, StringAttr, VectorType, i1, i64
+from xdsl.dialects.builtin import I64, IntegerAttr, StringAttr, SymbolRefAttr, VectorType, i1, i64
 from xdsl.dialects.llvm import LLVMPointerType
 from xdsl.ir import Dialect
 from xdsl.irdl import (
@@ -17,6 +17,7 @@ from xdsl.irdl import (
     prop_def,
     result_def,
     traits_def,
+    var_operand_def,
 )
 from xdsl.traits import Pure
 
@@ -90,6 +91,18 @@ class LaneAddressesOp(IRDLOperation):
     )
 
 
+@irdl_op_definition
+class ForkOp(IRDLOperation):
+    """`buffer.fork`, of LLVM values. The last operand is the number of parts."""
+
+    name = "llvm_extra.fork"
+
+    arguments = var_operand_def()
+    callee = prop_def(SymbolRefAttr)
+
+    assembly_format = "$callee `(` $arguments `)` attr-dict `:` type($arguments)"
+
+
 class CastOp(IRDLOperation):
     input = operand_def()
     result = result_def()
@@ -115,5 +128,5 @@ class UIToFPOp(CastOp):
 
 LLVMExtra = Dialect(
     "llvm_extra",
-    [FCmpOp, SelectOp, ExtractElementOp, LaneAddressesOp, FPToSIOp, FPToUIOp, UIToFPOp],
+    [FCmpOp, SelectOp, ExtractElementOp, LaneAddressesOp, ForkOp, FPToSIOp, FPToUIOp, UIToFPOp],
 )

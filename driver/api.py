@@ -18,6 +18,7 @@ from rnnc.runtime.model import Model
 from rnnc.sources import Case, ModelLike, Needs, Source
 from rnnc.specializer import Specializer
 from rnnc.support.errors import CompileError
+from rnnc.support.target import check_threads
 
 _MAX_SIZE = 2**63 - 1
 
@@ -40,7 +41,7 @@ def compile(
     `Pipeline.default()`. `kernels` is the path of a list of the kernels that the build may use.
     With `cache`, machine code is kept on disk for the next time.
     """
-    check_threads(threads)
+    threads = check_threads(threads)
     listed = None
     if kernels is not None:
         from rnnc.frontends.kernel_list import KernelList
@@ -48,7 +49,9 @@ def compile(
         listed = KernelList.read(kernels)
         if listed.note is not None:
             warnings.warn(listed.note, stacklevel=2)
-    backend = Native(None if pipeline is None else Pipeline.of(pipeline), cpu, kernels=listed)
+    backend = Native(
+        None if pipeline is None else Pipeline.of(pipeline), cpu, kernels=listed, threads=threads
+    )
     return native_model(Source.of(source), backend, input_shapes, cache)
 
 
@@ -80,11 +83,6 @@ def from_torch(
 def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
     """The outputs of a tensor-level model as NumPy computes them, with no compilation."""
     return interpreted_model(Source.of(source)).run(None, inputs)
-
-
-def check_threads(threads: int) -> None:
-    if threads != 1:
-        raise CompileError(f"threads={threads!r} is not supported: a call runs on one thread")
 
 
 def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:

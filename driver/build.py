@@ -60,6 +60,7 @@ class Native:
     watch: Callable[[ModuleOp], Sequence[Observer]] | None = None
     """Makes the observers for a module, before the first pass."""
     kernels: KernelList | None = None
+    threads: int = 1
 
     def __call__(self, module: ModuleOp) -> Executable:
         self.lower(module)
@@ -69,6 +70,8 @@ class Native:
         pipeline = Pipeline.default() if self.pipeline is None else self.pipeline
         if self.cpu is not None:
             pipeline = pipeline.for_target(self.cpu)
+        if self.threads > 1:
+            pipeline = pipeline.for_target(None, threads=self.threads)
         if self.kernels is not None:
             # Loading from the cache needs none of the dialects and passes that this imports.
             from rnnc.kernel_lists import held_to

@@ -110,6 +110,7 @@ class CachedBuilder:
             None if pipeline is None else str(pipeline),
             None if kernels is None else sorted(kernels.enabled),
             self._backend.cpu,
+            self._backend.threads,
             Target.host(),
         )
         return _digest([repr(parts).encode()])

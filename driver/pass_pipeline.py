@@ -59,9 +59,11 @@ class Pipeline:
                 return Pipeline((passes,))
         raise CompileError(f"expected a pass object, a Pipeline or a string, found {passes!r}")
 
-    def for_target(self, cpu: str | None, triple: str | None = None) -> Pipeline:
+    def for_target(
+        self, cpu: str | None, triple: str | None = None, threads: int | None = None
+    ) -> Pipeline:
         """These passes, after a `set-target`."""
-        options = {"cpu": cpu, "triple": triple}
+        options = {"cpu": cpu, "triple": triple, "threads": threads}
         spec = ArgSpec("set-target", {key: (x,) for key, x in options.items() if x is not None})
         return Pipeline((*_instantiate(spec, all_passes()), *self.passes))
 

@@ -13,7 +13,7 @@ _PASSES = {
     ],
     "loops": [
         *("bufferize", "merge-axes", "tile-kernels", "pack-weights", "merge-axes"),
-        "alternate-sweeps",
+        *("alternate-sweeps", "split-kernels"),
         *("plan-memory", "lower-checks", "generate-loops", "lower-layouts"),
     ],
     "llvm-dialect": ["expand-math", "convert-to-llvm"],

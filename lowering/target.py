@@ -3,19 +3,26 @@
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, i64
 from xdsl.passes import ModulePass
 
 from rnnc.support.errors import CompileError
-from rnnc.support.target import Target
+from rnnc.support.target import Target, check_threads
 
 _CPU = "rnnc.cpu"
 _TRIPLE = "rnnc.triple"
+_THREADS = "rnnc.threads"
 
 
 def target_of(module: ModuleOp) -> Target:
     """The target that `set-target` chose, or else the host."""
     return Target.named(_string(module, _CPU), _string(module, _TRIPLE))
+
+
+def threads_of(module: ModuleOp) -> int:
+    """How many threads one call may use."""
+    attribute = module.attributes.get(_THREADS, IntegerAttr(1, i64))
+    return check_threads(attribute.value.data if isinstance(attribute, IntegerAttr) else attribute)
 
 
 def _string(module: ModuleOp, key: str) -> str | None:
@@ -27,14 +34,20 @@ def _string(module: ModuleOp, key: str) -> str | None:
 
 @dataclass(frozen=True)
 class SetTargetPass(ModulePass):
-    """Choose the machine that later passes generate code for. With no option, change nothing."""
+    """Choose the machine that later passes generate code for, and how many threads a call uses.
+
+    With neither `cpu` nor `triple` the module keeps its machine, and with no `threads` its number.
+    """
 
     name = "set-target"
 
     cpu: str | None = None
     triple: str | None = None
+    threads: int | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if self.threads is not None:
+            op.attributes[_THREADS] = IntegerAttr(check_threads(self.threads), i64)
         if self.cpu is None and self.triple is None:
             return
         Target.named(self.cpu, self.triple)  # Refuse an unknown one here, not in a later pass.

@@ -17,8 +17,9 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.lowering.llvm.export import entry_of, export
 from rnnc.lowering.llvm.float_mode import flushing_wrapper
+from rnnc.lowering.llvm.fork import FORK_SYMBOL
 from rnnc.lowering.llvm.machine import object_code, target_machine
-from rnnc.runtime import trampoline
+from rnnc.runtime import thread_pool, trampoline
 from rnnc.support.errors import CompileError
 from rnnc.support.target import Target
 
@@ -104,6 +105,8 @@ class _Library:
             builder.import_symbol(symbol, np.frombuffer(data, np.uint8).ctypes.data)
         for symbol, address in trampoline.imports().items():
             builder.import_symbol(symbol, address)
+        if FORK_SYMBOL.encode() in code.image:
+            builder.import_symbol(FORK_SYMBOL, thread_pool.fork_address())
         # JITLink keeps code and data together, as the small code model needs.
         engine = binding.create_lljit_compiler(
             target_machine(Target.host()), use_jit_link=True, suppress_errors=True

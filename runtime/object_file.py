@@ -68,7 +68,7 @@ def object_file(module: ModuleOp, name: str = "net", debug: bool = False) -> Obj
         raise CompileError(f"the name {name!r} must be a letter, then letters, digits or '_'")
     function = entry_of(module)
     header = c_header(module, name, may_grow=_may_ask_for_memory(module))
-    exported = export(module, prefix=name, keep_linkage=False, declare_weights=False, debug=debug)
+    exported = export(module, prefix=name, keep_linkage=False, standalone=True, debug=debug)
     arguments = [f"buffer{i}" for i in range(len(function.function_type.inputs))]
     callee = exported.symbols[function.sym_name.data]
     text = exported.text + flushing_wrapper(f"{name}_run", "", callee, arguments, exported.target)

@@ -6,6 +6,7 @@ import difflib
 import re
 from dataclasses import dataclass, replace
 from functools import cache
+from numbers import Integral
 from pathlib import Path
 
 from llvmlite import binding
@@ -15,7 +16,15 @@ from rnnc.support.errors import CompileError
 HOST = "host"
 """The name of this machine's CPU."""
 
+MAX_THREADS = 256
+
 _KIB = 1024
+
+
+def check_threads(threads: object) -> int:
+    if not isinstance(threads, Integral) or not 1 <= int(threads) <= MAX_THREADS:
+        raise CompileError(f"threads must be an integer from 1 to {MAX_THREADS}, found {threads}")
+    return int(threads)
 
 
 @dataclass(frozen=True)

@@ -56,10 +56,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _peer(args: argparse.Namespace, inputs: Mapping[str, Array]) -> Call | None:
-    if args.model.suffix.lower() == ".mlir" or not is_installed("onnxruntime"):
+    if args.model.suffix.lower() in (".mlir", ".pt2") or not is_installed("onnxruntime"):
         return None
     try:
-        call = onnxruntime_call(args.model, inputs)
+        call = onnxruntime_call(args.model, inputs, args.threads)
         call()
     # Its exceptions have no common base.
     except Exception as error:

@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
     watch = partial(model_arguments.watch, args)
-    Native(pipeline, watch=watch, kernels=model_arguments.kernels(args)).lower(module)
+    Native(pipeline, None, watch, model_arguments.kernels(args), args.threads).lower(module)
 
     if args.emit in LEVELS:
         write_ir(module, args)

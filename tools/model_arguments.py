@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.api import check_threads, native_model
+from rnnc.api import native_model
 from rnnc.build import Native
 from rnnc.dialects.elements import Array
 from rnnc.frontends.kernel_list import KernelList
@@ -19,6 +19,7 @@ from rnnc.runtime.interface import Shapes, quoted
 from rnnc.runtime.model import Model
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.errors import CompileError
+from rnnc.support.target import check_threads
 from rnnc.tools import observers, pipeline_arguments
 
 Watch = Callable[[ModuleOp], Sequence[Observer]]
@@ -67,7 +68,7 @@ def add_values(parser: argparse.ArgumentParser) -> None:
 
 def add_compilation(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
-    parser.add_argument("--threads", type=int, default=1, help="only 1 is supported")
+    parser.add_argument("--threads", type=int, default=1, help="how many threads a call may use")
     parser.add_argument(
         "--kernels", metavar="FILE", help="use only the kernels that this file lists"
     )
@@ -138,7 +139,7 @@ def watch(args: argparse.Namespace, module: ModuleOp, *others: Observer) -> list
 def backend(args: argparse.Namespace, passes: Pipeline, other_watch: Watch | None = None) -> Native:
     watched = args.verify_each or observers.any_requested(args)
     watcher = other_watch or (partial(watch, args) if watched else None)
-    return Native(passes, args.cpu, watcher, kernels(args))
+    return Native(passes, args.cpu, watcher, kernels(args), args.threads)
 
 
 def compiled_model(

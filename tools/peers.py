@@ -1,4 +1,4 @@
-"""Other runtimes, set up for one thread in float32, for comparison. None is a dependency."""
+"""Other runtimes, set up for float32, for comparison. None is a dependency."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -15,10 +15,10 @@ def is_installed(package: str) -> bool:
     return find_spec(package) is not None
 
 
-def onnxruntime_call(model: Path, inputs: Mapping[str, Array]) -> Call:
+def onnxruntime_call(model: Path, inputs: Mapping[str, Array], threads: int = 1) -> Call:
     onnxruntime = import_module("onnxruntime")
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.log_severity_level = 4
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     return partial(session.run, None, inputs)

@@ -9,7 +9,7 @@ from xdsl.dialects import func, llvm, scf
 from xdsl.dialects.builtin import IntegerAttr, i32
 from xdsl.ir import Block, Operation, SSAValue
 
-from rnnc.dialects import buffer
+from rnnc.dialects import buffer, llvm_extra
 from rnnc.lowering.llvm import arithmetic, memory
 from rnnc.lowering.llvm.instructions import Instructions, Rules
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type
@@ -130,6 +130,12 @@ def _call(b: Instructions, op: func.CallOp) -> Sequence[SSAValue]:
         raise UnsupportedError("it has more than one result")
     arguments = [b[value] for value in op.operands]
     return b.call(op.callee, arguments, [llvm_type(type) for type in op.result_types])
+
+
+@_RULES.of(buffer.ForkOp)
+def _fork(b: Instructions, op: buffer.ForkOp) -> None:
+    operands = [b[value] for value in (*op.arguments, op.parts)]
+    b.append(llvm_extra.ForkOp.create(operands=operands, properties={"callee": op.callee}))
 
 
 @_RULES.of(func.ReturnOp)

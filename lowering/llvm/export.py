@@ -21,6 +21,7 @@ from rnnc.dialects import llvm_extra
 from rnnc.dialects.entry import ENTRY_NAME
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.lowering.llvm.debug_lines import DebugLines
+from rnnc.lowering.llvm.fork import FORK_SYMBOL, emit_fork
 from rnnc.lowering.llvm.names import LocalNames
 from rnnc.lowering.target import target_of
 from rnnc.support.errors import CompileError
@@ -39,7 +40,7 @@ _llvm_type = cache(convert_type)
 class Exported:
     target: Target
     text: str
-    """The IR. It ends with the declarations of `weights`, if `declare_weights` was set."""
+    """The IR. It ends with the declarations of `weights`, unless it is standalone."""
     weights: dict[str, bytes]
     """The contents of each large constant, by its symbol."""
     symbols: dict[str, str]
@@ -51,15 +52,16 @@ def export(
     *,
     prefix: str = "rnnc",
     keep_linkage: bool = True,
-    declare_weights: bool = True,
+    standalone: bool = False,
     debug: bool = False,
 ) -> Exported:
     """Internal symbols start with `prefix` and a dot, so that none is the name of a C function.
 
     Without `keep_linkage` every definition is internal: the caller appends its own entry point.
+    `standalone` code needs no JIT: its forks run in turn, and the caller defines its weights.
     """
-    exporter = _Exporter(target_of(module), debug)
-    names = UniqueNames()
+    exporter = _Exporter(target_of(module), standalone, debug)
+    names = UniqueNames(FORK_SYMBOL)
     for op in module.ops:
         if not isinstance(op, llvm.FuncOp | llvm.GlobalOp):
             raise CompileError(f"expected the llvm dialect, found {op.name}", op.location)
@@ -78,7 +80,7 @@ def export(
         if isinstance(op, llvm.FuncOp) and op.body.blocks:
             exporter.define(op)
     lines = [str(exporter.module)]
-    if declare_weights:
+    if not standalone:
         lines += [
             f'@"{symbol}" = external constant [{len(data)} x i8], align {GLOBAL_ALIGNMENT}'
             for symbol, data in exporter.weights.items()
@@ -110,12 +112,13 @@ class _Attributes(ir.FunctionAttributes):
 
 
 class _Exporter:
-    def __init__(self, target: Target, debug: bool):
+    def __init__(self, target: Target, standalone: bool, debug: bool):
         self.target = target
         self.module = ir.Module("rnnc")
         self.module.triple = target.triple
         self.weights: dict[str, bytes] = {}
         self.symbols: dict[str, str] = {}
+        self._standalone = standalone
         self._lines = DebugLines(self.module) if debug else None
 
     def define_global(self, op: llvm.GlobalOp, symbol: str) -> None:
@@ -193,6 +196,9 @@ class _Exporter:
             case llvm.CallOp() if op.callee is not None:
                 callee = self.module.get_global(self.symbols[op.callee.string_value()])
                 return builder.call(callee, x)
+            case llvm_extra.ForkOp() if x:
+                callee = self.module.get_global(self.symbols[op.callee.string_value()])
+                return emit_fork(builder, callee, x, in_turn=self._standalone)
             case llvm.AddressOfOp():
                 symbol = self.symbols[op.global_name.string_value()]
                 return ir.FormattedConstant(ir.PointerType(), f'@"{symbol}"')

@@ -126,7 +126,7 @@ def test_a_model_runs_in_a_spawned_process():
         ({"source": "missing.onnx"}, "missing.onnx"),
         ({"source": "missing.mlir"}, "missing.mlir"),
         ({"source": b"bytes"}, "expected the path .* found bytes"),
-        ({"threads": 2}, "threads=2 is not supported"),
+        ({"threads": 0}, "threads must be an integer from 1"),
         ({"kernels": "missing.txt"}, "cannot read missing.txt"),
         ({"kernels": ["tanh"]}, "must be the path of a list"),
         ({"cpu": "haswel"}, "unknown CPU 'haswel'"),
