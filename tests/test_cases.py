@@ -11,7 +11,7 @@ import onnx
 import pytest
 
 import rnnc
-from tests.engines import ENGINES
+from tests.engines import ENGINES, compiled, interpreted
 
 CASES = Path(__file__).parent / "cases"
 INDEX = json.loads((CASES / "index.json").read_text(encoding="utf-8"))
@@ -26,8 +26,16 @@ def test_every_file_is_listed():
     assert {path.stem for path in CASES.glob("*.onnx")} == {*INDEX["good"], *INDEX["bad"]}
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("name", INDEX["good"])
+def good_cases():
+    """`make test` interprets all of them, decomposes all but the longest, and compiles a third."""
+    for position, name in enumerate(INDEX["good"]):
+        for engine in ENGINES:
+            quick = position % 3 == 1 if engine is compiled else name != "gru_2000_steps"
+            marks = () if quick or engine is interpreted else pytest.mark.full
+            yield pytest.param(name, engine, marks=marks)
+
+
+@pytest.mark.parametrize(("name", "engine"), list(good_cases()))
 def test_right_value(name, engine):
     path = CASES / f"{name}.onnx"
     outputs, expected = engine(path)(arrays(name, "in:")), arrays(name, "out:")

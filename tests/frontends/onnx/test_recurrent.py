@@ -13,6 +13,7 @@ from tests.engines import ENGINES, compiled
 from tests.frontends.onnx.recurrent_reference import ACTIVATIONS, DEFAULTS, GATES, reference
 
 INPUTS = ["X", "W", "R", "B", "sequence_lens", "initial_h", "initial_c", "P"]
+COMPILED_IN_FULL = [*ENGINES[:2], pytest.param(compiled, marks=pytest.mark.full)]
 # One rounding of the result, on top of the error of float32 arithmetic.
 TOLERANCES = {
     np.float64: (1e-10, 1e-11),
@@ -159,13 +160,13 @@ def check(layer, engine):
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
-    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(8, 100))]
+    "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(6, 100))]
 )
 def test_drawn_layer(seed, engine):
     check(drawn(seed), engine)
 
 
-@pytest.mark.parametrize("engine", [*ENGINES[:2], pytest.param(compiled, marks=pytest.mark.full)])
+@pytest.mark.parametrize("engine", COMPILED_IN_FULL)
 @pytest.mark.parametrize("name", ACTIVATIONS)
 def test_activation_keeps_nan_and_stays_finite(name, engine):
     attributes = {"activations": [name], "activation_alpha": [0.5], "activation_beta": [0.25]}
@@ -178,7 +179,7 @@ def test_activation_keeps_nan_and_stays_finite(name, engine):
     np.testing.assert_allclose(y.ravel(), [np.nan, *expected], 1e-6, 1e-7)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", COMPILED_IN_FULL)
 def test_every_size_may_be_dynamic(engine):
     layer = Layer("GRU", hidden=5, optional=("B", "initial_h"), fed_weights=True)
     model, feeds = layer.model(), layer.feeds(4, 2)
