@@ -66,6 +66,8 @@ class ShapeAnalysis(ShapeContext):
 
     def __init__(self) -> None:
         self.origins: dict[str, Origin] = {}
+        self.abbreviations: dict[str, Size] = {}
+        """What the symbols stand for that were made only because a size was too long."""
         self._facts: dict[SSAValue, Fact] = {}
         self._requirements: dict[Operation, list[Requirement]] = {}
         self._symbols: dict[Origin, Size] = {}
@@ -166,6 +168,16 @@ class ShapeAnalysis(ShapeContext):
             sizes = zip(declared_shape(argument), shape, strict=True)
             self._facts[argument] = self._fact(argument, [b if a is None else a for a, b in sizes])
 
+    def has_own_size(self, op: Operation) -> bool:
+        """Whether a size of a view or concat is known only from its result, being too long.
+
+        Such an op cannot be replaced by ops that are given its shape: they would read themselves.
+        """
+        if not isinstance(op, prim.ViewOp | prim.ConcatOp) or None not in declared_shape(op.result):
+            return False
+        sizes = self.shape(op.result)
+        return any(self.origins[name].value is op.result for name in symbols_in(*sizes))
+
     def is_local(self, size: Size, op: Operation) -> bool:
         owners = (self.origins[name].value.owner for name in symbols_in(size))
         return any(owner is not op and op.is_ancestor(owner) for owner in owners)
@@ -253,14 +265,22 @@ class ShapeAnalysis(ShapeContext):
         for axis, (size, static) in enumerate(zip(inferred, declared_shape(value), strict=True)):
             if size is not None and static is not None:
                 size = self.same(size, static, f"axis {axis} has size {{}}, but its type says {{}}")
-            size = static if size is None else _if_short(size)
-            shape.append(self._symbol(Origin(value, axis)) if size is None else size)
+            shape.append(self._named(Origin(value, axis), static if size is None else size))
         count = math.prod(size for size in shape if isinstance(size, int) and size)
         self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
         element = element_type(value)
         if elements is None and not is_float(element) and is_small(shape):
             elements = self._elements(value, shape)
         return Fact(element, tuple(shape), elements)
+
+    def _named(self, origin: Origin, size: Size | None) -> Size:
+        """`size`, or a symbol for it if it is unknown or long."""
+        if size is not None and _if_short(size) is not None:
+            return size
+        short = self._symbol(origin)
+        if size is not None:
+            self.abbreviations[str(short)] = size
+        return short
 
     def _elements(self, value: SSAValue, shape: Sequence[Size]) -> Array:
         owner, known = value.owner, None

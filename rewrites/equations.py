@@ -62,6 +62,7 @@ def into_result(op: prim.TransposeOp, b: Builder) -> Tensor | None:
         return None
     if product.parent is not op.parent:
         return None
+    b.location = product.location
     (y,) = b.rebuild(product, equation=f"{lhs},{rhs}->{''.join(result[a] for a in order)}")
     return restored(y, [axes.index(axis) for axis in order], len(axes))
 

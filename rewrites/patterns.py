@@ -99,6 +99,8 @@ class _Applier(RewritePattern):
         if isinstance(pattern, RewritePattern):
             pattern.match_and_rewrite(op, rewriter)
             return
+        if self.shapes.has_own_size(op):
+            return
         b = Builder(rewriter, self.shapes, op.location)
         tensors = pattern.rewrite(op, b)
         if tensors is None:

@@ -169,7 +169,7 @@ def _push(op: TensorOp, shapes: ShapeAnalysis) -> None:
         known.issuperset(symbols_in(*taken)) and at_least(taken[2], 1) for taken in ranges
     ):
         return
-    if not all(_are_disjoint(*pair) for pair in combinations(cuts, 2)):
+    if shapes.has_own_size(op) or not all(_are_disjoint(*two) for two in combinations(cuts, 2)):
         return
     b = Builder(InsertPoint.before(op), shapes, op.location)
     if (part := _parts_of(op, cuts, b)) is None:

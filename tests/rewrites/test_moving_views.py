@@ -1,4 +1,4 @@
-"""`sink-transposes` and `push-slices` keep the values of random programs."""
+"""The passes that move views and products keep the values of random programs."""
 
 import math
 import random
@@ -7,6 +7,7 @@ import pytest
 from xdsl.dialects.builtin import f32
 
 from rnnc.dialects import prim
+from rnnc.dialects.symbolic import maximum, minimum
 from tests.rewrites.optimised import normal, ops_of, optimised, program
 
 
@@ -115,3 +116,28 @@ def test_a_long_chain_is_split_in_one_sweep():
     module = optimised(program(build, (2, 3)), "push-slices", [normal(2, 3)])
     assert len(ops_of(module, prim.MaxOp)) == 600
     assert all(isinstance(op.input.owner, prim.ConstantOp) for op in ops_of(module, prim.SliceOp))
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_random_steps_keep_their_values_when_batched(seed):
+    def build(b, xs):
+        def step(states, rows):
+            h = b.tanh(states[0] + rows[0])
+            ahead, behind = (RandomProgram(b, x, seed).run(6) for x in (rows[0], h))
+            return [h], [*ahead, *behind]
+
+        return b.scan(step, [b.full(xs.shape[1:], 1, f32)], [xs], reverse=seed % 2 == 1)[1]
+
+    cases = [[normal(*sizes, 1, 6)] for sizes in [(3, 2), (0, 2), (2, 0)]]
+    optimised(program(build, (None, None, 1, 6)), "hoist-from-loops", *cases)
+
+
+def test_a_view_whose_size_has_no_expression_is_left_alone():
+    def build(b, x):
+        for _ in range(5):
+            wide = x[:, None].broadcast_to((x.shape[0], 2))
+            count = minimum(maximum(x.shape[0] // 2, 1), x.shape[0]) + minimum(x.shape[0] // 4, 1)
+            x = wide.narrow(0, 0, count).reduce("sum", [1])
+        return [x]
+
+    optimised(program(build, (None,)), "simplify,push-slices,sink-transposes", [normal(40)])
