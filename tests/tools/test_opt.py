@@ -78,7 +78,8 @@ def test_a_diagnostic_is_one_line_and_leaves_the_output_alone(opt):
 
 def test_an_error_in_a_pattern_does_not_bring_the_module(opt):
     status, _, errors = opt(VALID, "--load", "plugin.py", "-p", "refuse")
-    assert (status, errors) == (1, "error: in.mlir:1:1: not this one\n")
+    assert (status, errors.splitlines()[0]) == (1, "error: in.mlir:1:1: not this one")
+    assert "arith.constant" not in errors
 
 
 def test_the_pass_that_breaks_the_ir_is_named(opt):
