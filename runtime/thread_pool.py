@@ -40,6 +40,7 @@ _CONSTANTS = {
     "AWAKE": 1,
     "ASLEEP": 2,
     "SPINS": 4096,
+    "SPINS_BETWEEN_YIELDS": 128,
     "MAX_THREADS": MAX_THREADS,
     "MAILBOX_BYTES": _MAILBOX_BYTES,
     "STATE_BYTES": _STATE_BYTES,
@@ -198,14 +199,23 @@ entry:
   %semaphore = getelementptr i8, ptr %mailbox, i64 $SEMAPHORE
   br label %look
 look:
-  %spins = phi i64 [0, %entry], [0, %look], [%spins.next, %spin], [0, %awake]
+  %spins = phi i64 [0, %entry], [0, %look], [0, %awake],
+                   [%spins.next, %now_and_then], [%spins.next, %yield]
   %has_run = call i1 @try_to_run(ptr %mailbox)
   br i1 %has_run, label %look, label %spin
 spin:
   call void @$PAUSE($PAUSE_ARGUMENT)
   %spins.next = add i64 %spins, 1
   %is_long = icmp ugt i64 %spins, $SPINS
-  br i1 %is_long, label %sleep, label %look
+  br i1 %is_long, label %sleep, label %now_and_then
+now_and_then:
+  %phase = urem i64 %spins.next, $SPINS_BETWEEN_YIELDS
+  %is_due = icmp eq i64 %phase, 0
+  br i1 %is_due, label %yield, label %look
+yield:
+  ; If the caller shares this core, spinning only holds up the next fork.
+  call i32 @sched_yield()
+  br label %look
 sleep:
   call i32 @clock_gettime(i32 0, ptr %deadline)
   %now = load i64, ptr %deadline
