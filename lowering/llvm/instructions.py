@@ -139,7 +139,8 @@ class Instructions:
 
     def splat(self, scalar: SSAValue, lanes: int) -> SSAValue:
         empty = self.integer(None, vector_type(scalar.type, lanes))
-        return self.shuffle(self.insert(empty, 0, scalar), [0] * lanes)
+        first = self.insert(empty, 0, scalar)
+        return first if lanes == 1 else self.shuffle(first, [0] * lanes)
 
     def address(self, base: SSAValue, offset: SSAValue, element: Attribute) -> SSAValue:
         """Not `inbounds`: an access with no active lane may start outside its buffer."""

@@ -134,6 +134,8 @@ def _masked_load(b: Instructions, op: vector.MaskedLoadOp) -> SSAValue:
     count = _narrow_lanes(op.mask, "avx" in b.target.features and place.alignment >= 4)
     if count is None:
         loaded = _masked(b, "load", place, b[op.mask], others)[0]
+    elif count == 1:
+        loaded = b.insert(others, 0, b.load(place.address, place.element, place.alignment))
     else:
         lanes = range(lanes_of(others.type) or 1)
         narrow = b.load(place.address, vector_type(place.element, count), place.alignment)
@@ -150,6 +152,9 @@ def _masked_store(b: Instructions, op: vector.MaskedStoreOp) -> None:
     count = _narrow_lanes(op.mask, "avx512vl" in b.target.features)
     if count is None:
         _masked(b, "store", place, b[op.mask], value)
+    elif count == 1:
+        # LLVM 22's vector combiner aborts on some shuffles that give one lane.
+        b.store(b.extract(value, 0), place.address, place.alignment)
     else:
         b.store(b.shuffle(value, range(count)), place.address, place.alignment)
 

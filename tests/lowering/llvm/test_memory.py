@@ -55,6 +55,20 @@ def test_tails(is_constant, stride, dtype, cpu):
         np.testing.assert_array_equal(whole, np.pad(active, (0, LANES - len(active))))
 
 
+@pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize(("dtype", "lanes"), [(np.float64, 4), (np.float32, 8), (np.float32, 1)])
+def test_a_select_is_stored_in_a_tail_of_any_length(dtype, lanes, cpu):
+    def body(e, x, y):
+        for row in range(lanes):
+            value = e.load(x, row * lanes, lanes)
+            e.store(e.select(value > 0.0, value * 2.0, value - 1.0), y, row * lanes, count=row + 1)
+
+    x = np.random.default_rng(0).normal(size=(lanes, lanes)).astype(dtype)
+    y = np.zeros_like(x)
+    run(body, x, y, cpu=cpu)
+    np.testing.assert_array_equal(y, np.tril(np.where(x > 0, x * 2, x - 1)))
+
+
 def test_any_non_zero_byte_is_true():
     def body(e, flags, negated):
         e.store(~e.load(flags, 0, 4), negated, 0)

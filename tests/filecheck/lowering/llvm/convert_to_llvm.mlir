@@ -47,6 +47,16 @@ builtin.module attributes {rnnc.workspace_bytes = 64 : i64} {
     return
   }
 
+  // CHECK-LABEL: llvm.func @tail_of_one_is_a_scalar_store
+  // CHECK-NOT:     llvm.shufflevector
+  // CHECK:         llvm.store {{.*}} : f32, !llvm.ptr
+  func.func @tail_of_one_is_a_scalar_store(%x: vector<8xf32>, %y: memref<?xf32>, %i: index) {
+    %c1 = arith.constant 1 : index
+    %mask = vector.create_mask %c1 : vector<8xi1>
+    vector.maskedstore %y[%i], %mask, %x : memref<?xf32>, vector<8xi1>, vector<8xf32>
+    return
+  }
+
   // CHECK-LABEL: llvm.func @negative_dynamic_tail
   // CHECK:         "llvm.masked.store.v8f32.p0"
   // CHECK:         llvm_extra.lane_addresses
