@@ -1,7 +1,7 @@
 """Published models, which belong to their publishers and are fetched on first use.
 
 `models.json` gives each one's source, licence, sha256, inputs and state pairs.
-`python -m tests.models` fetches them all and prints their paths.
+`python -m tests.models [NAME...]` fetches them and prints their paths.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ import numpy as np
 from rnnc.support.files import write_atomically
 
 MODELS = {m["name"]: m for m in json.loads(Path(__file__).with_suffix(".json").read_text())}
-SHARED = Path(__file__).parents[2] / "shared"
+SHARED = Path(__file__).resolve().parents[2] / "shared"
 DOWNLOADS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rnnc-test-models"
 
 
@@ -108,5 +108,5 @@ def reference(name):
 
 
 if __name__ == "__main__":
-    for name in MODELS:
+    for name in sys.argv[1:] or MODELS:
         print(model_path(name))

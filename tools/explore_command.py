@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from rnnc.build import Native
 from rnnc.support.files import write_atomically
 from rnnc.tools import model_arguments
 from rnnc.tools.explore import Trace, page
@@ -19,11 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    passes, kernels = model_arguments.pipeline(args), model_arguments.kernels(args)
+    passes = model_arguments.pipeline(args)
     module = model_arguments.load_module(args)
     trace = Trace(module)
-    backend = Native(
-        passes, args.cpu, lambda _: [trace.observer(model_arguments.watch(args, module))], kernels
+    backend = model_arguments.backend(
+        args, passes, lambda _: [trace.observer(model_arguments.watch(args, module))]
     )
     try:
         backend.lower(module)

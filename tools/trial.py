@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import signal
 from collections.abc import Sequence
@@ -99,6 +100,7 @@ class Trial:
 
     def _report(self, example: Example, first_checked: int, sender: Connection) -> None:
         """In the child: says what it is about to do, and last how it went."""
+        gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
         module, context = example.module, new_context()
         check = self.compare and CheckEach(module, example.inputs, self.compare)
         for position, step in enumerate(self.passes):

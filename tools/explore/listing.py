@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from io import StringIO
+from itertools import count
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Operation, SSAValue
@@ -45,20 +46,37 @@ def origins(module: ModuleOp, sources: Mapping[Attribute, int]) -> dict[Operatio
 
 
 class Lister:
-    """Lists a module again and again. A value keeps its name, so that listings can be diffed."""
+    """Lists a module again and again, with names that let the listings be diffed.
+
+    A value keeps its name. One that a pass has rebuilt takes the name of its predecessor: a value
+    that is gone, and that had the same role.
+    """
 
     def __init__(self) -> None:
-        self._names: dict[SSAValue, str] = {}
+        self._names: dict[SSAValue, tuple[str, Hashable]] = {}
         self._unique = UniqueNames()
+        self._numbers = map(str, count())
 
-    def name(self, value: SSAValue) -> str:
-        if value not in self._names:
-            self._names[value] = self._unique.claim(value.name_hint or str(len(self._names)))
-        return self._names[value]
+    def _rename(self, module: ModuleOp) -> dict[SSAValue, str]:
+        roles = dict(_roles(module))
+        free: dict[Hashable, list[str]] = defaultdict(list)
+        for value, (name, role) in reversed(self._names.items()):
+            if value not in roles:
+                free[role].append(name)
+
+        def name_for(value: SSAValue, role: Hashable) -> str:
+            if value in self._names:
+                return self._names[value][0]
+            if free[role]:
+                return free[role].pop()
+            return self._unique.claim(value.name_hint or next(self._numbers))
+
+        self._names = {value: (name_for(value, role), role) for value, role in roles.items()}
+        return {value: name for value, (name, _) in self._names.items()}
 
     def listing(self, module: ModuleOp, origins: Mapping[Operation, Origin]) -> Listing:
         text = StringIO()
-        printer = _LinePrinter(text, self)
+        printer = _LinePrinter(text, self._rename(module))
         printer.print_op(module)
         lines = text.getvalue().split("\n")
         return [
@@ -67,16 +85,23 @@ class Lister:
         ]
 
 
+def _roles(module: ModuleOp) -> Iterator[tuple[SSAValue, Hashable]]:
+    for op in module.walk():
+        arguments = (x for region in op.regions for block in region.blocks for x in block.args)
+        for value in (*op.results, *arguments):
+            yield value, value.name_hint or (op.name, op.location, type(value), value.index)
+
+
 class _LinePrinter(IRPrinter):
     """Notes which lines each op takes up."""
 
-    def __init__(self, text: StringIO, lister: Lister):
+    def __init__(self, text: StringIO, names: Mapping[SSAValue, str]):
         super().__init__(text, elide=True)
-        self._lister = lister
+        self._value_names = names
         self._spans: list[tuple[Operation, int, int]] = []
 
     def print_ssa_value(self, value: SSAValue) -> str:
-        name = self._lister.name(value)
+        name = self._value_names.get(value, "erased")
         self.print_string(f"%{name}")
         return name
 
@@ -85,9 +110,9 @@ class _LinePrinter(IRPrinter):
         super().print_op(op)
         self._spans.append((op, first, self._current_line + 1))
 
-    def owners(self, count: int) -> list[Operation]:
+    def owners(self, lines: int) -> list[Operation]:
         """The innermost op of each line. An op is noted after those inside it."""
-        owners = [self._spans[-1][0]] * count
+        owners = [self._spans[-1][0]] * lines
         for op, first, stop in reversed(self._spans):
             owners[first:stop] = [op] * (stop - first)
         return owners

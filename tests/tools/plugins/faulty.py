@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 
 from xdsl.dialects import arith
 from xdsl.passes import ModulePass
@@ -60,8 +59,6 @@ class FailInLoops(ModulePass):
             if isinstance(inner, prim.SigmoidOp) and isinstance(inner.parent_op(), prim.ScanOp):
                 if os.environ.get("FAULT") == "kill":
                     signal.raise_signal(signal.SIGKILL)
-                if os.environ.get("FAULT") == "hang":
-                    time.sleep(60)
                 raise KeyError("planted")
 
 
