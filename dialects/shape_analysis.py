@@ -45,11 +45,13 @@ from rnnc.dialects.shape_rules import (
     static_shape,
 )
 from rnnc.dialects.size_syntax import as_templates
-from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in
+from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
 
 _MAX_ATOMS = 16
+_MAX_TERMS = 32
+"""Of the product of a shape's sizes, which strides and reshapes multiply out."""
 
 
 @dataclass(frozen=True)
@@ -261,11 +263,12 @@ class ShapeAnalysis(ShapeContext):
     def _fact(
         self, value: SSAValue, inferred: Sequence[Size | None], elements: Array | None = None
     ) -> Fact:
-        shape: list[Size] = []
+        sizes: list[Size | None] = []
         for axis, (size, static) in enumerate(zip(inferred, declared_shape(value), strict=True)):
             if size is not None and static is not None:
                 size = self.same(size, static, f"axis {axis} has size {{}}, but its type says {{}}")
-            shape.append(self._named(Origin(value, axis), static if size is None else size))
+            sizes.append(static if size is None else size)
+        shape = self._named(value, sizes)
         count = math.prod(size for size in shape if isinstance(size, int) and size)
         self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
         element = element_type(value)
@@ -273,14 +276,23 @@ class ShapeAnalysis(ShapeContext):
             elements = self._elements(value, shape)
         return Fact(element, tuple(shape), elements)
 
-    def _named(self, origin: Origin, size: Size | None) -> Size:
-        """`size`, or a symbol for it if it is unknown or long."""
-        if size is not None and _if_short(size) is not None:
-            return size
-        short = self._symbol(origin)
-        if size is not None:
-            self.abbreviations[str(short)] = size
-        return short
+    def _named(self, value: SSAValue, sizes: Sequence[Size | None]) -> list[Size]:
+        """`sizes`, with a symbol for each that is unknown or too long to work with."""
+        terms = [len(terms_of(size or 1)) for size in sizes]
+        is_crowded = math.prod(terms) > _MAX_TERMS
+        shape: list[Size] = []
+        for axis, size in enumerate(sizes):
+            if (
+                size is not None
+                and _if_short(size) is not None
+                and not (is_crowded and terms[axis] > 1)
+            ):
+                shape.append(size)
+                continue
+            shape.append(self._symbol(Origin(value, axis)))
+            if size is not None:
+                self.abbreviations[str(shape[-1])] = size
+        return shape
 
     def _elements(self, value: SSAValue, shape: Sequence[Size]) -> Array:
         owner, known = value.owner, None

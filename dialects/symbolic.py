@@ -7,24 +7,23 @@ A `Size` is a plain `int` whenever it is constant, and expressions are kept in a
 from __future__ import annotations
 
 import math
+import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
 from numbers import Integral
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Interval: TypeAlias = tuple[float, float]
 
 
-@dataclass(frozen=True, order=True)
-class Atom:
+class Atom(NamedTuple):
     """A symbol, or a function of sizes that polynomial arithmetic cannot look into."""
 
     text: str
-    function: str | None = field(default=None, compare=False)
-    arguments: tuple[Size, ...] = field(default=(), compare=False)
+    function: str | None = None
+    arguments: tuple[Size, ...] = ()
     range: Interval = (0, math.inf)
 
 
@@ -149,10 +148,8 @@ def _apply(function: str, arguments: Iterable[Size], range: Interval) -> Expr:
 
 
 def product(sizes: Iterable[Size]) -> Size:
-    result: Size = 1
-    for size in sizes:
-        result = result * size
-    return result
+    factors = list(sizes)
+    return reduce(operator.mul, factors) if factors else 1
 
 
 @lru_cache(maxsize=1 << 12, typed=True)
@@ -237,14 +234,16 @@ def _flattened(function: str, sizes: Iterable[Size]) -> list[Size]:
     return sorted(flat, key=lambda size: (isinstance(size, int), format_size(size)))
 
 
-def _extreme(function: str, sizes: Iterable[Size], beats: Callable[[Size, Size], bool]) -> Size:
+def _extreme(function: str, sizes: Sequence[Size], beats: Callable[[Size, Size], bool]) -> Size:
+    pick = min if function == "min" else max
+    if len(numbers := [size for size in sizes if isinstance(size, int)]) == len(sizes):
+        return pick(numbers)
     kept: list[Size] = []
     for size in _flattened(function, sizes):
         if not any(beats(other, size) for other in kept):
             kept = [*(other for other in kept if not beats(size, other)), size]
     if len(kept) == 1:
         return kept[0]
-    pick = min if function == "min" else max
     lows, highs = zip(*map(bounds, kept), strict=True)
     return _apply(function, kept, (pick(lows), pick(highs)))
 
@@ -296,7 +295,11 @@ def bounds(size: Size) -> Interval:
 def at_least(size: Size, floor: Size) -> bool:
     """Whether `size >= floor` can be proved."""
     margin = size - floor
-    return margin >= 0 if isinstance(margin, int) else _is_natural(margin, 4)
+    if isinstance(margin, int):
+        return margin >= 0
+    # The search grows as the number of atoms to the power of its depth.
+    atoms = atom_count(margin)
+    return _is_natural(margin, 4 if atoms <= 12 else 2 if atoms <= 24 else 1)
 
 
 def differ(a: Size, b: Size) -> bool:
@@ -338,6 +341,7 @@ def symbol_atoms(size: Size) -> Iterator[Atom]:
                 yield from symbol_atoms(argument)
 
 
+@lru_cache(maxsize=1 << 14)
 def atom_count(size: Size) -> int:
     """How many symbols and functions are written in `size`."""
     atoms = (atom for monomial, _ in terms_of(size) for atom in monomial)
@@ -351,15 +355,24 @@ def symbols_in(*sizes: Size) -> list[str]:
 
 def substitute(size: Size, values: Mapping[str, Size]) -> Size:
     """Replace the symbols named in `values`, all at once."""
-    if isinstance(size, int):
+    if isinstance(size, int) or not values:
         return size
 
     def replace(atom: Atom) -> Size:
         if atom.function is None:
             return values.get(atom.text, _from_atom(atom))
-        return FUNCTIONS[atom.function](*(substitute(a, values) for a in atom.arguments))
+        arguments = tuple(substitute(argument, values) for argument in atom.arguments)
+        unchanged = arguments == atom.arguments
+        return _from_atom(atom) if unchanged else FUNCTIONS[atom.function](*arguments)
 
-    return sum(product(map(replace, monomial)) * c for monomial, c in size.terms)
+    values_of = {
+        atom: replace(atom) for atom in {a for monomial, _ in size.terms for a in monomial}
+    }
+    return _from_terms(
+        (monomial, coefficient * factor)
+        for old, coefficient in size.terms
+        for monomial, factor in terms_of(product(values_of[atom] for atom in old))
+    )
 
 
 def format_size(size: Size, rename: Callable[[str], str] | None = None) -> str:

@@ -24,7 +24,8 @@ def _folded_back(mode: str, positions: Array, count: int) -> Array:
 @meaning.register
 def pad(op: PadOp, run: Interpreter) -> Sequence[ArrayLike]:
     x, mode = run[op.input], op.mode.data
-    axes = [static_shape((a.total, a.head, a.start, a.kept)) or () for a in op.padded_axes(run)]
+    padded = op.padded_axes(run) or ()
+    axes = [static_shape((axis.total, axis.head, axis.start, axis.kept)) or () for axis in padded]
     kept = x[(..., *(slice(start, start + count) for _, _, start, count in axes))]
     shape = [total for total, *_ in axes]
     if mode == "constant" or 0 in shape:

@@ -8,12 +8,16 @@ from rnnc.dialects.symbolic import (
     Atom,
     Size,
     at_least,
+    atom_count,
     substitute,
     symbol,
     symbol_atoms,
     symbols_in,
     terms_of,
 )
+
+_SHORT = 8
+"""A margin of more atoms than this is cheaper to check again than to reason about."""
 
 
 @dataclass
@@ -32,7 +36,7 @@ class KnownMargins:
     def implies(self, margin: Size) -> bool:
         """Whether `margin >= 0` is sure to follow."""
         margin = _undivided(substitute(margin, self._values))
-        return self._holds(margin) or _holds_by_cases(margin)
+        return self._holds(margin) or (atom_count(margin) <= _SHORT and _holds_by_cases(margin))
 
     def learn(self, margin: Size) -> None:
         self._add(_undivided(substitute(margin, self._values)))
@@ -40,9 +44,11 @@ class KnownMargins:
     def _holds(self, margin: Size) -> bool:
         if at_least(margin, 0) or margin in self._margins:
             return True
+        if atom_count(margin) > _SHORT:
+            return False
         names = set(symbols_in(margin))
-        related = (known for known in self._margins if names.issuperset(symbols_in(known)))
-        return any(at_least(margin, known) for known in related)
+        short = (known for known in self._margins if atom_count(known) <= _SHORT)
+        return any(at_least(margin, k) for k in short if names.issuperset(symbols_in(k)))
 
     def _add(self, margin: Size) -> None:
         if isinstance(margin, int) or self._holds(margin):
@@ -57,7 +63,7 @@ class KnownMargins:
                 if is_natural:
                     self._add(-coefficient * rest)
                 return
-            if isinstance(rest, int) and coefficient == 1:
+            if isinstance(rest, int) and coefficient == 1 and rest <= 0:
                 self._replace(name, symbol(name) - rest)
                 return
         self._margins.append(margin)

@@ -1,7 +1,8 @@
 """Padding and cropping, by amounts that may be known only at run time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from xdsl.dialects.builtin import StringAttr, TensorType, i32, i64
 from xdsl.ir import SSAValue
@@ -18,8 +19,8 @@ from xdsl.traits import Pure
 
 from rnnc.dialects.elements import element_type
 from rnnc.dialects.properties import Integers
-from rnnc.dialects.shape_rules import SIZE_LIMIT, Inferred, ShapeContext, static_shape
-from rnnc.dialects.symbolic import Size, clamp, is_nonzero, maximum, minimum
+from rnnc.dialects.shape_rules import SIZE_LIMIT, Inferred, Shape, ShapeContext, static_shape
+from rnnc.dialects.symbolic import Size, maximum, minimum
 from rnnc.dialects.tensor_op import TensorOp, segments
 
 MODES = ("constant", "reflect", "edge", "wrap")
@@ -43,7 +44,7 @@ class PaddedAxis:
 
     @property
     def kept(self) -> Size:
-        return maximum(self.size - self.start - maximum(-self.after, 0), 0)
+        return self.total - self.head - self.tail
 
     @property
     def head(self) -> Size:
@@ -103,28 +104,13 @@ class PadOp(TensorOp):
             for size in shape:
                 context.same(size, 1, "(C5) fill has {} elements, not {}")
         axes = self.padded_axes(context)
-        for position, axis in enumerate(axes):
-            context.require(
-                [SIZE_LIMIT - 1 + sign * w for w in (axis.before, axis.after) for sign in (1, -1)],
-                f"(C6) the pads of axis {position} are too large",
-            )
-            context.require(
-                axis.total,
-                f"(C7) pads {{}} and {{}} turn size {{}} of axis {position} into a negative one",
-                *(axis.before, axis.after, axis.size),
-            )
-        if mode != "constant":
-            smallest = minimum(1, *(axis.total for axis in axes))
-            for position, axis in enumerate(axes):
-                if axis.head != 0 or axis.tail != 0:
-                    context.require(
-                        maximum(axis.kept - 1, -smallest),
-                        f"(C8) mode {mode} has no element to read along axis {position}",
-                    )
+        if axes is None:
+            return [Inferred(element, [None] * len(context.shape(self.input)))]
+        require_paddable(context.require, axes, mode)
         return [Inferred(element, [axis.total for axis in axes])]
 
-    def padded_axes(self, context: ShapeContext) -> list[PaddedAxis]:
-        """What happens to each axis of `input`, whichever way the widths are given."""
+    def padded_axes(self, context: ShapeContext) -> list[PaddedAxis] | None:
+        """What happens to each axis of `input`; None while `axes` is not known."""
         shape = context.shape(self.input)
         if self.pads is None:
             befores, afters = (w.get_values() if w else () for w in (self.before, self.after))
@@ -136,44 +122,59 @@ class PadOp(TensorOp):
         context.expect(
             self.before is None and self.after is None, "(C2) pads excludes before and after"
         )
-        if self.axes is None:
-            return list(map(PaddedAxis, shape, *_widths(context, self.pads, len(shape))))
-        count, choices = _axis_choices(context, self.axes, len(shape))
-        befores, afters = _widths(context, self.pads, count)
-        return [
-            PaddedAxis(size, _chosen(choice, befores), _chosen(choice, afters))
-            for size, choice in zip(shape, choices, strict=True)
-        ]
+        rank = len(shape)
+        named = range(rank) if self.axes is None else _named_axes(context, self.axes, rank)
+        pairs = _pairs(context, self.pads, len(named))
+        if (axes := static_shape(named)) is None:
+            return None
+        widths = {axis % rank: pair for axis, pair in zip(axes, pairs, strict=True)}
+        return [PaddedAxis(size, *widths.get(axis, (0, 0))) for axis, size in enumerate(shape)]
 
 
-def _widths(context: ShapeContext, pads: SSAValue, count: int) -> list[Sequence[Size]]:
-    """The widths before, and those after."""
+def require_paddable(require: Callable[..., None], axes: Sequence[PaddedAxis], mode: str) -> None:
+    """State (C6) to (C8) to the `require` of a context or of a builder."""
+    for position, axis in enumerate(axes):
+        require(
+            [SIZE_LIMIT - 1 + sign * w for w in (axis.before, axis.after) for sign in (1, -1)],
+            f"(C6) the pads of axis {position} are too large",
+        )
+        require(
+            axis.total,
+            f"(C7) pads {{}} and {{}} turn size {{}} of axis {position} into a negative one",
+            *(axis.before, axis.after, axis.size),
+        )
+    for position, axis in enumerate(axes):
+        if mode != "constant" and (axis.head, axis.tail) != (0, 0):
+            cropped = axis.size + minimum(axis.before, 0) + minimum(axis.after, 0)
+            require(
+                maximum(cropped - 1, *(-other.total for other in axes)),
+                f"(C8) mode {mode} has no element to read along axis {position}",
+            )
+
+
+def _pairs(context: ShapeContext, pads: SSAValue, count: int) -> list[tuple[Size, Size]]:
+    """The widths before and after each of `count` axes."""
     shape = context.shape(pads)
     context.expect(
         element_type(pads) in (i32, i64) and shape in ((2 * count,), (count, 2)),
         f"(C3) pads must be i32 or i64 of shape [{2 * count}] or [{count}, 2], got {pads.type}",
     )
     items = context.items(pads)
-    return [items[:count], items[count:]] if len(shape) == 1 else [items[::2], items[1::2]]
+    sides = (items[:count], items[count:]) if len(shape) == 1 else (items[::2], items[1::2])
+    return list(zip(*sides, strict=True))
 
 
-def _axis_choices(context: ShapeContext, axes: SSAValue, rank: int) -> tuple[int, list[list[Size]]]:
-    """The length of `axes`; and for each axis, 1 at the entry that names it and 0 at the others."""
+def _named_axes(context: ShapeContext, axes: SSAValue, rank: int) -> Shape:
     shape = static_shape(context.shape(axes))
     context.expect(
         element_type(axes) in (i32, i64) and shape is not None and len(shape) == 1,
         f"(C4) axes must be an i32 or i64 vector of static size, got {axes.type}",
     )
     items = context.items(axes)
+    context.expect(len(items) <= rank, f"(C4) there are {len(items)} axes for rank {rank}")
     for item in items:
         message = f"(C4) axes must be in [{-rank}, {rank}), got {{}}"
         context.require((item + rank, rank - 1 - item), message, item)
-    named = [item + rank * clamp(-item, 0, 1) for item in items]
-    choices = [[1 - is_nonzero(item - axis) for item in named] for axis in range(rank)]
-    for axis, choice in enumerate(choices):
-        context.require(1 - sum(choice), f"(C4) axes must be distinct, but {axis} is repeated")
-    return len(items), choices
-
-
-def _chosen(choice: Sequence[Size], widths: Sequence[Size]) -> Size:
-    return sum(flag * width for flag, width in zip(choice, widths, strict=True))
+    for a, b in combinations(items, 2):
+        context.require((a - b) % rank - 1, "(C4) axes must be distinct, got {} and {}", a, b)
+    return items

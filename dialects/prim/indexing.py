@@ -22,7 +22,7 @@ from xdsl.traits import Pure
 from rnnc.dialects.elements import Array, element_type, is_bool
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.properties import Integer
-from rnnc.dialects.shape_rules import Inferred, ShapeContext, static_shape
+from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.tensor_op import TensorOp
 
 OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
@@ -31,6 +31,14 @@ OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
 def _expect_indices(context: ShapeContext, indices: SSAValue, label: str) -> None:
     element = element_type(indices)
     context.expect(element in (i32, i64), f"{label} indices must be i32 or i64, got {element}")
+
+
+def _known_indices(context: ShapeContext, indices: SSAValue, size: int) -> Array | None:
+    """The elements of `indices`, if all are known and in range."""
+    known = context.elements(indices)
+    if known is None or not all(isinstance(i, int) and -size <= i < size for i in known.flat):
+        return None
+    return known.astype(np.int64)
 
 
 @irdl_op_definition
@@ -92,15 +100,13 @@ class GatherOp(TensorOp):
         return [Inferred(element_type(self.input), (*shape[:axis], *picked, *shape[axis + 1 :]))]
 
     def known_elements(self, context: ShapeContext) -> Array | None:
-        known, indices = context.elements(self.input), context.elements(self.indices)
+        known, axis = context.elements(self.input), self.axis.value.data
+        indices = (
+            None if known is None else _known_indices(context, self.indices, known.shape[axis])
+        )
         if known is None or indices is None:
             return None
-        axis, positions = self.axis.value.data, static_shape(list(indices.flat))
-        if positions is None or not all(
-            -known.shape[axis] <= p < known.shape[axis] for p in positions
-        ):
-            return None
-        return np.array(np.take(known, indices.astype(np.int64), axis), object)
+        return np.array(np.take(known, indices, axis), object)
 
 
 @irdl_op_definition
@@ -135,6 +141,16 @@ class ScatterOp(TensorOp):
         kinds = ("replace", *(("max", "min") if is_bool(element) else REDUCTIONS))
         context.expect(self.kind.data in kinds, f"(C3) kind must be one of {', '.join(kinds)}")
         return [Inferred(element, shape)]
+
+    def known_elements(self, context: ShapeContext) -> Array | None:
+        known, updates = context.elements(self.input), context.elements(self.updates)
+        if known is None or updates is None or self.kind.data != "replace":
+            return None
+        if (indices := _known_indices(context, self.indices, len(known))) is None:
+            return None
+        result = known.copy()
+        result[indices] = updates
+        return result
 
 
 @irdl_op_definition

@@ -134,6 +134,8 @@ class Bufferizer:
         return place.through(*compose_flat(place.layout, Layout((), ()), position))
 
     def _read_symbol(self, name: str) -> Value:
+        if name in self.shapes.abbreviations:
+            return self.sizes(self.shapes.abbreviations[name])
         origin = self.shapes.origins[name]
         item = self.item(origin.value, origin.position)
         return self.load_index(item, element_type(origin.value)).named(name)

@@ -17,7 +17,9 @@ from rnnc.rewrites.patterns import rule
 def crop_as_slice(op: PadOp, b: Builder) -> Tensor | None:
     """pad(x) -> slice(x), if no width is positive; and so -> x, if all are 0"""
     axes = op.padded_axes(b.shapes)
-    if not all(at_least(0, axis.before) and at_least(0, axis.after) for axis in axes):
+    if axes is None or not all(
+        at_least(0, axis.before) and at_least(0, axis.after) for axis in axes
+    ):
         return None
     return b.tensor(op.input).slice([(-axis.before, axis.total, 1) for axis in axes])
 
@@ -26,8 +28,10 @@ def crop_as_slice(op: PadOp, b: Builder) -> Tensor | None:
 def make_static(op: PadOp, b: Builder) -> list[Tensor] | None:
     """pad(x, pads, axes) -> pad(x, before, after), once the widths are known"""
     axes = op.padded_axes(b.shapes)
+    if op.pads is None or axes is None:
+        return None
     before, after = static_shape([a.before for a in axes]), static_shape([a.after for a in axes])
-    if op.pads is None or before is None or after is None:
+    if before is None or after is None:
         return None
     return b.rebuild(op, pads=None, axes=None, before=before, after=after)
 
@@ -87,7 +91,7 @@ def pad_in_convolution(op: nn.ConvOp, b: Builder) -> list[Tensor] | None:
     if not isinstance(pad, PadOp) or pad.mode.data != "constant" or pad.fill is not None:
         return None
     axes = pad.padded_axes(b.shapes)
-    if any((axis.before, axis.after) != (0, 0) for axis in axes[:2]):
+    if axes is None or any((axis.before, axis.after) != (0, 0) for axis in axes[:2]):
         return None
     if not all(at_least(axis.before, 0) and at_least(axis.after, 0) for axis in axes):
         return None
