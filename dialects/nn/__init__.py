@@ -5,7 +5,7 @@ Tensors are channels-first. float16 and bfloat16 are computed in float32, and ro
 
 from xdsl.ir import Dialect
 
-from rnnc.dialects.nn.activation import ACTIVATIONS, ActivationOp, PReluOp
+from rnnc.dialects.nn.activation import ACTIVATIONS, SELU_PARAMETERS, ActivationOp, PReluOp
 from rnnc.dialects.nn.convolution import ConvolutionOp, ConvOp, ConvTransposeOp
 from rnnc.dialects.nn.normalization import (
     BatchNormOp,
@@ -24,6 +24,7 @@ from rnnc.dialects.nn.windows import Window, window_fields
 __all__ = [
     "ACTIVATIONS",
     "NN",
+    "SELU_PARAMETERS",
     "ActivationOp",
     "ArgMaxPoolOp",
     "AveragePoolOp",

@@ -36,6 +36,9 @@ ACTIVATIONS: Mapping[str, int] = {
 }
 """How many of `alpha` and `beta` each kind takes."""
 
+SELU_PARAMETERS = (1.6732632423543772, 1.0507009873554805)
+"""Those that keep a mean of 0 and a variance of 1."""
+
 
 @irdl_op_definition
 class ActivationOp(TensorOp):

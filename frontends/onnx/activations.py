@@ -13,7 +13,7 @@ _KINDS: Mapping[str, tuple[str, Mapping[str, float]]] = {
     "ThresholdedRelu": ("thresholded_relu", {"alpha": 1.0}),
     "Elu": ("elu", {"alpha": 1.0}),
     "Celu": ("celu", {"alpha": 1.0}),
-    "Selu": ("selu", {"alpha": 1.6732632423543772, "gamma": 1.0507009873554805}),
+    "Selu": ("selu", dict(zip(("alpha", "gamma"), nn.SELU_PARAMETERS, strict=True))),
     "HardSigmoid": ("hard_sigmoid", {"alpha": 0.2, "beta": 0.5}),
     "HardSwish": ("hard_swish", {}),
     "Swish": ("swish", {"alpha": 1.0}),

@@ -16,7 +16,7 @@ def reshaped(x: Tensor, sizes: Sequence[Size]) -> Tensor:
     """A size of -1 takes the elements that the others leave."""
     shape = list(sizes)
     if -1 in shape:
-        have, others = Counter(x.shape), Counter(shape) - Counter([-1])
+        have, others = Counter(x.shape), Counter(shape) - Counter[Size]([-1])
         shape[shape.index(-1)] = symbolic.floordiv(
             product((have - others).elements()), product((others - have).elements())
         )

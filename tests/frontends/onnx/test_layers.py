@@ -12,7 +12,6 @@ import rnnc
 from tests.engines import ENGINES, compiled, interpreted
 from tests.frontends.onnx.conformance import run_in_onnxruntime
 
-
 SEEDS = 10
 
 

@@ -1,0 +1,101 @@
+"""A trace holds only for some sizes of its inputs. The compiled model refuses the others."""
+
+import ast
+import re
+from collections.abc import Mapping
+from functools import partial, reduce
+from typing import Any
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.symbolic import Size
+from rnnc.frontends.torch.program import Dimension, Node, Program
+from rnnc.frontends.torch.table import Call, entries
+from rnnc.support.errors import CompileError
+
+_OPERATORS: Mapping[type[ast.AST], str] = {
+    ast.USub: "neg",
+    ast.Not: "sym_not",
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Pow: "pow",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.And: "and_",
+    ast.Or: "or_",
+    ast.Eq: "eq",
+    ast.NotEq: "ne",
+    ast.GtE: "ge",
+    ast.Gt: "gt",
+    ast.LtE: "le",
+    ast.Lt: "lt",
+}
+_FUNCTIONS = ("sym_float", "_sym_sqrt", "trunc", "floor", "ceil")
+
+
+def require_traced_sizes(b: Builder, program: Program, inputs: Mapping[str, Tensor]) -> None:
+    roots: dict[str, tuple[str, Size]] = {}
+    for name, x in inputs.items():
+        for axis, dimension in enumerate(program.inputs[name].shape):
+            if isinstance(dimension, Dimension):
+                _require_dimension(
+                    b, f"axis {axis} of input {name!r}", x.shape[axis], dimension, roots
+                )
+    for guard in program.guards:
+        holds = _evaluate(b, ast.parse(guard, mode="eval").body, inputs)
+        shown = re.sub(r"L\['(\w+)'\]", r"\1", guard).replace(".size()", ".shape")
+        b.require(holds - 1, f"the export holds only where {shown}")
+
+
+def _require_dimension(
+    b: Builder, what: str, size: Size, dimension: Dimension, roots: dict[str, tuple[str, Size]]
+) -> None:
+    """`roots` has the value of each dimension so far, and the axis that it was read from."""
+    message = f"{what} has size {{}}, but was exported for"
+    b.require(size - dimension.low, f"{message} at least {dimension.low}", size)
+    if dimension.high is not None:
+        b.require(dimension.high - size, f"{message} at most {dimension.high}", size)
+    own = (size - dimension.offset) // dimension.scale
+    source, root = roots.setdefault(dimension.name, (what, own))
+    expected = root * dimension.scale + dimension.offset
+    message = f"{what} has size {{}}, but {source} implies {{}}"
+    b.require((size - expected, expected - size), message, size, expected)
+
+
+def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
+    """By the table's entries for Python's arithmetic. A guard is never executed."""
+
+    def apply(name: str, *operands: ast.expr) -> Any:
+        node = Node(name, f"python.{name}", {}, frozenset(), (), "")
+        function = partial(entries()[node.op].function, Call(b, node))
+        values = [_evaluate(b, operand, inputs) for operand in operands]
+        return function(*values) if len(values) == 1 else reduce(function, values)
+
+    match tree:
+        case ast.Constant(int(number) | float(number)):
+            return number
+        case ast.Subscript(ast.Call(ast.Attribute(path, "size")), ast.Constant(int(axis))) if (
+            x := inputs.get(_input_name(path))
+        ):
+            return x.shape[axis]
+        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+            return apply(_OPERATORS[type(op)], operand)
+        case ast.BinOp(lhs, op, rhs) | ast.Compare(lhs, [op], [rhs]) if type(op) in _OPERATORS:
+            return apply(_OPERATORS[type(op)], lhs, rhs)
+        case ast.BoolOp(op, operands):
+            return apply(_OPERATORS[type(op)], *operands)
+        case ast.Call(ast.Name("max" | "min" as name), operands):
+            return apply(f"sym_{name}", *operands)
+        case ast.Call(ast.Attribute(_, name), [operand]) if name in _FUNCTIONS:
+            return apply(name, operand)
+        case _:
+            raise CompileError(
+                f"the export depends on {ast.unparse(tree)}, which cannot be checked: "
+                "make those sizes static"
+            )
+
+
+def _input_name(path: ast.expr) -> str:
+    """PyTorch names the input `L['state'][0]` `state_0`."""
+    return "_".join(re.findall(r"\w+", ast.unparse(path))[1:]).lower()

@@ -1,0 +1,1 @@
+"""The entries of the table. Adding a module here adds its ops."""

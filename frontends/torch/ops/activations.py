@@ -1,0 +1,83 @@
+"""The activations that are no `prim` op."""
+
+from collections.abc import Mapping, Sequence
+
+from rnnc.dialects import nn
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import is_float
+from rnnc.frontends.torch.table import Call, entry
+
+_KINDS: Mapping[str, tuple[str, Sequence[float]]] = {
+    "selu": ("selu", nn.SELU_PARAMETERS),
+    "hardsigmoid": ("hard_sigmoid", (1 / 6, 0.5)),
+    "hardswish": ("hard_swish", ()),
+    "silu": ("swish", (1,)),
+    "mish": ("mish", ()),
+}
+
+
+def _activation(x: Tensor, kind: str, *parameters: float) -> Tensor:
+    named = dict(zip(("alpha", "beta"), parameters, strict=False))
+    return x.builder.op(nn.ActivationOp, x, kind=kind, **named)
+
+
+@entry(*_KINDS)
+def activation(call: Call, x: Tensor) -> Tensor:
+    kind, parameters = _KINDS[call.name]
+    return _activation(x, kind, *parameters)
+
+
+@entry("relu")
+def relu(call: Call, x: Tensor) -> Tensor:
+    return _activation(x, "relu") if is_float(x.element) else call.b.maximum(x, 0)
+
+
+@entry("leaky_relu")
+def leaky_relu(call: Call, x: Tensor, negative_slope: float) -> Tensor:
+    return _activation(x, "leaky_relu", negative_slope)
+
+
+@entry("elu", "celu")
+def elu(call: Call, x: Tensor, alpha: float) -> Tensor:
+    return _activation(x, call.name, alpha)
+
+
+@entry("gelu")
+def gelu(call: Call, x: Tensor, approximate: str) -> Tensor:
+    return _activation(x, "gelu_tanh" if approximate == "tanh" else "gelu")
+
+
+@entry("softplus")
+def softplus(call: Call, x: Tensor, beta: float, threshold: float) -> Tensor:
+    x = call.tensor(x)
+    scaled = x if beta == 1 else x * beta
+    y = _activation(scaled, "softplus")
+    return call.b.where(scaled > threshold, x, y if beta == 1 else y / beta)
+
+
+@entry("log_sigmoid")
+def log_sigmoid(call: Call, x: Tensor) -> Tensor:
+    return -_activation(-x, "softplus")
+
+
+@entry("hardtanh", "relu6")
+def hardtanh(call: Call, x: Tensor, min_val: float = 0, max_val: float = 6) -> Tensor:
+    return call.b.clip(x, min_val, max_val)
+
+
+@entry("threshold")
+def threshold(call: Call, x: Tensor, threshold: float, value: float) -> Tensor:
+    return call.b.where(x <= threshold, value, x)
+
+
+@entry("glu")
+def glu(call: Call, x: Tensor, dim: int) -> Tensor:
+    values, gates = call.tensor(x).split(2, dim)
+    return values * call.b.sigmoid(gates)
+
+
+@entry("prelu")
+def prelu(call: Call, x: Tensor, weight: Tensor) -> Tensor:
+    """`weight` has one slope, or one for each channel."""
+    slopes = weight.with_rank(1)[(..., *[None] * (x.rank - 2))] if x.rank else weight.transpose()
+    return call.b.op(nn.PReluOp, x, slopes.broadcast_to(x.shape))

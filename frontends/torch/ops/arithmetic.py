@@ -1,0 +1,183 @@
+"""Elementwise ops. Operands are promoted to the type of the result, as PyTorch does."""
+
+import math
+
+import numpy as np
+from xdsl.dialects.builtin import f32, f64, i1, i64
+from xdsl.ir import Attribute
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import dtype_of, is_bool, is_float
+from rnnc.dialects.tensor_value import Operand
+from rnnc.frontends.operations.arithmetic import floor_remainder
+from rnnc.frontends.torch.table import Call, entry
+from rnnc.support.errors import CompileError
+
+_UNARY = {
+    "abs": prim.AbsOp,
+    "cos": prim.CosOp,
+    "erf": prim.ErfOp,
+    "exp": prim.ExpOp,
+    "expm1": prim.Expm1Op,
+    "log": prim.LogOp,
+    "log1p": prim.Log1pOp,
+    "neg": prim.NegOp,
+    "sigmoid": prim.SigmoidOp,
+    "sin": prim.SinOp,
+    "sqrt": prim.SqrtOp,
+    "tanh": prim.TanhOp,
+}
+_BINARY = {"mul": prim.MulOp, "maximum": prim.MaxOp, "minimum": prim.MinOp, "fmod": prim.RemOp}
+_LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
+
+
+@entry(*_UNARY)
+def unary(call: Call, x: Tensor) -> Tensor:
+    return call.b.op(_UNARY[call.name], call.tensor(x))
+
+
+@entry("floor", "ceil")
+def rounded(call: Call, x: Tensor) -> Tensor:
+    kind = prim.FloorOp if call.name == "floor" else prim.CeilOp
+    return call.b.op(kind, x) if is_float(x.element) else x
+
+
+@entry("reciprocal", "rsqrt")
+def reciprocal(call: Call, x: Tensor) -> Tensor:
+    return 1 / (call.b.sqrt(call.tensor(x)) if call.name == "rsqrt" else call.tensor(x))
+
+
+@entry("log2", "log10")
+def logarithm(call: Call, x: Tensor) -> Tensor:
+    return call.b.log(call.tensor(x)) / math.log(int(call.name.removeprefix("log")))
+
+
+@entry("sign")
+def sign(call: Call, x: Tensor) -> Tensor:
+    x = call.tensor(x)
+    return call.tensor(x > 0) - call.tensor(x < 0)
+
+
+@entry(*_BINARY)
+def binary(call: Call, x: Operand, other: Operand) -> Tensor:
+    return call.b.op(_BINARY[call.name], *call.aligned(x, other))
+
+
+@entry("add", "sub", "rsub")
+def add(call: Call, x: Operand, other: Operand, alpha: Operand) -> Tensor:
+    x, other = call.aligned(other, x) if call.name == "rsub" else call.aligned(x, other)
+    other = other if alpha == 1 else other * call.tensor(alpha)
+    return x + other if call.name == "add" else x - other
+
+
+@entry("div", "true_divide", "floor_divide")
+def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = None) -> Tensor:
+    x, other = call.aligned(x, other)
+    b, floors = call.b, rounding_mode == "floor" or call.name == "floor_divide"
+    if not is_float(x.element):
+        _require_divisor(other)
+        return (x - floor_remainder(x, other) if floors else x) / other
+    quotient = x / other
+    if floors:
+        # Not the floor of the rounded quotient: 1 // 0.1 is 9.
+        whole = b.op(prim.FloorOp, (x - floor_remainder(x, other)) / other + 0.5)
+        return b.where(b.compare("eq", other, 0), quotient, whole)
+    if rounding_mode == "trunc":
+        return b.where(quotient < 0, b.op(prim.CeilOp, quotient), b.op(prim.FloorOp, quotient))
+    return quotient
+
+
+@entry("remainder")
+def remainder(call: Call, x: Operand, other: Operand) -> Tensor:
+    x, other = call.aligned(x, other)
+    if not is_float(x.element):
+        _require_divisor(other)
+    return floor_remainder(x, other)
+
+
+def _require_divisor(divisor: Tensor) -> None:
+    nonzero = divisor.astype(i1).reduce("min").astype(i64).items()[0]
+    divisor.builder.require(nonzero - 1, "integer division by zero")
+
+
+@entry("pow", "square")
+def power(call: Call, x: Operand, exponent: Operand = 2) -> Tensor:
+    if exponent == 2:
+        x = call.tensor(x)
+        return x * x
+    element = call.working_type if is_float(call.element) else f64
+    return call.b.op(prim.PowOp, *call.aligned(x, exponent, element=element))
+
+
+@entry("clamp", "clip", "clamp_min", "clamp_max")
+def clamp(
+    call: Call, x: Tensor, min: "Operand | None" = None, max: "Operand | None" = None
+) -> Tensor:
+    x = call.tensor(x)
+    x = x if min is None else call.b.maximum(x, call.tensor(min))
+    return x if max is None else call.b.minimum(x, call.tensor(max))
+
+
+@entry("eq", "ne", "lt", "le", "gt", "ge")
+def compare(call: Call, x: Tensor, other: Operand) -> Tensor:
+    return call.b.compare(call.name, *call.aligned(x, other, element=_common_type(x, other)))
+
+
+def _common_type(*operands: Operand) -> Attribute:
+    """A tensor with axes decides on the precision, before one without, before a number."""
+    floats = [x for x in operands if isinstance(x, Tensor) and is_float(x.element)]
+    elements = {x.element for x in [x for x in floats if x.rank] or floats}
+    if len(elements) == 1:
+        return elements.pop()
+    if elements or any(isinstance(x, float) for x in operands):
+        return f64 if f64 in elements else f32
+    return i64
+
+
+@entry("isnan", "isinf", "isfinite")
+def classify(call: Call, x: Tensor) -> Tensor:
+    x = x if is_float(x.element) else x.astype(f64)
+    if call.name == "isnan":
+        return call.b.compare("ne", x, x)
+    return call.b.compare("eq" if call.name == "isinf" else "lt", abs(x), math.inf)
+
+
+@entry("nan_to_num")
+def nan_to_num(
+    call: Call, x: Tensor, nan: float | None, posinf: float | None, neginf: float | None
+) -> Tensor:
+    if not is_float(x.element):
+        return x
+    b, largest = call.b, float(np.nextafter(*np.array([np.inf, 0], dtype_of(x.element))))
+    y = b.where(b.compare("ne", x, x), nan or 0, x)
+    y = b.where(b.compare("eq", x, math.inf), largest if posinf is None else posinf, y)
+    return b.where(b.compare("eq", x, -math.inf), -largest if neginf is None else neginf, y)
+
+
+@entry(*(form.format(n) for n in _LOGICAL for form in ("logical_{}", "bitwise_{}", "__{}__")))
+def logical(call: Call, x: Operand, other: Operand) -> Tensor:
+    _expect_bools(call)
+    kind = _LOGICAL[call.name.strip("_").rpartition("_")[2]]
+    return call.b.op(kind, *call.aligned(x, other, element=i1))
+
+
+@entry("logical_not", "bitwise_not")
+def logical_not(call: Call, x: Tensor) -> Tensor:
+    _expect_bools(call)
+    return ~x.astype(i1)
+
+
+def _expect_bools(call: Call) -> None:
+    if not is_bool(call.element):
+        raise CompileError(f"it is supported only on bools, found {call.element}")
+
+
+@entry("where")
+def where(call: Call, condition: Tensor, x: Operand, other: Operand) -> Tensor:
+    return call.b.where(condition.astype(i1), *call.aligned(x, other, element=call.element))
+
+
+@entry("masked_fill")
+def masked_fill(call: Call, x: Tensor, mask: Tensor, value: Operand) -> Tensor:
+    return where(call, mask, value, x)

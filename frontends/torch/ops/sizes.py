@@ -1,0 +1,123 @@
+"""Python's own arithmetic in a trace, and the assertions on it.
+
+An integer is a size, a truth value is the size 0 or 1, and a float is a float64 of rank 0.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from xdsl.dialects.builtin import f64, i64
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import is_float
+from rnnc.dialects.symbolic import Expr, Size, clamp, is_nonzero, maximum, minimum, product
+from rnnc.dialects.tensor_value import Operand
+from rnnc.frontends.torch.table import Call, entry
+from rnnc.support.errors import CompileError
+
+_ON_SIZES: Mapping[str, Callable[[Size, Size], Size]] = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "floordiv": lambda a, b: a // b,
+    "mod": lambda a, b: a % b,
+    "sym_max": maximum,
+    "sym_min": minimum,
+    "and_": minimum,
+    "or_": maximum,
+    "eq": lambda a, b: 1 - is_nonzero(a - b),
+    "ne": lambda a, b: is_nonzero(a - b),
+    "ge": lambda a, b: clamp(a - b + 1, 0, 1),
+    "gt": lambda a, b: clamp(a - b, 0, 1),
+    "le": lambda a, b: clamp(b - a + 1, 0, 1),
+    "lt": lambda a, b: clamp(b - a, 0, 1),
+}
+_ON_FLOATS = {
+    "add": prim.AddOp,
+    "sub": prim.SubOp,
+    "mul": prim.MulOp,
+    "truediv": prim.DivOp,
+    "pow": prim.PowOp,
+    "sym_max": prim.MaxOp,
+    "sym_min": prim.MinOp,
+}
+
+
+@entry(*{*_ON_SIZES, *_ON_FLOATS}, namespace="python")
+def binary(call: Call, x: Operand, other: Operand) -> Operand:
+    if isinstance(x, int | Expr) and isinstance(other, int | Expr):
+        if call.name in _ON_SIZES:
+            return _ON_SIZES[call.name](x, other)
+        if call.name == "pow" and isinstance(other, int) and other >= 0:
+            return product([x] * other)
+    if call.name not in _ON_FLOATS:
+        raise CompileError("it is supported only on integers")
+    return call.b.op(_ON_FLOATS[call.name], *call.aligned(x, other, element=f64))
+
+
+@entry("neg", namespace="python")
+def negate(call: Call, x: Operand) -> Operand:
+    return -x
+
+
+@entry("sym_not", namespace="python")
+def invert(call: Call, x: Size) -> Size:
+    return 1 - x
+
+
+@entry("sym_sum", namespace="python")
+def total(call: Call, x: Sequence[Size]) -> Size:
+    return sum(x)
+
+
+@entry("sym_float", "_sym_sqrt", namespace="python")
+def to_float(call: Call, x: Operand) -> Tensor:
+    return call.tensor(x, f64) if call.name == "sym_float" else call.b.sqrt(call.tensor(x, f64))
+
+
+@entry("trunc", "floor", "ceil", namespace="python")
+def to_integer(call: Call, x: Operand) -> Size:
+    x = call.tensor(x, f64)
+    if call.name != "trunc":
+        x = call.b.op(prim.FloorOp if call.name == "floor" else prim.CeilOp, x)
+    return x.astype(i64).items()[0]
+
+
+@entry("getitem", namespace="python")
+def getitem(call: Call, x: Sequence[Tensor], other: int) -> Tensor:
+    """An entry may leave off the last results of its op."""
+    if other >= len(x):
+        raise CompileError(f"result {other} of the op before it is not supported")
+    return x[other]
+
+
+@entry("sym_size")
+def size(call: Call, x: Tensor, dim: int) -> Size:
+    return x.shape[dim]
+
+
+@entry("sym_numel")
+def element_count(call: Call, x: Tensor) -> Size:
+    return product(x.shape)
+
+
+@entry("item", "_local_scalar_dense")
+def item(call: Call, x: Tensor) -> Operand:
+    x = x.transpose()
+    return x.astype(f64) if is_float(x.element) else x.astype(i64).items()[0]
+
+
+@entry("_assert_scalar")
+def assert_scalar(call: Call, x: Size, assert_msg: str) -> None:
+    call.b.require(x - 1, assert_msg)
+
+
+@entry("sym_constrain_range_for_size", "sym_constrain_range")
+def constrain(call: Call, size: Size, min: int | None, max: int | None) -> None:
+    margins = (0 if min is None else size - min, 0 if max is None else max - size)
+    call.b.require(margins, "the size {} is outside the range that was exported", size)
+
+
+@entry("_assert_tensor_metadata")
+def assert_metadata(call: Call, a: Tensor) -> None:
+    """Element types are static here, so what held in the trace still does."""

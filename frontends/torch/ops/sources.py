@@ -1,0 +1,73 @@
+"""Ops that make a tensor from sizes and numbers, or hand one on as it is."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import f64, i64
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.symbolic import Expr, Size, maximum
+from rnnc.dialects.tensor_value import Operand
+from rnnc.frontends.torch.table import TRAINING_MODE, Call, entry
+from rnnc.support.errors import CompileError
+
+_FILLS = ("empty", "zeros", "ones", "full")
+
+
+@entry(*(form.format(name) for name in _FILLS for form in ("{}", "new_{}", "{}_like")))
+def filled(
+    call: Call,
+    x: Tensor | None = None,
+    size: Sequence[Size] | None = None,
+    fill_value: Operand = 0,
+) -> Tensor:
+    """An empty tensor holds zeros."""
+    shape = x.shape if size is None and x is not None else size
+    value = call.tensor(1 if "ones" in call.name else fill_value, call.element)
+    return value.broadcast_to(shape or ())
+
+
+@entry("fill", "zero")
+def fill(call: Call, x: Tensor, value: Operand = 0) -> Tensor:
+    return call.tensor(value, x.element).broadcast_to(x.shape)
+
+
+@entry("copy")
+def copy(call: Call, x: Tensor, src: Tensor) -> Tensor:
+    return src.broadcast_to(x.shape)
+
+
+@entry("scalar_tensor")
+def scalar_tensor(call: Call, s: Operand) -> Tensor:
+    return call.tensor(s, call.element)
+
+
+@entry("arange")
+def arange(call: Call, end: Operand, start: Operand = 0, step: Operand = 1) -> Tensor:
+    b = call.b
+    if isinstance(start, int | Expr) and isinstance(end, int | Expr) and isinstance(step, int):
+        values = b.iota(maximum(-((start - end) // step), 0))
+    else:
+        first, last, delta = call.aligned(start, end, step, element=f64)
+        (count,) = b.op(prim.CeilOp, (last - first) / delta).astype(i64).items()
+        values = b.iota(maximum(count, 0)).astype(f64)
+    values = values if step == 1 else values * call.tensor(step, values.element)
+    return values if start == 0 else values + call.tensor(start, values.element)
+
+
+@entry("alias", "clone", "contiguous", "detach", "lift_fresh_copy", "to", "_to_copy", "type_as")
+def identity(call: Call, x: Tensor, other: Tensor | None = None, copy: bool = False) -> Tensor:
+    """But for the element type, which is that of `other` or `dtype`."""
+    return x
+
+
+@entry("dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout")
+def dropout(call: Call, x: Tensor, p: float, train: bool | None) -> Tensor:
+    if train is not False and p > 0:
+        raise CompileError(f"dropout in {TRAINING_MODE}")
+    return x
+
+
+@entry("native_dropout")
+def native_dropout(call: Call, x: Tensor, p: float, train: bool | None) -> list[Tensor]:
+    return [dropout(call, x, p, train)]

@@ -1,0 +1,148 @@
+"""Padding, convolutions and pools. An input may lack its batch axis."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from xdsl.dialects.builtin import i32
+
+from rnnc.dialects import nn
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.nn import Window, window_fields
+from rnnc.dialects.prim.reductions import identity
+from rnnc.dialects.shape_rules import static_shape
+from rnnc.dialects.symbolic import Size
+from rnnc.dialects.tensor_value import Operand
+from rnnc.frontends.torch.table import Call, entry, fixed
+
+_PerAxis: TypeAlias = int | Sequence[Size]
+_MODES = {"constant": "constant", "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
+
+
+def _at_each_rank(*forms: str) -> list[str]:
+    return [form.format(rank) for form in forms for rank in (1, 2, 3)]
+
+
+def _spatial_rank(call: Call) -> int:
+    return int(re.findall(r"\d", call.name)[0])
+
+
+def _each(value: _PerAxis, rank: int) -> list[Size]:
+    values: list[Size] = [value] if isinstance(value, int) else list(value)
+    return values * rank if len(values) == 1 else values
+
+
+def _windows(
+    kernel: Sequence[Size], stride: _PerAxis, dilation: _PerAxis, padding: _PerAxis
+) -> list[Window]:
+    rank = len(kernel)
+    steps = fixed(_each(stride, rank), "stride"), fixed(_each(dilation, rank), "dilation")
+    return list(map(Window, kernel, *steps, _each(padding, rank), _each(padding, rank)))
+
+
+def _like(y: Tensor, x: Tensor) -> Tensor:
+    """`y` without its batch axis, if `x` has none."""
+    return y if y.rank == x.rank else y[0]
+
+
+@entry("pad", "constant_pad_nd")
+def pad(
+    call: Call, x: Tensor, pad: Sequence[Size], value: "Operand | None", mode: str = "constant"
+) -> Tensor:
+    """`pad` holds a pair for each of the last axes, the very last first."""
+    before, after = ([*[0] * (x.rank - len(pad) // 2), *pad[end::2][::-1]] for end in (0, 1))
+    fill = None if value is None else call.tensor(value, x.element)
+    if static_shape(pad) is None:
+        return call.b.op(nn.PadOp, x, call.b.sizes(before + after), fill=fill, mode=_MODES[mode])
+    return call.b.op(nn.PadOp, x, before=before, after=after, fill=fill, mode=_MODES[mode])
+
+
+@entry(*_at_each_rank("reflection_pad{}d", "replication_pad{}d"))
+def pad_from_input(call: Call, x: Tensor, padding: Sequence[Size]) -> Tensor:
+    return pad(call, x, padding, None, "reflect" if "reflection" in call.name else "replicate")
+
+
+@entry("convolution", *_at_each_rank("conv{}d", "conv_transpose{}d"))
+def convolution(
+    call: Call,
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: _PerAxis,
+    padding: _PerAxis | str,
+    dilation: _PerAxis,
+    groups: int,
+    output_padding: _PerAxis = 0,
+    transposed: bool = False,
+) -> Tensor:
+    windows = _windows(
+        weight.shape[2:], stride, dilation, 0 if isinstance(padding, str) else padding
+    )
+    if padding == "same":
+        windows = [replace(w, before=(w.extent - 1) // 2, after=w.extent // 2) for w in windows]
+    kind = nn.ConvTransposeOp if transposed or "transpose" in call.name else nn.ConvOp
+    if kind is nn.ConvTransposeOp:
+        extras = zip(windows, _each(output_padding, len(windows)), strict=True)
+        windows = [replace(window, after=window.after - extra) for window, extra in extras]
+    batched = x.with_rank(weight.rank)
+    return _like(call.b.op(kind, batched, weight, bias, groups=groups, **window_fields(windows)), x)
+
+
+def _pool(kind: type[nn.PoolOp], x: Tensor, windows: Sequence[Window], **flags: bool) -> Tensor:
+    batched, kernel = x.with_rank(len(windows) + 2), [window.size for window in windows]
+    return _like(x.builder.op(kind, batched, kernel=kernel, **window_fields(windows), **flags), x)
+
+
+@entry(*_at_each_rank("max_pool{}d", "max_pool{}d_with_indices"))
+def max_pool(
+    call: Call,
+    x: Tensor,
+    kernel_size: _PerAxis,
+    stride: _PerAxis,
+    padding: _PerAxis,
+    dilation: _PerAxis,
+    ceil_mode: bool,
+) -> Tensor | list[Tensor]:
+    kernel = _each(kernel_size, _spatial_rank(call))
+    windows = _windows(kernel, stride or kernel, dilation, padding)
+    values = _pool(nn.MaxPoolOp, x, windows, ceil_mode=ceil_mode)
+    if not call.name.endswith("with_indices"):
+        return values
+    return [values, _pool(nn.ArgMaxPoolOp, x, windows, ceil_mode=ceil_mode)]
+
+
+@entry(*_at_each_rank("avg_pool{}d"))
+def avg_pool(
+    call: Call,
+    x: Tensor,
+    kernel_size: _PerAxis,
+    stride: _PerAxis,
+    padding: _PerAxis,
+    ceil_mode: bool,
+    count_include_pad: bool,
+) -> Tensor:
+    kernel = _each(kernel_size, _spatial_rank(call))
+    windows = _windows(kernel, stride or kernel, 1, padding)
+    return _pool(nn.AveragePoolOp, x, windows, ceil_mode=ceil_mode, count_pads=count_include_pad)
+
+
+@entry(*_at_each_rank("adaptive_avg_pool{}d", "adaptive_max_pool{}d"))
+def adaptive_pool(call: Call, x: Tensor, output_size: _PerAxis) -> Tensor | list[Tensor]:
+    """The indices of the maxima are left off."""
+    y, kind, rank = call.tensor(x), "sum" if "avg" in call.name else "max", _spatial_rank(call)
+    for axis, count in enumerate(_each(output_size, rank), x.rank - rank):
+        y = _pool_adaptively(y.move_axis(axis, -1), kind, count).move_axis(-1, axis)
+    return y if kind == "sum" else [y]
+
+
+def _pool_adaptively(x: Tensor, kind: str, count: Size) -> Tensor:
+    """Of `n` elements, window `i` has those that overlap `[i * n / count, (i + 1) * n / count)`."""
+    b, (*others, length) = x.builder, x.shape
+    if length % count == 0:
+        y = x.reshape(*others, count, length // count).reduce(kind, [-1])
+        return y / (length // count) if kind == "sum" else y
+    starts, places = b.iota(count)[:, None] * length, b.iota(length) * count
+    inside = (starts < places + count) & (places < starts + length)
+    y = b.where(inside, x[..., None, :], identity(kind, x.element)).reduce(kind, [-1])
+    return y / inside.astype(i32).reduce("sum", [1]).astype(y.element) if kind == "sum" else y

@@ -1,0 +1,59 @@
+"""An exported PyTorch program as plain data, so that the importer needs nothing of PyTorch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import Attribute
+
+from rnnc.dialects.elements import Array
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The value of an input, a constant or an earlier node."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """The dynamic size `scale * name + offset`, and the bounds within which the program holds."""
+
+    name: str
+    scale: int = 1
+    offset: int = 0
+    low: int = 0
+    high: int | None = None
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """The type that PyTorch found for a tensor."""
+
+    element: Attribute
+    shape: Sequence[int | Dimension]
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    op: str
+    """`aten.add`, or `python.add` for arithmetic on sizes. A stand-in counts as its ATen op."""
+    arguments: Mapping[str, object]
+    """By their names in the op's schema, but the first tensor is always `x`."""
+    defaulted: frozenset[str]
+    """The arguments that have their default value."""
+    results: Sequence[Recorded | None]
+    module_path: str
+
+
+@dataclass(frozen=True)
+class Program:
+    """No node changes a value in place."""
+
+    inputs: Mapping[str, Recorded]
+    constants: Mapping[str, Array]
+    nodes: Sequence[Node]
+    outputs: Mapping[str, object]
+    guards: Sequence[str]
+    """What the trace assumed of the inputs, in Python: `L['x'].size()[1] % 2 == 0`."""

@@ -1,0 +1,118 @@
+"""The table of ATen ops. Every module of `ops/` adds entries to it.
+
+    @entry("leaky_relu")
+    def leaky_relu(call: Call, x: Tensor, negative_slope: float) -> Tensor:
+        return call.b.where(x < 0, x * negative_slope, x)
+
+An entry serves every overload of its op, and takes the arguments by their names in the op's
+schema. One that it does not name is refused unless it has its default. The importer converts each
+result to the element type that PyTorch recorded.
+"""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from xdsl.dialects.builtin import f64, i1, i32, i64
+from xdsl.ir import Attribute
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import compute_type, is_bool
+from rnnc.dialects.symbolic import Expr, Size
+from rnnc.dialects.tensor_value import Operand
+from rnnc.frontends.torch import ops
+from rnnc.frontends.torch.program import Node
+from rnnc.support.errors import CompileError
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+TRAINING_MODE = "training mode is not supported: call .eval() on the module"
+
+_WITHOUT_BEARING = frozenset(
+    ("device", "layout", "memory_format", "non_blocking", "pin_memory", "dtype", "cudnn_enabled")
+)
+"""Arguments on where values are kept, or on the result's type, which is recorded anyway."""
+
+
+@dataclass(frozen=True)
+class Call:
+    b: Builder
+    node: Node
+
+    @property
+    def name(self) -> str:
+        """The op, without its namespace."""
+        return self.node.op.partition(".")[2]
+
+    @property
+    def element(self) -> Attribute:
+        """The element type of the first result."""
+        recorded = self.node.results[0]
+        assert recorded is not None
+        return recorded.element
+
+    @property
+    def working_type(self) -> Attribute:
+        """The type in which to compute the first result."""
+        return i32 if is_bool(self.element) else compute_type(self.element)
+
+    def tensor(self, operand: Operand, element: Attribute | None = None) -> Tensor:
+        """A tensor, a size or a number as a tensor of `element`, by default the working type."""
+        if isinstance(operand, Expr):
+            operand = self.b.sizes([operand]).transpose()
+        elif not isinstance(operand, Tensor):
+            own = i1 if type(operand) is bool else i64 if type(operand) is int else f64
+            operand = self.b.constant(operand, own)
+        return operand.astype(element or self.working_type)
+
+    def aligned(self, *operands: Operand, element: Attribute | None = None) -> list[Tensor]:
+        """As `tensor`, and broadcast to one shape."""
+        return self.b.align(*(self.tensor(operand, element) for operand in operands))
+
+
+def fixed(sizes: Sequence[Size], what: str) -> list[int]:
+    numbers = [size for size in sizes if isinstance(size, int)]
+    if len(numbers) < len(sizes):
+        raise CompileError(f"{what} must not depend on a dynamic size")
+    return numbers
+
+
+@dataclass(frozen=True)
+class Entry:
+    function: Callable[..., object]
+    parameters: Mapping[str, inspect.Parameter]
+
+    def objection(self, node: Node) -> str | None:
+        """What the node has or lacks that the function cannot deal with."""
+        known = self.parameters.keys() | node.defaulted | _WITHOUT_BEARING
+        if unread := [name for name in node.arguments if name not in known]:
+            return f"with {', '.join(unread)}"
+        required = (name for name, p in self.parameters.items() if p.default is p.empty)
+        if missing := [name for name in required if name not in node.arguments]:
+            return f"without {', '.join(missing)}"
+        return None
+
+
+_ENTRIES: dict[str, Entry] = {}
+
+
+def entry(*names: str, namespace: str = "aten") -> Callable[[_Function], _Function]:
+    def register(function: _Function) -> _Function:
+        _call, *parameters = inspect.signature(function).parameters.items()
+        for name in names:
+            assert f"{namespace}.{name}" not in _ENTRIES, f"{name} has two entries"
+            _ENTRIES[f"{namespace}.{name}"] = Entry(function, dict(parameters))
+        return function
+
+    return register
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    for module in pkgutil.iter_modules(ops.__path__):
+        importlib.import_module(f"{ops.__name__}.{module.name}")
+    return _ENTRIES

@@ -1,0 +1,169 @@
+"""The ordinary layers, against eager PyTorch. A group of expressions is exported as one module."""
+
+import pytest
+import torch
+import torch.nn.functional as F
+from torch import nn
+
+from tests.engines import compiled, interpreted
+from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
+
+pytestmark = pytest.mark.full
+
+
+def integers(x):
+    return (x * 4).long()
+
+
+def assigned(x):
+    y = x.clone()
+    view = y[:, 1:3]
+    y[:, 0] = 2
+    y[:, 1:, ::2] += 1
+    y[y > 1.5] = -1
+    y[:, torch.tensor([3, 1]), -1] = x[:, :2, 0]
+    with torch.no_grad():
+        view.mul_(3).relu_()
+    return y, view, torch.empty_like(x).zero_(), torch.empty_like(x).copy_(x[0])
+
+
+def indexed(x):
+    i, picks = torch.tensor([3, 0, -1]), x.argmax(1, keepdim=True)
+    y = x[..., None] * torch.arange(2)
+    return [
+        *(
+            x[:, i],
+            x[:, i, i],
+            y[:, i[:, None], :, i % 2],
+            x[torch.arange(x.size(0)), picks[:, 0, 0]],
+        ),
+        *(x.index_select(1, i % 4), x.gather(1, picks), x.scatter(1, picks, 5.0)),
+        *(x.scatter_add(1, picks, x), F.one_hot(picks, 4), x.tril(1), x.triu()),
+        x.index_put((i[1:2],), x[:1], accumulate=True),
+    ]
+
+
+def attended(x):
+    q, mask = x.transpose(1, 2), x[:, :1] > 0.8
+    attend = F.scaled_dot_product_attention
+    return (
+        attend(q, q, q, is_causal=True),
+        attend(q, q, q, mask),
+        attend(q, q, q, x[:, :1], scale=2),
+    )
+
+
+# x is (batch, 4, steps).
+EXPRESSIONS = {
+    "functions": lambda x: [
+        *(f(x) for f in (torch.cos, torch.erf, torch.exp, torch.expm1, torch.neg, torch.sigmoid)),
+        *(f(x) for f in (torch.sin, torch.tanh, torch.floor, torch.ceil, torch.sign, torch.square)),
+        *(f(x.abs()) for f in (torch.log, torch.log1p, torch.log2, torch.log10, torch.sqrt)),
+        *(x.abs().rsqrt(), x.reciprocal(), x.log().isnan(), (1 / x.relu()).isinf(), x.isfinite()),
+        (x.log() / (x - 1).relu()).nan_to_num(2, neginf=-3),
+    ],
+    "arithmetic": lambda x: [
+        *(x + x[0], 1 - x, torch.sub(x, x[:, :1], alpha=3), x * x.size(2), x / x.size(2) ** 0.5),
+        *(x**3, 2**x, x % 0.7, x.fmod(0.7), x // 0.7, x.div(0.7, rounding_mode="trunc")),
+        *(x.clamp(-1, 0.5), x.clamp(min=x[0]), x.maximum(x[0]), x.min(x[0]), x.double() + x),
+    ],
+    "integers and bools": lambda x: [
+        *((n := integers(x)) // -3, n % 3, n / 2, n.div(3, rounding_mode="trunc"), n * 0.5, n**3),
+        *(n > 0.5, n == x.floor(), n.int() + 1, n.relu(), (a := x > 0) & (n != 2), a | (n < -2)),
+        *(~a, a ^ (x <= 1), a + a, a.sum(1), torch.logical_not(n), a.any(1), a.all()),
+        *(torch.where(a, x, 0.0), torch.where(a, 1, n), x.masked_fill(a[:, :1], -torch.inf)),
+    ],
+    "activations": lambda x: [
+        *(f(x) for f in (F.relu, F.relu6, F.selu, F.silu, F.mish, F.gelu, F.hardswish)),
+        *(f(x) for f in (F.hardsigmoid, F.hardtanh, F.logsigmoid, F.softsign, F.softplus)),
+        *(f(x, 0.3) for f in (F.leaky_relu, F.elu, F.celu)),
+        *(F.softplus(x, 2, 1), F.gelu(x, approximate="tanh"), F.threshold(x, 0.2, 7), F.glu(x, 1)),
+        *(x.softmax(-1), x.log_softmax(1), F.prelu(x, torch.arange(4.0))),
+    ],
+    "reductions": lambda x: [
+        *(x.sum(), x.sum((0, 2), keepdim=True), x.mean(-1), x.prod(1), x.amax(2), x.amin((1, 2))),
+        *(x.var(2), x.std((1, 2), correction=0), x.logsumexp(2), x.cumsum(2), x.max(), x.min(2)),
+        *(x.argmax(), x.argmin(1), x.topk(2, 1), x.sort(descending=True), x.argsort(1)),
+        *(x.norm(p, 1) for p in (0, 1, 2, 3, torch.inf)),
+        F.normalize(x),
+    ],
+    "views": lambda x: [
+        *(x.view(-1, x.size(2)), x.reshape(x.size(0), -1), x.flatten(1), x.unflatten(1, (2, -1))),
+        *(x.permute(2, 0, 1).contiguous(), x.mT, x[0].t(), x.movedim(0, -1), x.unsqueeze(-2)),
+        *(x[:, :1].squeeze(1), x[:, :1].expand(-1, 3, -1), x[0].expand_as(x), x.repeat(2, 1, 2, 1)),
+        *(x.tile(2), x.flip(1, 2), x.roll(1, 2), x.roll((-5,), (1,)), x.unfold(2, 3, 2)),
+    ],
+    "cuts and joins": lambda x: [
+        *(x[..., -1], x[..., 1:-1], x[..., -3:], x[..., ::2], x[..., : x.size(2) // 2], x[:, 5:]),
+        *(x.narrow(2, -4, 2), x.split(3, 1), x.split([1, 3], 1), x.chunk(3, 1), x.unbind(1)),
+        *(torch.cat([x, integers(x)], -1), torch.stack([x, -x], 2)),
+    ],
+    "sources": lambda x: [
+        *(x.new_ones(x.size(2), 2), torch.full((x.size(0),), 2.5), torch.zeros_like(x, dtype=int)),
+        *(torch.arange(x.size(2), 0, -2), torch.arange(0.5, x.size(2), 1.5), x.size(2) + 1),
+        *(torch.tensor([1.0, 2]), x.half(), x.type_as(x > 0), F.dropout(x, training=False)),
+    ],
+    "products": lambda x: [
+        *(x @ x.mT, x.mT @ x[0, :, 0], x.bmm(x.mT), x[0].mm(x[0].T)),
+        *(torch.einsum("bct,bdt->cd", x, x), F.linear(x.mT, x[0, :, :3].T, x[0, 0, :3])),
+        torch.baddbmm(x[0, :, :4], x, x.mT, beta=0.5, alpha=2),
+    ],
+    "pads": lambda x: [
+        *(F.pad(x, (2, 3), mode) for mode in ("constant", "reflect", "replicate", "circular")),
+        *(F.pad(x, (1, -2, 0, 1), value=3), F.pad(x[None], (0, 1, 2, 1), "reflect")),
+        F.pad(x, (0, -x.size(2) % 4)),
+    ],
+    "pools": lambda x: [
+        *(F.max_pool2d(x, (2, 3), padding=1), F.avg_pool1d(x, 3, 2, 1, True, False)),
+        *(F.max_pool2d(x, 2, (1, 2), dilation=(2, 1), return_indices=True), F.avg_pool2d(x, 2)),
+        *(F.adaptive_avg_pool1d(x, 1), F.adaptive_avg_pool2d(x, (2, 1))),
+    ],
+    "assignment": assigned,
+    "indexing": indexed,
+    "attention": attended,
+}
+CALLS = [(normal(2, 4, 9),), (normal(3, 4, 13),)]
+
+
+@pytest.mark.parametrize("name", EXPRESSIONS)
+def test_expressions(name):
+    check(Lambda(EXPRESSIONS[name]), CALLS, [{0: DYNAMIC, 2: DYNAMIC}])
+
+
+def test_ops_that_export_only_with_static_sizes():
+    def pools(x):
+        fixed = F.max_pool1d(x, 3, 2, 1, ceil_mode=True), F.avg_pool2d(x, 3, 2, 1, ceil_mode=True)
+        return fixed, F.adaptive_avg_pool1d(x, 4), F.adaptive_max_pool1d(x, 2), x.roll(3)
+
+    check(Lambda(pools), CALLS[:1])
+
+
+@pytest.mark.parametrize("writes_in_place", [False, True])
+def test_layers(writes_in_place):
+    """PyTorch spells some layers otherwise once it has removed in-place ops."""
+    torch.manual_seed(0)
+    layers = [
+        nn.Conv1d(4, 6, 3, stride=2, padding=2, dilation=2, groups=2),
+        nn.Conv1d(4, 2, 4, padding="same", bias=False),
+        nn.Conv1d(4, 2, 3, padding=1, padding_mode="reflect"),
+        nn.utils.parametrizations.weight_norm(nn.ConvTranspose1d(4, 2, 5, 2, 1, 1)),
+        nn.Sequential(nn.Unflatten(1, (2, 2)), nn.Conv2d(2, 3, (2, 3), padding=(1, 0))),
+        nn.Sequential(nn.BatchNorm1d(4), nn.Dropout(), nn.ReLU(writes_in_place)),
+        nn.BatchNorm1d(4, affine=False, track_running_stats=False),
+        nn.InstanceNorm1d(4, affine=True),
+        nn.InstanceNorm1d(4, track_running_stats=True),
+        nn.GroupNorm(2, 4),
+        Lambda(
+            lambda x, *layers: [layer(x.mT) for layer in layers], nn.LayerNorm(4), nn.RMSNorm(4)
+        ),
+        Lambda(lambda x, table: table(integers(x) % 7), nn.Embedding(7, 3, padding_idx=0)),
+        Lambda(
+            lambda x, layer: layer(x.mT, x.mT, x.mT), nn.MultiheadAttention(4, 2, batch_first=True)
+        ),
+    ]
+    model = Lambda(lambda x, *layers: [layer(x) for layer in layers], *layers).eval()
+    for tensor in model.state_dict().values():
+        if tensor.is_floating_point():
+            tensor += torch.rand_like(tensor) / 2
+    engines = [interpreted] if writes_in_place else [interpreted, compiled]
+    check(model, CALLS, [{0: DYNAMIC, 2: DYNAMIC}], engines=engines)
