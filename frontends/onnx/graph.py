@@ -112,7 +112,7 @@ class Scope:
     def _attributes_of(self, node: NodeProto) -> dict[str, AttributeProto]:
         """With references to the attributes of the call resolved."""
         found = {
-            a.name: self.attributes.get(a.ref_attr_name) if a.ref_attr_name else a
+            str(a.name): self.attributes.get(a.ref_attr_name) if a.ref_attr_name else a
             for a in node.attribute
         }
         return {name: attribute for name, attribute in found.items() if attribute is not None}

@@ -27,7 +27,6 @@ from rnnc.frontends.operations.indexing import (
 )
 from rnnc.rewrites.folding import constant_array
 
-_MAX_INSPECTED = 1 << 20
 _KINDS = {"none": "replace", "add": "sum", "mul": "product", "max": "max", "min": "min"}
 _BOOL_KINDS = {"sum": "max", "product": "min"}
 _MAX_INSPECTED = 1 << 20
@@ -67,7 +66,8 @@ def _gathered_view(x: Tensor, indices: Array, axis: int) -> Tensor | None:
     i, j = np.indices(indices.shape)
     if min(first, stride, dilation) < 0 or (indices != first + i * stride + j * dilation).any():
         return None
-    return x.narrow(axis, first, size - first).window(axis, *indices.shape, stride, dilation)
+    count, length = indices.shape
+    return x.narrow(axis, first, size - first).window(axis, count, length, stride, dilation)
 
 
 def _checked_elements(node: Node, b: Builder) -> list[Tensor]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, cast
 
 from onnx import (
     AttributeProto,
@@ -35,11 +35,28 @@ def opsets_of(imports: Iterable[OperatorSetIdProto]) -> Opsets:
     return {_domain(opset.domain): opset.version for opset in imports}
 
 
-def schema_of(node: NodeProto, opsets: Opsets) -> defs.OpSchema | None:
+class Schema(Protocol):
+    """The parts of `onnx.defs.OpSchema` that we use. Its own type stub lacks the functions."""
+
+    domain: str
+    since_version: int
+    max_input: int
+    attributes: Mapping[str, defs.OpSchema.Attribute]
+    function_opset_versions: Sequence[int]
+    context_dependent_function_opset_versions: Sequence[int]
+
+    def get_function_with_opset_version(self, version: int, /) -> bytes: ...
+
+    def get_context_dependent_function_with_opset_version(
+        self, version: int, node: bytes, input_types: list[bytes], /
+    ) -> bytes: ...
+
+
+def schema_of(node: NodeProto, opsets: Opsets) -> Schema | None:
     """ONNX's definition of the node's op, if it has one at that opset."""
     domain = _domain(node.domain)
     try:
-        return defs.get_schema(node.op_type, opsets.get(domain, 1), domain)
+        return cast(Schema, defs.get_schema(node.op_type, opsets.get(domain, 1), domain))
     except (defs.SchemaError, TypeError):
         return None
 
@@ -138,7 +155,7 @@ def _version(versions: Sequence[int], opset: int) -> int:
     return max((version for version in versions if version <= opset), default=min(versions))
 
 
-def _fixed_body(schema: defs.OpSchema, opset: int) -> FunctionProto | None:
+def _fixed_body(schema: Schema, opset: int) -> FunctionProto | None:
     if not (versions := schema.function_opset_versions):
         return None
     body = schema.get_function_with_opset_version(_version(versions, opset))
@@ -146,7 +163,7 @@ def _fixed_body(schema: defs.OpSchema, opset: int) -> FunctionProto | None:
 
 
 def _body_in_context(
-    schema: defs.OpSchema, opset: int, node: NodeProto, types: Sequence[TypeProto]
+    schema: Schema, opset: int, node: NodeProto, types: Sequence[TypeProto]
 ) -> FunctionProto:
     version = _version(schema.context_dependent_function_opset_versions, opset)
     try:

@@ -150,7 +150,9 @@ def _scan(node: Node, b: Builder, operands: Tensors, directions: str) -> Tensors
         oriented(x.move_axis(axis, 0), flip)
         for x, axis, flip in zip(inputs, input_axes, input_flips, strict=True)
     ]
-    last, outputs = b.scan(lambda *args: body([], *args)[1:], body.states, inputs, reverse=reverse)
+    last, outputs = b.scan(
+        lambda states, rows: body([], states, rows)[1:], body.states, inputs, reverse=reverse
+    )
     return body.all_states(last) + [
         oriented(y, flip).move_axis(0, axis)
         for y, axis, flip in zip(outputs, output_axes, output_flips, strict=True)

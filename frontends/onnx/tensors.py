@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from onnx import SparseTensorProto, TensorProto, helper, numpy_helper
+from onnx import SparseTensorProto, TensorProto, checker, helper, numpy_helper
 from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import Array, dtype_of, element_of
@@ -49,8 +49,11 @@ def _checked_shape(shape: list[int], what: str) -> list[int]:
 def _dense(tensor: SparseTensorProto) -> Array:
     what = f"sparse tensor {tensor.values.name!r}"
     values, indices = array_from_onnx(tensor.values), array_from_onnx(tensor.indices)
+    shape = _checked_shape(list(tensor.dims), what)
+    if math.prod(shape) * values.itemsize > checker.MAXIMUM_PROTOBUF:
+        raise CompileError(f"{what} of shape {shape} is too large to be made dense")
     try:
-        dense = np.zeros(_checked_shape(list(tensor.dims), what), values.dtype)
+        dense = np.zeros(shape, values.dtype)
         if indices.ndim == 1:
             dense.reshape(-1)[indices] = values
         else:

@@ -96,7 +96,12 @@ def _causes(shapes: ShapeAnalysis, unknown: _Unknown) -> Sequence[_Unknown]:
         return []
     if isinstance(owner, scf.IfOp):
         return [owner.cond]
-    return _read_by(owner) if isinstance(unknown, SSAValue) or not owner.regions else []
+    if isinstance(unknown, SSAValue):
+        return _read_by(owner)
+    # A size follows from the operands' sizes, and from those operands that hold sizes.
+    sizes = [size for operand in owner.operands for size in shapes.shape(operand)]
+    settings = [operand for operand in owner.operands if shapes.elements(operand) is not None]
+    return [*_origins(shapes, sizes), *settings]
 
 
 def _read_by(op: Operation) -> list[SSAValue]:

@@ -219,3 +219,11 @@ def test_axes_that_are_inputs_are_asked_for():
     module = import_onnx(model, input_values={"a": ints(0)})
     feed = {"x": floats(2, 3), "a": ints(0), "b": ints(1)}
     assert_same(rnnc.interpret(module, feed), [floats(2, 3).sum(0, keepdims=True)])
+
+
+def test_rank_behind_a_long_chain_asks_for_sizes_and_not_for_data():
+    nodes = "\n".join(f"x{i + 1} = Slice(x{i}, start, end)" for i in range(4))
+    header = "g (float[n] x0, int64[1] start, int64[1] end) => (float[] y)"
+    with pytest.raises(Undecided) as raised:
+        import_onnx(parse(f"{header} {{ {nodes} y = Squeeze(x4) }}"))
+    assert (raised.value.input_sizes, raised.value.input_values) == ({("x0", 0)}, {"start", "end"})

@@ -114,7 +114,7 @@ CASES = [
     case("ReduceProd", X, ints(), noop_with_empty_axes=1),
     # Ops that have no entry, but a function body.
     case("ReduceL1", X, ints(1)),
-    case("Softsign", X),
+    case("Shrink", X, lambd=0.3),
     case("MeanVarianceNormalization", floats(2, 3, 2, 2), axes=[0, 2]),
 ]
 
@@ -167,7 +167,6 @@ REFUSED_AT_RUN_TIME = [
     ("GatherND", [X, ints([0, 4])], {}, "index 4 is out of range"),
     ("ScatterND", [X[0], ints([1, -6]), floats(1)], {}, "index -6 is out of range"),
     ("ConstantOfShape", [ints(-2, -3)], {}, "negative"),
-    ("ConstantOfShape", [ints(2**32, 2**32)], {}, "too large"),
     ("Expand", [floats(3), ints(2)], {}, "broadcast"),
     ("Expand", [floats(1), ints(-1)], {}, "negative"),
     ("Tile", [floats(2), ints(-1)], {}, "negative"),
@@ -196,7 +195,7 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
     ("op", "inputs", "options", "words"),
     [
         ("Abs", [X], {"wobble": 1}, "attribute 'wobble' is not supported"),
-        ("Softsign", [X], {"wobble": 1}, "attribute 'wobble' is not supported"),
+        ("Shrink", [X], {"wobble": 1}, "attribute 'wobble' is not supported"),
         ("Abs", [X, X], {}, "at most 1 inputs"),
         ("Abs", [X], {"outputs": 2}, "output 1"),
         ("Add", [X], {}, "input 1 is missing"),
@@ -208,6 +207,7 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
         ("Cast", [X], {"to": TensorProto.STRING}, "string is not supported"),
         ("Transpose", [X], {"perm": [0, 1, -1]}, "no permutation"),
         ("Unsqueeze", [X], {"opset": 11, "axes": [1, -4]}, "twice"),
+        ("ConstantOfShape", [ints(*[1] * 33)], {"constant": [0]}, "rank 33"),
         ("Einsum", [X], {"equation": "ij->i"}, "does not fit"),
         ("ScatterND", [X, ints([0]), X[:1]], {"reduction": "xor"}, "reduction"),
         ("Bernoulli", [X], {}, "RandomUniformLike"),
@@ -216,6 +216,15 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
 def test_refused_node(op, inputs, options, words):
     with pytest.raises(rnnc.CompileError, match=words):
         rnnc.load(one_node(op, inputs, **options)[0])
+
+
+@engines
+def test_size_that_overflows_is_refused_and_the_model_lives_on(engine):
+    model, feed = one_node("ConstantOfShape", [ints(2**32, 2**32)])
+    run = engine(model)
+    with pytest.raises(rnnc.RunError, match="too large"):
+        run(feed)
+    assert_same(run({"x0": ints(1, 2)}), [np.zeros((1, 2), np.float32)])
 
 
 @engines
