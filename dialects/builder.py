@@ -12,7 +12,7 @@ Sizes are symbolic: `x.shape` may be `(T, 40)`, and `x.reshape(T * 40)` is fine.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import TypeAlias, TypeVar, cast
@@ -60,7 +60,7 @@ class Builder:
         return Tensor(self, value)
 
     @contextmanager
-    def at(self, point: InsertPoint) -> Iterator[None]:
+    def at(self, point: InsertPoint) -> Generator[None]:
         outer, self._ops = self._ops, OpBuilder(point)
         try:
             yield
@@ -296,7 +296,8 @@ class Builder:
                 values = [self.cast(x, type).value for x, type in zip(tensors, types, strict=True)]
                 self.insert(scf.YieldOp(*values))
         flag = (condition if condition.value.type == i1 else self.op(prim.ItemOp, condition)).value
-        op = self.insert(scf.IfOp(flag, types, *(Region(block) for block, _ in branches)))
+        on_true, on_false = (Region(block) for block, _ in branches)
+        op = self.insert(scf.IfOp(flag, types, on_true, on_false))
         return [self.tensor(result) for result in op.results]
 
     def _block(

@@ -71,7 +71,7 @@ def is_integer(element: Attribute) -> bool:
 
 
 def is_unsigned(element: Attribute) -> bool:
-    return isinstance(element, IntegerType) and element.signedness.data == Signedness.UNSIGNED
+    return element in _DTYPES and _DTYPES[element].kind == "u"
 
 
 def compute_type(element: Attribute) -> Attribute:

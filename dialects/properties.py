@@ -76,16 +76,15 @@ def as_value(attribute: Attribute) -> object:
     """The inverse of `as_attribute`. Lists become tuples, and other attributes stay."""
     match attribute:
         case IntegerAttr():
-            integer = cast(IntegerAttr, attribute)
-            return bool(integer.value.data) if integer.type == i1 else integer.value.data
+            return bool(attribute.value.data) if attribute.type == i1 else attribute.value.data
         case FloatAttr():
-            return cast(FloatAttr, attribute).value.data
+            return attribute.value.data
         case StringAttr() | SizesAttr():
             return attribute.data
         case DenseArrayBase():
             return tuple(cast(Integers, attribute).get_values())
         case ArrayAttr():
-            return tuple(map(as_value, cast(ArrayAttr[Attribute], attribute)))
+            return tuple(map(as_value, attribute))
         case _:
             return attribute
 

@@ -50,6 +50,8 @@ from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
 
 _MAX_ATOMS = 16
+_MAX_RANK = 32
+"""The most axes that NumPy can iterate over."""
 _MAX_TERMS = 32
 """Of the product of a shape's sizes, which strides and reshapes multiply out."""
 
@@ -171,11 +173,13 @@ class ShapeAnalysis(ShapeContext):
             self._facts[argument] = self._fact(argument, [b if a is None else a for a, b in sizes])
 
     def has_own_size(self, op: Operation) -> bool:
-        """Whether a size of a view or concat is known only from its result, being too long.
+        """Whether a size of a view, concat or gather is known only from its result, being too long.
 
         Such an op cannot be replaced by ops that are given its shape: they would read themselves.
         """
-        if not isinstance(op, prim.ViewOp | prim.ConcatOp) or None not in declared_shape(op.result):
+        if not isinstance(op, prim.ViewOp | prim.ConcatOp | prim.GatherOp):
+            return False
+        if None not in declared_shape(op.result):
             return False
         sizes = self.shape(op.result)
         return any(self.origins[name].value is op.result for name in symbols_in(*sizes))
@@ -271,6 +275,7 @@ class ShapeAnalysis(ShapeContext):
         shape = self._named(value, sizes)
         count = math.prod(size for size in shape if isinstance(size, int) and size)
         self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
+        self.expect(len(shape) <= _MAX_RANK, f"rank {len(shape)} is more than {_MAX_RANK}")
         element = element_type(value)
         if elements is None and not is_float(element) and is_small(shape):
             elements = self._elements(value, shape)

@@ -7,11 +7,10 @@ A `Size` is a plain `int` whenever it is constant, and expressions are kept in a
 from __future__ import annotations
 
 import math
-import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
@@ -148,8 +147,10 @@ def _apply(function: str, arguments: Iterable[Size], range: Interval) -> Expr:
 
 
 def product(sizes: Iterable[Size]) -> Size:
-    factors = list(sizes)
-    return reduce(operator.mul, factors) if factors else 1
+    result: Size = 1
+    for size in sizes:
+        result = size if result == 1 else result * size
+    return result
 
 
 @lru_cache(maxsize=1 << 12, typed=True)

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Self, TypeAlias, TypeVar, cast
+from typing import Self, TypeAlias, TypeVar
 
 from xdsl.dialects.builtin import DenseArrayBase, i32
 from xdsl.ir import Attribute, Region, SSAValue
@@ -232,13 +232,13 @@ def _with_defaults(definition: OpDef, properties: Mapping[str, Attribute]) -> di
 
 def _as_list(group: OperandGroup) -> Sequence[SSAValue]:
     if isinstance(group, SSAValue):
-        return (cast(SSAValue, group),)
+        return (group,)
     return () if group is None else group
 
 
 def _print_group(printer: Printer, group: OperandGroup) -> None:
     if isinstance(group, SSAValue):
-        printer.print_ssa_value(cast(SSAValue, group))
+        printer.print_ssa_value(group)
     else:
         with printer.in_parens():
             printer.print_list(_as_list(group), printer.print_ssa_value)
@@ -284,9 +284,9 @@ class TypeContext(ShapeContext):
                 symbol(f"?{len(self._facts)}.{axis}") if size is None else size
                 for axis, size in enumerate(declared_shape(value))
             )
-            owner = value.owner
-            constant = isinstance(owner, TensorOp) and owner.has_trait(ConstantLike)
-            elements = owner.known_elements(self) if constant else None
+            owner, elements = value.owner, None
+            if isinstance(owner, TensorOp) and owner.has_trait(ConstantLike):
+                elements = owner.known_elements(self)
             self._facts[value] = Fact(element_type(value), shape, elements)
         return self._facts[value]
 

@@ -6,10 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.nn.pad import PadOp
+from rnnc.dialects.nn.pad import PaddedAxis, PadOp
 from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.interpreters.interpreter import Interpreter, meaning
+
+
+def _numbers(axis: PaddedAxis) -> tuple[int, ...]:
+    numbers = static_shape((axis.total, axis.head, axis.start, axis.kept))
+    assert numbers is not None
+    return numbers
 
 
 def _folded_back(mode: str, positions: Array, count: int) -> Array:
@@ -24,8 +30,7 @@ def _folded_back(mode: str, positions: Array, count: int) -> Array:
 @meaning.register
 def pad(op: PadOp, run: Interpreter) -> Sequence[ArrayLike]:
     x, mode = run[op.input], op.mode.data
-    padded = op.padded_axes(run) or ()
-    axes = [static_shape((axis.total, axis.head, axis.start, axis.kept)) or () for axis in padded]
+    axes = list(map(_numbers, op.padded_axes(run) or ()))
     kept = x[(..., *(slice(start, start + count) for _, _, start, count in axes))]
     shape = [total for total, *_ in axes]
     if mode == "constant" or 0 in shape:

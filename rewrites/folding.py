@@ -46,6 +46,8 @@ def fold(op: TensorOp, b: Builder) -> list[Tensor] | None:
         return None
     if as_tensor_type(op.results[0].type) is None or b.shapes.requirements(op):
         return None
+    if b.shapes.has_own_size(op):
+        return None
     if len(op.results) == 1 and (tensor := _from_elements(op, b)) is not None:
         return [tensor]
     sources = _constant_operands(op, b)

@@ -25,7 +25,9 @@ def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValu
     for inner in block.ops:
         if not is_side_effect_free(inner):
             pending += (value for nested in inner.walk() for value in nested.operands)
-    following = dict(zip(block.args[: len(op.states)], next_values, strict=False))
+    following = dict[SSAValue, SSAValue](
+        zip(block.args[: len(op.states)], next_values, strict=False)
+    )
     live: set[SSAValue] = set()
     while pending:
         value = pending.pop()
@@ -81,7 +83,7 @@ def trim_branches(op: scf.IfOp, b: Builder) -> Replacement:
         return None
     for end in ends:
         end.operands = [end.operands[i] for i in kept]
-    regions = map(Rewriter.move_region_contents_to_new_regions, op.regions)
-    trimmed = b.insert(scf.IfOp(op.cond, [op.result_types[i] for i in kept], *regions))
+    on_true, on_false = map(Rewriter.move_region_contents_to_new_regions, op.regions)
+    trimmed = b.insert(scf.IfOp(op.cond, [op.result_types[i] for i in kept], on_true, on_false))
     results.update(zip(kept, map(b.tensor, trimmed.results), strict=True))
     return [results.get(i) for i in range(len(op.results))]

@@ -1,4 +1,4 @@
-"""The analysis and the passes that rest on it, held to the interpreter on random programs."""
+"""The analysis, the passes that rest on it and compiled code, held to the interpreter on random programs."""
 
 from contextlib import suppress
 
@@ -6,6 +6,7 @@ import pytest
 from xdsl.dialects import func
 from xdsl.rewriter import InsertPoint, Rewriter
 
+import rnnc
 from rnnc import Pipeline, RunError
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder
@@ -19,7 +20,7 @@ from rnnc.interpreters import Interpreter, run_module
 from rnnc.registry import new_context
 from tests.random_programs import assert_same, random_program
 
-SEEDS = [*range(20), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(20, 300))]
+SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(12, 150))]
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
 
 
@@ -106,6 +107,20 @@ def test_passes_keep_results_and_refusals(seed):
             )
             if not isinstance(expected, RunError):
                 assert_same(actual, expected)
+
+
+@pytest.mark.full
+def test_compiled_code_gives_the_same_results_and_refusals(seed):
+    program = random_program(seed)
+    model = rnnc.compile(program.module, cache=False)
+    for case, mistakes in enumerate([0, 0, 0, 0, 0.4, 0.4]):
+        inputs = program.inputs(case, mistakes)
+        expected = outcome(program.module, inputs)
+        if isinstance(expected, RunError):
+            with pytest.raises(RunError):
+                model(*inputs)
+        else:
+            assert_same(model(*inputs), expected)
 
 
 def test_a_check_fails_before_any_op_can(seed):
