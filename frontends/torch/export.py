@@ -58,9 +58,9 @@ def _enlarged(example: Any, sizes: Any) -> Any:
 
 
 def _entries(container: Any) -> dict[Any, Any]:
-    if type(container) in (list, tuple):
+    if container.__class__ in (list, tuple):
         return dict(enumerate(container))
-    return container if type(container) is dict else {}
+    return container if container.__class__ is dict else {}
 
 
 def _twin(module: Any, twins: dict[int, Any]) -> Any:
