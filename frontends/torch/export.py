@@ -59,7 +59,7 @@ def _enlarged(example: Any, sizes: Any) -> Any:
 
 def _entries(container: Any) -> dict[Any, Any]:
     if container.__class__ in (list, tuple):
-        return dict(enumerate(container))
+        return dict(enumerate[Any](container))
     return container if container.__class__ is dict else {}
 
 
