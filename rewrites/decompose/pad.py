@@ -1,5 +1,6 @@
 """`nn.pad` as a crop with a border on each side, and `nn.shape`."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import i64
@@ -24,10 +25,22 @@ class _Parts(NamedTuple):
 @decomposition
 def pad(op: PadOp, b: Builder) -> Tensor:
     """Only the borders are gathered, and `simplify` makes slices of those that are static."""
-    if op.pads is None:
-        parts = [_Parts(a.start, a.head, a.kept, a.tail) for a in op.padded_axes(b.shapes) or ()]
-    else:
-        parts = _run_time_parts(op, b.tensor(op.pads), b)
+    axes = op.padded_axes(b.shapes)
+    pairs = None if op.pads is None else _pairs(op, b.tensor(op.pads), b)
+    if axes is None:
+        items = () if pairs is None else pairs.items()
+        axes = list(map(PaddedAxis, b.shapes.shape(op.input), items[::2], items[1::2]))
+
+    def require(margins: Size | Sequence[Size], message: str, *details: Size) -> None:
+        b.require(margins, f"{op.name}: {message}", *details)
+
+    # Where the op's own checks came first, these are implied and go away.
+    require_paddable(require, axes, op.mode.data)
+    parts = (
+        [_Parts(axis.start, axis.head, axis.kept, axis.tail) for axis in axes]
+        if pairs is None
+        else _run_time_parts(axes, pairs, b)
+    )
     x = b.tensor(op.input).slice([(part.start, part.kept, 1) for part in parts])
 
     def border(x: Tensor, axis: int, first: Size, count: Size) -> Tensor:
@@ -48,32 +61,26 @@ def pad(op: PadOp, b: Builder) -> Tensor:
     return x
 
 
-def _run_time_parts(op: PadOp, pads: Tensor, b: Builder) -> list[_Parts]:
-    """The arithmetic of `PaddedAxis` on tensors, so that each unknown part is one short symbol."""
-    shape = b.shapes.shape(op.input)
+def _pairs(op: PadOp, pads: Tensor, b: Builder) -> Tensor:
+    """The widths before and after, as a row for each axis."""
     pairs = pads if pads.rank == 2 else pads.reshape(2, pads.shape[0] // 2).transpose(1, 0)
-    widths = op.padded_axes(b.shapes)
-    if op.axes is not None:
-        zeros = b.full([len(shape), 2], 0, pads.element)
-        pairs = b.op(prim.ScatterOp, zeros, b.tensor(op.axes), pairs)
-    if widths is None:
-        items = pairs.items()
-        widths = list(map(PaddedAxis, shape, items[::2], items[1::2]))
+    if op.axes is None:
+        return pairs
+    zeros = b.full([b.tensor(op.input).rank, 2], 0, pads.element)
+    return b.op(prim.ScatterOp, zeros, b.tensor(op.axes), pairs)
 
-        def require(margins: Size, message: str, *details: Size) -> None:
-            b.require(margins, f"{op.name}: {message}", *details)
 
-        # The op's rule could not tell these widths.
-        require_paddable(require, widths, op.mode.data)
+def _run_time_parts(axes: Sequence[PaddedAxis], pairs: Tensor, b: Builder) -> list[_Parts]:
+    """The arithmetic of `PaddedAxis` on tensors, so that each unknown part is one short symbol."""
     before, after = (pairs[:, side].astype(i64) for side in (0, 1))
-    total = b.sizes(shape) + before + after
+    total = b.sizes([axis.size for axis in axes]) + before + after
     starts, heads, tails = (
         b.maximum(amounts, 0).items()
         for amounts in (-before, b.minimum(before, total), b.minimum(after, total))
     )
     return [
         _Parts(start, head, axis.total - head - tail, tail)
-        for axis, start, head, tail in zip(widths, starts, heads, tails, strict=True)
+        for axis, start, head, tail in zip(axes, starts, heads, tails, strict=True)
     ]
 
 

@@ -1,4 +1,4 @@
-"""The analysis, the passes that rest on it and compiled code, held to the interpreter on random programs."""
+"""The analysis, its passes and compiled code, held to the interpreter on random programs."""
 
 from contextlib import suppress
 

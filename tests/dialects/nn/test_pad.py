@@ -9,15 +9,9 @@ from rnnc import Pipeline
 from rnnc.dialects import nn
 from rnnc.dialects.elements import element_of
 from rnnc.dialects.nn.pad import MODES
-from tests.engines import DECOMPOSE, ENGINES, compiled, interpreted
+from tests.engines import DECOMPOSE, ENGINES, compiled, decomposed, interpreted
 from tests.functions import function_of
 from tests.random_programs import ELEMENTS, random_array
-
-
-def decomposed(module):
-    """The checks come first, as in the pipeline, so that a refusal names `nn.pad`."""
-    Pipeline.parse(f"insert-checks,{DECOMPOSE}").run(module)
-    return interpreted(module)
 
 
 def simplified(module):
