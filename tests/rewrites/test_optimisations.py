@@ -4,8 +4,9 @@ import pytest
 
 from rnnc.dialects import kernel, prim, rnn
 from rnnc.interpreters import run_module
-from tests.random_programs import assert_same, random_program
+from rnnc.tools.fuzz import random_program
 from tests.rewrites.optimised import in_loops, normal, ops_of, optimised, program
+from tests.rounding import assert_same
 
 PASSES = "count-loops,hoist-from-loops,push-slices,sink-transposes,fold-scales,fold-lookups"
 

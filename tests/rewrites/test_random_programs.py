@@ -18,7 +18,8 @@ from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import format_mlir, parse_mlir
 from rnnc.interpreters import Interpreter, run_module
 from rnnc.registry import new_context
-from tests.random_programs import assert_same, random_program
+from rnnc.tools.fuzz import random_program
+from tests.rounding import assert_same
 
 SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(12, 150))]
 pytestmark = pytest.mark.parametrize("seed", SEEDS)

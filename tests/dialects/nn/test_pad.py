@@ -9,9 +9,9 @@ from rnnc import Pipeline
 from rnnc.dialects import nn
 from rnnc.dialects.elements import element_of
 from rnnc.dialects.nn.pad import MODES
+from rnnc.tools.fuzz.pool import ELEMENTS, random_array
 from tests.engines import DECOMPOSE, ENGINES, compiled, decomposed, interpreted
 from tests.functions import function_of
-from tests.random_programs import ELEMENTS, random_array
 
 
 def simplified(module):
