@@ -194,3 +194,11 @@ def test_another_packing_gives_the_same_values(layout):
     module = module_of(lambda b, x: [x @ b.constant(w)], [x.shape])
     (y,) = rnnc.compile(module, pipeline=pipeline)(x)
     np.testing.assert_allclose(y, x.astype(float) @ w, atol=1e-5)
+
+
+@pytest.mark.parametrize("rows", [(4, 50), (3, 101)])
+def test_weights_and_rows_beyond_the_cache(rows):
+    _, _, array = draw(0, 0)
+    x, w = array(rows[0], rows[1] + 1, 1024) / 32, array(1024, 150)
+    expected = x[:, 1:].astype(float) @ w
+    check(lambda b, x: [x[:, 1:] @ b.constant(w)], [x], [expected], "host", dynamic=False)
