@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 FOLDERS := support dialects interpreters rewrites lowering frontends runtime tools
 TORCH := .venv/torch-ready
+OPENVINO := .venv/openvino-ready
 TYPED := build/typed/rnnc
 
 .PHONY: demo test test-full lint typed format conformance bench clean
@@ -16,6 +17,11 @@ $(TORCH): $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
 	touch $@
 
+# Without its dependencies, since one of them sends usage data.
+$(OPENVINO): $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps openvino
+	touch $@
+
 demo: $(READY)
 	$(BIN)/python examples/demo.py
 
@@ -26,7 +32,7 @@ test-full: $(TORCH)
 	$(BIN)/pytest -q -n auto -m full
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
-bench: $(READY)
+bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
 
 # `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
