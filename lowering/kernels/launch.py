@@ -150,22 +150,19 @@ class Launch:
         """Emit the op, which takes the body over."""
         values: dict[Access, SSAValue] = {}
         for x in self.accesses:
-            fields = {"buffer": x.buffer, "layout": MapAttr(x.layout), "offset": [x.offset]}
-            values[x] = sizes.insert(AccessOp, [AccessType(x.element)], (), **fields)[0].ssa
+            place = {"buffer": x.buffer, "layout": MapAttr(x.layout), "offset": [x.offset]}
+            values[x] = sizes.insert(AccessOp, [AccessType(x.element)], (), **place)[0].ssa
             values[x].name_hint = x.buffer.name_hint
-        tiling: dict[str, object] = {}
-        if self.tiling is not None:
-            tiling = vars(self.tiling) | {"turn": [self.tiling.turn], "parts": [self.tiling.parts]}
+        fields = {
+            "inputs": [values[operand] for term in self.terms for operand in term.operands],
+            "outputs": [values[output] for output in self.outputs],
+            "terms": [term.kind for term in self.terms],
+        }
+        if (tiling := self.tiling) is not None:
+            fields = {**fields, **vars(tiling), "turn": [tiling.turn], "parts": [tiling.parts]}
         body = Region()
         self.body.move_blocks(body)
-        sizes.insert(
-            kernel.LaunchOp,
-            regions=[body],
-            inputs=[values[operand] for term in self.terms for operand in term.operands],
-            outputs=[values[output] for output in self.outputs],
-            terms=[term.kind for term in self.terms],
-            **tiling,
-        )
+        sizes.insert(kernel.LaunchOp, (), [body], **fields)
 
 
 def launches(module: ModuleOp) -> Iterator[tuple[kernel.LaunchOp, Launch, Sizes]]:

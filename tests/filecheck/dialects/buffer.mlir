@@ -21,7 +21,7 @@ func.func @valid(%n: index) {
 // -----
 func.func @fork_c1(%n: index) {
   // expected-error @below {{(C1) @work must be a function of type (index, index, index) -> ()}}
-  buffer.fork (%n), parts = %n, callee = @work
+  buffer.fork (%n), %n, callee = @work
   return
 }
 func.func private @work(index)
