@@ -20,11 +20,14 @@ from rnnc.lowering.kernels.launch import Access
 Homes: TypeAlias = dict[SSAValue, Access]
 """The home of a value, and of the views between it and the user that wants it there."""
 
+_REACH = 32
+"""A home is sought through this many views and concatenations. A longer chain costs a copy."""
 
-def destination(b: Bufferizer, value: SSAValue) -> Access:
+
+def destination(b: Bufferizer, value: SSAValue, reach: int = _REACH) -> Access:
     """The home of `value`, or else new room for it."""
     if value not in b.reserved:
-        b.reserved |= _homes(b, value) or {
+        b.reserved |= _homes(b, value, reach) or {
             value: b.allocate(b.shape(value), element_type(value), value.name_hint)
         }
     return b.reserved[value]
@@ -37,8 +40,8 @@ def piece(whole: Access, axis: int, start: Size, count: Size) -> Access:
     return whole.through(Layout.of_modes(modes), offset)
 
 
-def _homes(b: Bufferizer, value: SSAValue) -> Homes:
-    for use in value.uses:
+def _homes(b: Bufferizer, value: SSAValue, reach: int) -> Homes:
+    for use in value.uses if reach else ():
         user = use.operation
         if not isinstance(value.owner, Operation) or user.parent is not value.owner.parent:
             continue
@@ -47,9 +50,9 @@ def _homes(b: Bufferizer, value: SSAValue) -> Homes:
             if (user, use.index) in b.wanted:
                 home = b.wanted[user, use.index]()
             elif isinstance(user, prim.ConcatOp):
-                home = _in_concat(b, user, use.index)
+                home = _in_concat(b, user, use.index, reach - 1)
             elif isinstance(user, prim.ViewOp):
-                home, views = _through_view(b, user)
+                home, views = _through_view(b, user, reach - 1)
         except LayoutError:
             continue
         # Sizes that are equal only once a later check has passed are not equal yet.
@@ -58,20 +61,20 @@ def _homes(b: Bufferizer, value: SSAValue) -> Homes:
     return {}
 
 
-def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int) -> Access | None:
+def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int, reach: int) -> Access | None:
     axis, shape = op.axis.value.data, b.shape(op.result)
     counts = [b.shape(value)[axis] for value in op.inputs]
     if not b.is_settled([*counts, *shape[:axis], *shape[axis + 1 :]]):
         return None
-    return piece(destination(b, op.result), axis, sum(counts[:index]), counts[index])
+    return piece(destination(b, op.result, reach), axis, sum(counts[:index]), counts[index])
 
 
-def _through_view(b: Bufferizer, op: prim.ViewOp) -> tuple[Access | None, Homes]:
+def _through_view(b: Bufferizer, op: prim.ViewOp, reach: int) -> tuple[Access | None, Homes]:
     shape = b.shape(op.input)
     if product(shape) != product(b.shape(op.result)) or not b.is_settled(b.shape(op.result)):
         return None, {}
     view, offset = view_through(op, Layout.row_major(shape), b.shapes)
-    if offset != 0 or not (views := _homes(b, op.result)):
+    if offset != 0 or not (views := _homes(b, op.result, reach)):
         return None, {}
     layout = _undo(view, views[op.result].layout, shape)
     last = next((mode for mode in reversed(layout.modes) if mode.size != 1), None)

@@ -25,6 +25,9 @@ _TILE = 2.0
 _FAR_ROWS = 0.05
 """The share that rows lose to the caches for each axis that lies between them in memory."""
 
+_LARGEST_EPILOGUE = 2000
+"""The body is emitted once for each point of a tile, which must not swamp the compiler."""
+
 _ASSUMED_SIZE = 60
 """What a dynamic size is taken to be."""
 
@@ -117,6 +120,8 @@ class CostModel:
         return (choice.rows if rows else 1) * (choice.vectors if vectors else 1)
 
     def _fits(self, choice: Choice) -> bool:
+        if choice.rows * choice.vectors * self.body > _LARGEST_EPILOGUE:
+            return False
         for loop in self.loops:
             # One side of a product stays in registers while the other passes through.
             shared, *others = (self._loads(operand, choice) for operand in loop.operands)

@@ -70,24 +70,25 @@ class _KernelBuilder:
     def _scalar(self, value: SSAValue) -> SSAValue:
         """An operand of an elementwise op, inside the body."""
         if value not in self.scalars:
-            array = prim.constant_value(_viewed(value))
+            source, _ = _viewed(value)
+            array = prim.constant_value(source)
             if array is not None and array.size == 1:
                 self.scalars[value] = self.body.constant(array.reshape(())).value
             else:
                 self.scalars[value] = self._term(kernel.ELEMENT, value, self._stored(value))
-                self.scalars[value].name_hint = _viewed(value).name_hint
+                self.scalars[value].name_hint = source.name_hint
         return self.scalars[value]
 
     def _stored(self, value: SSAValue) -> Tensor:
         """`value` without a conversion from a narrower float, which a load does for nothing."""
-        op = value.owner
-        if isinstance(op, prim.ConvertOp) and kernel.widens(element_type(op.input), op.to):
-            return self.b.tensor(op.input)
-        if isinstance(op, prim.ViewOp) and not isinstance(op, prim.CastOp):
-            source = self._stored(op.input)
-            if source.value is not op.input:
-                return self.b.rebuild(op, input=source)[0]
-        return self.b.tensor(value)
+        source, views = _viewed(value)
+        op = source.owner
+        if not isinstance(op, prim.ConvertOp) or not kernel.widens(element_type(op.input), op.to):
+            return self.b.tensor(value)
+        narrow = self.b.tensor(op.input)
+        for view in reversed(views):
+            (narrow,) = self.b.rebuild(view, input=narrow)
+        return narrow
 
     def _term(self, kind: str, value: SSAValue, *operands: Tensor) -> SSAValue:
         self.terms.append(kind)
@@ -95,10 +96,13 @@ class _KernelBuilder:
         return self.block.insert_arg(tensor_type(element_type(value), ()), len(self.block.args))
 
 
-def _viewed(value: SSAValue) -> SSAValue:
-    while isinstance(value.owner, prim.ViewOp):
-        value = value.owner.input
-    return value
+def _viewed(value: SSAValue) -> tuple[SSAValue, list[prim.ViewOp]]:
+    """What `value` is a view of, and the views that lead there."""
+    views: list[prim.ViewOp] = []
+    while isinstance(op := value.owner, prim.ViewOp) and not isinstance(op, prim.CastOp):
+        views.append(op)
+        value = op.input
+    return value, views
 
 
 def _fuse_group(group: Sequence[Operation], shapes: ShapeAnalysis) -> None:

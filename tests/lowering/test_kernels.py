@@ -202,3 +202,19 @@ def test_weights_and_rows_beyond_the_cache(rows):
     x, w = array(rows[0], rows[1] + 1, 1024) / 32, array(1024, 150)
     expected = x[:, 1:].astype(float) @ w
     check(lambda b, x: [x[:, 1:] @ b.constant(w)], [x], [expected], "host", dynamic=False)
+
+
+@pytest.mark.full
+def test_chains_of_views_and_concatenations_deeper_than_pythons_stack():
+    def chain(x, concat):
+        x = -x
+        for _ in range(1100):
+            x = x.transpose(1, 0)
+        for step in range(400):
+            x = concat([x, x[:1] if step % 2 else x[:, :1]], 1 - step % 2)
+        return -x
+
+    x = np.arange(4, dtype=np.float32).reshape(2, 2)
+    module = module_of(lambda b, x: [chain(x, b.concat)], [x.shape])
+    (y,) = rnnc.compile(module, pipeline=rnnc.Pipeline.needed())(x)
+    np.testing.assert_array_equal(y, chain(x, np.concatenate))
