@@ -82,6 +82,11 @@ class Tensor:
     def reshape(self, *shape: Size) -> Tensor:
         return self if shape == self.shape else self.builder.op(prim.ReshapeOp, self, shape=shape)
 
+    def unflatten(self, axis: int, *sizes: Size) -> Tensor:
+        """With `axis` as several, of `sizes`."""
+        axis = self.axis(axis)
+        return self.reshape(*self.shape[:axis], *sizes, *self.shape[axis + 1 :])
+
     def broadcast_to(self, shape: Sequence[Size]) -> Tensor:
         source = self.with_rank(len(shape))
         if tuple(shape) == source.shape:

@@ -63,7 +63,10 @@ def convolution(op: nn.ConvolutionOp, run: Interpreter) -> Sequence[Array]:
     y = _grouped(np.zeros(shape), 1, groups)
     if isinstance(op, nn.ConvOp):
         for tap in _taps(op, run, shape[2:], x.shape[3:]):
-            y[tap.windows] += _mix(weight[..., *tap.position], x[tap.places])
+            # The zeros of the padding are multiplied too, which shows with an infinite weight.
+            read = np.zeros((*x.shape[:3], *shape[2:]))
+            read[tap.windows] = x[tap.places]
+            y += _mix(weight[..., *tap.position], read)
     else:
         for tap in _taps(op, run, x.shape[3:], shape[2:]):
             y[tap.places] += _mix(weight[..., *tap.position].swapaxes(1, 2), x[tap.windows])

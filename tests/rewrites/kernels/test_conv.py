@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from rnnc.dialects import composite, nn, prim
+from tests.engines import decomposed, interpreted
 from tests.rewrites.optimised import normal, ops_of, optimised, program
 
 PASSES = "form-composites,claim-composites,simplify,sink-transposes,simplify,fold-scales"
@@ -44,3 +46,13 @@ def test_channels_stay_last_from_layer_to_layer():
     module = optimised(program(build, (None, 4, 5, 6)), passes, [normal(2, 4, 5, 6)])
     assert len(ops_of(module, prim.TransposeOp)) == 2
     assert not ops_of(module, prim.MulOp | prim.DivOp)
+
+
+@pytest.mark.parametrize("engine", [interpreted, decomposed])
+def test_an_infinite_weight_multiplies_the_padding_too(engine):
+    def build(b, x):
+        weight = b.constant([[[np.inf, 1]]], x.element)
+        return [b.op(nn.ConvOp, x, weight, **nn.window_fields([nn.Window(2, before=1)]))]
+
+    (y,) = engine(program(build, (1, 1, 2)))({"input0": [[[1.0, 2.0]]]})
+    np.testing.assert_array_equal(y, [[[np.nan, np.inf]]])

@@ -19,13 +19,11 @@ func.func @negative_no_padding_no_copy(%x: tensor<1x4x5x5xf32>, %w: tensor<6x2x2
   return %y : tensor<1x6x4x3xf32>
 }
 
-// Two phases of three taps over the 8 inputs, not five taps over 15 inputs and zeros.
-// CHECK-LABEL: func.func @transposed_conv_goes_by_phases
-// CHECK:         prim.window %{{\w+}}, axis = 2, shape = [8, 3], steps = [1, 1]
-// CHECK:         prim.contract {{.*}} : tensor<1x6x8xf32>
-// CHECK-NOT:     prim.contract
-// CHECK:         prim.slice {{.*}} : tensor<1x3x15xf16>
-func.func @transposed_conv_goes_by_phases(%x: tensor<1x4x8xf16>, %w: tensor<4x3x5xf16>) -> tensor<1x3x15xf16> {
+// CHECK-LABEL: func.func @transposed_conv_adds_each_product_in_its_place
+// CHECK-NOT:     prim.concat
+// CHECK:         prim.contract {{.*}} : tensor<8x5x1x1x3xf32>
+// CHECK:         prim.scatter {{.*}} kind = sum : tensor<19x1x3xf32>
+func.func @transposed_conv_adds_each_product_in_its_place(%x: tensor<1x4x8xf16>, %w: tensor<4x3x5xf16>) -> tensor<1x3x15xf16> {
   %y = nn.conv_transpose %x, %w, strides = [2], dilations = [1], pads = [2, 2] : tensor<1x3x15xf16>
   return %y : tensor<1x3x15xf16>
 }

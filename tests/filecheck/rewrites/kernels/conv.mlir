@@ -19,3 +19,15 @@ func.func @negative_weights_are_an_input(%x: tensor<2x3x10xf32>, %w: tensor<8x3x
   %y = nn.conv %x, %w, strides = [1], dilations = [1], pads = [0, 0] : tensor<2x8x8xf32>
   return %y : tensor<2x8x8xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @negative_another_signature
+// CHECK:         composite.call
+func.func @negative_another_signature(%x: tensor<3xf32>) -> tensor<3xf32> {
+  %y = composite.call "conv" version 1 (signal = %x) -> (result) decomposition @mine : tensor<3xf32>
+  return %y : tensor<3xf32>
+}
+func.func private @mine(%x: tensor<3xf32>) -> tensor<3xf32> {
+  return %x : tensor<3xf32>
+}
