@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from xdsl.ir import Attribute
@@ -18,6 +18,8 @@ from rnnc.lowering.sizes import Sizes
 Point: TypeAlias = tuple[int, ...]
 """Where in a tile a vector starts."""
 Values: TypeAlias = Sequence[Value]
+
+_LEAST_HALVED = 6
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Axis:
         return sizes.e.loop(sizes(stop), step, carried, start=sizes(start), name=self.name)
 
     def rest(self, body: SpanBody, carried: Values = ()) -> Values:
-        """One smaller tile if its size is static, or else one unit at a time."""
+        """One smaller tile if its size is static; else half a tile, then a unit at a time."""
         left, unit = self.size - self.tiles * self.tile, self.unit
         if isinstance(left, int):
             return body(Span(self.tiles, self.tile, left, unit), carried) if left else carried
@@ -80,6 +82,13 @@ class Axis:
             return body(Span(index, unit, extent, unit), values)
 
         first = self.tiles * (self.tile // unit)
+        # Each row that goes alone reads all the weights again.
+        if unit == 1 and self.tile >= _LEAST_HALVED and self.tile % 2 == 0:
+            half = replace(self, tile=self.tile // 2)
+            carried = half.loop(
+                2 * self.tiles, half.tiles, lambda i, v: body(half.whole(i), v), carried
+            )
+            first = half.tiles * half.tile
         return self.loop(first, ceildiv(self.size, unit), single, carried)
 
     def sweep(self, body: SpanBody, carried: Values) -> Values:

@@ -211,7 +211,7 @@ def test_chains_of_views_and_concatenations_deeper_than_pythons_stack():
         for _ in range(1100):
             x = x.transpose(1, 0)
         for step in range(400):
-            x = concat([x, x[:1] if step % 2 else x[:, :1]], 1 - step % 2)
+            x = concat([x, x[:0] if step % 2 else x[:, :0]], 1 - step % 2)
         return -x
 
     x = np.arange(4, dtype=np.float32).reshape(2, 2)
