@@ -11,7 +11,7 @@ from rnnc.dialects.elements import compute_type, is_float, is_integer
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
 from rnnc.frontends.onnx.table import entry
-from rnnc.frontends.operations.arithmetic import floor_remainder
+from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
 
 _UNARY = {
     "Abs": prim.AbsOp,
@@ -107,6 +107,8 @@ def power(node: Node, b: Builder) -> Tensor:
         return (base * base).with_rank(max(base.rank, exponent.rank))
     if exponent.element == base.element and is_float(base.element):
         return b.op(prim.PowOp, *_pair(node, b))
+    if not is_float(base.element) and not is_float(exponent.element):
+        return integer_power(*b.align(base, exponent, at_run_time=True))
     wide = f32 if compute_type(base.element) == f32 and exponent.element != f64 else f64
     operands = b.align(base.astype(wide), exponent.astype(wide), at_run_time=True)
     return b.op(prim.PowOp, *operands).astype(base.element)

@@ -1,8 +1,36 @@
 """Arithmetic that is no `prim` op."""
 
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import i1, i64
+
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import is_float, is_unsigned
+from rnnc.dialects.elements import dtype_of, is_float, is_unsigned
+from rnnc.rewrites.folding import constant_source
+
+
+def integer_power(x: Tensor, exponent: Tensor) -> Tensor:
+    """Exact, but for wrapping, where float64 has only 53 bits. The operands have one shape.
+
+    With a negative exponent the result is cut to an integer: 0, unless `x` is 1 or -1.
+    """
+    b, base = x.builder, x.astype(i64)
+
+    def step(states: Sequence[Tensor], _: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        power, square, bits = states
+        is_odd = b.elementwise(prim.RemOp, bits, 2).astype(i1)
+        return [b.where(is_odd, power * square, power), square * square, bits / 2], []
+
+    states = [b.full(x.shape, 1, i64), base, exponent.astype(i64)]
+    if (known := constant_source(exponent)) is None:
+        states, _ = b.scan(step, states, [b.iota(8 * dtype_of(exponent.element).itemsize)])
+    else:
+        # Without a loop, it can be folded or fused.
+        for _ in range(max(-int(known.min(initial=0)), int(known.max(initial=0))).bit_length()):
+            states, _ = step(states, ())
+    vanishes = (exponent < 0) & b.compare("ne", abs(base), 1)
+    return b.where(vanishes, 0, states[0]).astype(x.element)
 
 
 def floor_remainder(x: Tensor, y: Tensor) -> Tensor:

@@ -4,7 +4,6 @@ PyTorch is optional, so it is imported by name and has no types. It is used here
 """
 
 import logging
-import re
 import warnings
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -28,9 +27,7 @@ try:
 except ImportError:
     raise CompileError("PyTorch is not installed: pip install 'rnnc[torch]'") from None
 
-_ABOUT_LAYOUT = re.compile(r"\.(stride|storage_offset)\(| != 1$")
-"""Guards that come from working out strides. PyTorch takes any dynamic size to be other than 1,
-and lets 1 through all the same."""
+_PYTHON: Any = import_module("torch.utils._sympy.printers").PythonPrinter()
 
 
 @contextmanager
@@ -65,9 +62,8 @@ def read_program(exported: Any) -> Program:
     reader = _Reader(exported)
     calls = (node for node in exported.graph.nodes if node.op == "call_function")
     nodes = [reader.node(node) for node in calls if node.users or node.is_impure()]
-    guards = [guard for guard in exported._guards_code if not _ABOUT_LAYOUT.search(guard)]
     inputs, constants = dict(reader.inputs()), dict(reader.constants())
-    return Program(inputs, constants, nodes, dict(reader.outputs()), guards)
+    return Program(inputs, constants, nodes, dict(reader.outputs()), exported._guards_code)
 
 
 def _has_effects(node: Any) -> bool:
@@ -143,7 +139,7 @@ class _Reader:
             return int(size)
         offset, rest = size.node.expr.as_coeff_Add()
         scale, root = rest.as_coeff_Mul()
-        dimension = Dimension(str(root), int(scale), int(offset))
+        dimension = Dimension(_PYTHON.doprint(size.node.expr), str(root), int(scale), int(offset))
         if (bounds := self.ranges.get(str(size.node.expr))) is None:
             return dimension
         # A bound of 2 is only PyTorch's way to reason about dynamic sizes.

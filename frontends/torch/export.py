@@ -93,6 +93,9 @@ class _Diversion(torch.overrides.TorchFunctionMode):
         name, kwargs = getattr(function, "__name__", ""), kwargs or dict[str, Any]()
         if name == "__getitem__" and args[0] in self.batches and _is_zero(args[1]):
             return self.batches[args[0]]
+        if name == "max_pool1d":
+            # It fixes the length of its input, and its sibling does not.
+            return torch.nn.functional.max_pool1d_with_indices(*args, **kwargs)[0]
         if function is not getattr(torch._C._VariableFunctions, name, None):
             return function(*args, **kwargs)
         if name in _LAYERS:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial, reduce
 from typing import Any
 
@@ -32,6 +32,8 @@ _OPERATORS: Mapping[type[ast.AST], str] = {
     ast.Lt: "lt",
 }
 _FUNCTIONS = ("sym_float", "_sym_sqrt", "trunc", "floor", "ceil")
+_SIZE_OF_INPUT = re.compile(r"(\bL\[[\w'.\[\]]*)\.size\(\)\[(\d+)\]")
+_STRIDE = re.compile(r"\.(stride|storage_offset)\(")
 
 
 def require_traced_sizes(b: Builder, program: Program, inputs: Mapping[str, Tensor]) -> None:
@@ -42,10 +44,39 @@ def require_traced_sizes(b: Builder, program: Program, inputs: Mapping[str, Tens
                 _require_dimension(
                     b, f"axis {axis} of input {name!r}", x.shape[axis], dimension, roots
                 )
-    for guard in program.guards:
+    for guard in _binding_guards(program):
         holds = _evaluate(b, ast.parse(guard, mode="eval").body, inputs)
         shown = re.sub(r"L\['(\w+)'\]", r"\1", guard).replace(".size()", ".shape")
         b.require(holds - 1, f"the export holds only where {shown}")
+
+
+def _binding_guards(program: Program) -> Iterator[str]:
+    """All but those that come from working out strides.
+
+    For that PyTorch takes each dynamic size of a tensor to be other than 1, and lets 1 through all
+    the same. Any other `... != 1`, such as `steps % 3 != 1`, is the outcome of a branch.
+    """
+    tensors = [*program.inputs.values(), *(x for node in program.nodes for x in node.results if x)]
+    formulas = {size.formula for x in tensors for size in x.shape if isinstance(size, Dimension)}
+    sizes = {ast.unparse(ast.parse(formula)) for formula in formulas}
+
+    def formula(access: re.Match[str]) -> str:
+        x = program.inputs.get(_input_name(access[1]))
+        size = x and x.shape[int(access[2])]
+        return f"({size.formula})" if isinstance(size, Dimension) else access[0]
+
+    def counts_elements(tree: ast.expr) -> bool:
+        if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Mult):
+            return counts_elements(tree.left) and counts_elements(tree.right)
+        return isinstance(tree, ast.Constant) or ast.unparse(tree) in sizes
+
+    for guard in program.guards:
+        match ast.parse(_SIZE_OF_INPUT.sub(formula, guard), mode="eval").body:
+            case ast.Compare(count, [ast.NotEq()], [ast.Constant(1)]) if counts_elements(count):
+                continue
+            case _:
+                if not _STRIDE.search(guard):
+                    yield guard
 
 
 def _require_dimension(
@@ -76,7 +107,7 @@ def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
         case ast.Constant(int(number) | float(number)):
             return number
         case ast.Subscript(ast.Call(ast.Attribute(path, "size")), ast.Constant(int(axis))) if (
-            x := inputs.get(_input_name(path))
+            x := inputs.get(_input_name(ast.unparse(path)))
         ):
             return x.shape[axis]
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
@@ -96,6 +127,6 @@ def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
             )
 
 
-def _input_name(path: ast.expr) -> str:
+def _input_name(path: str) -> str:
     """PyTorch names the input `L['state'][0]` `state_0`."""
-    return "_".join(re.findall(r"\w+", ast.unparse(path))[1:]).lower()
+    return "_".join(re.findall(r"\w+", path)[1:]).lower()

@@ -19,6 +19,8 @@ class Reference:
 class Dimension:
     """The dynamic size `scale * name + offset`, and the bounds within which the program holds."""
 
+    formula: str
+    """All of it in Python, as a guard would spell it: `1 + ((-1) + s0) // 2`."""
     name: str
     scale: int = 1
     offset: int = 0

@@ -10,7 +10,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of, is_bool, is_float
 from rnnc.dialects.tensor_value import Operand
-from rnnc.frontends.operations.arithmetic import floor_remainder
+from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
 
@@ -43,6 +43,24 @@ def rounded(call: Call, x: Tensor) -> Tensor:
     return call.b.op(kind, x) if is_float(x.element) else x
 
 
+@entry("trunc")
+def truncated(call: Call, x: Tensor) -> Tensor:
+    b = call.b
+    return b.where(x < 0, b.op(prim.CeilOp, x), b.op(prim.FloorOp, x)) if is_float(x.element) else x
+
+
+@entry("round")
+def nearest(call: Call, x: Tensor) -> Tensor:
+    """A tie goes to the even neighbour."""
+    if not is_float(x.element):
+        return x
+    b, x = call.b, call.tensor(x)
+    below = b.op(prim.FloorOp, x)
+    is_odd = b.op(prim.FloorOp, below / 2) * 2 < below
+    goes_up = (x > below + 0.5) | (b.compare("eq", x - below, 0.5) & is_odd)
+    return b.where(goes_up, b.op(prim.CeilOp, x), below)
+
+
 @entry("reciprocal", "rsqrt")
 def reciprocal(call: Call, x: Tensor) -> Tensor:
     return 1 / (call.b.sqrt(call.tensor(x)) if call.name == "rsqrt" else call.tensor(x))
@@ -71,6 +89,20 @@ def add(call: Call, x: Operand, other: Operand, alpha: Operand) -> Tensor:
     return x + other if call.name == "add" else x - other
 
 
+@entry("addcmul", "addcdiv")
+def add_combined(call: Call, x: Tensor, tensor1: Tensor, tensor2: Tensor, value: Operand) -> Tensor:
+    x, lhs, rhs, scale = call.aligned(x, tensor1, tensor2, value)
+    return x + (scale * lhs * rhs if call.name == "addcmul" else scale * lhs / rhs)
+
+
+@entry("lerp")
+def lerp(call: Call, x: Tensor, end: Tensor, weight: Operand) -> Tensor:
+    """From the nearer end, so that both are met exactly."""
+    x, end, weight = call.aligned(x, end, weight)
+    span = end - x
+    return call.b.where(abs(weight) < 0.5, x + weight * span, end - (1 - weight) * span)
+
+
 @entry("div", "true_divide", "floor_divide")
 def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = None) -> Tensor:
     x, other = call.aligned(x, other)
@@ -81,11 +113,12 @@ def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = N
     quotient = x / other
     if floors:
         # Not the floor of the rounded quotient: 1 // 0.1 is 9.
-        whole = b.op(prim.FloorOp, (x - floor_remainder(x, other)) / other + 0.5)
+        rest = b.op(prim.RemOp, x, other)
+        whole = b.op(prim.FloorOp, (x - rest) / other + 0.5)
+        is_below = b.compare("ne", rest, 0) & b.compare("ne", rest < 0, other < 0)
+        whole = b.where(is_below, whole - 1, whole)
         return b.where(b.compare("eq", other, 0), quotient, whole)
-    if rounding_mode == "trunc":
-        return b.where(quotient < 0, b.op(prim.CeilOp, quotient), b.op(prim.FloorOp, quotient))
-    return quotient
+    return truncated(call, quotient) if rounding_mode == "trunc" else quotient
 
 
 @entry("remainder")
@@ -106,8 +139,13 @@ def power(call: Call, x: Operand, exponent: Operand = 2) -> Tensor:
     if exponent == 2:
         x = call.tensor(x)
         return x * x
-    element = call.working_type if is_float(call.element) else f64
-    return call.b.op(prim.PowOp, *call.aligned(x, exponent, element=element))
+    if not is_float(call.element):
+        return integer_power(*call.aligned(x, exponent))
+    if exponent in (0.5, -0.5):
+        # As in PyTorch. It differs from the power at -inf.
+        root = call.b.sqrt(call.tensor(x))
+        return root if exponent == 0.5 else 1 / root
+    return call.b.op(prim.PowOp, *call.aligned(x, exponent))
 
 
 @entry("clamp", "clip", "clamp_min", "clamp_max")

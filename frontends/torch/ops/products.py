@@ -30,6 +30,21 @@ def mm(call: Call, x: Tensor, mat2: Tensor) -> Tensor:
     return matmul(call, x, mat2)
 
 
+@entry("mv")
+def mv(call: Call, x: Tensor, vec: Tensor) -> Tensor:
+    return matmul(call, x, vec)
+
+
+@entry("dot")
+def dot(call: Call, x: Tensor, tensor: Tensor) -> Tensor:
+    return matmul(call, x, tensor)
+
+
+@entry("outer")
+def outer(call: Call, x: Tensor, vec2: Tensor) -> Tensor:
+    return call.tensor(x)[:, None] * call.tensor(vec2)
+
+
 @entry("addmm")
 def addmm(
     call: Call, x: Tensor, mat1: Tensor, mat2: Tensor, beta: Operand, alpha: Operand

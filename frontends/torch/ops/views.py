@@ -9,6 +9,7 @@ from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.symbolic import Size, ceildiv, clamp, maximum, minimum, product
 from rnnc.frontends.operations.views import reshaped, slice_range, tiled
 from rnnc.frontends.torch.table import Call, entry
+from rnnc.support.errors import CompileError
 
 
 def listed(dims: int | Sequence[int]) -> Sequence[int]:
@@ -60,12 +61,17 @@ def permute(call: Call, x: Tensor, dims: Sequence[int]) -> Tensor:
     return x.transpose(*map(x.axis, dims))
 
 
-@entry("transpose", "mT")
+@entry("transpose", "swapdims", "mT")
 def transpose(call: Call, x: Tensor, dim0: int = -2, dim1: int = -1) -> Tensor:
     axes = list(range(x.rank))
     if axes:
         axes[dim0], axes[dim1] = axes[dim1], axes[dim0]
     return x.transpose(*axes)
+
+
+@entry("swapaxes")
+def swapaxes(call: Call, x: Tensor, axis0: int, axis1: int) -> Tensor:
+    return transpose(call, x, axis0, axis1)
 
 
 @entry("t", "numpy_T")
@@ -101,6 +107,16 @@ def repeat(call: Call, x: Tensor, repeats: Sequence[Size]) -> Tensor:
 @entry("tile")
 def tile(call: Call, x: Tensor, dims: Sequence[Size]) -> Tensor:
     return repeat(call, x, dims)
+
+
+@entry("repeat_interleave")
+def repeat_interleave(call: Call, x: Tensor, repeats: Size | Tensor, dim: int | None) -> Tensor:
+    if isinstance(repeats, Tensor):
+        raise CompileError("repeats must be a number, not a tensor")
+    x, axis = (x.reshape(product(x.shape)), 0) if dim is None else (x, x.axis(dim))
+    before, size, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
+    copies = unsqueeze(call, x, axis + 1).broadcast_to((*before, size, repeats, *after))
+    return copies.reshape(*before, size * repeats, *after)
 
 
 @entry("flip")

@@ -44,5 +44,7 @@ def assert_close(found, expected):
         bound = 4 * torch.finfo(expected.dtype).eps
         found, expected = found.astype(np.float32), expected.float()
         np.testing.assert_allclose(found, expected.numpy(), bound, bound, strict=True)
+    elif not expected.is_floating_point():
+        np.testing.assert_array_equal(found, expected.numpy(), strict=True)
     else:
         np.testing.assert_allclose(found, expected.numpy(), 1e-4, 2e-5, strict=True)

@@ -67,6 +67,12 @@ EXPRESSIONS = {
         *(x**3, 2**x, x % 0.7, x.fmod(0.7), x // 0.7, x.div(0.7, rounding_mode="trunc")),
         *(x.clamp(-1, 0.5), x.clamp(min=x[0]), x.maximum(x[0]), x.min(x[0]), x.double() + x),
     ],
+    "rounding and blending": lambda x: [
+        *(x.round(), (integers(x) / 2).round(), x.trunc(), x.lerp(x[0], x.sigmoid())),
+        *(x.addcmul(x, x[0], value=2), x.addcdiv(x[0], x), x.swapaxes(0, 2), x.swapdims(0, 1)),
+        *(x[0].mv(x[0, 0]), x[0, 0].dot(x[0, 1]), x[0, 0].outer(x[0, :, 0])),
+        *(x.repeat_interleave(2, -1), x.repeat_interleave(x.size(0), 1), x.repeat_interleave(3)),
+    ],
     "integers and bools": lambda x: [
         *((n := integers(x)) // -3, n % 3, n / 2, n.div(3, rounding_mode="trunc"), n * 0.5, n**3),
         *(n > 0.5, n == x.floor(), n.int() + 1, n.relu(), (a := x > 0) & (n != 2), a | (n < -2)),
@@ -116,6 +122,7 @@ EXPRESSIONS = {
     "pools": lambda x: [
         *(F.max_pool2d(x, (2, 3), padding=1), F.avg_pool1d(x, 3, 2, 1, True, False)),
         *(F.max_pool2d(x, 2, (1, 2), dilation=(2, 1), return_indices=True), F.avg_pool2d(x, 2)),
+        *(F.max_pool1d(x, 2), F.max_pool1d(x, 3, 2, 1), torch.max_pool1d(x, 2, dilation=2)),
         *(F.adaptive_avg_pool1d(x, 1), F.adaptive_avg_pool2d(x, (2, 1))),
     ],
     "assignment": assigned,
@@ -128,6 +135,18 @@ CALLS = [(normal(2, 4, 9),), (normal(3, 4, 13),)]
 @pytest.mark.parametrize("name", EXPRESSIONS)
 def test_expressions(name):
     check(Lambda(EXPRESSIONS[name]), CALLS, [{0: DYNAMIC, 2: DYNAMIC}])
+
+
+def test_powers_of_integers_are_exact():
+    def powers(x):
+        return x**19, x**x, 3 ** (x + 30), x.int() ** 9, x.byte() ** x.byte()
+
+    check(Lambda(powers), [(torch.arange(-9, 10),)])
+
+
+def test_infinite_operands():
+    x = torch.tensor([-torch.inf, -3, -0.0, 0.7, torch.inf, torch.nan, 2**23 + 1])
+    check(Lambda(lambda x: (2 // x, -2 // x, x // 2, x**0.5, x**-0.5, x.round())), [(x,)])
 
 
 def test_ops_that_export_only_with_static_sizes():
@@ -153,6 +172,7 @@ def test_layers(writes_in_place):
         nn.InstanceNorm1d(4, affine=True),
         nn.InstanceNorm1d(4, track_running_stats=True),
         nn.GroupNorm(2, 4),
+        nn.Sequential(nn.Conv1d(4, 2, 3), nn.MaxPool1d(2)),
         Lambda(
             lambda x, *layers: [layer(x.mT) for layer in layers], nn.LayerNorm(4), nn.RMSNorm(4)
         ),

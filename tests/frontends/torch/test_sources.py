@@ -112,6 +112,19 @@ def test_a_branch_on_a_size_holds_only_as_it_was_traced(tmp_path):
             rnnc.compile(source)(normal(2), normal(6))
 
 
+def test_only_the_size_of_a_tensor_may_be_1_against_the_trace(tmp_path):
+    def forward(x, conv):
+        return conv(x).relu() * (2 if x.size(1) % 3 == 1 else 3)
+
+    model, path = Lambda(forward, nn.Conv1d(2, 2, 1, stride=2)), tmp_path / "m.pt2"
+    args, sizes = (normal(2, 9),), [{1: DYNAMIC}]
+    torch.export.save(torch.export.export(model, args, dynamic_shapes=sizes), path)
+    for source in (path, rnnc.from_torch(model, args, sizes)):
+        check(model, [(normal(2, 2),)], source=source)
+        with pytest.raises(rnnc.RunError, match=r"holds only where .* % 3\) != 1"):
+            rnnc.compile(source)(normal(2, 7))
+
+
 @pytest.mark.parametrize("token", [-1, 7])
 def test_tokens_outside_an_embedding_are_refused(token):
     model = rnnc.compile(rnnc.from_torch(nn.Embedding(7, 3), torch.tensor([1])))
