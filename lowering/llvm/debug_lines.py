@@ -2,27 +2,46 @@
 
 from llvmlite import ir
 from xdsl.dialects import llvm
-from xdsl.dialects.builtin import FileLineColLoc, LocationAttr
+from xdsl.dialects.builtin import FileLineColLoc, LocationAttr, ModuleOp
 
+from rnnc.dialects import llvm_extra
 from rnnc.support.locations import file_position
 
 _WARN_ON_MISMATCH = 2
 
 
+def _first_calls(module: ModuleOp) -> dict[str, FileLineColLoc]:
+    """The position of the first call of each function, among the calls that have one."""
+    positions: dict[str, FileLineColLoc] = {}
+    for op in module.walk():
+        is_call = isinstance(op, llvm.CallOp | llvm_extra.ForkOp)
+        if is_call and op.callee is not None and (position := file_position(op.location)):
+            positions.setdefault(op.callee.string_value(), position)
+    return positions
+
+
 class DebugLines:
     """The debug information of one LLVM module."""
 
-    def __init__(self, module: ir.Module):
+    def __init__(self, source: ModuleOp, module: ir.Module):
+        self._first_calls = _first_calls(source)
         self._module = module
         self._unit: ir.DIValue | None = None
         self._scope: ir.DIValue | None = None
         self._path = ""
+        self._default: FileLineColLoc | None = None
 
     def enter(self, op: llvm.FuncOp, function: ir.Function) -> None:
-        """Start a function. One with no position takes that of its calls when it is inlined."""
+        """Start a function.
+
+        One with no position of its own, such as a kernel that several ops share, takes that of its
+        first call. One that is always inlined is left to take that of each call.
+        """
         positions = (file_position(inner.location) for inner in op.walk())
         position = next((found for found in positions if found is not None), None)
-        self._scope = None
+        self._scope = self._default = None
+        if position is None and llvm_extra.ALWAYS_INLINE not in op.attributes:
+            position = self._default = self._first_calls.get(op.sym_name.data)
         if position is None:
             return
         self._path, file = position.filename.data, self._file(position)
@@ -43,7 +62,7 @@ class DebugLines:
         if self._scope is None:
             return None
         scope, line, column = self._scope, 0, 0
-        if (position := file_position(location)) is not None:
+        if (position := file_position(location) or self._default) is not None:
             line, column = position.line.data % 2**32, min(position.column.data, 2**16 - 1)
             if position.filename.data != self._path:
                 fields = {"scope": scope, "file": self._file(position), "discriminator": 0}

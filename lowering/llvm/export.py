@@ -60,7 +60,7 @@ def export(
     Without `keep_linkage` every definition is internal: the caller appends its own entry point.
     `standalone` code needs no JIT: its forks run in turn, and the caller defines its weights.
     """
-    exporter = _Exporter(target_of(module), standalone, debug)
+    exporter = _Exporter(module, standalone, debug)
     names = UniqueNames(FORK_SYMBOL)
     for op in module.ops:
         if not isinstance(op, llvm.FuncOp | llvm.GlobalOp):
@@ -112,14 +112,14 @@ class _Attributes(ir.FunctionAttributes):
 
 
 class _Exporter:
-    def __init__(self, target: Target, standalone: bool, debug: bool):
-        self.target = target
+    def __init__(self, module: ModuleOp, standalone: bool, debug: bool):
+        self.target = target_of(module)
         self.module = ir.Module("rnnc")
-        self.module.triple = target.triple
+        self.module.triple = self.target.triple
         self.weights: dict[str, bytes] = {}
         self.symbols: dict[str, str] = {}
         self._standalone = standalone
-        self._lines = DebugLines(self.module) if debug else None
+        self._lines = DebugLines(module, self.module) if debug else None
 
     def define_global(self, op: llvm.GlobalOp, symbol: str) -> None:
         if op.constant is None or not isa(op.value, DenseIntOrFPElementsAttr):

@@ -218,6 +218,31 @@ def test_debug_lines_lead_to_the_mlir_file(tmp_path):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("name", ["dtln_1", "silero_stream", "thai2rom_enc"])
+def test_published_models_have_names_and_lines_in_every_kernel(name, tmp_path):
+    source = tmp_path / "model.mlir"
+    module = rnnc.load(model_path(name), input_shapes(name))
+    source.write_text(format_mlir(module, source_names=True))
+    module = rnnc.load(source)
+    rnnc.Pipeline.default().run(module)
+    text = llvm_ir(module, debug=True)
+
+    # A name that is only an instruction's says nothing.
+    names = re.findall(r"^ +%(\S+) = ", text, re.MULTILINE)
+    vague = re.compile(r"(main\.|kernel\.).*|(add|sub|mul|select|compare|load|address)?[._\d]*")
+    assert sum(not vague.fullmatch(name) for name in names) >= 0.95 * len(names)
+
+    (tmp_path / "net.o").write_bytes(object_file(module, debug=True).image)
+    symbols = command("nm", "--print-size", tmp_path / "net.o")
+    kernels = re.findall(r"(\w+) (\w+) t (net\.\S+)", symbols)
+    assert any("kernel.copy" in kernel for _, _, kernel in kernels)
+    for start, size, kernel in kernels:
+        addresses = range(int(start, 16), int(start, 16) + int(size, 16), 4)
+        places = command("addr2line", "-e", tmp_path / "net.o", *map(hex, addresses))
+        assert re.search(r"model\.mlir:[1-9]", places), kernel
+
+
+@pytest.mark.full
 def test_aarch64_under_qemu(tmp_path):
     objects = {"net": built(classifier(), cpu="cortex-a72")}
     source = program(objects, sequence(), static_call("net"))
