@@ -10,7 +10,7 @@ from rnnc.dialects.elements import Array
 from rnnc.sources import Source
 from rnnc.support.errors import Error
 from rnnc.tools import input_arguments, model_arguments
-from rnnc.tools.comparison import TOLERANCE, disagreement
+from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.peers import Call, is_installed, onnxruntime_call
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 
@@ -21,12 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rounds", type=int, default=ROUNDS, help="take the best of this many (%(default)s)"
     )
-    parser.add_argument(
-        "--tolerance",
-        type=float,
-        default=TOLERANCE,
-        help="how far the runtimes may differ, relative to an output's largest value (%(default)s)",
-    )
+    add_tolerance(parser)
     model_arguments.add_compilation(parser)
 
 

@@ -2,12 +2,19 @@ import re
 import shlex
 import time
 
+import numpy as np
+import onnx
 import pytest
 from xdsl.passes import ModulePass
 
+import rnnc
 from rnnc.tools.fuzz import fuzz
+from rnnc.tools.reduce.search import reduce
+from rnnc.tools.trial import Example
 from tests.models import model_path
 from tests.tools.workbench import CELL, FAULTY, command, planted, run_line
+
+NEGATE = '<ir_version: 8, opset_import: ["": 17]> g (float[7] x) => (float[7] y) { y = Neg(x) }'
 
 
 @pytest.fixture
@@ -53,6 +60,14 @@ def test_a_wrong_result_is_taken_out_of_its_loop(reduced):
     assert command("reduce", CELL, "-o", reduced, *planted("swap-sub", "set-target"))[0] == 0
     assert (ops(reduced), sizes(reduced)) == (["prim.sub", "func.return"], {"1"})
     assert_fails_until_mended(reduced, "swap-sub")
+
+
+@pytest.mark.parametrize("position", [4, 6])
+def test_the_one_element_that_fails_is_kept_wherever_it_is(position):
+    module = rnnc.load(onnx.parser.parse_model(NEGATE))
+    x = np.where(np.arange(7) == position, 5, 0).astype(np.float32)
+    smallest = reduce(Example(module, [x]), lambda example: 5 in example.arrays[0])
+    assert smallest.arrays[0].tolist() == [5]
 
 
 @pytest.mark.full

@@ -186,12 +186,15 @@ def _smaller_sizes(example: Example, _: cuts.Values) -> _Candidates:
         for new in sorted({1, 2, 3, old // 8, old // 2, old - 1 if old < 20 else 0}):
             for multiples in (True, False) if has_multiples else (False,):
                 if 0 < new < old:
-                    yield partial(_shrunk, example, old, new, multiples)
+                    yield partial(_shrunk, example, old, new, multiples, from_end=False)
+        # One element may be all that fails, and it is in one half or the other.
+        for multiples in (True, False) if has_multiples else (False,):
+            yield partial(_shrunk, example, old, old - old // 2, multiples, from_end=True)
 
 
-def _shrunk(example: Example, old: int, new: int, multiples: bool) -> Example:
+def _shrunk(example: Example, old: int, new: int, multiples: bool, from_end: bool) -> Example:
     """A size that follows from others, as a concat's does, comes back as it was."""
-    candidate = shrinks.shrunk(example, old, new, multiples)
+    candidate = shrinks.shrunk(example, old, new, multiples, from_end)
     if shrinks.sizes_in(candidate) >= shrinks.sizes_in(example):
         raise Error("nothing was shrunk")
     return candidate

@@ -32,14 +32,18 @@ def sizes_in(example: Example) -> list[int]:
     return sorted({size for shape in shapes for size in shape if size and size > 1}, reverse=True)
 
 
-def shrunk(example: Example, old: int, new: int, multiples: bool) -> Example:
-    """With the size `new` for `old`, and if `multiples`, `4 * new` for `4 * old` and so on."""
+def shrunk(example: Example, old: int, new: int, multiples: bool, from_end: bool) -> Example:
+    """With the size `new` for `old`, and if `multiples`, `4 * new` for `4 * old` and so on.
+
+    An array keeps its first elements, or its last if `from_end`.
+    """
 
     def resize(size: int) -> int:
         return size // old * new if size == old or (multiples and size % old == 0) else size
 
     def crop(array: Array) -> Array:
-        cropped = np.asarray(array[tuple(slice(resize(size)) for size in array.shape)])
+        kept = (slice(n - resize(n), n) if from_end else slice(resize(n)) for n in array.shape)
+        cropped = np.asarray(array[tuple(kept)])
         # Integers may be indices, or sizes themselves.
         if array.dtype.kind == "i":
             return np.where(cropped == old, new, np.fmod(cropped, np.int64(new))).astype(
