@@ -4,15 +4,15 @@ The transposes on either side cancel against those of the next layer in `sink-tr
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
+from xdsl.utils.exceptions import VerifyException
 
-from rnnc.dialects import composite, prim
+from rnnc.dialects import composite, nn, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.nn import Window
-from rnnc.dialects.shape_rules import Shape, static_shape
-from rnnc.dialects.size_syntax import SizesAttr
+from rnnc.dialects.shape_rules import static_shape
 from rnnc.rewrites.claims import Kernel, register_kernel
 from rnnc.rewrites.decompose.convolution import convolve
 from rnnc.rewrites.storage_order import viewed
@@ -29,28 +29,34 @@ class Convolution(NamedTuple):
         return convolve(self.x.move_axis(1, -1), *self[1:], channels_last=True).move_axis(-1, 1)
 
 
-def constant_convolution(call: composite.CallOp, b: Builder) -> Convolution | None:
+def constant_convolution(
+    kind: type[nn.ConvolutionOp], call: composite.CallOp, b: Builder
+) -> Convolution | None:
     """Only a constant can be repacked for free, and only a finite one may meet more padding."""
-    inputs = {name: b.tensor(value) for name, value in call.named_inputs.items()}
-    attributes = call.named_attributes
-    names = {name for name in (*inputs, *attributes) if not name.startswith("sizes")}
-    if names - {"bias", "groups"} != {"input", "weight", "strides", "dilations", "pads"}:
+    inputs = call.named_inputs
+    sizes = [inputs.pop(name) for name in list(inputs) if name.startswith("sizes")]
+    if inputs.keys() - {"bias"} != {"input", "weight"}:
         return None
-    weight = inputs["weight"]
+    # A call that was written by hand need not have the attributes of the op.
+    op = kind.assemble(
+        {**inputs, "sizes": sizes}, call.composite_attributes.data, (), call.result_types
+    )
+    try:
+        op.verify_()
+        x, weight, windows = b.tensor(op.input), b.tensor(op.weight), op.windows(b.shapes)
+        bias = None if op.bias is None else b.tensor(op.bias)
+    except VerifyException:
+        return None
+    finally:
+        op.drop_all_references()
     values = prim.constant_value(viewed(weight.value))
     if values is None or not np.isfinite(values).all() or static_shape(weight.shape) is None:
         return None
-    sizes = [x.value for name, x in inputs.items() if name.startswith("sizes")]
-    pads = b.shapes.resolve(SizesAttr(cast(Shape, attributes["pads"])), sizes).data
-    steps = (cast(Sequence[int], attributes[name]) for name in ("strides", "dilations"))
-    kernel = weight.shape[2:]
-    windows = list(map(Window, kernel, *steps, pads[: len(kernel)], pads[len(kernel) :]))
-    groups = cast(int, attributes.get("groups", 1))
-    return Convolution(inputs["input"], weight, inputs.get("bias"), windows, groups)
+    return Convolution(x, weight, bias, windows, op.groups.value.data)
 
 
 def _conv(call: composite.CallOp, b: Builder) -> Tensor | None:
-    op = constant_convolution(call, b)
+    op = constant_convolution(nn.ConvOp, call, b)
     return None if op is None else op.with_channels_last()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import gcd, prod
 from typing import NamedTuple, cast
 
-from rnnc.dialects import composite, prim
+from rnnc.dialects import composite, nn, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.nn import Window
 from rnnc.dialects.shape_rules import Shape
@@ -47,7 +47,7 @@ def _phases(window: Window) -> list[_Phases]:
 
 
 def _conv_transpose(call: composite.CallOp, b: Builder) -> Tensor | None:
-    if (op := constant_convolution(call, b)) is None:
+    if (op := constant_convolution(nn.ConvTransposeOp, call, b)) is None:
         return None
     (batch, _, *lengths), filters = op.x.shape, op.weight.shape[1] * op.groups
     borders = list(map(_border, op.windows, lengths))
