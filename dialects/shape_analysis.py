@@ -28,6 +28,7 @@ from rnnc.dialects.elements import (
     dtype_of,
     element_type,
     is_bool,
+    is_element,
     is_float,
     tensor_type,
 )
@@ -355,7 +356,7 @@ def _if_fits(size: Size | None, element: Attribute) -> Size | None:
 
 
 def _type(op: Operation, inferred: Inferred) -> Attribute:
-    scalar = isinstance(op, prim.DimOp | prim.ItemOp)
+    scalar = isinstance(op, prim.ItemOp) or not is_element(inferred.element)
     return inferred.element if scalar else tensor_type(inferred.element, inferred.shape)
 
 

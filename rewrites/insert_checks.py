@@ -55,7 +55,7 @@ class _Scope:
             if isinstance(op, prim.CheckOp):
                 if self._remainder(op.requirement(self.shapes), op.location) is None:
                     Rewriter.erase_op(op)
-            elif op.regions and op.has_trait(IsolatedFromAbove):
+            elif op.has_trait(IsolatedFromAbove) and not isinstance(op, TensorOp):
                 insert_checks(op, self.shapes)
             elif op.regions or isinstance(op, TensorOp):
                 self._visit_op(op)

@@ -87,3 +87,14 @@ func.func @negative_depends_on_the_step(%counts: tensor<5xi64>, %start: tensor<3
   } : tensor<3xi64>
   return
 }
+
+// CHECK-LABEL: func.func @operands_of_a_kernel
+// CHECK:         prim.check {{.*}} "kernel.fused: (C4)
+// CHECK-NEXT:    kernel.fused
+func.func @operands_of_a_kernel(%x: tensor<?xf32>) {
+  %y = kernel.fused (%x), shape = [8], terms = [element] {
+  ^bb0(%element: tensor<f32>):
+    prim.yield %element : tensor<f32>
+  } : tensor<8xf32>
+  return
+}
