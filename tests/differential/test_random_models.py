@@ -1,0 +1,21 @@
+"""A sample of the random models. `tests.differential.campaign` runs any number."""
+
+import pytest
+
+from tests.differential.campaign import check
+from tests.differential.models import random_case
+from tests.frontends.onnx.graphs import compiled, interpreted
+
+
+@pytest.mark.parametrize(
+    ("engine", "seeds"),
+    [
+        (interpreted, range(40)),
+        (compiled, range(10)),
+        pytest.param(compiled, range(10, 60), marks=pytest.mark.full),
+    ],
+)
+def test_random_models_agree_with_onnxruntime(engine, seeds):
+    for seed in seeds:
+        print("seed", seed)
+        check(random_case(seed), engine)
