@@ -158,6 +158,8 @@ def apply_pass(step: ModulePass, context: Context, module: ModuleOp) -> None:
         error.__notes__ = []
         if isinstance(error, DiagnosticException):
             raise CompileError(f"{step.name}: {error}") from error
+        if isinstance(error, MemoryError):
+            raise CompileError(f"{step.name}: out of memory") from None
         if not isinstance(error, Error):
             error.add_note(f"in the pass {step}")
         raise

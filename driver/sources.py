@@ -22,6 +22,7 @@ from rnnc.dialects.elements import Array, element_type, tensor_type
 from rnnc.dialects.entry import TENSOR_TYPES, Signature, entry_function
 from rnnc.dialects.prim import CastOp
 from rnnc.dialects.verification import verify_module
+from rnnc.extent import check_extent
 from rnnc.frontends.mlir import read_mlir, side_files
 from rnnc.registry import new_context
 from rnnc.runtime.interface import Interface, Shapes, TensorInfo
@@ -146,10 +147,12 @@ class _Ir(Source):
 
     @cached_property
     def _module(self) -> ModuleOp:
-        if isinstance(self._origin, Path):
-            return read_mlir(new_context(), self._origin)
-        verify_module(self._origin)
-        return self._origin
+        if isinstance(module := self._origin, Path):
+            module = read_mlir(new_context(), module)
+        else:
+            verify_module(module)
+        check_extent(module)
+        return module
 
     def interface(self) -> Interface:
         return Interface.of(Signature.of(self._module))

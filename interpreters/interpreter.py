@@ -100,4 +100,7 @@ def widened(array: Array) -> Array:
 def run_module(module: ModuleOp, inputs: Sequence[Array]) -> list[Array]:
     """The results of the entry function, for inputs of the right types."""
     results = Interpreter().block(entry_function(module).body.block, inputs)
-    return [np.array(result, order="C") for result in results]
+    try:
+        return [np.array(result, order="C") for result in results]
+    except MemoryError:
+        raise RunError("cannot allocate the outputs") from None

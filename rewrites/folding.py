@@ -24,9 +24,7 @@ from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
 from rnnc.support.errors import Error
-
-GROWTH_LIMIT = 1 << 16
-"""The results of a folded op hold at most this many bytes more than the constants that it read."""
+from rnnc.support.limits import MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH
 
 
 class FoldingBuilder(Builder):
@@ -113,10 +111,15 @@ def _constant_operands(op: TensorOp, b: Builder) -> dict[SSAValue, Array] | None
     return sources
 
 
+def _bytes(arrays: Sequence[tuple[Sequence[int], Tensor]]) -> int:
+    """The size of arrays of these shapes, with these tensors' element types."""
+    return sum(math.prod(shape) * dtype_of(like.element).itemsize for shape, like in arrays)
+
+
 def _grows(results: Sequence[tuple[Sequence[int], Tensor]], sources: Sequence[Array]) -> bool:
-    """Whether arrays of these shapes, with these tensors' element types, are too much to keep."""
-    size = sum(math.prod(shape) * dtype_of(like.element).itemsize for shape, like in results)
-    return size > sum(source.nbytes for source in sources) + GROWTH_LIMIT
+    """Whether such results are too much to keep."""
+    read = [source.nbytes for source in sources]
+    return _bytes(results) > min(sum(read), max([MAX_FOLDED_BYTES, *read])) + MAX_FOLDED_GROWTH
 
 
 def _on_sources(
@@ -159,7 +162,8 @@ def _interpreted(op: TensorOp, sources: dict[SSAValue, Array], b: Builder) -> li
         )
     # The interpreter computes on every element, also on those that a broadcast repeats.
     read = [(run.shape(value), b.tensor(value)) for value in sources]
-    if not isinstance(op, prim.ViewOp) and _grows(read, list(sources.values())):
+    repeated = _bytes(read) - sum(source.nbytes for source in sources.values())
+    if not isinstance(op, prim.ViewOp) and repeated > MAX_FOLDED_GROWTH:
         return None
     try:
         return [b.constant(array) for array in run.op(op)]

@@ -89,8 +89,9 @@ class TensorInfo:
             # Python's numbers have no width, so they take ours unless their kind would be lost.
             kinds = {"b": "b", "i": "iu", "u": "iu"}.get(self.dtype.kind, "iuf")
             if _is_python_numbers(value) and (array.dtype.kind in kinds or array.size == 0):
-                return np.array(value, self.dtype)
-        except (ValueError, TypeError, OverflowError) as error:
+                with np.errstate(over="raise"):
+                    return np.array(value, self.dtype)
+        except (ValueError, TypeError, ArithmeticError) as error:
             raise RunError(f"input {self.name!r} is no {self.element} array: {error}") from None
         return array
 

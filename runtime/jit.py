@@ -36,6 +36,10 @@ class MachineCode:
     """An object file, in which each of `weights` is an undefined symbol."""
     weights: Mapping[str, bytes | NDArray[np.uint8]]
 
+    @property
+    def weight_bytes(self) -> int:
+        return sum(map(len, self.weights.values()))
+
     @staticmethod
     def compile(module: ModuleOp) -> MachineCode:
         """Compile a module in the llvm dialect."""

@@ -52,7 +52,7 @@ class Model:
         return deepcopy(list(self._interface.outputs))
 
     def run(self, output_names: Sequence[str] | None, input_feed: Mapping[str, Any]) -> list[Array]:
-        """The named outputs, or all of them for `None`."""
+        """The named outputs, or all of them for `None` or an empty list."""
         arrays: list[Array] = []
         for input in self._inputs:
             try:
@@ -70,7 +70,7 @@ class Model:
             arrays.append(array)
         if len(input_feed) != len(arrays):
             raise self._wrong_feed(input_feed)
-        if not output_names:
+        if output_names is None:
             return self._function(arrays)
         positions = self._positions(output_names)
         outputs = self._function(arrays)
@@ -87,18 +87,21 @@ class Model:
 
         The state starts from `initial`, by input name, and otherwise from zeros.
         """
-        return Stream(self._interface, self.run, state, initial or {})
+        return Stream(self._interface, self.run, state, {} if initial is None else initial)
 
     def _wrong_feed(self, feed: Any) -> RunError:
         if not hasattr(feed, "keys"):
             return RunError(f"expected a dict of inputs by name, found {type(feed).__name__}")
         return wrong_names(self._input_names, feed)
 
-    def _positions(self, names: Sequence[str]) -> list[int]:
-        if isinstance(names, str):
-            raise RunError(f"expected a list of output names, found {names!r}")
+    def _positions(self, names: Sequence[str]) -> Sequence[int]:
         try:
-            return [self._output_positions[name] for name in names]
+            if isinstance(names, str):
+                raise TypeError
+            positions = [self._output_positions[name] for name in names]
+        except TypeError:
+            raise RunError(f"expected a list of output names, found {names!r}") from None
         except KeyError as error:
             known = quoted(self._output_positions)
             raise RunError(f"unknown output {error}; the outputs are {known}") from None
+        return positions or range(len(self._interface.outputs))

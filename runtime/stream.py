@@ -29,6 +29,9 @@ class Stream:
         state: Mapping[str, str],
         initial: Mapping[str, object],
     ):
+        for name, mapping in (("state", state), ("initial", initial)):
+            if not hasattr(mapping, "items"):
+                raise RunError(f"{name} must be a dict, found {type(mapping).__name__}")
         self._run = run
         self._inputs = {info.name: info for info in interface.inputs}
         outputs = {info.name: info for info in interface.outputs}

@@ -2,18 +2,26 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
 from rnnc.support.errors import CompileError, Error
 
+_LFS_POINTER = b"version https://git-lfs"
+
 
 def read_bytes(path: Path) -> bytes:
+    if "\0" in str(path):
+        raise CompileError(f"{str(path)!r} is no file name")
     try:
-        return path.read_bytes()
+        content = path.read_bytes()
     except OSError as error:
         raise CompileError(f"cannot read {path}: {error.strerror}") from None
+    if content.startswith(_LFS_POINTER):
+        raise CompileError(f"{path} is a Git LFS pointer, not the file itself: run `git lfs pull`")
+    return content
 
 
 @contextmanager
@@ -28,6 +36,8 @@ def replacing(path: Path) -> Generator[Path]:
         draft = destination.with_name(f".rnnc-{secrets.token_hex(8)}{destination.suffix}")
         try:
             yield draft
+            if destination.exists():
+                shutil.copymode(destination, draft)
             os.replace(draft, destination)
         finally:
             draft.unlink(missing_ok=True)

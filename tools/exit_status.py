@@ -22,6 +22,9 @@ def exit_status(command: Callable[[], int | None]) -> int:
     except Error as error:
         print(f"error: {report(error)}", file=sys.stderr)
         return REFUSED
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+        return REFUSED
     except BrokenPipeError:
         # The reader has left, as `head` does. Python flushes once more at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -73,6 +73,9 @@ def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = T
         return parser.parse_module(implicit_module)
     except ParseError as error:
         raise CompileError(error.msg, in_file(*error.span.get_location())) from None
+    except RecursionError:
+        location = None if parser is None else parser.op_location
+        raise CompileError("the text nests too deeply to be read", location) from None
     # xDSL builds attributes and ops as it parses, and lets out whatever their constructors raise.
     except Exception as error:
         location = None if parser is None else parser.op_location

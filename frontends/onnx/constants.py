@@ -6,7 +6,8 @@ from xdsl.dialects.builtin import f64, i64
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, element_of, is_float
-from rnnc.dialects.symbolic import maximum, product
+from rnnc.dialects.shape_rules import SIZE_LIMIT
+from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import require_all, scalar, size_in, sizes_in
 from rnnc.frontends.onnx.table import entry
@@ -43,6 +44,15 @@ def size(node: Node, b: Builder) -> Tensor:
     return b.sizes([product(node.input(0).shape)]).transpose()
 
 
+def _distance(start: Tensor, limit: Tensor, b: Builder) -> Size:
+    """`start - limit`. A distance that saturates or wraps round would give a wrong count."""
+    wrapped = size_in(start - limit, "the span")
+    saturated = size_in(start, "start") - size_in(limit, "limit")
+    for distance in (wrapped, -wrapped, saturated, -saturated):
+        b.require(SIZE_LIMIT - 1 - distance, "the ends of a Range are 2^48 or more apart")
+    return wrapped
+
+
 @entry("Range")
 def arange(node: Node, b: Builder) -> Tensor:
     element = node.input(0).element
@@ -59,7 +69,7 @@ def arange(node: Node, b: Builder) -> Tensor:
         steps = (limit - start).astype(f64) / delta.astype(f64)
         count = size_in(b.op(prim.CeilOp, steps).astype(i64), "the count")
     else:
-        count = -(size_in(start - limit, "the span") // size_in(delta, "delta"))
+        count = -(_distance(start, limit, b) // size_in(delta, "delta"))
     values = b.iota(maximum(count, 0)).astype(wide)
     values = values if delta.array == 1 else values * delta
     return (values if start.array == 0 else values + start).astype(element)

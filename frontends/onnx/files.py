@@ -10,8 +10,6 @@ from onnx import GraphProto, ModelProto, NodeProto, TensorProto
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_bytes
 
-_LFS_POINTER = b"version https://git-lfs"
-
 
 def read_model(path: Path) -> ModelProto:
     """The model in a file, with its external data loaded."""
@@ -32,8 +30,6 @@ def _parse(path: Path) -> ModelProto:
     content = read_bytes(path)
     if not content:
         raise CompileError(f"{path} is not a valid ONNX model: it is empty")
-    if content.startswith(_LFS_POINTER):
-        raise CompileError(f"{path} is a Git LFS pointer, not the model: run `git lfs pull`")
     try:
         model = ModelProto.FromString(content)
     except DecodeError:

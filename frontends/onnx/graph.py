@@ -11,11 +11,12 @@ from onnx import AttributeProto, GraphProto, NodeProto, TypeProto, helper
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import declared_shape, dtype_of
 from rnnc.frontends.onnx.half_precision import HalfPrecision
-from rnnc.frontends.onnx.library import Library, Opsets, check_nesting, opsets_of, schema_of
+from rnnc.frontends.onnx.library import Library, Opsets, opsets_of, schema_of
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.ordering import execution_order
 from rnnc.frontends.onnx.tensors import array_from_onnx
 from rnnc.support.errors import CompileError
+from rnnc.support.limits import check_nesting
 from rnnc.support.locations import named, source_name
 
 

@@ -12,7 +12,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import Entry, Outputs
-from rnnc.rewrites.folding import GROWTH_LIMIT
+from rnnc.support.limits import MAX_FOLDED_GROWTH
 
 _TYPED_BY_THEMSELVES = ("Cast", "CastLike", "Loop", "Range", "Scan")
 
@@ -46,5 +46,5 @@ def _can_widen(node: Node) -> bool:
         and node.output_count == 1
         and node.op_type not in _TYPED_BY_THEMSELVES
         # Folding would leave a large weight to be converted on every call.
-        and all(x.array is None or x.array.nbytes <= GROWTH_LIMIT for x in floats)
+        and all(x.array is None or x.array.nbytes <= MAX_FOLDED_GROWTH for x in floats)
     )

@@ -17,14 +17,11 @@ from onnx import (
 from rnnc.frontends.onnx.ordering import subgraphs
 from rnnc.frontends.onnx.table import Entry, entries
 from rnnc.support.errors import CompileError
+from rnnc.support.limits import check_nesting, check_node_count
 
 Opsets: TypeAlias = Mapping[str, int]
 
 OLDEST_OPSET = 7
-MAX_NODES = 1_000_000
-"""With the body of a function counted at each call."""
-MAX_NESTING = 64
-"""Of subgraphs and calls."""
 
 
 def _domain(name: str) -> str:
@@ -99,13 +96,14 @@ class Library:
         }
         return Function(body, defaults, is_local=False)
 
-    def unsupported(self, nodes: Iterable[NodeProto], opsets: Opsets) -> list[str]:
+    def unsupported(self, nodes: Sequence[NodeProto], opsets: Opsets) -> list[str]:
         """The ops that cannot be imported, at any depth. Refuses what is past the limits."""
         found: set[str] = set()
         sizes: dict[tuple[str, str, str], int] = {}
 
-        def count(nodes: Iterable[NodeProto], opsets: Opsets, depth: int) -> int:
+        def count(nodes: Sequence[NodeProto], opsets: Opsets, depth: int) -> int:
             check_nesting(depth)
+            check_node_count(len(nodes))
             total = 0
             for node in nodes:
                 total += 1 + sum(count(graph.node, opsets, depth + 1) for graph in subgraphs(node))
@@ -119,8 +117,7 @@ class Library:
                     found.add(".".join(map(str, filter(None, (node.domain, node.op_type)))))
                 elif self.entry(node) is not None and _is_outdated(node, opsets):
                     found.add(f"{node.op_type} before opset {OLDEST_OPSET}")
-                if total > MAX_NODES:
-                    raise CompileError(f"the model has more than {MAX_NODES:,} nodes")
+                check_node_count(total)
             return total
 
         count(nodes, opsets, 0)
@@ -141,13 +138,6 @@ def _is_outdated(node: NodeProto, opsets: Opsets) -> bool:
         return False
     then, later = (schema_of(node, version) for version in (opsets, {"": OLDEST_OPSET}))
     return then is None or later is None or then.since_version != later.since_version
-
-
-def check_nesting(depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise CompileError(
-            f"subgraphs and functions nest more than {MAX_NESTING} deep, or a function calls itself"
-        )
 
 
 def _version(versions: Sequence[int], opset: int) -> int:

@@ -10,11 +10,11 @@ from xdsl.context import Context
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
-from xdsl.transforms.common_subexpression_elimination import cse
 
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import fold
 from rnnc.rewrites.insert_checks import insert_checks
+from rnnc.rewrites.merging import merge_equal_ops
 from rnnc.rewrites.patterns import Rule, apply_patterns, is_tensor_level, rule
 
 
@@ -32,15 +32,9 @@ class SimplifyPass(ModulePass):
         for function in op.ops:
             if isinstance(function, func.FuncOp) and is_tensor_level(function):
                 insert_checks(function, ShapeAnalysis())
-                _merge_equal_ops(function)
-                while apply_patterns(function, _rules()) and _merge_equal_ops(function):
+                merge_equal_ops(function)
+                while apply_patterns(function, _rules()) and merge_equal_ops(function):
                     pass
-
-
-def _merge_equal_ops(function: func.FuncOp) -> bool:
-    before = sum(1 for _ in function.walk())
-    cse(function)
-    return sum(1 for _ in function.walk()) < before
 
 
 @cache

@@ -103,6 +103,17 @@ def test_wrong_arguments_are_named(model):
         model(X, N, self=N)
     with pytest.raises(RunError, match="unknown output 'y'"):
         model.run(["y"], {"x:0": X, "self": N})
+    for names in ("x:0", 3, [["x:0"]]):
+        with pytest.raises(RunError, match="expected a list of output names"):
+            model.run(names, {"x:0": X, "self": N})
+    with pytest.raises(RunError, match="state must be a dict"):
+        model.stream([("self", "self")])
+    with pytest.raises(RunError, match="is no float32 array: overflow"):
+        model([[1e300, 0, 0]], N)
+
+
+def test_an_empty_list_of_names_asks_for_every_output(model):
+    np.testing.assert_equal(model.run([], {"x:0": X, "self": N}), [X, N])
 
 
 def test_inputs_are_described_as_in_onnxruntime(model):

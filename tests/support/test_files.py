@@ -3,7 +3,7 @@ import pytest
 
 from rnnc.support.archives import read_arrays, write_arrays
 from rnnc.support.errors import Error
-from rnnc.support.files import replacing, write_atomically
+from rnnc.support.files import read_bytes, replacing, write_atomically
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -19,6 +19,20 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
         interrupted()
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_text() == "old"
+
+
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "out").touch(mode=0o600)
+    write_atomically(tmp_path / "out", "new")
+    assert (tmp_path / "out").stat().st_mode & 0o777 == 0o600
+
+
+def test_what_is_not_the_file_is_named(tmp_path):
+    (tmp_path / "weights.npz").write_text("version https://git-lfs.github.com/spec/v1\n")
+    with pytest.raises(Error, match=r"weights\.npz is a Git LFS pointer"):
+        read_arrays(tmp_path / "weights.npz")
+    with pytest.raises(Error, match="is no file name"):
+        read_bytes(tmp_path / "a\0b")
 
 
 def test_a_link_is_written_through(tmp_path):

@@ -176,6 +176,8 @@ REFUSED_AT_RUN_TIME = [
     ("Slice", [X, ints(0), ints(1), None, ints(0)], {}, "step"),
     ("Split", [X, ints(1, 1)], {"outputs": 2}, "add up to 2"),
     ("Range", [np.int64(0), np.int64(4), np.int64(0)], {}, "delta"),
+    ("Range", [np.int64(0), np.int64(2**50), np.int64(2**49)], {}, "apart"),
+    ("Range", [np.int64(-(2**63)), np.int64(2**63 - 1), np.int64(2**62)], {}, "apart"),
     ("TopK", [X, ints(6)], {"outputs": 2}, "k is 6"),
     ("ReverseSequence", [X, ints(1, 1, 4, 1)], {}, "sequence_lens"),
     ("Dropout", [X, np.float32(0.5), np.True_], {}, "training_mode"),
@@ -253,6 +255,18 @@ def test_shape_arithmetic_leaves_only_the_view():
     assert sorted(op_names(module)) == ["prim.dim", "prim.dim", "prim.reshape"]
     for x in (floats(2, 3, 6), floats(1, 1, 6)):
         assert_same(run_module(module, [x]), run_in_onnxruntime(model, {"x": x}))
+
+
+@engines
+@pytest.mark.parametrize("constant", [[], [1]])
+def test_powers_of_integers_are_exact(constant, engine):
+    model, feeds = one_node("Pow", [ints(3, -7, -1, 2), ints(39, 21, -3, -1)], constant=constant)
+    assert engine(model)(feeds)[0].tolist() == [3**39, -(7**21), -1, 0]
+
+
+def test_a_power_of_constant_integers_is_folded():
+    model, _ = one_node("Pow", [ints(2), ints(3)], constant=[0, 1])
+    assert op_names(rnnc.load(model)) == ["prim.constant"]
 
 
 def test_regular_constant_indices_need_no_gather_or_scatter():

@@ -1,0 +1,136 @@
+"""What docs/limits.md states: past a limit comes a refusal, and below it linear work."""
+
+import sys
+
+import numpy as np
+import pytest
+from onnx import TensorProto, helper
+
+import rnnc
+from rnnc.dialects import prim
+from rnnc.rewrites import folding
+from rnnc.support.limits import MAX_NESTING
+from tests.small_models import parse
+
+VECTOR = "tensor<2xf32>"
+
+
+def calling(tmp_path, levels, calls):
+    """Each function calls the next `calls` times, and the last negates."""
+    signature, text = f"(%x0: {VECTOR}) -> {VECTOR}", ""
+    for level in range(levels):
+        text += f"func.func {f'private @f{level}' if level else '@main'}{signature} {{\n"
+        for i in range(calls):
+            text += f"%x{i + 1} = func.call @f{level + 1}(%x{i}) : ({VECTOR}) -> {VECTOR}\n"
+        text += f"return %x{calls} : {VECTOR}\n}}\n"
+    text += f"func.func private @f{levels}{signature} {{\n"
+    text += f"%y = prim.neg %x0 : {VECTOR}\nreturn %y : {VECTOR}\n}}"
+    (tmp_path / "calls.mlir").write_text(text)
+    return tmp_path / "calls.mlir"
+
+
+@pytest.mark.full
+def test_calls_may_nest_to_the_limit(tmp_path):
+    model = rnnc.compile(calling(tmp_path, MAX_NESTING, calls=1))
+    np.testing.assert_equal(model([1, 2]), [[-1, -2]])
+
+
+@pytest.mark.parametrize(
+    ("levels", "calls", "words"),
+    [(MAX_NESTING + 1, 1, "nest more than 64 deep"), (40, 2, "more than 1,000,000 nodes")],
+)
+def test_calls_past_a_limit_are_refused_before_they_are_inlined(tmp_path, levels, calls, words):
+    with pytest.raises(rnnc.CompileError, match=words):
+        rnnc.load(calling(tmp_path, levels, calls))
+
+
+@pytest.mark.parametrize(("depth", "words"), [(100, "nest more than"), (5000, "nests too deeply")])
+def test_deep_text_is_refused(tmp_path, depth, words):
+    (tmp_path / "deep.mlir").write_text("builtin.module {" * depth + "}" * depth)
+    with pytest.raises(rnnc.CompileError, match=words):
+        rnnc.load(tmp_path / "deep.mlir")
+
+
+def nested_loops(depth):
+    """Loops of `n` steps round a negation, built inwards: protobuf copies nothing so deep."""
+    model = parse("g (float[2] x0, int64 n) => (float[2] y0) {}")
+    graph = model.graph
+    for level in range(depth):
+        loop = graph.node.add(op_type="Loop", input=["n", "", f"x{level}"], output=[f"y{level}"])
+        graph = loop.attribute.add(name="body", type="GRAPH").g
+        go = helper.make_tensor_value_info(f"go{level}", TensorProto.BOOL, [])
+        graph.input.add(name=f"step{level}")
+        graph.input.add(name=go.name)
+        graph.input.add(name=f"x{level + 1}")
+        graph.output.add(name=go.name)
+        graph.output.add(name=f"y{level + 1}")
+    graph.node.add(op_type="Neg", input=[f"x{depth}"], output=[f"y{depth}"])
+    return model
+
+
+@pytest.mark.full
+def test_loops_may_nest_to_the_limit():
+    np.testing.assert_equal(rnnc.compile(nested_loops(MAX_NESTING))([1, 2], 1), [[-1, -2]])
+
+
+@pytest.mark.parametrize("depth", [MAX_NESTING + 1, 1000])
+def test_loops_past_the_limit_are_refused(depth):
+    with pytest.raises(rnnc.CompileError, match="nest more than 64 deep"):
+        rnnc.compile(nested_loops(depth))
+
+
+def test_folding_stops_joining_constants_at_the_limit(monkeypatch):
+    monkeypatch.setattr(folding, "MAX_FOLDED_BYTES", 1 << 16)
+    nodes = " ".join(f"b{i} = Neg(a{i}) a{i + 1} = Concat<axis = 0>(a{i}, b{i})" for i in range(17))
+    model = parse(f"g () => (float[n] a17) <float[2] a0 = {{1, 2}}> {{ {nodes} }}")
+    constants = [op for op in rnnc.load(model).walk() if isinstance(op, prim.ConstantOp)]
+    assert max(prim.constant_value(op.result).nbytes for op in constants) == 1 << 17
+
+    expected = np.array([1, 2], np.float32)
+    for _ in range(17):
+        expected = np.concatenate([expected, -expected])
+    np.testing.assert_equal(rnnc.compile(model)(), [expected])
+
+
+@pytest.mark.parametrize(
+    "run", [rnnc.interpret, lambda model, feed: rnnc.compile(model).run(None, feed)]
+)
+def test_an_output_that_no_memory_can_hold_is_refused(run):
+    model = parse("g (int64[2] shape) => (float[a, b] y) { y = ConstantOfShape(shape) }")
+    with pytest.raises(rnnc.RunError, match="cannot allocate"):
+        run(model, {"shape": [2**23, 2**23]})
+
+
+STEPS = {
+    "layers": "a{i} = MatMul(x{i}, w) b{i} = Relu(a{i}) x{j} = Add(b{i}, x{i})",
+    "views": """a{i}, b{i} = Split<axis = 1, num_outputs = 2>(x{i})
+                c{i} = Abs(a{i}) x{j} = Concat<axis = 1>(b{i}, c{i})""",
+    "branches": """x{j} = If(c) <then_branch = t () => (float[] a) {{ a = Neg(x{i}) }},
+                                 else_branch = e () => (float[] b) {{ b = Abs(x{i}) }}>""",
+}
+
+
+def calls_to_compile(step, count):
+    """Calls of Python functions measure the work, and do not depend on the machine."""
+    nodes = "\n".join(step.format(i=i, j=i + 1) for i in range(count))
+    model = parse(f"g (float[t, 8] x0, float[8, 8] w, bool c) => (float[] x{count}) {{ {nodes} }}")
+    calls = 0
+
+    def note_call(frame, event, argument):
+        nonlocal calls
+        calls += 1
+
+    previous = sys.gettrace()
+    sys.settrace(note_call)
+    try:
+        rnnc.compile(model, cache=False)
+    finally:
+        sys.settrace(previous)
+    return calls
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kind", STEPS)
+def test_ten_times_the_nodes_is_about_ten_times_the_work(kind):
+    calls_to_compile(STEPS[kind], 2)  # Imports the passes.
+    assert calls_to_compile(STEPS[kind], 60) < 12 * calls_to_compile(STEPS[kind], 6)
