@@ -15,6 +15,8 @@ from rnnc.support.errors import CompileError
 
 _LAYERS = ("lstm", "gru", "rnn_tanh", "rnn_relu")
 _CELLS = tuple(f"{layer}_cell" for layer in _LAYERS)
+_STATIC_AT_SIZE_1 = (torch.export.Dim.STATIC, torch.export.Dim.AUTO)
+"""`AUTO` does not promise that the module works at another size: the axis may be of channels."""
 _LIBRARY = torch.library.Library("rnnc", "FRAGMENT")
 
 
@@ -44,7 +46,7 @@ def _enlarged(example: Any, sizes: Any) -> Any:
     entries = _entries(sizes)
     if torch.is_tensor(example):
         for axis, size in entries.items():
-            is_static = size is None or isinstance(size, int) or size == torch.export.Dim.STATIC
+            is_static = size is None or isinstance(size, int) or size in _STATIC_AT_SIZE_1
             if not is_static and example.shape[axis] == 1:
                 example = torch.cat([example, example], axis)
         return example

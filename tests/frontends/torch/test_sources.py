@@ -51,6 +51,11 @@ def test_an_example_of_size_1_may_be_dynamic():
     check(model, calls, {"x": (Dim("B"), Dim("T"), None)})
 
 
+def test_an_automatic_axis_of_size_1_is_static():
+    model = Lambda(lambda x: x.squeeze(1).softmax(1))
+    check(model, [(normal(2, 1, 3),), (normal(4, 1, 5),)], [[Dim.AUTO] * 3])
+
+
 def test_the_module_is_left_unchanged():
     layer = nn.LSTM(3, 5)
     attributes, state = dict(vars(layer)), pickle.dumps(layer.state_dict()["weight_ih_l0"].numpy())
