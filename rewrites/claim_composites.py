@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NoReturn, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -10,7 +11,6 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects import composite
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import element_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import differ
 from rnnc.rewrites.claims import Kernel, registered_kernels
@@ -48,21 +48,34 @@ def _offer(call: composite.CallOp, kernel: Kernel, shapes: ShapeAnalysis) -> boo
             shapes.forget(built)
             Rewriter.erase_op(built)
         return False
-    outputs = [outputs] if isinstance(outputs, Tensor) else outputs
-    if not _fit(outputs, call, shapes):
-        found, expected = (
-            ", ".join(map(str, types))
-            for types in ([y.value.type for y in outputs], call.result_types)
-        )
-        message = f"kernel {kernel.name!r} gave ({found}), but {kernel.composite} has ({expected})"
-        raise CompileError(message, call.location)
+    outputs = _checked(outputs, call, kernel, b)
     replace_results(call, [y.value for y in outputs], b)
     return True
 
 
-def _fit(outputs: Sequence[Tensor], call: composite.CallOp, shapes: ShapeAnalysis) -> bool:
-    return len(outputs) == len(call.outputs) and all(
-        (new.element, new.rank) == (element_type(old), len(shapes.shape(old)))
-        and not any(map(differ, new.shape, shapes.shape(old)))
-        for new, old in zip(outputs, call.outputs, strict=True)
-    )
+def _checked(given: object, call: composite.CallOp, kernel: Kernel, b: Builder) -> list[Tensor]:
+    """What a kernel gave, if it can stand for the outputs of `call`."""
+
+    def refuse(problem: str) -> NoReturn:
+        raise CompileError(f"kernel {kernel.name!r} gave {problem}", call.location)
+
+    outputs: list[Tensor] = []
+    for y in cast(Sequence[object], given) if isinstance(given, Sequence) else [given]:
+        if not isinstance(y, Tensor):
+            refuse(f"an object of type {type(y).__name__}, not a Tensor or None")
+        if y.value.owner is call:
+            refuse("an output of the call that it is to replace")
+        outputs.append(y)
+    expected = [b.tensor(value) for value in call.outputs]
+    if len(outputs) != len(expected) or not all(map(_fits, outputs, expected)):
+        refuse(f"({_describe(outputs)}), but {kernel.composite} has ({_describe(expected)})")
+    return outputs
+
+
+def _fits(new: Tensor, old: Tensor) -> bool:
+    same_kind = (new.element, new.rank) == (old.element, old.rank)
+    return same_kind and not any(map(differ, new.shape, old.shape))
+
+
+def _describe(tensors: Sequence[Tensor]) -> str:
+    return ", ".join(f"{x.element} {list(x.shape)}" for x in tensors)

@@ -105,10 +105,21 @@ def test_declining_undoes_what_was_built(claim):
     assert format_mlir(after()) == before
 
 
-@pytest.mark.parametrize("wrong", [lambda x: x[None], lambda x: x > 0, lambda x: [x, x]])
-def test_outputs_of_the_wrong_type_are_refused(claim, wrong):
-    claim(lambda call, b: wrong(b.tensor(call.inputs[0])))
-    with pytest.raises(rnnc.CompileError, match=r"twice.mlir:3.*kernel 'mine' gave"):
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        (lambda x, y: x[None], r"\(f32 \[1, x.dim0\]\), but twice has \(f32 \[x.dim0\]\)"),
+        (lambda x, y: x[1:], r"\(f32 \[x.dim0 - 1\]\)"),
+        (lambda x, y: x > 0, r"\(i1 "),
+        (lambda x, y: [x, x], r"\(f32 \[x.dim0\], f32 "),
+        (lambda x, y: x.value, "an object of type BlockArgument"),
+        (lambda x, y: False, "an object of type bool"),
+        (lambda x, y: y, "an output of the call"),
+    ],
+)
+def test_wrong_outputs_are_refused(claim, wrong, message):
+    claim(lambda call, b: wrong(b.tensor(call.inputs[0]), b.tensor(call.outputs[0])))
+    with pytest.raises(rnnc.CompileError, match=f"twice.mlir:3.*kernel 'mine' gave {message}"):
         after()
 
 
