@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from xdsl.context import Context
 from xdsl.dialects import func, scf
-from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.dialects.builtin import MemRefType, ModuleOp, SymbolRefAttr
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -132,12 +132,17 @@ class _Rebuilder:
                 return self._while(op)
             case scf.IfOp() if all(map(as_tensor_type, op.result_types)):
                 return self._if(op)
+            case _ if any(isinstance(type, MemRefType) for type in op.result_types):
+                return self._kept(op)
             case TensorOp() if not op.regions and not _references(op):
                 return self._with_rule(op)
             case TensorOp():
                 return self._retyped(op)
             case _:
-                return [self.b.tensor(r) for r in self._clone(op, kept_types=True).results]
+                return self._kept(op)
+
+    def _kept(self, op: Operation) -> Tensors:
+        return [self.b.tensor(result) for result in self._clone(op, kept_types=True).results]
 
     def _fields(self, op: TensorOp) -> dict[str, object]:
         sizes = [tensor.value for tensor in self._all(op.size_operands)]

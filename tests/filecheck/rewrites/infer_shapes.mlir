@@ -147,3 +147,14 @@ func.func @negative_op_without_a_rule(%x: tensor<3xf32>) -> tensor<?xf32> {
   %y = "test.op"(%loose) : (tensor<?xf32>) -> tensor<?xf32>
   return %y : tensor<?xf32>
 }
+
+// CHECK-LABEL: func.func @negative_ops_of_lower_levels
+// CHECK:         layout.index
+// CHECK:         buffer.alloc
+func.func @negative_ops_of_lower_levels(%x: tensor<?xf32>) -> (tensor<?xf32>, index) {
+  %n = prim.dim %x, axis = 0 : index
+  %offset = layout.index layout = (2,4):(4,1), coordinate = %n : index
+  %room = buffer.alloc shape = [3] : memref<?xf32>
+  "test.op"(%room) : (memref<?xf32>) -> ()
+  return %x, %offset : tensor<?xf32>, index
+}
