@@ -42,3 +42,9 @@ def reshape_groups(source: Shape, target: Shape) -> list[tuple[list[int], list[i
 
 def _is_less(a: Size, b: Size) -> bool:
     return a < b if isinstance(a, int) and isinstance(b, int) else exact_quotient(b, a) is not None
+
+
+def range_within(outer: Shape, inner: Shape) -> Shape:
+    """The (start, count, step) that takes the range `inner` of the range `outer`."""
+    (first, _, stride), (start, count, step) = outer, inner
+    return first + start * stride, count, step * stride

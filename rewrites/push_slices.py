@@ -24,7 +24,7 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import at_least, product, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
-from rnnc.rewrites.axes import estimate, reshape_groups
+from rnnc.rewrites.axes import estimate, range_within, reshape_groups
 from rnnc.rewrites.storage_order import is_computed, is_constant, viewed
 
 MAX_PARTS = 8
@@ -123,9 +123,8 @@ def _slice(op: prim.SliceOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
 
     def part(cut: Cut) -> Tensor:
         ranges = op.ranges(b.shapes)
-        for axis, (start, count, step) in cut.items():
-            offset, _, stride = ranges[axis]
-            ranges[axis] = (offset + start * stride, count, step * stride)
+        for axis, taken in cut.items():
+            ranges[axis] = range_within(ranges[axis], taken)
         return b.tensor(op.input).slice(ranges)
 
     return part

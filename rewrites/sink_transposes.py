@@ -106,8 +106,8 @@ def drop_unit_axes_of_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
 
 
 @rule
-def merge_transposes(op: prim.TransposeOp, b: Builder) -> Tensor | None:
-    """transpose(transpose(x)) -> transpose(x)"""
+def into_view(op: prim.TransposeOp, b: Builder) -> Tensor | None:
+    """transpose(view(x)) -> view'(x), for a transpose, a broadcast or a reshape"""
     if not isinstance(op.input.owner, prim.TransposeOp | prim.BroadcastOp | prim.ReshapeOp):
         return None
     return transposed(b.tensor(op.input), op.axes.get_values())
@@ -249,7 +249,7 @@ class SinkTransposesPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         apply_patterns(op, [drop_unit_axes_of_scan])
-        views = [merge_transposes, slice_before_transpose, through_window, through_reshape]
+        views = [into_view, slice_before_transpose, through_window, through_reshape]
         computations = [through_elementwise, through_concat, through_reduce, into_equation]
         apply_patterns(op, [*views, *computations], once=True)
         apply_patterns(op, [split_merged_axes, into_result])

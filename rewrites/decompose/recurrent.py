@@ -11,10 +11,11 @@ from typing import TypeAlias
 from xdsl.dialects.builtin import i64
 from xdsl.ir import SSAValue
 
-from rnnc.dialects import prim, rnn
+from rnnc.dialects import rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import compute_type, element_type
 from rnnc.dialects.symbolic import Size
+from rnnc.rewrites.decompose.activation import FORMULAS
 from rnnc.rewrites.decompose.registry import decomposition
 
 
@@ -151,17 +152,14 @@ def _checked_lengths(lengths: Tensor, steps: Size) -> Tensor:
 def _function(activation: rnn.Activation, b: Builder) -> Callable[[Tensor], Tensor]:
     """Each keeps a NaN, and none overflows on the way to a finite value."""
     alpha, beta, *_ = (*activation.parameters, 0.0, 0.0)
-    functions: dict[str, Callable[[Tensor], Tensor]] = {
+    own: dict[str, Callable[[Tensor], Tensor]] = {
         "sigmoid": b.sigmoid,
         "tanh": b.tanh,
-        "relu": lambda x: b.maximum(x, 0),
-        "softsign": lambda x: x / (1 + abs(x)),
-        "softplus": lambda x: b.maximum(x, 0) + b.op(prim.Log1pOp, b.exp(-abs(x))),
-        "leaky_relu": lambda x: b.where(x < 0, alpha * x, x),
+        # That of `nn.activation` differs: it drops `alpha` itself.
         "thresholded_relu": lambda x: b.where(x < alpha, 0, x),
-        "elu": lambda x: b.where(x < 0, alpha * b.op(prim.Expm1Op, x), x),
         "affine": lambda x: alpha * x + beta,
         "scaled_tanh": lambda x: alpha * b.tanh(beta * x),
-        "hard_sigmoid": lambda x: b.clip(alpha * x + beta, 0, 1),
     }
-    return functions[activation.name]
+    if activation.name in own:
+        return own[activation.name]
+    return lambda x: FORMULAS[activation.name](x, *activation.parameters)

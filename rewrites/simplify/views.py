@@ -4,6 +4,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.prim import NEW_AXIS
 from rnnc.dialects.shape_rules import Shape
+from rnnc.rewrites.axes import range_within
 from rnnc.rewrites.patterns import rule
 
 
@@ -54,10 +55,8 @@ def merge_slices(op: prim.SliceOp, b: Builder) -> Tensor | None:
     inner = op.input.owner
     if not isinstance(inner, prim.SliceOp):
         return None
-    pairs = zip(inner.ranges(b.shapes), op.ranges(b.shapes), strict=True)
-    return b.tensor(inner.input).slice(
-        [(first + start * by, count, by * step) for (first, _, by), (start, count, step) in pairs]
-    )
+    ranges = map(range_within, inner.ranges(b.shapes), op.ranges(b.shapes))
+    return b.tensor(inner.input).slice(list(ranges))
 
 
 @rule
