@@ -22,8 +22,9 @@ def description(op):
     """The op's own words, then the numbered rules of its bases and its own, as a list."""
     family = [cls for cls in reversed(op.__mro__) if cls.__module__.startswith("rnnc.")]
     parts = (part for cls in family for part in RULE.split(own_docstring(cls))[1:])
-    rules = dict.fromkeys(f"- {part.strip()}" for part in parts)
-    return [RULE.split(own_docstring(op))[0].strip(), "\n".join(rules)]
+    # An op's own rule replaces the one of that number in a base.
+    rules = {part.split()[0]: f"- {part.strip()}" for part in parts}
+    return [RULE.split(own_docstring(op))[0].strip(), "\n".join(rules.values())]
 
 
 def field(name, definition):

@@ -74,9 +74,9 @@ class ConvOp(ConvolutionOp):
 class ConvTransposeOp(ConvolutionOp):
     """From `bias[m]` on, `result[n, m, tap j of window i] += weight[c, m, j] * input[n, c, i]`.
 
-    `weight` is (input channels, output channels / groups, kernel...). Pads crop the result, and
-    (C3) does not hold: a negative pad extends it, as ONNX's `output_padding` does.
+    `weight` is (input channels, output channels / groups, kernel...). Pads crop the result.
 
+    (C3) A pad may be negative, and then extends the result, as ONNX's `output_padding` does.
     (C4) The pads leave an element along each axis.
     """
 
