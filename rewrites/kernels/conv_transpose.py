@@ -7,7 +7,6 @@ from typing import NamedTuple, cast
 from rnnc.dialects import composite, nn, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.nn import Window
-from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, ceildiv, maximum
 from rnnc.rewrites.claims import Kernel, register_kernel
 from rnnc.rewrites.decompose.windows import padded
@@ -83,7 +82,7 @@ def _border(window: Window, length: Size) -> Window:
     return Window(size, before=before, after=after)
 
 
-def _plain(op: Convolution, chosen: Sequence[_Phases], counts: Shape) -> Convolution:
+def _plain(op: Convolution, chosen: Sequence[_Phases], counts: Sequence[Size]) -> Convolution:
     """The convolution of the padded `op.x` that has a filter for each filter and phase."""
     x, weight, bias, windows = op.x, op.weight, op.bias, list[Window]()
     channels, filters = weight.shape[0] // op.groups, weight.shape[1] * op.groups
