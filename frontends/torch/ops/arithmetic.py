@@ -28,7 +28,7 @@ _UNARY = {
     "sqrt": prim.SqrtOp,
     "tanh": prim.TanhOp,
 }
-_BINARY = {"mul": prim.MulOp, "maximum": prim.MaxOp, "minimum": prim.MinOp, "fmod": prim.RemOp}
+_BINARY = {"mul": prim.MulOp, "maximum": prim.MaxOp, "minimum": prim.MinOp}
 _LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
 
 
@@ -109,24 +109,31 @@ def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = N
     b, floors = call.b, rounding_mode == "floor" or call.name == "floor_divide"
     if not is_float(x.element):
         _require_divisor(other)
-        return (x - floor_remainder(x, other) if floors else x) / other
+        # Taking the remainder from `x` first could overflow.
+        return x / other - _is_cut_upwards(x, other).astype(x.element) if floors else x / other
     quotient = x / other
     if floors:
         # Not the floor of the rounded quotient: 1 // 0.1 is 9.
         rest = b.op(prim.RemOp, x, other)
         whole = b.op(prim.FloorOp, (x - rest) / other + 0.5)
-        is_below = b.compare("ne", rest, 0) & b.compare("ne", rest < 0, other < 0)
-        whole = b.where(is_below, whole - 1, whole)
+        whole = b.where(_is_cut_upwards(x, other), whole - 1, whole)
         return b.where(b.compare("eq", other, 0), quotient, whole)
     return truncated(call, quotient) if rounding_mode == "trunc" else quotient
 
 
-@entry("remainder")
+def _is_cut_upwards(x: Tensor, divisor: Tensor) -> Tensor:
+    """Whether the quotient, cut towards zero, is above its floor."""
+    b = x.builder
+    rest = b.op(prim.RemOp, x, divisor)
+    return b.compare("ne", rest, 0) & b.compare("ne", rest < 0, divisor < 0)
+
+
+@entry("remainder", "fmod")
 def remainder(call: Call, x: Operand, other: Operand) -> Tensor:
     x, other = call.aligned(x, other)
     if not is_float(x.element):
         _require_divisor(other)
-    return floor_remainder(x, other)
+    return call.b.op(prim.RemOp, x, other) if call.name == "fmod" else floor_remainder(x, other)
 
 
 def _require_divisor(divisor: Tensor) -> None:

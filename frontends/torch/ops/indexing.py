@@ -6,7 +6,7 @@ from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import is_bool
+from rnnc.dialects.elements import is_bool, is_unsigned
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations.indexing import (
@@ -77,12 +77,17 @@ def _put(x: Tensor, coordinates: Sequence[Tensor], updates: Tensor, accumulate: 
     return x.builder.op(prim.ScatterOp, *rows, kind=kind).reshape(*x.shape)
 
 
+def _is_mask(index: Tensor) -> bool:
+    """PyTorch reads bytes as a mask too."""
+    return is_bool(index.element) or is_unsigned(index.element)
+
+
 class _Subscript:
     """`x[indices]`, with the axes that have an index moved to the front."""
 
     def __init__(self, x: Tensor, indices: Sequence[Tensor | None]):
         given = {axis: index for axis, index in enumerate(indices) if index is not None}
-        if any(is_bool(index.element) for index in given.values()):
+        if any(_is_mask(index) for index in given.values()):
             raise CompileError("a mask as an index is not supported: use torch.where")
         self.axes = [*given, *(axis for axis in range(x.rank) if axis not in given)]
         self.rows = x.transpose(*self.axes)

@@ -100,13 +100,13 @@ def extreme(
         return (call.b.maximum if call.name == "max" else call.b.minimum)(*call.aligned(x, other))
     call.b.require(_count(x, dim) - 1, f"there is no {call.name} of no elements")
     values = x.reduce(call.name, _axes(x, dim), keepdim)
-    return values if dim is None else [values, position_of_extreme(x, call.name, dim, keepdim)]
+    return values if dim is None else [values, position(call, x, dim, keepdim)]
 
 
 @entry("argmax", "argmin")
 def position(call: Call, x: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     kind = call.name.removeprefix("arg")
-    if dim is not None:
+    if dim is not None and x.rank:
         return position_of_extreme(x, kind, dim, keepdim)
     found = position_of_extreme(x.reshape(product(x.shape)), kind, 0, keep=False)
     return found.with_rank(x.rank if keepdim else 0)
@@ -115,7 +115,7 @@ def position(call: Call, x: Tensor, dim: int | None, keepdim: bool) -> Tensor:
 @entry("topk")
 def topk(call: Call, x: Tensor, k: Size, dim: int, largest: bool, sorted: bool) -> list[Tensor]:
     """The result is sorted even where it need not be."""
-    return top_k(x, dim, k, largest)
+    return [y if x.rank else y.transpose() for y in top_k(x.with_rank(1), dim, k, largest)]
 
 
 @entry("sort", "argsort")
@@ -123,10 +123,10 @@ def sort(
     call: Call, x: Tensor, dim: int, descending: bool, stable: bool | None = None
 ) -> Tensor | list[Tensor]:
     """The sort is stable even where it need not be."""
-    values, indices = top_k(x, dim, x.shape[dim], descending)
+    values, indices = topk(call, x, _count(x, dim), dim, descending, sorted=True)
     return [values, indices] if call.name == "sort" else indices
 
 
 @entry("cumsum")
 def cumsum(call: Call, x: Tensor, dim: int) -> Tensor:
-    return cumulative_sum(call.tensor(x), dim)
+    return cumulative_sum(call.tensor(x), dim) if x.rank else x

@@ -121,7 +121,7 @@ def repeat_interleave(call: Call, x: Tensor, repeats: Size | Tensor, dim: int | 
 
 @entry("flip")
 def flip(call: Call, x: Tensor, dims: Sequence[int]) -> Tensor:
-    for dim in dims:
+    for dim in dims if x.rank else ():
         x = x.flip(dim)
     return x
 

@@ -12,7 +12,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.nn import Window, window_fields
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
-from rnnc.dialects.symbolic import Size
+from rnnc.dialects.symbolic import Size, at_least, maximum, minimum
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry, fixed
 
@@ -52,10 +52,21 @@ def pad(
 ) -> Tensor:
     """`pad` holds a pair for each of the last axes, the very last first."""
     before, after = ([*[0] * (x.rank - len(pad) // 2), *pad[end::2][::-1]] for end in (0, 1))
-    fill = None if value is None else call.tensor(value, x.element)
-    if static_shape(pad) is None:
-        return call.b.op(nn.PadOp, x, call.b.sizes(before + after), fill=fill, mode=_MODES[mode])
-    return call.b.op(nn.PadOp, x, before=before, after=after, fill=fill, mode=_MODES[mode])
+    if mode in ("reflect", "replicate") and not all(at_least(width, 0) for width in pad):
+        # PyTorch reads the borders from the whole input, where `nn.pad` would crop it first.
+        for part, how in ((maximum, mode), (minimum, "constant")):
+            x = _padded(x, [part(w, 0) for w in before], [part(w, 0) for w in after], how)
+        return x
+    return _padded(x, before, after, mode, None if value is None else call.tensor(value, x.element))
+
+
+def _padded(
+    x: Tensor, before: list[Size], after: list[Size], mode: str, fill: Tensor | None = None
+) -> Tensor:
+    b = x.builder
+    if static_shape(before + after) is None:
+        return b.op(nn.PadOp, x, b.sizes(before + after), fill=fill, mode=_MODES[mode])
+    return b.op(nn.PadOp, x, before=before, after=after, fill=fill, mode=_MODES[mode])
 
 
 @entry(*_at_each_rank("reflection_pad{}d", "replication_pad{}d"))

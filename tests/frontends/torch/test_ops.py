@@ -5,6 +5,7 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+import rnnc
 from tests.engines import compiled, interpreted
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
 
@@ -142,6 +143,40 @@ def test_powers_of_integers_are_exact():
         return x**19, x**x, 3 ** (x + 30), x.int() ** 9, x.byte() ** x.byte()
 
     check(Lambda(powers), [(torch.arange(-9, 10),)])
+
+
+def test_floor_division_of_the_least_integer():
+    x = torch.tensor([-128, -7, 0, 127], dtype=torch.int8)
+    check(Lambda(lambda x: (x // 3, x // -3, x.byte() // 3, x.fmod(3))), [(x,)])
+
+
+def test_fmod_of_integers_by_zero_is_refused():
+    run = interpreted(rnnc.from_torch(Lambda(lambda x: x.fmod(x)), (torch.tensor([1, 2]),)))
+    with pytest.raises(rnnc.RunError, match="division by zero"):
+        run({"x": torch.tensor([1, 0])})
+
+
+def test_bytes_as_an_index_are_a_mask():
+    def masked(x):
+        return x.index_put((x.byte(),), torch.tensor(5))
+
+    with pytest.raises(rnnc.CompileError, match="mask"):
+        rnnc.from_torch(Lambda(masked), (torch.tensor([1, 0, 1]),))
+
+
+def test_borders_are_read_before_a_crop():
+    def pads(x):
+        modes = "reflect", "replicate", "circular"
+        return [F.pad(x, (-2, 3), mode) for mode in modes], F.pad(x, (2, -5), "replicate")
+
+    check(Lambda(pads), [(normal(1, 2, 5),)])
+
+
+def test_a_scalar_has_an_axis_0():
+    def along(x):
+        return x.cumsum(0), x.argmax(-1), x.max(0, True), x.sort(), x.topk(1), x.flip(0)
+
+    check(Lambda(along), [(torch.tensor(1.5),)])
 
 
 def test_infinite_operands():
