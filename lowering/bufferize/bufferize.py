@@ -6,24 +6,37 @@ from functools import cache, partial
 from xdsl.context import Context
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, i8, i32
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute, OpResult, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
-from rnnc.dialects import entry
+from rnnc.dialects import entry, prim
 from rnnc.dialects.buffer import buffer_of
 from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.layout import Layout
+from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.lowering.bufferize import control_flow, data, sort
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.emitter import Emitter
+from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.kernels.launch import Access
 from rnnc.lowering.workspace import load_slot, store_slot
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
 
 _REGISTER_LOWERINGS = (control_flow, data, sort)
+
+
+def _input_size(b: Bufferizer, slot: int) -> Value:
+    """A size that the caller wrote, and that may be anything if the caller is a C program."""
+    value = load_slot(b.e, slot)
+    size = b.sizes.symbol_for(value)
+    margins, message = (
+        [size, SIZE_LIMIT - 1 - size],
+        "an input's size, {}, is negative or too large",
+    )
+    b.sizes.insert(prim.CheckOp, margins=margins, message=message, details=[size])
+    return value
 
 
 def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
@@ -46,7 +59,7 @@ def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
     for value, slots in zip(function.args, header.input_sizes, strict=True):
         b.places[value] = dense(value)
         for name, slot in zip(b.unknown_sizes(value).values(), slots, strict=True):
-            b.sizes.define(name, load_slot(e, slot).named(name))
+            b.sizes.define(name, _input_size(b, slot).named(name))
     given = {i: dense(value) for i, value in enumerate(end.operands) if not header.outputs[i]}
 
     @cache
@@ -54,7 +67,11 @@ def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
         value, slots = end.operands[index], header.outputs[index]
         if not slots:
             return given[index]
-        return b.allocate(b.shape(value), element_type(value), value.name_hint, publish=slots[0])
+        # If the room is too large, the error names the op whose result it is.
+        here, e.location = e.location, value.op.location if isinstance(value, OpResult) else None
+        room = b.allocate(b.shape(value), element_type(value), value.name_hint, publish=slots[0])
+        e.location = here
+        return room
 
     def home(index: int) -> Access | None:
         return output(index) if b.is_settled(b.shape(end.operands[index])) else None
