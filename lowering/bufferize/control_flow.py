@@ -12,13 +12,14 @@ from xdsl.dialects import scf
 from xdsl.ir import Block, Operation, SSAValue
 
 from rnnc.dialects import kernel, prim
-from rnnc.dialects.elements import element_type
+from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.symbolic import Size, is_nonzero
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
 from rnnc.lowering.bufferize.data import each
 from rnnc.lowering.bufferize.destinations import destination
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.kernels.launch import Access
+from rnnc.support.errors import CompileError
 
 
 class _Room:
@@ -52,6 +53,8 @@ class _Room:
 
 @lower.register
 def branch(op: scf.IfOp, b: Bufferizer) -> None:
+    if not all(map(as_tensor_type, op.result_types)):
+        raise CompileError("scf.if: only tensors can be its results", op.location)
     rooms = [_Room(b, result) for result in op.results]
 
     def arm(blocks: Sequence[Block]) -> list[Value]:

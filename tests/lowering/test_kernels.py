@@ -218,3 +218,15 @@ def test_chains_of_views_and_concatenations_deeper_than_pythons_stack():
     module = module_of(lambda b, x: [chain(x, b.concat)], [x.shape])
     (y,) = rnnc.compile(module, pipeline=rnnc.Pipeline.needed())(x)
     np.testing.assert_array_equal(y, chain(x, np.concatenate))
+
+
+@pytest.mark.parametrize("size", [-300, 1 << 48])
+def test_a_size_in_the_header_is_checked_before_it_is_used(size):
+    module = module_of(lambda b, x: [b.concat([x, x], 0)], [[None]])
+    rnnc.Pipeline.default().run(module)
+    workspace = guarded(np.zeros(4096, np.uint8), at_end=False)
+    header = entry.Header.of(entry.Signature.of(module))
+    workspace.view(np.int64)[[header.CAPACITY, *header.input_sizes[0]]] = 4096, size
+    status = NativeFunction(module)([np.zeros(1, np.float32), workspace])
+    message = entry.strings(module, entry.FAILURES)[status - entry.FIRST_FAILURE]
+    assert message == "an input's size, {0}, is negative or too large"

@@ -56,3 +56,18 @@ func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = "test.op"(%x) : (tensor<2xf32>) -> tensor<2xf32>
   return %y : tensor<2xf32>
 }
+
+// -----
+
+func.func @main(%flag: tensor<i1>, %x: tensor<2xf32>) -> tensor<?xi64> {
+  %condition = prim.item %flag : i1
+  %two = prim.dim %x, axis = 0 : index
+  // expected-error @below {{scf.if: only tensors can be its results}}
+  %n = scf.if %condition -> (index) {
+    scf.yield %two : index
+  } else {
+    scf.yield %two : index
+  }
+  %y = prim.iota shape = [%n] : tensor<?xi64>
+  return %y : tensor<?xi64>
+}
