@@ -36,6 +36,8 @@ def pad(op: PadOp, b: Builder) -> Tensor:
 
     # Where the op's own checks came first, these are implied and go away.
     require_paddable(require, axes, op.mode.data)
+    if pairs is not None and op.mode.data != "constant":
+        return _gathered(b.tensor(op.input), op.mode.data, axes, pairs)
     parts = (
         [_Parts(axis.start, axis.head, axis.kept, axis.tail) for axis in axes]
         if pairs is None
@@ -82,6 +84,20 @@ def _run_time_parts(axes: Sequence[PaddedAxis], pairs: Tensor, b: Builder) -> li
         _Parts(start, head, axis.total - head - tail, tail)
         for axis, start, head, tail in zip(axes, starts, heads, tails, strict=True)
     ]
+
+
+def _gathered(x: Tensor, mode: str, axes: Sequence[PaddedAxis], pairs: Tensor) -> Tensor:
+    """One gather for each axis. A crop and two borders of unknown widths take far more code."""
+    b, sizes = x.builder, x.builder.sizes(x.shape)
+    before, after = (pairs[:, side].astype(i64) for side in (0, 1))
+    kept = sizes + b.minimum(before, 0) + b.minimum(after, 0)
+    # With nothing to read the result is empty, and no index would be in range.
+    counts = b.where(kept > 0, sizes + before + after, 0)
+    for position, (axis, count) in enumerate(zip(axes, counts.items(), strict=True)):
+        if (axis.before, axis.after) != (0, 0):
+            places = b.iota(count) - maximum(axis.before, 0)
+            x = x.take(_folded_back(b, mode, places, kept.items()[position]) + axis.start, position)
+    return x.reshape(*(axis.total for axis in axes))
 
 
 def _folded_back(b: Builder, mode: str, positions: Tensor, count: Size) -> Tensor:
