@@ -63,6 +63,13 @@ class _NotAScan(Exception):
     """The body may end the loop, or has shapes that depend on the step."""
 
 
+def _may_vary(rows: Tensors, argument: Tensor) -> bool:
+    """Whether a size of `rows` is first known inside the body that has this argument."""
+    origins, block = argument.builder.shapes.origins, argument.value.owner
+    symbols = symbols_in(*(size for row in rows for size in row.shape))
+    return any(block.is_ancestor(origins[name].value.owner) for name in symbols)
+
+
 @entry("Loop")
 def loop(node: Node, b: Builder) -> Tensors:
     limit, start, initial = node.optional(0), node.optional(1), node.variadic(2)
@@ -96,12 +103,10 @@ def _step(b: Builder, body: _Body, carried: Tensors) -> tuple[Tensor, Tensors, T
 def _as_scan(b: Builder, body: _Body, steps: Size) -> Tensors:
     def step(states: Tensors, _: Tensors) -> tuple[Tensors, Tensors]:
         again, following, rows = _step(b, body, states)
-        symbols = symbols_in(*(size for row in rows for size in row.shape))
-        block = states[0].value.owner
         if (
             truth(again) != 1
             or [x.shape for x in following] != [x.shape for x in states]
-            or any(block.is_ancestor(b.shapes.origins[name].value.owner) for name in symbols)
+            or _may_vary(rows, states[0])
         ):
             raise _NotAScan
         return following, rows
@@ -150,13 +155,37 @@ def _scan(node: Node, b: Builder, operands: Tensors, directions: str) -> Tensors
         oriented(x.move_axis(axis, 0), flip)
         for x, axis, flip in zip(inputs, input_axes, input_flips, strict=True)
     ]
-    last, outputs = b.scan(
-        lambda states, rows: body([], states, rows)[1:], body.states, inputs, reverse=reverse
-    )
+
+    def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
+        _, following, results = body([], states, rows)
+        if _may_vary(results, rows[0]):
+            raise _NotAScan
+        return following, results
+
+    try:
+        last, outputs = b.scan(step, body.states, inputs, reverse=reverse)
+    except _NotAScan:
+        last, outputs = _scan_as_while(b, body, [x.flip(0) if reverse else x for x in inputs])
+        outputs = [y.flip(0) if reverse else y for y in outputs]
     return body.all_states(last) + [
         oriented(y, flip).move_axis(0, axis)
         for y, axis, flip in zip(outputs, output_axes, output_flips, strict=True)
     ]
+
+
+def _scan_as_while(b: Builder, body: _Body, inputs: Tensors) -> tuple[Tensors, Tensors]:
+    """A `prim.while` learns the shapes of its rows as it runs."""
+    steps = inputs[0].shape[0]
+    for count in (x.shape[0] for x in inputs):
+        b.require([count - steps, steps - count], "an input has {} rows, not {}", count, steps)
+
+    def step(carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+        *states, index = carried
+        _, following, rows = body([], states, [x.take(index) for x in inputs])
+        return index + 1 < steps, [*following, index + 1], rows
+
+    first = b.constant(0, i64)
+    return b.while_loop(first < steps, step, [*body.states, first])
 
 
 def _each(node: Node, name: str, count: int) -> Sequence[int]:

@@ -227,3 +227,19 @@ def test_rank_behind_a_long_chain_asks_for_sizes_and_not_for_data():
     with pytest.raises(Undecided) as raised:
         import_onnx(parse(f"{header} {{ {nodes} y = Squeeze(x4) }}"))
     assert (raised.value.input_sizes, raised.value.input_values) == ({("x0", 0)}, {"start", "end"})
+
+
+@engines
+@pytest.mark.parametrize("backwards", [0, 1])
+def test_scan_whose_rows_have_a_size_that_the_body_computes(engine, backwards):
+    model = parse(f"""
+        g (float[T, 4] x, float[4] h, float[1] width) => (float[4] last, float[T, K] y) {{
+            last, y = Scan <num_scan_inputs = 1, scan_input_directions = [{backwards}], body =
+                body (float[4] state, float[4] row) => (float[4] next, float[K] top) {{
+                    next = Sub(row, state)
+                    k = Cast <to = 7> (width)
+                    top, places = TopK(next, k)
+                }}> (h, x)
+        }}""")
+    feeds = ({"x": floats(n, 4), "h": floats(4), "width": np.float32([n])} for n in (3, 1))
+    assert_as_onnxruntime(engine, model, *feeds)
