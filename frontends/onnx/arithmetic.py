@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import f32, f64, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type, is_float, is_integer
+from rnnc.dialects.elements import compute_type, dtype_of, is_float, is_integer
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
 from rnnc.frontends.onnx.table import entry
@@ -109,19 +109,25 @@ def power(node: Node, b: Builder) -> Tensor:
         return b.op(prim.PowOp, *_pair(node, b))
     if not is_float(base.element) and not is_float(exponent.element):
         return integer_power(*b.align(base, exponent, at_run_time=True))
-    wide = f32 if compute_type(base.element) == f32 and exponent.element != f64 else f64
+    # float32 would round a large odd integer to an even one.
+    is_short = known is not None and (known == known.astype(np.float32)).all()
+    fits = is_short or compute_type(exponent.element) == f32
+    wide = f32 if fits and compute_type(base.element) == f32 else f64
     operands = b.align(base.astype(wide), exponent.astype(wide), at_run_time=True)
     return b.op(prim.PowOp, *operands).astype(base.element)
 
 
 @entry("Clip")
 def clip(node: Node, b: Builder) -> Tensor:
+    """A bound that is left out is the type's last finite number, so no infinity gets through."""
     x = node.input(0)
-    for position, name, limit in ((1, "min", b.maximum), (2, "max", b.minimum)):
+    for position, name, limit, end in ((1, "min", b.maximum, -1), (2, "max", b.minimum, 1)):
         if (bound := node.optional(position)) is not None:
             x = limit(x, scalar(bound, name))
         elif node.has(name):
             x = limit(x, b.constant(np.float32(node.number(name))).astype(x.element))
+        elif is_float(x.element):
+            x = limit(x, float(np.nextafter(*np.array([end * np.inf, 0], dtype_of(x.element)))))
     return x
 
 

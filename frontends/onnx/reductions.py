@@ -35,6 +35,14 @@ def mean(node: Node, b: Builder) -> Tensor:
     return (total / product(x.shape[axis] for axis in axes)).astype(x.element)
 
 
+@entry("ReduceL1", "ReduceSumSquare")
+def sum_of_magnitudes(node: Node, b: Builder) -> Tensor:
+    element = node.input(0).element
+    x = node.input(0).astype(compute_type(element))
+    terms = abs(x) if node.op_type == "ReduceL1" else x * x
+    return terms.reduce("sum", *_axes_and_keep(node)).astype(element)
+
+
 @entry("ReduceL2")
 def norm(node: Node, b: Builder) -> Tensor:
     element = node.input(0).element

@@ -112,8 +112,13 @@ CASES = [
     case("CumSum", EMPTY, np.int64(1)),
     case("ReduceMax", EMPTY, ints(1)),
     case("ReduceProd", X, ints(), noop_with_empty_axes=1),
+    case("ReduceL1", X, opset=11, axes=[1]),
+    case("ReduceSumSquare", X, opset=13, axes=[-1], keepdims=0),
+    case("Clip", np.float32([np.inf, -np.inf, 1]), np.float32(0)),
+    case("Clip", np.float32([np.inf, -np.inf, 1]), opset=9),
+    case("Pow", np.float32([-1, -1]), ints(2**24 + 1, 2**24 + 2)),
     # Ops that have no entry, but a function body.
-    case("ReduceL1", X, ints(1)),
+    case("ReduceLogSum", abs(X), ints(1)),
     case("Shrink", X, lambd=0.3),
     case("MeanVarianceNormalization", floats(2, 3, 2, 2), axes=[0, 2]),
 ]
@@ -224,7 +229,7 @@ def test_refused_node(op, inputs, options, words):
 def test_size_that_overflows_is_refused_and_the_model_lives_on(engine):
     model, feed = one_node("ConstantOfShape", [ints(2**32, 2**32)])
     run = engine(model)
-    with pytest.raises(rnnc.RunError, match="too large"):
+    with pytest.raises(rnnc.RunError, match=r"ConstantOfShape#0.*too large"):
         run(feed)
     assert_same(run({"x0": ints(1, 2)}), [np.zeros((1, 2), np.float32)])
 
