@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.build import Builder, Interpreted, Native, builder
+from rnnc.build import Builder, Interpreted, Native, builder, return_free_pages
 from rnnc.cache import CachedBuilder
 from rnnc.dialects.elements import Array
 from rnnc.pass_pipeline import Pipeline
@@ -52,7 +52,10 @@ def compile(
     backend = Native(
         None if pipeline is None else Pipeline.of(pipeline), cpu, kernels=listed, threads=threads
     )
-    return native_model(Source.of(source), backend, input_shapes, cache)
+    model = native_model(Source.of(source), backend, input_shapes, cache)
+    # The source's copy of the weights has only now been freed.
+    return_free_pages()
+    return model
 
 
 def load(source: ModelLike, input_shapes: Shapes | None = None) -> ModuleOp:

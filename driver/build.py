@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +23,9 @@ from rnnc.support.errors import CompileError
 
 if TYPE_CHECKING:
     from rnnc.frontends.kernel_list import KernelList
+
+_LARGE_WEIGHTS = 1 << 23
+"""Bytes, from which freeing their copies at once is worth a garbage collection."""
 
 
 class Program(Protocol):
@@ -44,7 +50,21 @@ Builder = Callable[[Case], Built]
 def build(source: Source, backend: Callable[[ModuleOp], Program], case: Case) -> Built:
     declared = source.interface().with_input_shapes(case.shapes)
     module = source.load(case)
-    return Built(declared, module if isinstance(module, Needs) else backend(module))
+    if isinstance(module, Needs):
+        return Built(declared, module)
+    program = backend(module)
+    if isinstance(program, Executable) and program.native.code.weight_bytes > _LARGE_WEIGHTS:
+        # Dead IR holds copies of the weights in cycles.
+        del module
+        gc.collect()
+        return_free_pages()
+    return Built(declared, program)
+
+
+def return_free_pages() -> None:
+    """glibc keeps for itself the free pages that lie below one in use."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def builder(source: Source, backend: Callable[[ModuleOp], Program]) -> Builder:
