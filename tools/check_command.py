@@ -17,6 +17,7 @@ from rnnc.support.files import read_bytes
 from rnnc.tools import observers, pipeline_arguments
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.execution import Inputs, Run, compiled, execute, is_on_tensors
+from rnnc.tools.input_arguments import interruptible
 from rnnc.tools.opt import split_parts
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
 
@@ -70,7 +71,8 @@ def _problem(
     engine: Callable[[ModuleOp, Inputs], Run], module: ModuleOp, case: StatedCase, tolerance: float
 ) -> str | None:
     try:
-        arrays = engine(module, case.inputs).outputs
+        with interruptible():
+            arrays = engine(module, case.inputs).outputs
     except RunError as error:
         expected = case.error is not None and case.error in error.message
         return None if expected else f"the inputs are refused: {error}"

@@ -58,19 +58,26 @@ def seeded_inputs(inputs: Sequence[TensorInfo], seed: int) -> dict[str, Array]:
 
 
 @contextmanager
-def running(args: argparse.Namespace) -> Generator[None]:
-    """Around calls of a model: lets Ctrl-C stop native code, and explains seeded inputs."""
-    # Python's own handler would wait for the native code to return.
+def interruptible() -> Generator[None]:
+    """Lets Ctrl-C stop native code. Python's own handler would wait for it to return."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGINT, signal.SIG_DFL) if in_main_thread else None
     try:
         yield
+    finally:
+        if previous is not None:
+            signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def running(args: argparse.Namespace) -> Generator[None]:
+    """Around calls of a model: lets Ctrl-C stop them, and explains seeded inputs."""
+    try:
+        with interruptible():
+            yield
     except RunError as error:
         if args.inputs is not None:
             raise
         raise RunError(
             f"{error}\nThe inputs were seeded; --inputs or --shape can give others."
         ) from None
-    finally:
-        if previous is not None:
-            signal.signal(signal.SIGINT, previous)

@@ -1,5 +1,6 @@
 """Parses IR, giving each op its place in the file."""
 
+import codecs
 import os
 import re
 from bisect import bisect_right
@@ -57,8 +58,10 @@ def side_files(path: Path) -> list[Path]:
 
 def decode(content: bytes, name: str) -> str:
     """The text of a file, whatever its line ends and with or without a byte-order mark."""
+    # PowerShell's `>` writes UTF-16.
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n")
+        return re.sub("\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
     except UnicodeDecodeError as error:
         raise CompileError(f"{name} is not UTF-8 text: see byte {error.start}") from None
 

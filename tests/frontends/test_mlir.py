@@ -8,6 +8,7 @@ from xdsl.parser import Parser
 
 from rnnc.dialects.elements import to_array, to_attribute
 from rnnc.frontends.mlir import format_mlir, parse_mlir, read_mlir, side_files, write_mlir
+from rnnc.frontends.mlir.reader import decode
 from rnnc.registry import new_context
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe, named
@@ -71,6 +72,14 @@ def test_source_names_survive_and_gain_a_position(tmp_path):
     write_mlir(module, tmp_path / "m.mlir")
     (op,) = read_mlir(new_context(), tmp_path / "m.mlir").ops
     assert describe(op.location) == f"""{tmp_path}/m.mlir:2:3: node '/énc/"LSTM":0\\n'"""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"// a\rb\r", "// a\r\nb\r\n".encode("utf-16"), "\ufeff// a\nb\n".encode("utf-16-be")],
+)
+def test_other_line_ends_and_encodings_give_the_same_text(content):
+    assert decode(content, "name") == "// a\nb\n"
 
 
 def test_crlf_and_a_byte_order_mark_change_nothing(tmp_path):
