@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import numpy as np
 from onnx import AttributeProto, GraphProto, helper
 from xdsl.ir import Attribute
 
@@ -72,7 +73,8 @@ class Node:
         return list(self._get(name, AttributeProto.INTS, default))
 
     def number(self, name: str, default: float | None = None) -> float:
-        return self._get(name, AttributeProto.FLOAT, default)
+        """A default is a float32, as a given value is."""
+        return float(np.float32(self._get(name, AttributeProto.FLOAT, default)))
 
     def numbers(self, name: str, default: Sequence[float] | None = None) -> list[float]:
         return list(self._get(name, AttributeProto.FLOATS, default))

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import onnx.defs
 import pytest
 from onnx import TensorProto
 
@@ -223,6 +224,12 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
 def test_refused_node(op, inputs, options, words):
     with pytest.raises(rnnc.CompileError, match=words):
         rnnc.load(one_node(op, inputs, **options)[0])
+
+
+def test_default_of_a_float_attribute_is_a_float32():
+    model, feed = one_node("LeakyRelu", [np.float64([-1])])
+    default = onnx.defs.get_schema("LeakyRelu").attributes["alpha"].default_value.f
+    assert rnnc.interpret(model, feed)[0].item() == -default
 
 
 @engines
