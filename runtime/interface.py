@@ -85,7 +85,7 @@ class TensorInfo:
 
     def _to_array(self, value: Any) -> Array:
         try:
-            array = _from_torch(value) if hasattr(value, "detach") else np.asarray(value)
+            array = _from_torch(value) if hasattr(value, "resolve_neg") else np.asarray(value)
             # Python's numbers have no width, so they take ours unless their kind would be lost.
             kinds = {"b": "b", "i": "iu", "u": "iu"}.get(self.dtype.kind, "iuf")
             if _is_python_numbers(value) and (array.dtype.kind in kinds or array.size == 0):
@@ -97,10 +97,11 @@ class TensorInfo:
 
 
 def _from_torch(tensor: Any) -> Array:
-    """PyTorch hands NumPy neither a tensor that records gradients, nor one of bfloat16."""
+    """PyTorch hands NumPy no tensor that records gradients, is negated lazily, or is bfloat16."""
+    tensor = tensor.detach().resolve_neg()
     if str(tensor.dtype) == "torch.bfloat16":
-        return np.asarray(tensor.detach().float()).astype(ml_dtypes.bfloat16)
-    return np.asarray(tensor.detach())
+        return np.asarray(tensor.float()).astype(ml_dtypes.bfloat16)
+    return np.asarray(tensor)
 
 
 def _is_python_numbers(value: object) -> bool:

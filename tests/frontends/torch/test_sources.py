@@ -14,6 +14,7 @@ from torch.export import Dim
 
 import rnnc
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
+from tests.small_models import scaled_tanh
 
 pytestmark = pytest.mark.full
 X = normal(4, 2, 3)
@@ -189,3 +190,9 @@ def test_without_pytorch_the_error_says_how_to_get_it():
 def test_the_example(capsys):
     runpy.run_path(str(Path(__file__).parents[3] / "examples" / "from_pytorch.py"))
     assert float(capsys.readouterr().out.split()[-1]) < 1e-5
+
+
+def test_a_tensor_that_is_negated_lazily_is_an_input():
+    imaginary = torch.full((2, 3), 0.5j).conj().imag
+    (y,) = rnnc.compile(scaled_tanh())(imaginary)
+    np.testing.assert_allclose(y, np.full((2, 3), np.tanh(-1)), atol=1e-6)
