@@ -116,17 +116,6 @@ class AdvanceOp(IRDLOperation):
 
 
 @irdl_op_definition
-class PrefetchOp(IRDLOperation):
-    """A hint to bring the start of `source` into the second-level cache. It may lie anywhere."""
-
-    name = "buffer.prefetch"
-
-    source = operand_def(MemRefType)
-
-    assembly_format = "$source attr-dict `:` type($source)"
-
-
-@irdl_op_definition
 class ExitOp(IRDLOperation):
     """Return `status` from the enclosing function at once, from any depth of loops."""
 
@@ -161,4 +150,4 @@ class ForkOp(TensorOp):
         return []
 
 
-Buffer = Dialect("buffer", [AllocOp, ResizeOp, AdvanceOp, PrefetchOp, ExitOp, ForkOp])
+Buffer = Dialect("buffer", [AllocOp, ResizeOp, AdvanceOp, ExitOp, ForkOp])

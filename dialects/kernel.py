@@ -19,7 +19,6 @@ from typing import TypeVar
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
-    BoolAttr,
     IndexType,
     StringAttr,
     SymbolRefAttr,
@@ -153,8 +152,7 @@ class LaunchOp(TensorOp):
     lie along `vector_axis`, or without one along the last further axis of each term.
 
     The whole tiles of the first axis are visited backwards if `turn` is odd. Those of `split_axis`
-    are shared among `parts` threads. With `prefetch`, the loops that reduce ask for what the next
-    tile along `vector_axis` will read.
+    are shared among `parts` threads.
 
     (C1) `inputs` are the operands of `terms`, in order.
     (C2) `body` is as in `kernel.fused`, and yields an element for each output.
@@ -172,7 +170,6 @@ class LaunchOp(TensorOp):
     tile = opt_prop_def(Integers)
     lanes = opt_prop_def(Integer)
     vector_axis = opt_prop_def(Integer)
-    prefetch = prop_def(BoolAttr, default_value=BoolAttr.from_bool(False))
     turn = prop_def(SizesAttr, default_value=SizesAttr((0,)))
     split_axis = opt_prop_def(Integer)
     parts = prop_def(SizesAttr, default_value=SizesAttr((1,)))

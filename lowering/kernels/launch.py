@@ -72,7 +72,6 @@ class Tiling:
     tile: tuple[int, ...]
     lanes: int
     vector_axis: int | None
-    prefetch: bool = False
     turn: Size = 0
     split_axis: int | None = None
     parts: Size = 1
@@ -141,8 +140,8 @@ class Launch:
                 None if a is None else a.value.data for a in (op.vector_axis, op.split_axis)
             )
             turn, parts = (sizes.resolve(op, size).data[0] for size in (op.turn, op.parts))
-            tile, prefetch = tuple(op.tile.get_values()), bool(op.prefetch.value.data)
-            tiling = Tiling(tile, op.lanes.value.data, axis, prefetch, turn, split, parts)
+            tile = tuple(op.tile.get_values())
+            tiling = Tiling(tile, op.lanes.value.data, axis, turn, split, parts)
         outputs = tuple(accesses[value] for value in op.outputs)
         return Launch(tuple(map(Term, op.term_kinds, operands)), outputs, op.body, tiling)
 

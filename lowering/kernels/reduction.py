@@ -11,10 +11,10 @@ from typing import TypeAlias
 
 from xdsl.ir import Attribute
 
-from rnnc.dialects import buffer, kernel
+from rnnc.dialects import kernel
 from rnnc.dialects.elements import compute_type, element_type, stored_type
 from rnnc.dialects.prim.reductions import identity
-from rnnc.dialects.symbolic import Size, at_least
+from rnnc.dialects.symbolic import at_least
 from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.kernels.launch import Access, Launch, Tiling
@@ -51,13 +51,6 @@ class Reduction:
         self.lanes = None if self.axis is None or tiling.lanes == 1 else tiling.lanes
         self.unit = tiling.lanes if self.across else 1
 
-        self.next_tiles: dict[Access, Size] = {}
-        """How far ahead each operand that is prefetched has its next tile."""
-        if tiling.prefetch and (axis := tiling.vector_axis) is not None:
-            modes = {x: x.layout[axis] for x in self.operands if x.strides[axis] != 0}
-            width = tiling.tile[axis]
-            self.next_tiles = {x: m(width) for x, m in modes.items() if at_least(m.size, width + 1)}
-
         # With few sums, each is split over consecutive steps so that the FMAs overlap.
         self.splits = max(1, min(ENOUGH_ACCUMULATORS // len(self.slots), 4)) if self.reduced else 1
         while self.splits > 1 and at_least(4 * self.splits * self.unit - 1, self.reduced[-1]):
@@ -93,8 +86,6 @@ class Reduction:
     def _steps(self, spans: Sequence[Span], sums: Values) -> Values:
         e, sums = self.e, list(sums)
         tiles = {x: self.tiles[x].enter(spans) for x in self.operands}
-        for x, distance in self.next_tiles.items():
-            e.create(buffer.PrefetchOp, [e.advance(tiles[x].buffer, self.sizes(distance))])
 
         @cache
         def load(read: _Read, element: Attribute) -> Value:

@@ -58,12 +58,10 @@ class TileKernelsPass(ModulePass):
     """Give each `kernel.launch` that has none a register tile and a loop order for the target.
 
     The vector axis goes innermost if its weights fit in half the second-level cache. If not, each
-    panel of them meets a block of rows that does, and `prefetch` asks for the next meanwhile.
+    panel of them meets a block of rows that does.
     """
 
     name = "tile-kernels"
-
-    prefetch: bool = True
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target, constants = target_of(op), Globals(op)
@@ -84,8 +82,7 @@ class TileKernelsPass(ModulePass):
             weights = model.panel_bytes(rows) * model.shape[lanes]
             if weights <= cache_bytes:
                 return launch
-            tiling = replace(launch.tiling, prefetch=self.prefetch and weights > target.l2_bytes)
             block = cache_bytes // max(model.panel_bytes(lanes), 1)
-            return _in_blocks(replace(launch, tiling=tiling), tiling, block)
+            return _in_blocks(launch, launch.tiling, block)
 
         rewrite_launches(op, tiled)

@@ -69,12 +69,6 @@ def _advance(b: Instructions, op: buffer.AdvanceOp) -> SSAValue:
     return address if op.result.name_hint else _named_after(b[op.source], "address", address)
 
 
-@RULES.of(buffer.PrefetchOp)
-def _prefetch(b: Instructions, op: buffer.PrefetchOp) -> None:
-    for_reading, second_level, data = (b.integer(number, i32) for number in (0, 2, 1))
-    b.call_intrinsic("llvm.prefetch.p0", (b[op.source], for_reading, second_level, data), ())
-
-
 @RULES.of(memref.ViewOp)
 def _view(b: Instructions, op: memref.ViewOp) -> SSAValue:
     llvm_type(op.result.type)

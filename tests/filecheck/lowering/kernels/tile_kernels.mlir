@@ -45,7 +45,7 @@ func.func @along_the_reduction(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<
 
 // CHECK-LABEL: func.func @large_weights_go_outermost
 // CHECK:         layout.access %y, layout = (1024,60):(1,1024)
-// CHECK-NEXT:    vector_axis = 0, prefetch = true
+// CHECK-NEXT:    vector_axis = 0 {
 func.func @large_weights_go_outermost(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<?xf32>) {
   %lhs = layout.access %x, layout = (60,1024,512):(512,0,1) : !layout.access<f32>
   %rhs = layout.access %w, layout = (60,1024,512):(0,1,1024) : !layout.access<f32>
@@ -60,7 +60,7 @@ func.func @large_weights_go_outermost(%x: memref<?xf32>, %w: memref<?xf32>, %y: 
 // 60 rows of 512 floats fill half of the second-level cache.
 // CHECK-LABEL: func.func @rows_in_cache_blocks
 // CHECK:         layout.access %y, layout = (10,1024,60):(61440,1,1024)
-// CHECK-NEXT:    vector_axis = 1, prefetch = true
+// CHECK-NEXT:    vector_axis = 1 {
 func.func @rows_in_cache_blocks(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<?xf32>) {
   %lhs = layout.access %x, layout = (600,1024,512):(512,0,1) : !layout.access<f32>
   %rhs = layout.access %w, layout = (600,1024,512):(0,1,1024) : !layout.access<f32>
