@@ -52,7 +52,7 @@ def measure(name, peers, args, folder):
             raise rnnc.Error(f"rnnc differs from {title}: {difference}")
         calls[title] = contender.call
     least = least_seconds(path, shapes) if args.threads == 1 and not args.dynamic else None
-    return compile_seconds, best_times(calls, args.rounds), least
+    return compile_seconds, best_times(calls, args.rounds, args.threads), least
 
 
 def print_row(*cells):

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
             if (difference := disagreement(names, outputs, peer(), args.tolerance)) is not None:
                 raise Error(f"rnnc differs from ONNX Runtime: {difference}")
             calls["ONNX Runtime"] = peer
-        times = best_times(calls, args.rounds)
+        times = best_times(calls, args.rounds, args.threads)
 
     for name, seconds in times.items():
         print(f"{name:13}{format_time(seconds):>12}")

@@ -11,10 +11,14 @@ from rnnc.lowering.kernels.launch import Launch, Tiling, rewrite_launches
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.target import threads_of
 
+_HANDOVER = 16
+"""The operations that it costs to read an element that another core wrote."""
+
 
 def _operations(launch: Launch) -> Size:
+    """Those that sharing could save."""
     terms = sum(product(launch.reduced(term)) for term in launch.terms)
-    return product(launch.shape) * (terms + len(launch.body.block.ops))
+    return product(launch.shape) * (terms + len(launch.body.block.ops) - _HANDOVER)
 
 
 def _split_axis(launch: Launch, tiling: Tiling, threads: int) -> int | None:

@@ -1,0 +1,57 @@
+"""rnnc against itself: what dynamic axes, a second thread and the cache do to each row."""
+
+import os
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+
+import onnx
+
+import rnnc
+from benchmarks.__main__ import print_row
+from benchmarks.layers import LAYERS
+from rnnc.tools.timing import best_times
+from tests.models import MODELS, model_path, reference
+
+
+def ratios(path, inputs):
+    """Times relative to one thread with static shapes, and the cache's share of compiling."""
+    shapes = {name: array.shape for name, array in inputs.items()}
+    seconds = []
+    for _ in ("compile", "load"):
+        start = time.perf_counter()
+        static = rnnc.compile(path, shapes)
+        seconds.append(time.perf_counter() - start)
+    models = {"static": static, "dynamic": rnnc.compile(path), "two": rnnc.compile(path, shapes, 2)}
+    times = best_times({name: partial(model.run, None, inputs) for name, model in models.items()})
+    return (
+        times["dynamic"] / times["static"],
+        times["two"] / times["static"],
+        seconds[1] / seconds[0],
+    )
+
+
+def main():
+    print_row("Row", "Dynamic axes", "Two threads", "Loading from the cache")
+    print_row("---", "---:", "---:", "---:")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RNNC_CACHE_DIR"] = folder
+        layers = {
+            name: (Path(folder, f"{name}.onnx"), layer.inputs()) for name, layer in LAYERS.items()
+        }
+        for name, (path, _) in layers.items():
+            onnx.save(LAYERS[name].onnx_model(), path)
+        models = {name: (model_path(name), reference(name)[0]) for name in MODELS}
+        for title, group in (("layers", layers), ("models", models)):
+            rows = {name: ratios(*row) for name, row in group.items()}
+            rows[f"Geometric mean of the {title}"] = map(
+                geometric_mean, zip(*rows.values(), strict=True)
+            )
+            for name, cells in rows.items():
+                print_row(name, *(f"{cell:.2f}" for cell in cells))
+
+
+if __name__ == "__main__":
+    main()
