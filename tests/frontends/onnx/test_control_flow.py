@@ -203,8 +203,13 @@ def test_local_functions(engine):
 
 
 def test_locations_name_the_calls_and_the_node():
-    names = [source_name(op.location) for op in import_onnx(parse(FUNCTIONS)).walk()][2:-1]
-    assert names == ["outer/first/relu", "outer/Add#1", "Leaky#1/relu"]
+    ops = list(import_onnx(parse(FUNCTIONS)).walk())[2:-1]
+    # The size of the argument belongs to no node.
+    names = dict.fromkeys(source_name(op.location) for op in ops if op.name != "prim.dim")
+    assert list(names) == [
+        *("outer/first/relu", "outer/first/Clip#1", "outer/Add#1"),
+        *("Leaky#1/relu", "Leaky#1/Clip#1"),
+    ]
 
 
 def test_axes_that_are_inputs_are_asked_for():
