@@ -33,6 +33,7 @@ WORKSPACE_BYTES = "rnnc.workspace_bytes"
 FAILURES = "rnnc.failures"
 
 ENTRY_NAME = "main"
+WORKSPACE_ALIGNMENT = 64
 
 # Statuses. From `FIRST_FAILURE` on, each has a message in `FAILURES`.
 SUCCESS = 0

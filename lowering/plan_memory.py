@@ -20,6 +20,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects import buffer, entry, prim
 from rnnc.dialects.elements import dtype_of
+from rnnc.dialects.entry import WORKSPACE_ALIGNMENT
 from rnnc.dialects.layout.ops import AccessType
 from rnnc.dialects.shape_rules import SIZE_LIMIT, static_shape
 from rnnc.dialects.symbolic import product
@@ -29,11 +30,9 @@ from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import SLOT_BYTES, load_slot, store_slot
 
-_ALIGNMENT = 64
-
 
 def _aligned(size: int) -> int:
-    return -(-size // _ALIGNMENT) * _ALIGNMENT
+    return -(-size // WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT
 
 
 def _element(op: buffer.AllocOp | buffer.ResizeOp) -> Attribute:
@@ -101,8 +100,8 @@ def _reserve_function(name: str, top: int) -> func.FuncOp:
     offset, room = load_slot(e, slot).named("offset"), load_slot(e, slot + 1).named("room")
 
     def move(start: Value, size: Value) -> list[Value]:
-        with e.each(e.select(keep, room, 0), step=_ALIGNMENT, name="byte") as i:
-            e.store(e.load(workspace, offset + i, _ALIGNMENT), workspace, start + i)
+        with e.each(e.select(keep, room, 0), step=WORKSPACE_ALIGNMENT, name="byte") as i:
+            e.store(e.load(workspace, offset + i, WORKSPACE_ALIGNMENT), workspace, start + i)
         for place, value in ((slot, start), (slot + 1, size), (e.value(top), start + size)):
             store_slot(e, place, value)
         return [start]
@@ -113,7 +112,9 @@ def _reserve_function(name: str, top: int) -> func.FuncOp:
 
     def grow() -> list[Value]:
         # Doubling keeps the rooms that a growing buffer leaves behind smaller than itself.
-        size = (e.max(wanted, room * 2) + (_ALIGNMENT - 1) & -_ALIGNMENT).named("size")
+        size = (e.max(wanted, room * 2) + (WORKSPACE_ALIGNMENT - 1) & -WORKSPACE_ALIGNMENT).named(
+            "size"
+        )
         start = load_slot(e, top).named("top")
         fits = start + size <= load_slot(e, entry.Header.CAPACITY)
         return e.branch(fits, lambda: move(start, size), lambda: refuse(start + size))

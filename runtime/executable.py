@@ -14,12 +14,10 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects import entry
 from rnnc.dialects.elements import Array
-from rnnc.dialects.entry import Header, Signature
+from rnnc.dialects.entry import WORKSPACE_ALIGNMENT, Header, Signature
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import NativeFunction
 from rnnc.support.errors import CompileError, RunError
-
-_ALIGNMENT = 64
 
 
 @dataclass(frozen=True)
@@ -57,10 +55,10 @@ class _Workspace:
             # The system would promise more than it has, and kill the process on first use.
             if size > _physical_memory():
                 raise MemoryError
-            padded = np.empty(size + _ALIGNMENT, np.uint8)
+            padded = np.empty(size + WORKSPACE_ALIGNMENT, np.uint8)
         except MemoryError:
             raise RunError(f"cannot allocate a workspace of {size} bytes") from None
-        start = -padded.ctypes.data % _ALIGNMENT
+        start = -padded.ctypes.data % WORKSPACE_ALIGNMENT
         self.memory = padded[start : start + size]
         self.header = self.memory[: 8 * header_slots].data.cast("q")
         self.header[Header.CAPACITY] = size
@@ -68,7 +66,7 @@ class _Workspace:
 
 def _physical_memory() -> int:
     if sys.platform == "win32":
-        return sys.maxsize - _ALIGNMENT
+        return sys.maxsize - WORKSPACE_ALIGNMENT
     return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
