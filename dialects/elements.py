@@ -92,17 +92,25 @@ def as_tensor_type(type: Attribute) -> TensorType[Attribute] | None:
     return cast(TensorType[Attribute], type) if isinstance(type, TensorType) else None
 
 
+def is_tensor(value: SSAValue) -> bool:
+    return isinstance(value.type, TensorType)
+
+
 def element_type(value: SSAValue) -> Attribute:
     """The element type of a tensor, or the type of a scalar."""
     tensor = as_tensor_type(value.type)
     return value.type if tensor is None else tensor.element_type
 
 
-def declared_shape(value: SSAValue) -> tuple[int | None, ...]:
-    """The shape in a value's type, with `None` for `?`."""
-    tensor = as_tensor_type(value.type)
+def shape_of(type: Attribute) -> tuple[int | None, ...]:
+    """The sizes of a tensor type, with `None` for `?`. A scalar has none."""
+    tensor = as_tensor_type(type)
     sizes = () if tensor is None else tensor.get_shape()
     return tuple(None if size == DYNAMIC_INDEX else size for size in sizes)
+
+
+def declared_shape(value: SSAValue) -> tuple[int | None, ...]:
+    return shape_of(value.type)
 
 
 def to_attribute(array: Array) -> DenseIntOrFPElementsAttr:

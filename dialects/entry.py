@@ -13,16 +13,15 @@ from typing import cast
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import (
-    DYNAMIC_INDEX,
     ArrayAttr,
     FunctionType,
     IntegerAttr,
     ModuleOp,
     StringAttr,
-    TensorType,
 )
 from xdsl.ir import Attribute
 
+from rnnc.dialects.elements import as_tensor_type, shape_of
 from rnnc.support.errors import CompileError
 
 # Attributes of the module.
@@ -51,6 +50,11 @@ def entry_function(module: ModuleOp) -> func.FuncOp:
             f"expected a function @{ENTRY_NAME} or one public function, found {len(candidates)}"
         )
     return candidates[0]
+
+
+def is_bufferized(module: ModuleOp) -> bool:
+    """Whether the entry works on buffers, and no longer on tensors."""
+    return TENSOR_TYPES in module.attributes
 
 
 def strings(module: ModuleOp, key: str) -> list[str]:
@@ -102,11 +106,9 @@ def _ports(role: str, names: Sequence[str], types: Sequence[Attribute]) -> tuple
     ports: list[Port] = []
     for position, type in enumerate(types):
         name = names[position] if names else f"{role}{position}"
-        if not isinstance(type, TensorType):
+        if (tensor := as_tensor_type(type)) is None:
             raise CompileError(f"{role} {name!r} must be a tensor, found {type}")
-        tensor = cast(TensorType[Attribute], type)
-        shape = tuple(None if size == DYNAMIC_INDEX else size for size in tensor.get_shape())
-        ports.append(Port(name, tensor.element_type, shape))
+        ports.append(Port(name, tensor.element_type, shape_of(tensor)))
     return tuple(ports)
 
 

@@ -11,7 +11,7 @@ at run time: `bind` makes the operands for that.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +49,7 @@ from rnnc.dialects.size_syntax import as_templates
 from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
+from rnnc.support.regions import defined_by
 
 _MAX_ATOMS = 16
 _MAX_RANK = 32
@@ -166,7 +167,7 @@ class ShapeAnalysis(ShapeContext):
     def assume(self, block: Block, shapes: Sequence[Sequence[Size | None]]) -> None:
         for op in block.walk():
             self._requirements.pop(op, None)
-            for value in _defined_by(op):
+            for value in defined_by(op):
                 self._facts.pop(value, None)
         for argument, shape in zip(block.args, shapes, strict=True):
             # The block's op holds its operands to the static sizes of the arguments.
@@ -362,10 +363,3 @@ def _type(op: Operation, inferred: Inferred) -> Attribute:
 
 def _is_parameter(value: SSAValue) -> bool:
     return isinstance(value, BlockArgument) and isinstance(value.block.parent_op(), func.FuncOp)
-
-
-def _defined_by(op: Operation) -> Iterator[SSAValue]:
-    yield from op.results
-    for region in op.regions:
-        for block in region.blocks:
-            yield from block.args

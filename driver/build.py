@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Protocol
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.entry import TENSOR_TYPES, Signature
+from rnnc.dialects.entry import Signature, is_bufferized
 from rnnc.pass_pipeline import Observer, Pipeline
 from rnnc.progress import progress_bar
 from rnnc.runtime.executable import Executable
@@ -106,7 +106,7 @@ class Interpreted:
     """The back end that runs a tensor-level module in NumPy."""
 
     def __init__(self, module: ModuleOp):
-        if TENSOR_TYPES in module.attributes:
+        if is_bufferized(module):
             raise CompileError("the interpreter runs tensor-level IR, but this works on buffers")
         self._module = module
         self.interface = Interface.of(Signature.of(module))

@@ -1,17 +1,18 @@
 """Holds IR from outside to the limits that the ONNX importer holds a graph to."""
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from rnnc.dialects.entry import TENSOR_TYPES
-from rnnc.rewrites.functions import symbols_of
+from rnnc.dialects.entry import is_bufferized
 from rnnc.support.limits import check_nesting, check_node_count
+from rnnc.support.regions import blocks_of
+from rnnc.support.symbols import references, symbols_of
 
 
 def check_extent(module: ModuleOp) -> None:
     """Refuse tensor-level IR that would be too large or too deep once its calls are inlined."""
-    if TENSOR_TYPES in module.attributes:
+    if is_bufferized(module):
         return
     symbols = symbols_of(module)
     extents: dict[Operation, tuple[int, int]] = {}
@@ -21,7 +22,7 @@ def check_extent(module: ModuleOp) -> None:
         if owner not in extents:
             check_nesting(depth)
             count = levels = 0
-            for op in (op for region in owner.regions for b in region.blocks for op in b.ops):
+            for op in (op for block in blocks_of(owner) for op in block.ops):
                 count += 1
                 for body in [op] if op.regions else _callees(op, symbols):
                     inner_count, inner_levels = measure(body, depth + 1)
@@ -36,5 +37,4 @@ def check_extent(module: ModuleOp) -> None:
 
 
 def _callees(op: Operation, symbols: dict[str, Operation]) -> list[Operation]:
-    names = (x.root_reference.data for x in op.properties.values() if isinstance(x, SymbolRefAttr))
-    return [callee for name in names if isinstance(callee := symbols.get(name), func.FuncOp)]
+    return [x for x in map(symbols.get, references(op)) if isinstance(x, func.FuncOp)]

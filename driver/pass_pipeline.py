@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -15,6 +14,7 @@ from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 from rnnc.discovery import own_passes
 from rnnc.registry import PassFactories, all_passes, new_context
 from rnnc.support.errors import CompileError, Error
+from rnnc.support.names import suggestion
 
 Observer = Callable[[ModulePass, ModuleOp], None]
 """Called with each pass once it has run, and the module that it left."""
@@ -92,7 +92,7 @@ class Pipeline:
         chosen = [place for n, place in enumerate(places, 1) if run in ("", str(n))]
         if not chosen:
             names = [step.name for step in self.passes]
-            raise CompileError(f"the pipeline has no pass {name!r}{_hint(name, names)}")
+            raise CompileError(f"the pipeline has no pass {name!r}{suggestion(name, names)}")
         groups = (edit(step) if i in chosen else (step,) for i, step in enumerate(self.passes))
         return Pipeline(tuple(step for group in groups for step in group))
 
@@ -142,12 +142,8 @@ def _instantiate(spec: ArgSpec, available: PassFactories) -> Iterator[ModulePass
         except ValueError as error:
             raise CompileError(f"{spec.name}: {error}") from None
     else:
-        hint = _hint(spec.name, [*available, *NAMED_PIPELINES])
+        hint = suggestion(spec.name, [*available, *NAMED_PIPELINES])
         raise CompileError(f"unknown pass {spec.name!r}{hint}")
-
-
-def _hint(name: str, names: Sequence[str]) -> str:
-    return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, names, n=1))
 
 
 def apply_pass(step: ModulePass, context: Context, module: ModuleOp) -> None:

@@ -19,7 +19,7 @@ from xdsl.dialects.builtin import FunctionType, ModuleOp
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects.elements import Array, element_type, tensor_type
-from rnnc.dialects.entry import TENSOR_TYPES, Signature, entry_function
+from rnnc.dialects.entry import Signature, entry_function, is_bufferized
 from rnnc.dialects.prim import CastOp
 from rnnc.dialects.verification import verify_module
 from rnnc.extent import check_extent
@@ -164,7 +164,7 @@ class _Ir(Source):
         if case.shapes:
             inputs = self.interface().with_input_shapes(case.shapes).inputs
             # Once a function works on buffers its sizes are set, and only the caller checks these.
-            if TENSOR_TYPES not in module.attributes:
+            if not is_bufferized(module):
                 _refine_arguments(module, inputs)
         return module
 

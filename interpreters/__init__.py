@@ -1,12 +1,9 @@
 """What each tensor-level op means, in NumPy."""
 
-import importlib
-import pkgutil
-
 from rnnc.interpreters.interpreter import Interpreter, meaning, run_module
+from rnnc.support.registration import import_submodules
 
 __all__ = ["Interpreter", "meaning", "run_module"]
 
 # Each module registers the meanings of one dialect.
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+import_submodules(__name__)

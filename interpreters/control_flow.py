@@ -16,6 +16,7 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import Size
 from rnnc.interpreters.interpreter import Interpreter, meaning
 from rnnc.support.errors import CompileError
+from rnnc.support.regions import read_by
 
 Results = Sequence[ArrayLike]
 
@@ -25,9 +26,8 @@ class _WithoutSteps(ShapeAnalysis):
 
     def __init__(self, run: Interpreter, loop: Operation):
         super().__init__()
-        for value in {value for op in loop.walk() for value in op.operands}:
-            if not loop.is_ancestor(value.owner):
-                self.know(value, run.fact(value))
+        for value in read_by(loop):
+            self.know(value, run.fact(value))
 
     def require(self, margins: Size | Sequence[Size], message: str, *details: Size) -> None:
         """What does not run cannot fail."""

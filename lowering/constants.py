@@ -14,13 +14,8 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import SSAValue
 
 from rnnc.dialects.elements import Array, stored_type, to_array
-from rnnc.support.names import UniqueNames, identifier
-
-
-def symbol_names(module: ModuleOp) -> UniqueNames:
-    """Hands out names that no function or global of `module` has."""
-    names = (op.get_attr_or_prop("sym_name") for op in module.ops)
-    return UniqueNames(*(name.data for name in names if isinstance(name, StringAttr)))
+from rnnc.support.names import identifier
+from rnnc.support.symbols import symbol_names
 
 
 class Globals:

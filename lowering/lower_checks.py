@@ -32,7 +32,7 @@ class LowerChecksPass(ModulePass):
     name = "lower-checks"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if entry.TENSOR_TYPES not in op.attributes:
+        if not entry.is_bufferized(op):
             return
         messages = entry.strings(op, entry.FAILURES)
         statuses = {message: status for status, message in enumerate(messages, entry.FIRST_FAILURE)}

@@ -24,11 +24,12 @@ from rnnc.dialects.entry import WORKSPACE_ALIGNMENT
 from rnnc.dialects.layout.ops import AccessType
 from rnnc.dialects.shape_rules import SIZE_LIMIT, static_shape
 from rnnc.dialects.symbolic import product
-from rnnc.lowering.constants import symbol_names
 from rnnc.lowering.emitter import INDEX, Emitter, Value, buffer_type
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import SLOT_BYTES, load_slot, store_slot
+from rnnc.support.regions import blocks_of
+from rnnc.support.symbols import symbol_names
 
 
 def _aligned(size: int) -> int:
@@ -46,7 +47,7 @@ def _lifetimes(function: func.FuncOp) -> dict[buffer.AllocOp, tuple[int, float]]
 
     def number(op: Operation) -> None:
         starts[op] = len(starts)
-        for block in (block for region in op.regions for block in region.blocks):
+        for block in blocks_of(op):
             for inner in block.ops:
                 number(inner)
         ends[op] = len(starts) - 1
@@ -144,7 +145,7 @@ class PlanMemoryPass(ModulePass):
     name = "plan-memory"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if entry.WORKSPACE_BYTES in op.attributes or entry.TENSOR_TYPES not in op.attributes:
+        if entry.WORKSPACE_BYTES in op.attributes or not entry.is_bufferized(op):
             return
         function = entry.entry_function(op)
         lifetimes = _lifetimes(function)

@@ -10,6 +10,7 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.lowering.emitter import Emitter
 from rnnc.lowering.sizes import Sizes
+from rnnc.support.regions import blocks_of
 
 _Op = TypeVar("_Op", bound=Operation)
 
@@ -28,9 +29,8 @@ def visit(module: ModuleOp, kind: type[_Op]) -> Iterator[tuple[_Op, Sizes]]:
                     sizes.e.location = op.location
                     yield op, sizes
                     continue
-                for region in op.regions:
-                    for inner in region.blocks:
-                        yield from walk(inner, sizes)
+                for inner in blocks_of(op):
+                    yield from walk(inner, sizes)
 
     for function in list(module.ops):
         if isinstance(function, func.FuncOp) and function.body.blocks:

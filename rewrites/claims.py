@@ -12,8 +12,6 @@ An installed package may instead name a `Kernel`, or a list of them, in the entr
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,6 +20,7 @@ from typing import TYPE_CHECKING, cast
 
 from rnnc.rewrites import kernels
 from rnnc.support.errors import CompileError
+from rnnc.support.registration import import_submodules
 
 if TYPE_CHECKING:
     from rnnc.dialects import composite
@@ -79,7 +78,7 @@ def unregister_kernel(kernel: Kernel) -> None:
 
 def registered_kernels() -> list[Kernel]:
     """In the order in which they are tried: other packages' before ours, the latest first."""
-    _load_own_kernels()
+    import_submodules(kernels.__name__)
     _load_installed_kernels()
     return sorted(_REGISTERED, key=lambda kernel: kernel.is_foreign)[::-1]
 
@@ -88,12 +87,6 @@ def has_foreign_kernels() -> bool:
     """Whether compiled code may depend on more than rnnc's own source."""
     _load_installed_kernels()
     return any(kernel.is_foreign for kernel in _REGISTERED)
-
-
-@cache
-def _load_own_kernels() -> None:
-    for module in pkgutil.iter_modules(kernels.__path__):
-        importlib.import_module(f"{kernels.__name__}.{module.name}")
 
 
 @cache

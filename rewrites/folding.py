@@ -18,7 +18,7 @@ from xdsl.traits import is_side_effect_free
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, as_tensor_type, dtype_of
+from rnnc.dialects.elements import Array, dtype_of, is_tensor
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
@@ -42,7 +42,7 @@ def fold(op: TensorOp, b: Builder) -> list[Tensor] | None:
     """Tensors to replace the results of `op` by; or None, and nothing is built."""
     if isinstance(op, prim.ConstantOp | prim.CastOp) or op.regions or not op.results:
         return None
-    if as_tensor_type(op.results[0].type) is None or b.shapes.requirements(op):
+    if not is_tensor(op.results[0]) or b.shapes.requirements(op):
         return None
     if b.shapes.has_own_size(op):
         return None

@@ -15,10 +15,10 @@ from rnnc.dialects import composite
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.decompose.registry import Decomposition, decomposition_of
-from rnnc.rewrites.functions import symbols_of
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.errors import CompileError
-from rnnc.support.names import UniqueNames, identifier
+from rnnc.support.names import identifier
+from rnnc.support.symbols import symbol_names
 
 _Field = TypeVar("_Field")
 
@@ -41,12 +41,12 @@ class FormCompositesPass(ModulePass):
 class _Former:
     def __init__(self, module: ModuleOp):
         self.module = module
-        self.symbols = UniqueNames(*symbols_of(module))
+        self.symbols = symbol_names(module)
         self.shared: dict[Hashable, str] = {}
 
     def form(self, root: Operation, names: Sequence[str] = ()) -> None:
         for op in list(root.walk()):
-            meaning = decomposition_of(op)
+            meaning = decomposition_of(type(op))
             if isinstance(op, TensorOp) and meaning and (not names or meaning.name in names):
                 Rewriter.replace_op(op, self._call(op, meaning))
 

@@ -13,11 +13,7 @@ from rnnc.dialects.entry import ENTRY_NAME
 from rnnc.rewrites.patterns import is_tensor_level
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import inherit_location
-
-
-def symbols_of(module: ModuleOp) -> dict[str, Operation]:
-    names = ((op.get_attr_or_prop("sym_name"), op) for op in module.ops)
-    return {name.data: op for name, op in names if isinstance(name, StringAttr)}
+from rnnc.support.symbols import references_inside, symbols_of
 
 
 def in_use(module: ModuleOp) -> Iterator[Operation]:
@@ -31,7 +27,7 @@ def in_use(module: ModuleOp) -> Iterator[Operation]:
     for op in needed:
         yield op
         if unused:
-            needed += [unused.pop(name) for name in _references(op) if name in unused]
+            needed += [unused.pop(name) for name in references_inside(op) if name in unused]
     for op in unused.values():
         Rewriter.erase_op(op)
 
@@ -43,13 +39,6 @@ def _is_removable(op: Operation) -> bool:
         and op.sym_name.data != ENTRY_NAME
         and is_tensor_level(op)
     )
-
-
-def _references(root: Operation) -> Iterator[str]:
-    for op in root.walk():
-        for attribute in (*op.properties.values(), *op.attributes.values()):
-            if isinstance(attribute, SymbolRefAttr):
-                yield attribute.root_reference.data
 
 
 def inline_functions(module: ModuleOp, chosen: Callable[[Operation], SymbolRefAttr | None]) -> None:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from xdsl.context import Context
 from xdsl.dialects import func, scf
-from xdsl.dialects.builtin import MemRefType, ModuleOp, SymbolRefAttr
+from xdsl.dialects.builtin import MemRefType, ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -20,7 +20,7 @@ from xdsl.traits import IsTerminator
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
-from rnnc.dialects.elements import as_tensor_type, declared_shape, tensor_type
+from rnnc.dialects.elements import as_tensor_type, declared_shape, is_tensor, tensor_type
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import at_least, differ, symbols_in
@@ -28,6 +28,8 @@ from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.folding import FoldingBuilder
 from rnnc.rewrites.insert_checks import insert_checks
 from rnnc.rewrites.patterns import erase_dead_ops, is_tensor_level
+from rnnc.support.regions import read_by
+from rnnc.support.symbols import references, references_inside
 
 _Branch: TypeAlias = tuple[Block, Tensors]
 
@@ -43,14 +45,10 @@ class InferShapesPass(ModulePass):
     name = "infer-shapes"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        called = {name for inner in op.walk() for name in _references(inner)}
+        called = set(references_inside(op))
         for function in op.ops:
             if isinstance(function, func.FuncOp) and is_tensor_level(function):
                 _rebuild(function, keep_signature=function.sym_name.data in called)
-
-
-def _references(op: Operation) -> list[str]:
-    return [a.root_reference.data for a in op.properties.values() if isinstance(a, SymbolRefAttr)]
 
 
 def _rebuild(function: func.FuncOp, keep_signature: bool) -> None:
@@ -109,7 +107,7 @@ class _Rebuilder:
 
     def _refined(self, op: Operation, tensor: Tensor, like: SSAValue) -> Tensor:
         """`tensor`, with every static size that the analysis or the type of `like` has."""
-        if as_tensor_type(like.type) is None:
+        if not is_tensor(like):
             return tensor
         shape = list(tensor.shape)
         for axis, static in enumerate(declared_shape(like)):
@@ -134,7 +132,7 @@ class _Rebuilder:
                 return self._if(op)
             case _ if any(isinstance(type, MemRefType) for type in op.result_types):
                 return self._kept(op)
-            case TensorOp() if not op.regions and not _references(op):
+            case TensorOp() if not op.regions and not references(op):
                 return self._with_rule(op)
             case TensorOp():
                 return self._retyped(op)
@@ -175,14 +173,10 @@ class _Rebuilder:
     def _clone(self, op: Operation, kept_types: bool) -> Operation:
         """What has no shape rule, or is not rebuilt, must see values under their old types."""
         operands: dict[SSAValue, SSAValue] = {}
-        for inner in op.walk():
-            for value in inner.operands:
-                if value not in operands and not op.is_ancestor(value.owner):
-                    tensor = self._tensors[value]
-                    needs_cast = kept_types or inner is not op
-                    operands[value] = (
-                        self.b.cast(tensor, value.type) if needs_cast else tensor
-                    ).value
+        for value in dict.fromkeys(read_by(op)):
+            tensor = self._tensors[value]
+            needs_cast = kept_types or value not in op.operands
+            operands[value] = (self.b.cast(tensor, value.type) if needs_cast else tensor).value
         return self.b.insert(op.clone(operands))
 
     def _check(self, op: prim.CheckOp) -> None:

@@ -10,6 +10,7 @@ from xdsl.passes import ModulePass
 
 from rnnc.rewrites.functions import inline_functions
 from rnnc.rewrites.patterns import is_tensor_level
+from rnnc.support.regions import function_around
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,5 @@ class InlineCallsPass(ModulePass):
 def _callee(op: Operation) -> SymbolRefAttr | None:
     if not isinstance(op, func.CallOp):
         return None
-    caller = op.parent_op()
-    while caller is not None and not isinstance(caller, func.FuncOp):
-        caller = caller.parent_op()
+    caller = function_around(op)
     return op.callee if caller is not None and is_tensor_level(caller) else None

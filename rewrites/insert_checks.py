@@ -18,6 +18,7 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import Requirement, unless_empty
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.known_margins import KnownMargins
+from rnnc.support.regions import blocks_of
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,8 @@ class InsertChecksPass(ModulePass):
 
 def insert_checks(root: Operation, shapes: ShapeAnalysis) -> None:
     """After this, any op inside `root` may be removed without losing a refusal of sizes."""
-    for region in root.regions:
-        for block in region.blocks:
-            _Scope(shapes).visit(block)
+    for block in blocks_of(root):
+        _Scope(shapes).visit(block)
 
 
 @dataclass
@@ -69,7 +69,7 @@ class _Scope:
             else:
                 self._check(named, op, op.location)
         scan = (op, self) if isinstance(op, prim.ScanOp) else None
-        for block in (block for region in op.regions for block in region.blocks):
+        for block in blocks_of(op):
             inner = _Scope(self.shapes, self.known.copy(), scan)
             inner.visit(block)
             for requirement in on_body:

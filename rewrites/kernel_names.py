@@ -7,10 +7,10 @@ from functools import cache
 
 from xdsl.ir import Operation
 
-from rnnc.dialects import nn, prim, rnn
+from rnnc.dialects import prim
 from rnnc.dialects.prim.views import ViewOp
 from rnnc.rewrites.claims import registered_kernels
-from rnnc.rewrites.decompose.registry import decomposition_of
+from rnnc.rewrites.decompose.registry import composite_names
 
 # Views become layouts, constants data, and the others index arithmetic.
 _FREE = (ViewOp, prim.ConstantOp, prim.DimOp, prim.ItemOp, prim.CheckOp, prim.YieldOp)
@@ -32,9 +32,7 @@ def free_primitives() -> set[str]:
 
 
 def composite_kernels() -> set[str]:
-    stand_ins = (kind.create() for dialect in (rnn.Rnn, nn.NN) for kind in dialect.operations)
-    names = {meaning.name for op in stand_ins if (meaning := decomposition_of(op)) is not None}
-    return names | claimed_composites()
+    return composite_names() | claimed_composites()
 
 
 def claimed_composites() -> set[str]:

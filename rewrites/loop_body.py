@@ -1,6 +1,6 @@
 """Reading and copying the body of a loop, for rules that build a new loop from an old one."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.traits import is_side_effect_free
@@ -8,6 +8,7 @@ from xdsl.traits import is_side_effect_free
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.symbolic import Size
+from rnnc.support.regions import read_by
 
 
 class LoopBody:
@@ -29,7 +30,7 @@ class LoopBody:
         """`sources`, and every value of the body that is computed from one."""
         found = set(sources)
         for op in self.ops:
-            if not found.isdisjoint(_values_read(op)):
+            if not found.isdisjoint(read_by(op)):
                 found.update(op.results)
         return found
 
@@ -42,7 +43,7 @@ class LoopBody:
         for op in reversed(self.ops):
             if any(r in live and r not in given for r in op.results) or not is_side_effect_free(op):
                 needed.append(op)
-                live.update(_values_read(op))
+                live.update(read_by(op))
         return needed[::-1]
 
     def copy(
@@ -70,7 +71,7 @@ class LoopBody:
     ) -> tuple[Tensors, Tensors]:
         """A scan of this body that takes the keys of `inputs` from rows, and stacks `outputs`."""
         wanted = (*self.next_states, *outputs)
-        read = {*wanted, *(v for op in self.needed_for(wanted, inputs) for v in _values_read(op))}
+        read = {*wanted, *(v for op in self.needed_for(wanted, inputs) for v in read_by(op))}
         inputs = {value: x for value, x in inputs.items() if value in read}
 
         def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
@@ -92,8 +93,3 @@ def insert_copy(b: Builder, op: Operation, copies: dict[SSAValue, SSAValue]) -> 
     clone = b.insert(op.clone(copies))
     clone.location = op.location
     return clone
-
-
-def _values_read(op: Operation) -> Iterator[SSAValue]:
-    for inner in op.walk():
-        yield from inner.operands

@@ -11,6 +11,8 @@ from xdsl.rewriter import Rewriter
 from xdsl.traits import IsolatedFromAbove, IsTerminator, is_side_effect_free
 from xdsl.transforms.common_subexpression_elimination import OperationInfo
 
+from rnnc.support.regions import blocks_of, read_by
+
 _Known: TypeAlias = ChainMap[tuple[OperationInfo, tuple[SSAValue, ...]], Operation]
 
 
@@ -21,8 +23,7 @@ def merge_equal_ops(root: Operation) -> bool:
 
 def _merge_inside(op: Operation, known: _Known) -> bool:
     outer: _Known = ChainMap() if op.regions and op.has_trait(IsolatedFromAbove) else known
-    blocks = (block for region in op.regions for block in region.blocks)
-    return sum(_merge_block(block, outer.new_child()) for block in blocks) > 0
+    return sum(_merge_block(block, outer.new_child()) for block in blocks_of(op)) > 0
 
 
 def _merge_block(block: Block, known: _Known) -> bool:
@@ -31,16 +32,10 @@ def _merge_block(block: Block, known: _Known) -> bool:
         merged |= _merge_inside(op, known)
         if op.has_trait(IsTerminator) or not is_side_effect_free(op):
             continue
-        first = known.setdefault((OperationInfo(op), _captured(op)), op)
+        first = known.setdefault((OperationInfo(op), tuple(read_by(op))), op)
         if first is not op:
             for old, new in zip(op.results, first.results, strict=True):
                 old.replace_all_uses_with(new)
             Rewriter.erase_op(op)
             merged = True
     return merged
-
-
-def _captured(op: Operation) -> tuple[SSAValue, ...]:
-    """The values from outside that the regions of `op` read."""
-    operands = (x for region in op.regions for inner in region.walk() for x in inner.operands)
-    return tuple(value for value in operands if not op.is_ancestor(value.owner))

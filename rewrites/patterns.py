@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar, get_type_hints
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import MemRefType, ModuleOp
@@ -33,6 +33,8 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.firings import Firings
 from rnnc.support.errors import Error
 from rnnc.support.locations import inherit_location
+from rnnc.support.regions import blocks_of
+from rnnc.support.registration import first_annotation
 
 Replacement: TypeAlias = Tensor | Sequence[Tensor | None] | None
 """A tensor for each result of an op, or None for a result that is not used."""
@@ -50,7 +52,7 @@ class Rule(Generic[_Op]):
 
 def rule(function: Callable[[_Op, Builder], Replacement]) -> Rule[_Op]:
     """A rule for the ops that the annotation of the function's first parameter names."""
-    return Rule(next(iter(get_type_hints(function).values())), function)
+    return Rule(first_annotation(function), function)
 
 
 def _name(pattern: Rule[Any] | RewritePattern) -> str:
@@ -142,7 +144,7 @@ def apply_patterns(
 
 def erase_dead_ops(root: Operation) -> None:
     """Erase the ops inside `root` that have no effect, and whose results nothing needs."""
-    for block in (block for region in root.regions for block in region.blocks):
+    for block in blocks_of(root):
         for op in reversed(block.ops):
             if is_trivially_dead(op):
                 Rewriter.erase_op(op)

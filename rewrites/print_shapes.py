@@ -9,10 +9,11 @@ from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 from xdsl.printer import Printer
 
-from rnnc.dialects.elements import as_tensor_type
+from rnnc.dialects.elements import is_tensor
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.size_syntax import format_sizes
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.regions import blocks_of
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def _print_function(function: func.FuncOp) -> None:
     shapes, printer = ShapeAnalysis(), Printer()
 
     def print_value(value: SSAValue) -> None:
-        if as_tensor_type(value.type) is None:
+        if not is_tensor(value):
             return
         fact = shapes.fact(value)
         printer.print_string("// ")
@@ -55,6 +56,6 @@ def _print_function(function: func.FuncOp) -> None:
         for requirement in shapes.requirements(op) if isinstance(op, TensorOp) else ():
             conditions = ", ".join(f"{margin} >= 0" for margin in requirement.margins)
             printer.print_string(f"//   {op.name} needs {conditions}\n")
-        for block in (block for region in op.regions for block in region.blocks):
+        for block in blocks_of(op):
             for argument in block.args:
                 print_value(argument)

@@ -1,6 +1,8 @@
-"""Identifiers made from users' text, which may hold any character."""
+"""Names from users' text, which may hold any character or a slip of the hand."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 _MAX_LENGTH = 48
 
@@ -11,6 +13,11 @@ def identifier(text: str, fallback: str = "v") -> str:
     # xDSL drops a trailing `_<digits>` from name hints, which would merge `lstm_1` and `lstm_2`.
     name = re.sub(r"_+(\d)", r"\1", name)
     return name if name[:1].isalpha() else fallback + name
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown `name`; empty if no known one is like it."""
+    return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, known, n=1))
 
 
 class UniqueNames:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,6 +11,7 @@ from pathlib import Path
 from llvmlite import binding
 
 from rnnc.support.errors import CompileError
+from rnnc.support.names import suggestion
 
 HOST = "host"
 """The name of this machine's CPU."""
@@ -160,9 +160,8 @@ _BASELINES = {"x86_64": "x86-64", "aarch64": "generic", "thumbv7em": "cortex-m4"
 def _known_cpu(cpu: str) -> Target:
     if cpu in CPUS:
         return CPUS[cpu]
-    nearest = difflib.get_close_matches(cpu, CPUS, n=1)
-    advice = f"did you mean {nearest[0]!r}?" if nearest else f"expected one of {', '.join(CPUS)}"
-    raise CompileError(f"unknown CPU {cpu!r}: {advice}")
+    advice = suggestion(cpu, CPUS) or f": expected one of {', '.join(CPUS)}"
+    raise CompileError(f"unknown CPU {cpu!r}{advice}")
 
 
 @cache

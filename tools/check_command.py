@@ -6,7 +6,7 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.entry import Signature
+from rnnc.dialects.entry import Signature, is_bufferized
 from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import decode, parse_mlir
 from rnnc.pass_pipeline import Pipeline
@@ -16,7 +16,7 @@ from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_bytes
 from rnnc.tools import observers, pipeline_arguments
 from rnnc.tools.comparison import add_tolerance, disagreement
-from rnnc.tools.execution import Inputs, Run, compiled, execute, is_on_tensors
+from rnnc.tools.execution import Inputs, Run, compiled, execute
 from rnnc.tools.input_arguments import interruptible
 from rnnc.tools.opt import split_parts
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
@@ -58,10 +58,10 @@ def _check_part(args: argparse.Namespace, text: str, passes: Pipeline) -> int:
             if (problem := _problem(engine, module, case, args.tolerance)) is not None:
                 raise Error(f"{when}, {problem}", case.location)
 
-    if is_on_tensors(module):
+    if not is_bufferized(module):
         check(execute, "in the interpreter")
     passes.run(module, observers.from_arguments(args, module, verify=True))
-    if is_on_tensors(module):
+    if not is_bufferized(module):
         check(execute, "in the interpreter after the passes")
     check(compiled, "in compiled code")
     return len(cases)

@@ -1,7 +1,6 @@
 """Makes intermediates into outputs, which the interpreter and compiled code then both give."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from xdsl.dialects import func, scf
 from xdsl.dialects.builtin import ModuleOp
@@ -10,13 +9,18 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.builder import Builder
-from rnnc.dialects.elements import as_tensor_type, declared_shape, element_type, tensor_type
-from rnnc.dialects.entry import OUTPUT_NAMES, Signature, entry_function, set_strings
+from rnnc.dialects.elements import (
+    declared_shape,
+    element_type,
+    is_tensor,
+    tensor_type,
+)
+from rnnc.dialects.entry import OUTPUT_NAMES, Signature, entry_function, is_bufferized, set_strings
 from rnnc.pass_pipeline import Pipeline
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
-from rnnc.support.names import UniqueNames, identifier
-from rnnc.tools.execution import is_on_tensors
+from rnnc.support.names import UniqueNames, identifier, suggestion
+from rnnc.support.regions import defined_by
 
 
 def expose(module: ModuleOp, names: Sequence[str], passes: Pipeline) -> Pipeline:
@@ -24,11 +28,11 @@ def expose(module: ModuleOp, names: Sequence[str], passes: Pipeline) -> Pipeline
 
     A name may appear only once some passes have run, as the gates of an LSTM do.
     """
-    if not is_on_tensors(module):
+    if is_bufferized(module):
         raise CompileError("--dump needs tensor-level IR, but this works on buffers")
     missing, steps = list(dict.fromkeys(names)), iter(passes)
     known: set[str] = set()
-    while is_on_tensors(module):
+    while not is_bufferized(module):
         values = _values_by_name(entry_function(module))
         known.update(values)
         for name in list(missing):
@@ -44,8 +48,7 @@ def expose(module: ModuleOp, names: Sequence[str], passes: Pipeline) -> Pipeline
         if (step := next(steps, None)) is None:
             break
         Pipeline.of(step).run(module)
-    hint = "".join(f"; did you mean {near!r}?" for near in get_close_matches(missing[0], known, 1))
-    raise CompileError(f"no value or node is called {missing[0]!r}{hint}")
+    raise CompileError(f"no value or node is called {missing[0]!r}{suggestion(missing[0], known)}")
 
 
 def _values_by_name(function: func.FuncOp) -> dict[str, list[SSAValue]]:
@@ -55,15 +58,13 @@ def _values_by_name(function: func.FuncOp) -> dict[str, list[SSAValue]]:
     for op in function.walk():
         if isinstance(op.parent_op(), kernel.FusedOp):
             continue
-        regions = () if isinstance(op, kernel.FusedOp) else op.regions
-        arguments = [x for region in regions for block in region.blocks for x in block.args]
-        for value in (*op.results, *arguments):
-            if as_tensor_type(value.type) is not None and value.name_hint is not None:
+        for value in op.results if isinstance(op, kernel.FusedOp) else defined_by(op):
+            if is_tensor(value) and value.name_hint is not None:
                 named.setdefault(value.name_hint, []).append(value)
         if (node := source_name(op.location)) is not None:
             for value in op.results:
                 users = {source_name(use.operation.location) for use in value.uses}
-                if as_tensor_type(value.type) is not None and users - {node}:
+                if is_tensor(value) and users - {node}:
                     of_nodes.setdefault(node, []).append(value)
     return of_nodes | named
 

@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.entry import TENSOR_TYPES, Signature, entry_function
+from rnnc.dialects.entry import Signature, entry_function, is_bufferized
 from rnnc.interpreters import Interpreter
 from rnnc.pass_pipeline import Pipeline, apply_pass
 from rnnc.registry import new_context
@@ -49,10 +49,6 @@ class _Recorder(Interpreter):
             self.values.setdefault(value, self[value])
 
 
-def is_on_tensors(module: ModuleOp) -> bool:
-    return TENSOR_TYPES not in module.attributes
-
-
 def interpreted(module: ModuleOp, inputs: Inputs) -> Run:
     function, recorder = entry_function(module), _Recorder()
     interface = Interface.of(Signature.of(module))
@@ -74,7 +70,7 @@ def compiled(module: ModuleOp, inputs: Inputs) -> Run:
 
 def execute(module: ModuleOp, inputs: Inputs) -> Run:
     """In the interpreter if it can, and otherwise as compiled code."""
-    if is_on_tensors(module):
+    if not is_bufferized(module):
         # The interpreter refuses with a `CompileError` an op that has no meaning in NumPy.
         with suppress(CompileError):
             return interpreted(module, inputs)

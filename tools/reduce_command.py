@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rnnc.dialects.entry import Signature
+from rnnc.dialects.entry import Signature, is_bufferized
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.model import Model
 from rnnc.sources import Source
 from rnnc.support.errors import Error, RunError
 from rnnc.tools import input_arguments, model_arguments, pipeline_arguments
 from rnnc.tools.comparison import add_tolerance, within
-from rnnc.tools.execution import execute, is_on_tensors
+from rnnc.tools.execution import execute
 from rnnc.tools.reduce import reduce, reduce_failure, write_command_test, write_pass_test
 from rnnc.tools.trial import PATIENCE, Example, Trial
 
@@ -75,7 +75,7 @@ def _example(args: argparse.Namespace) -> Example:
     declared = source.interface().with_input_shapes(shapes)
     inputs = input_arguments.from_arguments(args, declared.inputs)
     module = model_arguments.load_for(source, shapes, inputs)
-    if not is_on_tensors(module):
+    if is_bufferized(module):
         raise Error("only tensor-level IR can be reduced, but this works on buffers")
     # A model that returns its inputs checks their names and types, and puts them in order.
     return Example(module, Model(Interface.of(Signature.of(module)), list).run(None, inputs))

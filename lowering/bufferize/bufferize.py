@@ -98,7 +98,7 @@ class BufferizePass(ModulePass):
     name = "bufferize"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if entry.TENSOR_TYPES in op.attributes:
+        if entry.is_bufferized(op):
             return
         function = entry.entry_function(op)
         bufferized = _bufferize(function, op)

@@ -13,7 +13,6 @@ from xdsl.passes import ModulePass
 from rnnc.dialects import buffer, kernel, prim
 from rnnc.dialects.layout import LayoutError
 from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
-from rnnc.lowering.constants import symbol_names
 from rnnc.lowering.emitter import INDEX, Emitter
 from rnnc.lowering.kernels.launch import Access, Launch, Tiling, erase_launch, launches
 from rnnc.lowering.kernels.loop_nest import PART, PARTS, LoopNest
@@ -21,6 +20,7 @@ from rnnc.lowering.sizes import Sizes
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
 from rnnc.support.names import identifier
+from rnnc.support.symbols import symbol_names
 
 
 def _parameters(launch: Launch) -> dict[Size, Expr]:

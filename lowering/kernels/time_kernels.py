@@ -10,12 +10,12 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import buffer, entry, kernel
 from rnnc.dialects.elements import tensor_type
-from rnnc.lowering.constants import symbol_names
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
 from rnnc.lowering.sizes import Sizes
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe, source_name
 from rnnc.support.names import UniqueNames
+from rnnc.support.symbols import symbol_names
 
 TIMED_OPS = "rnnc.timed_ops"
 """The module's attribute that names the source op of each row of the report."""

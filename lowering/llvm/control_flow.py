@@ -14,6 +14,7 @@ from rnnc.lowering.llvm import arithmetic, memory
 from rnnc.lowering.llvm.instructions import Instructions, Rules
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type
 from rnnc.support.errors import CompileError
+from rnnc.support.regions import function_around
 
 _RULES = Rules(arithmetic.RULES | memory.RULES)
 
@@ -145,9 +146,7 @@ def _return(b: Instructions, op: func.ReturnOp) -> None:
 
 @_RULES.of(buffer.ExitOp)
 def _exit(b: Instructions, op: buffer.ExitOp) -> None:
-    function = op.parent_op()
-    while function is not None and not isinstance(function, func.FuncOp):
-        function = function.parent_op()
+    function = function_around(op)
     if function is None or function.function_type.outputs.data != (i32,):
         raise UnsupportedError("its function does not return an i32")
     b.append(llvm.ReturnOp(b.integer(op.status.value.data, i32)))

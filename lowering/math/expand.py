@@ -6,7 +6,7 @@ from functools import partial
 
 from xdsl.context import Context
 from xdsl.dialects import arith, func, math
-from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr, UnitAttr, bf16, f16, f32, f64
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr, UnitAttr, bf16, f16, f32, f64
 from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
@@ -19,6 +19,7 @@ from rnnc.lowering.math import exponential, logarithm, periodic, rounding
 from rnnc.lowering.target import target_of
 from rnnc.support.locations import named
 from rnnc.support.names import UniqueNames
+from rnnc.support.symbols import symbols_of
 
 _Formula = Callable[..., Value]
 
@@ -62,8 +63,7 @@ class _Expander:
     def __init__(self, module: ModuleOp):
         self._module = module
         self._target = target_of(module)
-        symbols = (op.properties.get("sym_name") for op in module.ops)
-        self._taken = {name.data for name in symbols if isinstance(name, StringAttr)}
+        self._taken = set(symbols_of(module))
         self._names = UniqueNames(*self._taken)
         self._helpers: dict[tuple[type[Operation], Attribute, Attribute], SymbolRefAttr] = {}
 

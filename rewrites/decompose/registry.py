@@ -15,18 +15,17 @@ properties and results. `@decomposition(name="rnn", version=2)` says otherwise.
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any, TypeAlias, TypeVar, get_args, get_type_hints, overload
+from functools import partial
+from typing import Any, TypeAlias, TypeVar, get_args, overload
 
 from xdsl.ir import Operation
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites import decompose
+from rnnc.support.registration import first_annotation, import_submodules
 
 Equations: TypeAlias = Callable[[Any, Builder], Tensor | Sequence[Tensor]]
 _Equations = TypeVar("_Equations", bound=Equations)
@@ -63,19 +62,19 @@ def decomposition(
 
 
 def _register(equations: Equations, name: str | None, version: int) -> Equations:
-    annotation = next(iter(get_type_hints(equations).values()))
+    annotation = first_annotation(equations)
     for kind in get_args(annotation) or (annotation,):
         short_name = kind.name.partition(".")[2]
         _DECOMPOSITIONS[kind] = Decomposition(name or short_name, version, equations)
     return equations
 
 
-def decomposition_of(op: Operation) -> Decomposition | None:
-    _import_modules()
-    return _DECOMPOSITIONS.get(type(op))
+def decomposition_of(kind: type[Operation]) -> Decomposition | None:
+    import_submodules(decompose.__name__)
+    return _DECOMPOSITIONS.get(kind)
 
 
-@cache
-def _import_modules() -> None:
-    for module in pkgutil.iter_modules(decompose.__path__):
-        importlib.import_module(f"{decompose.__name__}.{module.name}")
+def composite_names() -> set[str]:
+    """The name of each composite that has a decomposition."""
+    import_submodules(decompose.__name__)
+    return {meaning.name for meaning in _DECOMPOSITIONS.values()}

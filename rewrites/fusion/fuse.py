@@ -15,6 +15,7 @@ from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.fusion.grouping import Computation, schedule
 from rnnc.rewrites.patterns import apply_patterns
+from rnnc.support.regions import blocks_of
 
 
 class _KernelBuilder:
@@ -136,7 +137,7 @@ def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
                 _fuse_group(group, shapes)
     for op in block.ops:
         if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):
-            for inner in (inner for region in op.regions for inner in region.blocks):
+            for inner in blocks_of(op):
                 _fuse_block(inner, shapes)
 
 

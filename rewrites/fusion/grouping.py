@@ -11,16 +11,16 @@ from collections.abc import Iterator
 from xdsl.ir import Block, Operation
 
 from rnnc.dialects import prim
+from rnnc.support.regions import read_by
 
 Computation = prim.ElementwiseOp | prim.ContractOp | prim.ReduceOp
 
 
 def _producers(op: Operation) -> Iterator[Operation]:
     """The ops of its block that `op` reads, also from inside its regions."""
-    for inner in op.walk() if op.regions else (op,):
-        for operand in inner.operands:
-            if isinstance(operand.owner, Operation) and operand.owner.parent is op.parent:
-                yield operand.owner
+    for value in read_by(op):
+        if isinstance(value.owner, Operation) and value.owner.parent is op.parent:
+            yield value.owner
 
 
 def _fuses(producer: Operation, user: Operation) -> bool:

@@ -11,6 +11,7 @@ from rnnc.dialects.symbolic import product
 from rnnc.rewrites.raising.cells import Cell
 from rnnc.rewrites.raising.columns import Columns
 from rnnc.rewrites.raising.gates import Affine, Weights
+from rnnc.support.regions import read_by
 
 _CELL_OPS = (prim.ContractOp, prim.ElementwiseOp, prim.ViewOp, prim.ConcatOp, nn.ActivationOp)
 
@@ -100,7 +101,7 @@ def _users_before(value: SSAValue, end: Operation) -> list[Operation]:
     dependent, users = {value}, list[Operation]()
     op = value.owner
     while isinstance(op, Operation) and op is not end:
-        if any(not dependent.isdisjoint(inner.operands) for inner in op.walk()):
+        if not dependent.isdisjoint(read_by(op)):
             users.append(op)
             dependent.update(op.results)
         op = op.next_op

@@ -1,7 +1,5 @@
 """Canonical forms. Every `@rule` in a module of this package is part of the pass."""
 
-import importlib
-import pkgutil
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, cast
@@ -16,6 +14,7 @@ from rnnc.rewrites.folding import fold
 from rnnc.rewrites.insert_checks import insert_checks
 from rnnc.rewrites.merging import merge_equal_ops
 from rnnc.rewrites.patterns import Rule, apply_patterns, is_tensor_level, rule
+from rnnc.support.registration import import_submodules
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,7 @@ class SimplifyPass(ModulePass):
 
 @cache
 def _rules() -> list[Rule[Any]]:
-    modules = (
-        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
-    )
-    values = (value for module in modules for value in vars(module).values())
+    values = (value for module in import_submodules(__name__) for value in vars(module).values())
     rules = dict.fromkeys(cast(Rule[Any], value) for value in values if isinstance(value, Rule))
     # Folding comes last: a rule may find a way that keeps a broadcast constant small.
     return [*rules, rule(fold)]

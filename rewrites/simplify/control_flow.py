@@ -10,6 +10,7 @@ from xdsl.traits import is_side_effect_free
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.rewrites.patterns import Replacement, rule
+from rnnc.support.regions import read_by
 
 
 def _terminator(block: Block) -> Operation:
@@ -24,7 +25,7 @@ def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValu
     pending += _terminator(block).operands[: isinstance(op, prim.WhileOp)]
     for inner in block.ops:
         if not is_side_effect_free(inner):
-            pending += (value for nested in inner.walk() for value in nested.operands)
+            pending += read_by(inner)
     following = dict[SSAValue, SSAValue](
         zip(block.args[: len(op.states)], next_values, strict=False)
     )
@@ -37,7 +38,7 @@ def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValu
         if value in following:
             pending.append(following[value])
         elif isinstance(value.owner, Operation) and value.owner.parent is block:
-            pending += (operand for nested in value.owner.walk() for operand in nested.operands)
+            pending += read_by(value.owner)
     return {i for i in range(len(op.states)) if block.args[i] in live or op.results[i].first_use}
 
 

@@ -6,13 +6,15 @@ from collections.abc import Hashable, Iterator, Mapping
 from io import StringIO
 from itertools import count
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from rnnc.frontends.mlir import IRPrinter
 from rnnc.lowering.llvm.machine import llvm_ir
 from rnnc.support.locations import in_file
 from rnnc.support.names import UniqueNames
+from rnnc.support.regions import defined_by
+from rnnc.support.symbols import references
 
 Origin = frozenset[int]
 """The numbers of some source ops."""
@@ -28,9 +30,8 @@ def origins(module: ModuleOp, sources: Mapping[Attribute, int]) -> dict[Operatio
     users: dict[str, list[tuple[Operation, Operation]]] = defaultdict(list)
     for symbol in module.ops:
         for op in symbol.walk():
-            for value in op.properties.values():
-                if isinstance(value, SymbolRefAttr):
-                    users[value.string_value()].append((op, symbol))
+            for name in references(op):
+                users[name].append((op, symbol))
     inherited: dict[Operation, Origin] = {}
 
     def of_users(symbol: Operation) -> Origin:
@@ -87,8 +88,7 @@ class Lister:
 
 def _roles(module: ModuleOp) -> Iterator[tuple[SSAValue, Hashable]]:
     for op in module.walk():
-        arguments = (x for region in op.regions for block in region.blocks for x in block.args)
-        for value in (*op.results, *arguments):
+        for value in defined_by(op):
             yield value, value.name_hint or (op.name, op.location, type(value), value.index)
 
 

@@ -1,10 +1,10 @@
 """Smaller programs, made by leaving ops out. What is left sees the values that it saw before."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 from xdsl.traits import SymbolTable
@@ -12,20 +12,18 @@ from xdsl.traits import SymbolTable
 from rnnc.dialects import prim
 from rnnc.dialects.elements import (
     Array,
-    as_tensor_type,
     declared_shape,
     dtype_of,
     element_type,
+    is_tensor,
 )
 from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, entry_function
 from rnnc.rewrites.patterns import erase_dead_ops
+from rnnc.support.regions import read_by
+from rnnc.support.symbols import references_inside
 from rnnc.tools.trial import Example
 
 Values = Mapping[SSAValue, Array]
-
-
-def is_tensor(value: SSAValue) -> bool:
-    return as_tensor_type(value.type) is not None
 
 
 def only(
@@ -57,7 +55,7 @@ def only(
         arrays.append(values[value] if value in values else _ones(value))
 
     def copy(op: Operation) -> None:
-        for value in _read_by(op):
+        for value in read_by(op):
             provide(value)
         block.add_op(op.clone(copies))
 
@@ -72,11 +70,6 @@ def only(
     block.add_op(func.ReturnOp(*(copies[value] for value in results)))
     function = func.FuncOp(ENTRY_NAME, ([], []), Region(block))
     return _tidied(example.module, function, arrays)
-
-
-def _read_by(op: Operation) -> Iterator[SSAValue]:
-    operands = (value for inner in op.walk() for value in inner.operands)
-    return (value for value in operands if not op.is_ancestor(value.owner))
 
 
 def _ones(value: SSAValue) -> Array:
@@ -97,7 +90,7 @@ def _tidied(source: ModuleOp, function: func.FuncOp, arrays: Sequence[Array]) ->
     symbols: dict[str, Operation] = {}
     pending: list[Operation] = [function]
     while pending:
-        for name in _symbols_in(pending.pop()):
+        for name in references_inside(pending.pop()):
             if name not in symbols and (found := SymbolTable.lookup_symbol(source, name)):
                 symbols[name] = found.clone()
                 pending.append(found)
@@ -105,11 +98,6 @@ def _tidied(source: ModuleOp, function: func.FuncOp, arrays: Sequence[Array]) ->
         k: v for k, v in source.attributes.items() if k not in (INPUT_NAMES, OUTPUT_NAMES)
     }
     return Example(ModuleOp([function, *symbols.values()], attributes), arrays)
-
-
-def _symbols_in(root: Operation) -> Collection[str]:
-    properties = (value for op in root.walk() for value in op.properties.values())
-    return [value.string_value() for value in properties if isinstance(value, SymbolRefAttr)]
 
 
 def bypassed(example: Example, value: SSAValue, other: SSAValue | Array) -> Example:

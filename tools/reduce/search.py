@@ -10,12 +10,14 @@ from xdsl.ir import Block, Operation
 from xdsl.traits import IsTerminator
 
 from rnnc.dialects import kernel, prim
-from rnnc.dialects.entry import entry_function
+from rnnc.dialects.elements import is_tensor
+from rnnc.dialects.entry import entry_function, is_bufferized
 from rnnc.dialects.verification import verify_module
 from rnnc.pass_pipeline import Pipeline
 from rnnc.rewrites.fusion.fuse import FuseKernelsPass
 from rnnc.support.errors import Error
-from rnnc.tools.execution import execute, interpreted, is_on_tensors
+from rnnc.support.regions import blocks_of
+from rnnc.tools.execution import execute, interpreted
 from rnnc.tools.reduce import cuts, shrinks
 from rnnc.tools.trial import Example, Failure, Trial
 
@@ -64,7 +66,7 @@ def reduce_failure(example: Example, trial: Trial, failure: Failure) -> Reduced:
     for step in passes[:-1]:
         module = advanced.module.clone()
         Pipeline.of(step).run(module)
-        if isinstance(step, FuseKernelsPass) or not is_on_tensors(module):
+        if isinstance(step, FuseKernelsPass) or is_bufferized(module):
             break
         advanced, start = Example(module, example.arrays), start + 1
     if not fails(start, advanced):
@@ -135,7 +137,7 @@ def _subsets(ops: Sequence[Operation]) -> Iterator[Sequence[Operation]]:
 def _fewer_ops(example: Example, values: cuts.Values) -> _Candidates:
     block = entry_function(example.module).body.block
     ops = [op for op in _body(block) if not isinstance(op, prim.ConstantOp)]
-    ops = [op for op in ops if all(map(cuts.is_tensor, op.results))]
+    ops = [op for op in ops if all(map(is_tensor, op.results))]
     for subset in _subsets(ops):
         yield partial(_smaller, example, partial(cuts.only, example, values, subset))
 
@@ -145,7 +147,7 @@ def _inner_blocks(example: Example, values: cuts.Values) -> _Candidates:
     main = entry_function(example.module)
     for op in example.module.body.walk():
         if op is not main and not isinstance(op, kernel.FusedOp):
-            for block in (block for region in op.regions for block in region.blocks):
+            for block in blocks_of(op):
                 yield partial(_smaller, example, partial(cuts.only, example, values, _body(block)))
 
 
@@ -166,7 +168,7 @@ def _bypasses(example: Example, values: cuts.Values) -> _Candidates:
     for op in reversed(list(main.body.walk())):
         if not op.results and not op.has_trait(IsTerminator):
             yield partial(cuts.without, example, op)
-        for result in (x for x in op.results if x.first_use and cuts.is_tensor(x)):
+        for result in (x for x in op.results if x.first_use and is_tensor(x)):
             others = [x for x in dict.fromkeys(op.operands) if x.type == result.type]
             frozen = [values[result]] if result in values and op.parent_op() is not main else []
             for other in (*others, *frozen):

@@ -14,6 +14,7 @@ from rnnc.dialects.elements import (
     Array,
     declared_shape,
     element_type,
+    is_tensor,
     tensor_type,
     to_array,
     to_attribute,
@@ -21,7 +22,7 @@ from rnnc.dialects.elements import (
 from rnnc.dialects.entry import entry_function
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.tensor_op import TensorOp, TypeContext
-from rnnc.tools.reduce.cuts import is_tensor
+from rnnc.support.regions import blocks_of
 from rnnc.tools.trial import Example
 
 
@@ -63,7 +64,7 @@ def _resize(op: Operation, resize: Callable[[int], int], crop: Callable[[Array],
             shape = [size and resize(size) for size in declared_shape(value)]
             Rewriter.replace_value_with_new_type(value, tensor_type(element_type(value), shape))
 
-    for block in (block for region in op.regions for block in region.blocks):
+    for block in blocks_of(op):
         for argument in block.args:
             retype(argument)
         for inner in block.ops:
