@@ -5,6 +5,7 @@ indexing.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import ClassVar
 
 from xdsl.dialects import func
@@ -41,7 +42,8 @@ from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
 
 
-def buffer_of(element: Attribute) -> MemRefType:
+@cache
+def buffer_type(element: Attribute) -> MemRefType:
     """The type of a buffer that holds a tensor of `element`."""
     return MemRefType(stored_type(element), [DYNAMIC_INDEX])
 

@@ -134,12 +134,12 @@ class Builder:
 
     def require(self, margins: Size | Sequence[Size], message: str, *details: Size) -> None:
         """Each margin must be at least 0: refused now if it cannot be, else checked when run."""
-        margins = margins if isinstance(margins, Sequence) else (margins,)
-        doubtful = [margin for margin in margins if not symbolic.at_least(margin, 0)]
-        if any(symbolic.at_least(-1, margin) for margin in doubtful):
-            raise ShapeError(Requirement((), message, details).describe(), self.location)
-        if doubtful:
-            self.ops(prim.CheckOp, margins=doubtful, message=message, details=details)
+        try:
+            requirement = Requirement.left_open(margins, message, details)
+        except ShapeError as error:
+            raise ShapeError(error.message, self.location) from None
+        if requirement is not None:
+            self.ops(prim.CheckOp, margins=requirement.margins, message=message, details=details)
 
     def fail(self, message: str) -> None:
         """End the call with `message`, if it gets here."""

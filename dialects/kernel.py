@@ -37,7 +37,7 @@ from xdsl.irdl import (
 from xdsl.traits import IsolatedFromAbove, Pure
 
 from rnnc.dialects import prim
-from rnnc.dialects.buffer import buffer_of, expect_callee
+from rnnc.dialects.buffer import buffer_type, expect_callee
 from rnnc.dialects.elements import (
     declared_shape,
     dtype_of,
@@ -251,7 +251,7 @@ class CallOp(TensorOp):
 
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
         if self.parent is not None:
-            buffers = [buffer_of(element_type(value)) for value in (*self.inputs, *self.like)]
+            buffers = [buffer_type(element_type(value)) for value in (*self.inputs, *self.like)]
             indices = [IndexType()] * len(self.arguments.data)
             expect_callee(context, self, self.callee, [*buffers, *indices])
         return [Inferred(element_type(value), context.shape(value)) for value in self.like]

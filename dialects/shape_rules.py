@@ -62,6 +62,20 @@ class Requirement:
     message: str
     details: Shape = ()
 
+    @staticmethod
+    def left_open(
+        margins: Size | Sequence[Size], message: str, details: Shape
+    ) -> Requirement | None:
+        """What only a run can tell of `margins`. Raises `ShapeError` if one is sure to fail."""
+        margins = margins if isinstance(margins, Sequence) else (margins,)
+        doubtful = tuple(margin for margin in margins if not at_least(margin, 0))
+        if not doubtful:
+            return None
+        requirement = Requirement(doubtful, message, details)
+        if any(at_least(-1, margin) for margin in doubtful):
+            raise ShapeError(requirement.describe())
+        return requirement
+
     def describe(self) -> str:
         text, *pieces = self.message.split("{}", len(self.details))
         for detail, piece in zip(self.details, pieces, strict=False):
@@ -114,14 +128,8 @@ class ShapeContext(ABC):
 
     def require(self, margins: Size | Sequence[Size], message: str, *details: Size) -> None:
         """Each of `margins` must be at least 0. `message` has a `{}` for each detail."""
-        margins = margins if isinstance(margins, Sequence) else (margins,)
-        doubtful = tuple(margin for margin in margins if not at_least(margin, 0))
-        if not doubtful:
-            return
-        requirement = Requirement(doubtful, message, details)
-        if any(at_least(-1, margin) for margin in doubtful):
-            raise ShapeError(requirement.describe())
-        self.defer(requirement)
+        if (requirement := Requirement.left_open(margins, message, details)) is not None:
+            self.defer(requirement)
 
     def same(self, a: Size, b: Size, message: str) -> Size:
         """Require `a == b`, and give the better known. `message` has a `{}` for each."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from xdsl.dialects.builtin import DenseArrayBase, i32
 from xdsl.ir import Attribute, Region, SSAValue
@@ -104,7 +104,7 @@ class TensorOp(IRDLOperation):
     @classmethod
     def sort_fields(
         cls, positional: Sequence[object], named: Mapping[str, object]
-    ) -> tuple[dict[str, object], dict[str, Attribute]]:
+    ) -> tuple[dict[str, Any], dict[str, Attribute]]:
         """Split a call's arguments into operands by name, and properties."""
         definition = cls.get_irdl_definition()
         names = [name for name, _ in definition.operands]

@@ -1,6 +1,7 @@
 """The `vec` dialect: what xDSL's `arith`, `math` and `vector` refuse or lack on 1-D vectors."""
 
-from typing import ClassVar
+from functools import cache
+from typing import ClassVar, cast
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import (
@@ -27,7 +28,6 @@ from xdsl.irdl import (
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
-from xdsl.utils.type import get_element_type_or_self
 
 SCALAR_CONVERSIONS: dict[str, type[IRDLOperation]] = {
     "extsi": arith.ExtSIOp,
@@ -40,6 +40,20 @@ SCALAR_CONVERSIONS: dict[str, type[IRDLOperation]] = {
     "fptoui": arith.FPToUIOp,
 }
 """The kinds of `vec.convert`, and the op that each applies to every lane."""
+
+
+@cache
+def vector_type(element: Attribute, lanes: int | None) -> Attribute:
+    """A vector of `element`, or `element` itself if `lanes` is `None`."""
+    return element if lanes is None else VectorType(element, [lanes])
+
+
+def lanes_of(type: Attribute) -> int | None:
+    return type.shape.data[0].data if isinstance(type, VectorType) else None
+
+
+def element_of(type: Attribute) -> Attribute:
+    return cast(VectorType[Attribute], type).element_type if lanes_of(type) is not None else type
 
 
 def _verify_same_lanes(label: str, *types: Attribute) -> None:
@@ -70,7 +84,7 @@ class CompareOp(IRDLOperation):
 
     def verify_(self) -> None:
         _verify_same_lanes("C1", self.lhs.type, self.result.type)
-        element = get_element_type_or_self(self.lhs.type)
+        element = element_of(self.lhs.type)
         is_float = isinstance(element, AnyFloat)
         known = arith.CMPF_COMPARISON_OPERATIONS if is_float else arith.CMPI_COMPARISON_OPERATIONS
         if self.predicate.data not in known:
@@ -118,7 +132,7 @@ class ConvertOp(IRDLOperation):
 
     def verify_(self) -> None:
         _verify_same_lanes("C1", self.input.type, self.result.type)
-        source, target = get_element_type_or_self(self.input.type), self.result.type.element_type
+        source, target = element_of(self.input.type), self.result.type.element_type
         if self.kind.data not in _conversions_between(source, target):
             raise VerifyException(f"(C2) {self.kind} does not convert {source} to {target}")
 

@@ -13,11 +13,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import cast
 
-from rnnc.frontends.mlir import decode
 from rnnc.frontends.onert_kernels import ONERT_KERNELS
 from rnnc.rewrites.kernel_names import all_kernels, free_primitives
 from rnnc.support.errors import CompileError
-from rnnc.support.files import read_bytes
+from rnnc.support.files import read_text
 from rnnc.support.locations import in_file
 
 _REGISTRATION = re.compile(r"REGISTER_KERNEL\s*\(\s*(\w+)\s*,\s*\w+\s*\)", re.IGNORECASE)
@@ -38,7 +37,7 @@ class KernelList:
         if not isinstance(file, str | os.PathLike):
             raise CompileError(f"kernels must be the path of a list, found {type(file).__name__}")
         path = Path(cast(str, file))
-        text = decode(read_bytes(path), str(path))
+        text = read_text(path)
         kernels = all_kernels()
         enabled: set[str] = set()
         passed_over: list[str] = []

@@ -1,17 +1,13 @@
 """A composite means what its decomposition computes."""
 
-from collections.abc import Sequence
-
-from numpy.typing import ArrayLike
-
 from rnnc.dialects import composite
 from rnnc.interpreters.control_flow import call_function
-from rnnc.interpreters.interpreter import Interpreter, meaning
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning
 from rnnc.support.errors import RunError
 
 
 @meaning.register
-def call(op: composite.CallOp, run: Interpreter) -> Sequence[ArrayLike]:
+def call(op: composite.CallOp, run: Interpreter) -> Results:
     try:
         return call_function(op, op.callee(), run)
     except RunError as error:

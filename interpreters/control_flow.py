@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 from xdsl.dialects import arith, func, scf
 from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Operation
@@ -14,11 +13,9 @@ from rnnc.dialects.elements import Array
 from rnnc.dialects.prim.loops import NEGATIVE_OUTPUT
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import Size
-from rnnc.interpreters.interpreter import Interpreter, meaning
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import read_by
-
-Results = Sequence[ArrayLike]
 
 
 class _WithoutSteps(ShapeAnalysis):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import singledispatch
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +20,11 @@ from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.errors import CompileError, RunError
 
+Results: TypeAlias = Sequence[ArrayLike]
+
 
 @singledispatch
-def meaning(op: Operation, run: Interpreter) -> Sequence[ArrayLike]:
+def meaning(op: Operation, run: Interpreter) -> Results:
     """The results of `op`, whose operands are `run[op.input]` and so on.
 
     They are rounded to the results' element types afterwards. Give an op its meaning with

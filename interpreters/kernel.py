@@ -1,19 +1,16 @@
 """The meaning of `kernel.fused`."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import Array, dtype_of, element_type
 from rnnc.dialects.prim.reductions import identity
-from rnnc.interpreters.interpreter import Interpreter, meaning, widened
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.interpreters.prim import COMBINERS
 
 
 @meaning.register
-def fused(op: kernel.FusedOp, run: Interpreter) -> Sequence[ArrayLike]:
+def fused(op: kernel.FusedOp, run: Interpreter) -> Results:
     op.infer(run)
     shape, block = run.integers(op, op.shape), op.body.block
     # The body's ops are elementwise, so they can be run on every point at once.

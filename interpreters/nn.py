@@ -1,14 +1,14 @@
 """The meaning of the activations, softmax and the normalizations."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from xdsl.ir import SSAValue
 
 from rnnc.dialects import nn
 from rnnc.dialects.elements import Array
-from rnnc.interpreters.interpreter import Interpreter, meaning, widened
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 
 _erfc = np.vectorize(math.erfc, otypes=[np.float64])
 
@@ -34,7 +34,7 @@ def _activate(kind: str, x: Array, alpha: float = 0, beta: float = 0) -> Array:
 
 
 @meaning.register
-def activation(op: nn.ActivationOp, run: Interpreter) -> Sequence[Array]:
+def activation(op: nn.ActivationOp, run: Interpreter) -> Results:
     x = run[op.input]
     # A threshold must equal the float32 that was written the same way.
     precision = np.float64 if x.dtype == np.float64 else np.float32
@@ -42,13 +42,13 @@ def activation(op: nn.ActivationOp, run: Interpreter) -> Sequence[Array]:
 
 
 @meaning.register
-def prelu(op: nn.PReluOp, run: Interpreter) -> Sequence[Array]:
+def prelu(op: nn.PReluOp, run: Interpreter) -> Results:
     x = widened(run[op.input])
     return [np.where(x >= 0, x, widened(run[op.slope]) * x)]
 
 
 @meaning.register
-def softmax(op: nn.SoftmaxOp | nn.LogSoftmaxOp, run: Interpreter) -> Sequence[Array]:
+def softmax(op: nn.SoftmaxOp | nn.LogSoftmaxOp, run: Interpreter) -> Results:
     x, axes = widened(run[op.input]), tuple(op.axes.get_values())
     x = x - x.max(axes, keepdims=True, initial=-np.inf)
     logarithm = x - np.log(np.exp(x).sum(axes, keepdims=True))
@@ -75,14 +75,14 @@ def _affine(op: nn.NormOp, run: Interpreter, y: Array) -> Array:
 
 
 @meaning.register
-def batch_norm(op: nn.BatchNormOp, run: Interpreter) -> Sequence[Array]:
+def batch_norm(op: nn.BatchNormOp, run: Interpreter) -> Results:
     x = np.moveaxis(widened(run[op.input]), 1, -1)
     y = (x - widened(run[op.mean])) / np.sqrt(widened(run[op.variance]) + op.epsilon.value.data)
     return [np.moveaxis(_affine(op, run, y), -1, 1)]
 
 
 @meaning.register
-def group_norm(op: nn.GroupNormOp, run: Interpreter) -> Sequence[Array]:
+def group_norm(op: nn.GroupNormOp, run: Interpreter) -> Results:
     x = widened(run[op.input])
     (batch, channels, *spatial), runs = x.shape, x
     if op.groups is not None:
@@ -92,5 +92,5 @@ def group_norm(op: nn.GroupNormOp, run: Interpreter) -> Sequence[Array]:
 
 
 @meaning.register
-def layer_norm(op: nn.LayerNormOp | nn.RMSNormOp, run: Interpreter) -> Sequence[Array]:
+def layer_norm(op: nn.LayerNormOp | nn.RMSNormOp, run: Interpreter) -> Results:
     return [_affine(op, run, _normalize(op, widened(run[op.input]), op.axis.value.data))]

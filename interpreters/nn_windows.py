@@ -11,7 +11,7 @@ from rnnc.dialects.elements import Array, element_type
 from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
-from rnnc.interpreters.interpreter import Interpreter, meaning, widened
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _grouped(array: Array, axis: int, groups: int) -> Array:
 
 
 @meaning.register
-def convolution(op: nn.ConvolutionOp, run: Interpreter) -> Sequence[Array]:
+def convolution(op: nn.ConvolutionOp, run: Interpreter) -> Results:
     groups, shape = op.groups.value.data, _result_shape(op, run)
     x = _grouped(widened(run[op.input]), 1, groups)
     weight = _grouped(widened(run[op.weight]), 0, groups)
@@ -82,7 +82,7 @@ def _mix(matrices: Array, x: Array) -> Array:
 
 
 @meaning.register
-def max_pool(op: nn.MaxPoolOp | nn.ArgMaxPoolOp, run: Interpreter) -> Sequence[Array]:
+def max_pool(op: nn.MaxPoolOp | nn.ArgMaxPoolOp, run: Interpreter) -> Results:
     x, shape = widened(run[op.input]), _result_shape(op, run)
     numbers = np.arange(np.prod(x.shape[2:])).reshape(x.shape[2:])
     best, found = (
@@ -98,7 +98,7 @@ def max_pool(op: nn.MaxPoolOp | nn.ArgMaxPoolOp, run: Interpreter) -> Sequence[A
 
 
 @meaning.register
-def average_pool(op: nn.AveragePoolOp, run: Interpreter) -> Sequence[Array]:
+def average_pool(op: nn.AveragePoolOp, run: Interpreter) -> Results:
     x, shape = widened(run[op.input]), _result_shape(op, run)
     total, count = np.zeros(shape), np.zeros(shape[2:])
     for tap in _taps(op, run, shape[2:], x.shape[2:]):

@@ -1,15 +1,12 @@
 """The meaning of `nn.pad` and `nn.shape`."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rnnc.dialects.elements import Array
 from rnnc.dialects.nn.pad import PaddedAxis, PadOp
 from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.shape_rules import static_shape
-from rnnc.interpreters.interpreter import Interpreter, meaning
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning
 
 
 def _numbers(axis: PaddedAxis) -> tuple[int, ...]:
@@ -28,7 +25,7 @@ def _folded_back(mode: str, positions: Array, count: int) -> Array:
 
 
 @meaning.register
-def pad(op: PadOp, run: Interpreter) -> Sequence[ArrayLike]:
+def pad(op: PadOp, run: Interpreter) -> Results:
     x, mode = run[op.input], op.mode.data
     axes = list(map(_numbers, op.padded_axes(run) or ()))
     kept = x[(..., *(slice(start, start + count) for _, _, start, count in axes))]
@@ -43,5 +40,5 @@ def pad(op: PadOp, run: Interpreter) -> Sequence[ArrayLike]:
 
 
 @meaning.register
-def shape(op: ShapeOp, run: Interpreter) -> Sequence[ArrayLike]:
+def shape(op: ShapeOp, run: Interpreter) -> Results:
     return [op.known_elements(run)]

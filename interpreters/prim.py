@@ -1,7 +1,7 @@
 """The meaning of the `prim` ops that have no regions."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,15 @@ from rnnc.dialects.prim.elementwise import PREDICATES
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.symbolic import at_least
-from rnnc.interpreters.interpreter import Interpreter, meaning, widened
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.support.errors import RunError
-
-Results = Sequence[ArrayLike]
 
 
 def _divide(a: Array, b: Array) -> Array:
     return a / b if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
 
 
-def _sigmoid(x: Array) -> Array:
+def sigmoid(x: Array) -> Array:
     return np.exp(-np.logaddexp(0, -x))
 
 
@@ -40,7 +38,7 @@ _FUNCTIONS: dict[type[Operation], Callable[..., ArrayLike]] = {
     prim.LogOp: np.log,
     prim.Log1pOp: np.log1p,
     prim.TanhOp: np.tanh,
-    prim.SigmoidOp: _sigmoid,
+    prim.SigmoidOp: sigmoid,
     prim.ErfOp: np.vectorize(math.erf, otypes=[np.float64]),
     prim.SinOp: np.sin,
     prim.CosOp: np.cos,

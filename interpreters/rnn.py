@@ -5,21 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rnnc.dialects import rnn
 from rnnc.dialects.elements import Array
-from rnnc.interpreters.interpreter import Interpreter, meaning, widened
-
-
-def _sigmoid(x: Array) -> Array:
-    return np.exp(-np.logaddexp(0, -x))
+from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
+from rnnc.interpreters.prim import sigmoid
 
 
 def _activate(activation: rnn.Activation, x: Array) -> Array:
     alpha, beta, *_ = (*activation.parameters, 0.0, 0.0)
     functions: dict[str, Callable[[], Array]] = {
-        "sigmoid": lambda: _sigmoid(x),
+        "sigmoid": lambda: sigmoid(x),
         "tanh": lambda: np.tanh(x),
         "relu": lambda: np.maximum(x, 0),
         "softsign": lambda: x / (1 + np.abs(x)),
@@ -85,7 +81,7 @@ class _Cell:
 
 
 @meaning.register
-def layer(op: rnn.LayerOp, run: Interpreter) -> Sequence[ArrayLike]:
+def layer(op: rnn.LayerOp, run: Interpreter) -> Results:
     x = widened(run[op.x])
     steps, batch, _ = x.shape
     lengths = np.full(batch, steps) if op.lengths is None else run[op.lengths]

@@ -21,6 +21,7 @@ from rnnc.dialects.elements import (
     is_unsigned,
     stored_type,
 )
+from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.lowering.emitter import Emitter, Operand, Value
 from rnnc.support.errors import CompileError
 
@@ -41,12 +42,7 @@ _SAME_OP: dict[type[Operation], type[Operation]] = {
     prim.OrOp: arith.OrIOp,
     prim.XorOp: arith.XOrIOp,
 }
-_REDUCTION_OF: dict[type[Operation], str] = {
-    prim.AddOp: "sum",
-    prim.MulOp: "product",
-    prim.MaxOp: "max",
-    prim.MinOp: "min",
-}
+_REDUCTION_OF: dict[type[Operation], str] = {op: kind for kind, op in REDUCTIONS.items()}
 
 
 def emit_elementwise(e: Emitter, op: prim.ElementwiseOp, operands: Sequence[Operand]) -> Value:

@@ -74,7 +74,7 @@ class Sizes:
         operands, properties = kind.sort_fields((), fields)
         properties, names = as_templates(properties)
         operands["sizes"] = [self._symbol(name).ssa for name in names]
-        return self.e.insert(kind.assemble(operands, properties, regions, result_types))  # pyright: ignore[reportArgumentType]
+        return self.e.insert(kind.assemble(operands, properties, regions, result_types))
 
     def __call__(self, size: Size) -> Value:
         """The value of `size`. It may have wrapped round, unless `overflows` is false."""

@@ -12,7 +12,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.symbolic import Size, at_least, ceildiv, clamp, maximum, minimum
 from rnnc.rewrites.counters import UNLIMITED, Counters, Progression
-from rnnc.rewrites.loop_body import LoopBody, steps_of
+from rnnc.rewrites.loop_body import LoopBody
 from rnnc.rewrites.patterns import apply_patterns, rule
 
 
@@ -110,7 +110,7 @@ def scan_counted_reads(op: prim.ScanOp, b: Builder) -> Tensors | None:
     Every step makes the read, so one that fails in front of the loop would have failed inside.
     """
     body = LoopBody(op)
-    counters, steps, inputs = Counters(body, b), steps_of(op, b), body.inputs(b)
+    counters, steps, inputs = Counters(body, b), op.step_count(b.shapes), body.inputs(b)
     for read in body.needed_for(body.end.operands):
         if isinstance(read, prim.GatherOp | prim.SliceOp) and body.is_outside(read.input):
             if isinstance(read, prim.GatherOp):

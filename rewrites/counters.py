@@ -10,7 +10,7 @@ from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import element_type, is_float
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, substitute, symbol, symbols_in
-from rnnc.rewrites.loop_body import LoopBody, steps_of
+from rnnc.rewrites.loop_body import LoopBody
 
 UNLIMITED = SIZE_LIMIT // 2
 """More steps than any loop will run."""
@@ -54,7 +54,7 @@ class Counters:
                 continue
             counter = Progression(start.first, after.first, after.exact_below)
             if isinstance(loop, prim.ScanOp) and loop.reverse.value.data:
-                last = counter.at(steps_of(loop, b) - 1)
+                last = counter.at(loop.step_count(b.shapes) - 1)
                 counter = Progression(last, -counter.step, counter.exact_below)
             counters[state] = counter
         for row, rows in body.inputs(b).items():

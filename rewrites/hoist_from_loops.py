@@ -17,7 +17,7 @@ from rnnc.dialects.symbolic import at_least
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.axes import estimate
 from rnnc.rewrites.batching import batch, can_batch
-from rnnc.rewrites.loop_body import LoopBody, insert_copy, steps_of
+from rnnc.rewrites.loop_body import LoopBody, insert_copy
 from rnnc.rewrites.patterns import apply_patterns, rule
 
 GROWTH_LIMIT = 16
@@ -104,7 +104,7 @@ def batch_in_front(op: prim.ScanOp, b: Builder) -> Tensors | None:
     leading = set(body.needed_for(moved))
     _batch_all([inner for inner in ahead if inner in leading], stacked, b)
     inputs = {value: stacked[value] for value in (*body.rows, *moved)}
-    states, outputs = body.as_scan(b, steps_of(op, b), inputs, body.output_rows)
+    states, outputs = body.as_scan(b, op.step_count(b.shapes), inputs, body.output_rows)
     return [*states, *outputs]
 
 
@@ -127,7 +127,7 @@ def batch_behind(op: prim.ScanOp, b: Builder) -> Tensors | None:
     kept = [v for v in dict.fromkeys((*body.output_rows, *operands)) if v not in later]
     if not moved or not all(_fits(value, body, b) for value in kept):
         return None
-    states, outputs = body.as_scan(b, steps_of(op, b), body.inputs(b), kept)
+    states, outputs = body.as_scan(b, op.step_count(b.shapes), body.inputs(b), kept)
     stacked = dict(zip(kept, outputs, strict=True))
     # An output may repeat a value from outside, which the moved ops still read as it is.
     varying = {value: x for value, x in stacked.items() if not body.is_outside(value)}
@@ -190,7 +190,7 @@ def _may_fail(op: TensorOp, b: Builder) -> bool:
 
 def _always_runs(loop: prim.ScanOp | prim.WhileOp, b: Builder) -> bool:
     if isinstance(loop, prim.ScanOp):
-        return at_least(steps_of(loop, b), 1)
+        return at_least(loop.step_count(b.shapes), 1)
     return b.shapes.items(loop.condition) == (1,)
 
 

@@ -91,7 +91,7 @@ class _Scope:
         if self.scan is None or self._is_local(requirement, self.scan[0]):
             return replace(requirement, margins=margins)
         scan, outer = self.scan
-        (steps,) = scan.resolve(self.shapes, scan.steps).data
+        steps = scan.step_count(self.shapes)
         guarded = tuple(unless_empty(steps, margin) for margin in margins)
         outer._check(replace(requirement, margins=guarded), scan, location)
         return None

@@ -84,10 +84,6 @@ class LoopBody:
         return b.scan(step, states, list(inputs.values()), steps, reverse)
 
 
-def steps_of(scan: prim.ScanOp, b: Builder) -> Size:
-    return scan.resolve(b.shapes, scan.steps).data[0]
-
-
 def insert_copy(b: Builder, op: Operation, copies: dict[SSAValue, SSAValue]) -> Operation:
     """A clone of `op` that reads the `copies` of its operands, to which its results are added."""
     clone = b.insert(op.clone(copies))

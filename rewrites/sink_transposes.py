@@ -21,7 +21,7 @@ from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.axes import estimate, long_axes, reshape_groups
 from rnnc.rewrites.equations import into_equation, into_result, split_merged_axes
-from rnnc.rewrites.loop_body import LoopBody, steps_of
+from rnnc.rewrites.loop_body import LoopBody
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.simplify.views import slice_before_transpose
 from rnnc.rewrites.storage_order import (
@@ -93,7 +93,7 @@ def drop_unit_axes_of_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
             transposed(b.tensor(x), stacked_axes(r))
             for x, r in zip(op.inputs, body.rows, strict=True)
         ],
-        steps_of(op, b),
+        op.step_count(b.shapes),
         bool(op.reverse.value.data),
     )
     return [

@@ -54,8 +54,7 @@ def viewed(value: SSAValue) -> SSAValue:
 
 def is_computed(value: SSAValue, block: Block | None) -> bool:
     """Whether `value` comes from an op of `block` that fusion can put into a kernel."""
-    kinds = prim.ElementwiseOp | prim.ContractOp | prim.ReduceOp
-    return isinstance(value.owner, kinds) and value.owner.parent is block
+    return isinstance(value.owner, prim.Computation) and value.owner.parent is block
 
 
 def is_constant(x: Tensor) -> bool:

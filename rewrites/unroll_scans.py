@@ -31,14 +31,17 @@ class UnrollScansPass(ModulePass):
 
 def unroll(op: prim.ScanOp, b: Builder, max_steps: int | None = None) -> Tensors | None:
     """scan(f, s, xs) -> s0, y0 = f(s, xs[0]); s1, y1 = f(s0, xs[1]); ...; stack(y0, y1, ...)"""
-    (steps,) = op.resolve(b.shapes, op.steps).data
+    steps = op.step_count(b.shapes)
     if not isinstance(steps, int) or steps < 0 or (max_steps is not None and steps > max_steps):
         return None
     states, inputs = list(map(b.tensor, op.states)), list(map(b.tensor, op.inputs))
     for x in inputs:
         _require_equal(b, x.shape[0], steps, "an input of a loop has {} rows, not {}")
     if steps == 0:
-        return [*states, *(b.full(y.shape, 0, y.element) for y in _outputs(op, b))]
+        return [
+            *states,
+            *(b.full(y.shape, 0, y.element) for y in map(b.tensor, op.results[len(states) :])),
+        ]
 
     rows: dict[int, list[Tensor]] = {}
     for step in reversed(range(steps)) if op.reverse.value.data else range(steps):
@@ -50,10 +53,6 @@ def unroll(op: prim.ScanOp, b: Builder, max_steps: int | None = None) -> Tensors
         states, rows[step] = yielded[: len(states)], [row[None] for row in yielded[len(states) :]]
     outputs = zip(*(rows[step] for step in range(steps)), strict=True)
     return [*states, *(b.concat(output, 0) for output in outputs)]
-
-
-def _outputs(op: prim.ScanOp, b: Builder) -> Tensors:
-    return list(map(b.tensor, op.results[len(op.states) :]))
 
 
 def _require_equal(b: Builder, found: Size, expected: Size, message: str) -> None:

@@ -1,6 +1,8 @@
 """Reading users' files with short errors, and writing files whole or not at all."""
 
+import codecs
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Generator
@@ -22,6 +24,20 @@ def read_bytes(path: Path) -> bytes:
     if content.startswith(_LFS_POINTER):
         raise CompileError(f"{path} is a Git LFS pointer, not the file itself: run `git lfs pull`")
     return content
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def decode(content: bytes, name: str) -> str:
+    """The text of a file, whatever its line ends and with or without a byte-order mark."""
+    # PowerShell's `>` writes UTF-16.
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return re.sub("\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise CompileError(f"{name} is not UTF-8 text: see byte {error.start}") from None
 
 
 @contextmanager

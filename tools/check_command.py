@@ -8,17 +8,16 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.entry import Signature, is_bufferized
 from rnnc.dialects.verification import verify_module
-from rnnc.frontends.mlir import decode, parse_mlir
+from rnnc.frontends.mlir import parse_mlir, split_parts
 from rnnc.pass_pipeline import Pipeline
 from rnnc.registry import new_context
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
-from rnnc.support.files import read_bytes
+from rnnc.support.files import read_text
 from rnnc.tools import observers, pipeline_arguments
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.execution import Inputs, Run, compiled, execute
 from rnnc.tools.input_arguments import interruptible
-from rnnc.tools.opt import split_parts
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
 
 
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     # Naming the passes is enough here: a loaded file may be there for its dialect.
     passes = pipeline_arguments.from_arguments(args, "" if args.passes else "to-llvm-dialect")
     name = str(args.file)
-    text = decode(read_bytes(args.file), name)
+    text = read_text(args.file)
     parts = split_parts(text) if args.split_input_file else [text]
     stating = [part for part in parts if "EXPECT" in part or "INPUT" in part]
     count = sum(_check_part(args, part, passes) for part in stating)

@@ -11,24 +11,14 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from rnnc.dialects.verification import verify_module
-from rnnc.frontends.mlir import IRPrinter, decode, parse_mlir
+from rnnc.frontends.mlir import PART_SEPARATOR, IRPrinter, parse_mlir, split_parts
 from rnnc.registry import all_passes, new_context
 from rnnc.support.errors import Error
-from rnnc.support.files import read_bytes, write_atomically
+from rnnc.support.files import decode, read_bytes, write_atomically
 from rnnc.tools import observers, pipeline_arguments
 from rnnc.tools.exit_status import REFUSED, exit_status, report
 from rnnc.tools.expected_errors import mismatches
 from rnnc.tools.pass_listing import pass_listing
-
-_SEPARATOR = "// -----"
-
-
-def split_parts(text: str) -> Iterator[str]:
-    """The parts between separators, each with blank lines in front to keep its line numbers."""
-    lines = 0
-    for part in text.split(_SEPARATOR):
-        yield "\n" * lines + part
-        lines += part.count("\n")
 
 
 class RnncOpt(xDSLOptMain):
@@ -76,7 +66,7 @@ class RnncOpt(xDSLOptMain):
             elif failure is not None:
                 problems.append(report(failure))
 
-        output = f"{_SEPARATOR}\n".join(outputs)
+        output = f"{PART_SEPARATOR}\n".join(outputs)
         if self.args.output_file in (None, "-"):
             sys.stdout.write(output)
         elif not problems:

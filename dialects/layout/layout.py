@@ -164,7 +164,7 @@ class Layout:
 
     def map_sizes(self, function: Callable[[Size], Size]) -> Layout:
         """Pass every extent and stride through `function`."""
-        return Layout(_map_nested(function, self.shape), _map_nested(function, self.stride))
+        return Layout(map_nested(function, self.shape), map_nested(function, self.stride))
 
     def format(self, rename: Callable[[str], str] | None = None) -> str:
         """The text that `parse_layout` reads, with symbols' names passed through `rename`."""
@@ -204,9 +204,9 @@ def _column_major(shape: Nested, step: Size) -> tuple[Nested, Size]:
     return tuple(strides), step
 
 
-def _map_nested(function: Callable[[Size], Size], nested: Nested) -> Nested:
+def map_nested(function: Callable[[Size], Size], nested: Nested) -> Nested:
     if isinstance(nested, tuple):
-        return tuple(_map_nested(function, entry) for entry in nested)
+        return tuple(map_nested(function, entry) for entry in nested)
     return function(nested)
 
 

@@ -32,6 +32,7 @@ from rnnc.dialects.layout import (
     parse_layout,
     parse_nested,
 )
+from rnnc.dialects.layout.layout import map_nested
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, ShapeError, static_shape
 from rnnc.dialects.size_syntax import HoldsSizes, SizeParser, SizesAttr
 from rnnc.dialects.symbolic import Size, maximum, product
@@ -86,10 +87,7 @@ class CoordinateAttr(Data[Nested], HoldsSizes):
         return list(flatten(self.data))
 
     def map_sizes(self, function: Callable[[Size], Size]) -> CoordinateAttr:
-        def apply(nested: Nested) -> Nested:
-            return tuple(map(apply, nested)) if isinstance(nested, tuple) else function(nested)
-
-        return CoordinateAttr(apply(self.data))
+        return CoordinateAttr(map_nested(function, self.data))
 
     def format(self, rename: Callable[[str], str] | None = None) -> str:
         return format_nested(self.data, rename)

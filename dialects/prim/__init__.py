@@ -66,6 +66,7 @@ __all__ = [
     "CeilOp",
     "CheckOp",
     "CompareOp",
+    "Computation",
     "ConcatOp",
     "ConstantOp",
     "ContractOp",
@@ -112,6 +113,9 @@ __all__ = [
     "YieldOp",
     "constant_value",
 ]
+
+Computation = ElementwiseOp | ContractOp | ReduceOp
+"""The ops that make new values, and that a kernel can hold."""
 
 Prim = Dialect(
     "prim",

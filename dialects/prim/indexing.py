@@ -19,8 +19,8 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
-from rnnc.dialects.elements import Array, element_type, is_bool
-from rnnc.dialects.prim.reductions import REDUCTIONS
+from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.prim.reductions import reductions_of
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.tensor_op import TensorOp
@@ -138,7 +138,7 @@ class ScatterOp(TensorOp):
             f"(C2) updates of {self.updates.type} are no rows of {self.input.type}",
         )
         context.same_shape(context.shape(self.updates), count + shape[1:], "(C2) updates and rows")
-        kinds = ("replace", *(("max", "min") if is_bool(element) else REDUCTIONS))
+        kinds = ("replace", *reductions_of(element))
         context.expect(self.kind.data in kinds, f"(C3) kind must be one of {', '.join(kinds)}")
         return [Inferred(element, shape)]
 

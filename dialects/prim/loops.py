@@ -91,6 +91,9 @@ class ScanOp(TensorOp):
         """Whether a state is the same at every step."""
         return _yields_unchanged(self, position, position)
 
+    def step_count(self, context: ShapeContext) -> Size:
+        return self.resolve(context, self.steps).data[0]
+
     def infer_arguments(self, context: ShapeContext) -> None:
         shapes = [context.shape(state) for state in self.states]
         context.assume(self.body.block, shapes + [context.shape(x)[1:] for x in self.inputs])

@@ -11,12 +11,18 @@ from xdsl.traits import Pure
 
 from rnnc.dialects import symbolic
 from rnnc.dialects.elements import Array, dtype_of, element_type, is_bool, is_float
+from rnnc.dialects.prim.elementwise import AddOp, BinaryOp, MaxOp, MinOp, MulOp
 from rnnc.dialects.properties import Integers
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import TensorOp
 
-REDUCTIONS = ("sum", "product", "max", "min")
+REDUCTIONS: dict[str, type[BinaryOp]] = {"sum": AddOp, "product": MulOp, "max": MaxOp, "min": MinOp}
+"""Each kind of reduction, and the op that combines two numbers for it."""
+
+
+def reductions_of(element: Attribute) -> tuple[str, ...]:
+    return ("max", "min") if is_bool(element) else tuple(REDUCTIONS)
 
 
 def identity(kind: str, element: Attribute) -> float:
@@ -53,7 +59,7 @@ class ReduceOp(TensorOp):
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
         element, shape = element_type(self.input), context.shape(self.input)
         kind, axes = self.kind.data, self.axes.get_values()
-        kinds = ("max", "min") if is_bool(element) else REDUCTIONS
+        kinds = reductions_of(element)
         context.expect(kind in kinds, f"(C1) kind must be one of {', '.join(kinds)}, got {kind!r}")
         context.expect_axes(axes, len(shape), "(C2)")
         return [Inferred(element, [size for axis, size in enumerate(shape) if axis not in axes])]

@@ -40,6 +40,10 @@ class ViewOp(TensorOp):
         """The view of `array`, if the op's sizes are static."""
         raise NotImplementedError
 
+    def keeps_order(self, context: ShapeContext) -> bool:
+        """Whether the result is sure to hold every element once, in the same row-major order."""
+        return False
+
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
         shape = self.result_shape(context, context.shape(self.input))
         return [Inferred(element_type(self.input), shape)]
@@ -73,6 +77,11 @@ class TransposeOp(ViewOp):
             if axis not in axes:
                 context.same(size, 1, f"(C2) axis {axis} is dropped, but has size {{}}, not {{}}")
         return tuple(1 if axis == NEW_AXIS else shape[axis] for axis in axes)
+
+    def keeps_order(self, context: ShapeContext) -> bool:
+        shape = context.shape(self.input)
+        axes = [axis for axis in self.axes.get_values() if axis != NEW_AXIS and shape[axis] != 1]
+        return axes == sorted(axes)
 
     def rearrange(self, context: ShapeContext, array: Array) -> Array:
         axes = self.axes.get_values()
@@ -182,6 +191,9 @@ class ReshapeOp(ViewOp):
         _require_natural(context, target, "(C1)")
         context.same(product(shape), product(target), "(C2) cannot reshape {} elements to {}")
         return target
+
+    def keeps_order(self, context: ShapeContext) -> bool:
+        return True
 
     def rearrange(self, context: ShapeContext, array: Array) -> Array | None:
         shape = static_shape(self.resolve(context, self.shape).data)

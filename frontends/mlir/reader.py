@@ -1,9 +1,9 @@
 """Parses IR, giving each op its place in the file."""
 
-import codecs
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from contextlib import suppress
 from math import prod
 from pathlib import Path
@@ -30,22 +30,23 @@ from xdsl.utils.hints import isa
 from rnnc.dialects.verification import verify_module
 from rnnc.support.archives import read_arrays
 from rnnc.support.errors import CompileError, Error
-from rnnc.support.files import read_bytes
+from rnnc.support.files import read_text
 from rnnc.support.locations import in_file, inherit_location
 
 SIDE_FILE_KEYWORD = "dense_file"
+PART_SEPARATOR = "// -----"
 
 
 def read_mlir(context: Context, path: Path) -> ModuleOp:
     """The verified module in the file `path`."""
-    module = parse_mlir(context, decode(read_bytes(path), str(path)), str(path))
+    module = parse_mlir(context, read_text(path), str(path))
     verify_module(module)
     return module
 
 
 def side_files(path: Path) -> list[Path]:
     """The files beside `path` that its constants may be read from."""
-    text = decode(read_bytes(path), str(path))
+    text = read_text(path)
     literals = set(re.findall(rf'{SIDE_FILE_KEYWORD}\s*<\s*("(?:[^"\\\n]|\\.)*")', text))
     names: list[str] = []
     for literal in sorted(literals):
@@ -56,14 +57,12 @@ def side_files(path: Path) -> list[Path]:
     return [file for file in files if os.path.isfile(file)]
 
 
-def decode(content: bytes, name: str) -> str:
-    """The text of a file, whatever its line ends and with or without a byte-order mark."""
-    # PowerShell's `>` writes UTF-16.
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return re.sub("\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise CompileError(f"{name} is not UTF-8 text: see byte {error.start}") from None
+def split_parts(text: str) -> Iterator[str]:
+    """The parts between separators, each with blank lines in front to keep its line numbers."""
+    lines = 0
+    for part in text.split(PART_SEPARATOR):
+        yield "\n" * lines + part
+        lines += part.count("\n")
 
 
 def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = True) -> ModuleOp:

@@ -11,7 +11,7 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import entry, prim
-from rnnc.dialects.buffer import buffer_of
+from rnnc.dialects.buffer import buffer_type
 from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.shape_rules import SIZE_LIMIT
@@ -46,10 +46,10 @@ def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
     header, names = entry.Header.of(signature), UniqueNames("workspace")
     ports = [*signature.inputs, *(port for port in signature.outputs if not port.dynamic_axes)]
     arguments: dict[str, Attribute] = {
-        names.claim(identifier(port.name)): buffer_of(port.element) for port in ports
+        names.claim(identifier(port.name)): buffer_type(port.element) for port in ports
     }
     e = Emitter.function(
-        entry.ENTRY_NAME, arguments | {"workspace": buffer_of(i8)}, function.location
+        entry.ENTRY_NAME, arguments | {"workspace": buffer_type(i8)}, function.location
     )
     b, buffers = Bufferizer(e, Globals(module)), iter(e.arguments)
 

@@ -94,7 +94,7 @@ class Bufferizer:
     def allocate(
         self, shape: Shape, element: Attribute, name: str | None = None, publish: int | None = None
     ) -> Access:
-        types = [buffer.buffer_of(element)]
+        types = [buffer.buffer_type(element)]
         (room,) = self.sizes.insert(buffer.AllocOp, types, shape=shape, publish=publish)
         room.ssa.name_hint = name
         return Access(room.ssa, Layout.row_major(shape))

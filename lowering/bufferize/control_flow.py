@@ -124,7 +124,7 @@ def _advance(
 @lower.register
 def scan(op: prim.ScanOp, b: Bufferizer) -> None:
     block, count = op.body.block, len(op.states)
-    (steps,) = op.resolve(b.shapes, op.steps).data
+    steps = op.step_count(b.shapes)
     rooms = [_Room(b, result) for result in op.outputs[:count]]
     outputs = [destination(b, result) for result in op.outputs[count:]]
     for room, initial, state in zip(rooms, op.states, block.args, strict=False):

@@ -14,6 +14,7 @@ from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.layout import Layout, LayoutError
 from rnnc.dialects.layout.views import view_through
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
+from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
 from rnnc.lowering.bufferize.destinations import destination, piece
@@ -154,9 +155,6 @@ def gather(op: prim.GatherOp, b: Bufferizer) -> None:
         b.copy(source.at(axis, index), row)
 
 
-_COMBINERS = {"sum": prim.AddOp, "product": prim.MulOp, "max": prim.MaxOp, "min": prim.MinOp}
-
-
 @lower.register
 def scatter(op: prim.ScatterOp, b: Bufferizer) -> None:
     result = b.places[op.result] = destination(b, op.result)
@@ -164,12 +162,12 @@ def scatter(op: prim.ScatterOp, b: Bufferizer) -> None:
     with each(b, b.shape(op.indices)[0], "position") as position:
         index = _checked_index(b, op.indices, b.places[op.indices].at(0, position), result.shape[0])
         row, update = result.at(0, index), b.places[op.updates].at(0, position)
-        if op.kind.data not in _COMBINERS:
+        if op.kind.data not in REDUCTIONS:
             b.copy(update, row)
             return
         block = Block(arg_types=[tensor_type(element_type(op.input), ())] * 2)
         body = Builder(InsertPoint.at_end(block))
-        kind = _COMBINERS[op.kind.data]
+        kind = REDUCTIONS[op.kind.data]
         if element_type(op.input) == i1:
             kind = prim.OrOp if kind is prim.MaxOp else prim.AndOp
         body.insert(prim.YieldOp(body.op(kind, *block.args).value))

@@ -10,7 +10,8 @@ module.body.block.add_op(e.finish())
 ```
 """
 
+from rnnc.dialects.buffer import buffer_type
 from rnnc.lowering.emitter.statements import Emitter
-from rnnc.lowering.emitter.value import INDEX, Operand, Value, buffer_type, vector_type
+from rnnc.lowering.emitter.value import INDEX, Operand, Value
 
-__all__ = ["INDEX", "Emitter", "Operand", "Value", "buffer_type", "vector_type"]
+__all__ = ["INDEX", "Emitter", "Operand", "Value", "buffer_type"]

@@ -29,7 +29,8 @@ from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.hints import isa
 
 from rnnc.dialects import vec
-from rnnc.lowering.emitter.value import INDEX, Operand, Value, vector_type
+from rnnc.dialects.vec import element_of, lanes_of, vector_type
+from rnnc.lowering.emitter.value import INDEX, Operand, Value
 
 if TYPE_CHECKING:
     from rnnc.lowering.emitter.statements import Emitter
@@ -122,7 +123,8 @@ class ExpressionEmitter:
             op.location = self.location
         self.builder.insert(op)
         return [
-            Value(self._emitter, *_element_and_lanes(result.type), result) for result in op.results
+            Value(self._emitter, element_of(result.type), lanes_of(result.type), result)
+            for result in op.results
         ]
 
     def value(self, operand: Operand, element: Attribute = INDEX) -> Value:
@@ -135,7 +137,7 @@ class ExpressionEmitter:
             attribute = operand.op.value
             if isinstance(attribute, IntegerAttr):
                 return self.constant(attribute.value.data, operand.type)
-        return Value(self._emitter, *_element_and_lanes(operand.type), operand)
+        return Value(self._emitter, element_of(operand.type), lanes_of(operand.type), operand)
 
     def constant(
         self, number: int | float, element: Attribute = INDEX, lanes: int | None = None
@@ -305,13 +307,6 @@ def _constant_attribute(number: str, element: Attribute, lanes: int | None) -> _
 def _dense(numbers: Sequence[Any], element: Attribute) -> DenseIntOrFPElementsAttr[Any]:
     type = cast(VectorType[Any], vector_type(element, len(numbers)))
     return DenseIntOrFPElementsAttr.from_list(type, list(numbers))
-
-
-def _element_and_lanes(type: Attribute) -> tuple[Attribute, int | None]:
-    if not isinstance(type, VectorType):
-        return type, None
-    vector = cast(VectorType[Attribute], type)
-    return vector.element_type, vector.shape.data[0].data
 
 
 def _entry_block(block: Block) -> Block:

@@ -13,8 +13,10 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import buffer as buffer_ops
 from rnnc.dialects import vec
+from rnnc.dialects.buffer import buffer_type
+from rnnc.dialects.vec import vector_type
 from rnnc.lowering.emitter.expressions import ExpressionEmitter
-from rnnc.lowering.emitter.value import INDEX, Operand, Value, buffer_type, vector_type
+from rnnc.lowering.emitter.value import INDEX, Operand, Value
 
 Body = Callable[..., Sequence[Operand] | None]
 """Emits a region from its arguments, and returns the values that it yields."""

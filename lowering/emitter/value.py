@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import (
-    DYNAMIC_INDEX,
     AnyFloat,
     IndexType,
-    MemRefType,
-    VectorType,
 )
 from xdsl.ir import Attribute, SSAValue
+
+from rnnc.dialects.vec import vector_type
 
 if TYPE_CHECKING:
     from rnnc.lowering.emitter.statements import Emitter
@@ -22,17 +20,6 @@ INDEX = IndexType()
 
 Operand: TypeAlias = "Value | SSAValue | int | float"
 """A Python number takes the type of the value beside it; an integer on its own is an index."""
-
-
-@cache
-def vector_type(element: Attribute, lanes: int | None) -> Attribute:
-    """A vector of `element`, or `element` itself if `lanes` is `None`."""
-    return element if lanes is None else VectorType(element, [lanes])
-
-
-@cache
-def buffer_type(element: Attribute) -> MemRefType:
-    return MemRefType(element, [DYNAMIC_INDEX])
 
 
 class Value:

@@ -21,15 +21,9 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Operation, OpResult, SSAValue
 
 from rnnc.dialects import llvm_extra, vec
+from rnnc.dialects.vec import element_of, lanes_of
 from rnnc.lowering.llvm.instructions import Instructions, Rules
-from rnnc.lowering.llvm.types import (
-    UnsupportedError,
-    bits_of,
-    element_of,
-    lanes_of,
-    llvm_type,
-    with_element,
-)
+from rnnc.lowering.llvm.types import UnsupportedError, bits_of, llvm_type, with_element
 
 RULES = Rules()
 

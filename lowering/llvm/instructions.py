@@ -20,8 +20,8 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 
 from rnnc.dialects import llvm_extra
-from rnnc.lowering.emitter import vector_type
-from rnnc.lowering.llvm.types import POINTER, bits_of, element_of, lanes_of, mangled, with_element
+from rnnc.dialects.vec import element_of, lanes_of, vector_type
+from rnnc.lowering.llvm.types import POINTER, bits_of, mangled, with_element
 from rnnc.support.target import Target
 
 

@@ -7,18 +7,9 @@ from xdsl.dialects.builtin import i1, i8, i32
 from xdsl.ir import Attribute, Operation, OpResult, SSAValue
 
 from rnnc.dialects import buffer, llvm_extra, vec
-from rnnc.lowering.emitter import vector_type
+from rnnc.dialects.vec import element_of, lanes_of, vector_type
 from rnnc.lowering.llvm.instructions import Instructions, Rules, known_integer
-from rnnc.lowering.llvm.types import (
-    POINTER,
-    bits_of,
-    element_of,
-    lanes_of,
-    llvm_type,
-    mangled,
-    memory_type,
-    with_element,
-)
+from rnnc.lowering.llvm.types import POINTER, bits_of, llvm_type, mangled, memory_type, with_element
 
 RULES = Rules()
 

@@ -23,7 +23,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
-from rnnc.lowering.emitter import vector_type
+from rnnc.dialects.vec import element_of, lanes_of, vector_type
 
 POINTER = llvm.LLVMPointerType()
 
@@ -57,14 +57,6 @@ def memory_type(buffer: Attribute) -> Attribute:
     if isinstance(element, VectorType | MemRefType):
         raise UnsupportedError(f"a buffer holds scalars, found {buffer}")
     return i8 if element == i1 else llvm_type(element)
-
-
-def lanes_of(type: Attribute) -> int | None:
-    return type.shape.data[0].data if isinstance(type, VectorType) else None
-
-
-def element_of(type: Attribute) -> Attribute:
-    return cast(VectorType[Attribute], type).element_type if lanes_of(type) is not None else type
 
 
 def with_element(type: Attribute, element: Attribute) -> Attribute:

@@ -13,8 +13,9 @@ from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import vec
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
+from rnnc.dialects.vec import element_of
 from rnnc.lowering.emitter import Emitter, Value
-from rnnc.lowering.llvm.types import element_of, mangled
+from rnnc.lowering.llvm.types import mangled
 from rnnc.lowering.math import exponential, logarithm, periodic, rounding
 from rnnc.lowering.target import target_of
 from rnnc.support.locations import named

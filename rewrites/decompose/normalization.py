@@ -79,9 +79,8 @@ def rms_norm(op: nn.RMSNormOp, b: Builder) -> Tensor:
 
 
 def _standardized(op: nn.NormOp, x: Tensor, axes: Sequence[int]) -> Tensor:
-    deviation = x - mean(x, axes)
-    variance = mean(deviation * deviation, axes)
-    return deviation * (1 / x.builder.sqrt(variance + op.epsilon.value.data))
+    centre, variance = moments(x, axes)
+    return (x - centre) * (1 / x.builder.sqrt(variance + op.epsilon.value.data))
 
 
 def _scaled(op: nn.NormOp, y: Tensor, trailing_axes: int = 0) -> Tensor:

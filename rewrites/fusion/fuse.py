@@ -13,7 +13,7 @@ from rnnc.dialects import kernel, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
-from rnnc.rewrites.fusion.grouping import Computation, schedule
+from rnnc.rewrites.fusion.grouping import schedule
 from rnnc.rewrites.patterns import apply_patterns
 from rnnc.support.regions import blocks_of
 
@@ -125,7 +125,7 @@ def _fuse_group(group: Sequence[Operation], shapes: ShapeAnalysis) -> None:
 
 
 def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
-    if any(isinstance(op, Computation) for op in block.ops):
+    if any(isinstance(op, prim.Computation) for op in block.ops):
         groups = schedule(block)
         end = block.last_op
         for op in (op for group in groups for op in group if op is not end):
@@ -133,7 +133,7 @@ def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
             Rewriter.insert_op(op, InsertPoint(block, end))
         # From the last, so that a kernel still sees the conversions that it can absorb.
         for group in reversed(groups):
-            if isinstance(group[0], Computation):
+            if isinstance(group[0], prim.Computation):
                 _fuse_group(group, shapes)
     for op in block.ops:
         if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):

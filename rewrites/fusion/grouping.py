@@ -13,8 +13,6 @@ from xdsl.ir import Block, Operation
 from rnnc.dialects import prim
 from rnnc.support.regions import read_by
 
-Computation = prim.ElementwiseOp | prim.ContractOp | prim.ReduceOp
-
 
 def _producers(op: Operation) -> Iterator[Operation]:
     """The ops of its block that `op` reads, also from inside its regions."""
@@ -24,7 +22,7 @@ def _producers(op: Operation) -> Iterator[Operation]:
 
 
 def _fuses(producer: Operation, user: Operation) -> bool:
-    return isinstance(producer, Computation) and isinstance(user, prim.ElementwiseOp)
+    return isinstance(producer, prim.Computation) and isinstance(user, prim.ElementwiseOp)
 
 
 def _depths(ops: list[Operation]) -> dict[Operation, int]:

@@ -11,7 +11,7 @@ from rnnc.dialects.elements import compute_type, element_type
 from rnnc.rewrites.batching import batch, can_batch
 from rnnc.rewrites.count_loops import scan_counted_reads, while_to_scan
 from rnnc.rewrites.hoist_from_loops import hoist_invariant
-from rnnc.rewrites.loop_body import LoopBody, insert_copy, steps_of
+from rnnc.rewrites.loop_body import LoopBody, insert_copy
 from rnnc.rewrites.patterns import Replacement, Rule, apply_patterns, rule
 from rnnc.rewrites.simplify.control_flow import trim_loop
 
@@ -68,7 +68,7 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
     }
     results = b.rebuild(
         layer,
-        x=x.broadcast_to((steps_of(op, b), *b.shapes.shape(layer.x)))[:, 0],
+        x=x.broadcast_to((op.step_count(b.shapes), *b.shapes.shape(layer.x)))[:, 0],
         direction="reverse" if op.reverse.value.data else "forward",
         output_sequence=bool(body.output_rows),
         **states,
@@ -106,12 +106,7 @@ def _unviewed(value: SSAValue, b: Builder, *also: type[prim.ViewOp]) -> SSAValue
     A broadcast of a state is one too, as long as the state keeps its shape.
     """
     while isinstance(view := value.owner, prim.ViewOp):
-        if isinstance(view, prim.TransposeOp):
-            shape = b.shapes.shape(view.input)
-            axes = [a for a in view.axes.get_values() if a != prim.NEW_AXIS and shape[a] != 1]
-            if axes != sorted(axes):
-                break
-        elif not isinstance(view, (prim.ReshapeOp, prim.CastOp, *also)):
+        if not (view.keeps_order(b.shapes) or isinstance(view, (prim.CastOp, *also))):
             break
         value = view.input
     return value

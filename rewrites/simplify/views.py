@@ -8,15 +8,6 @@ from rnnc.rewrites.axes import range_within
 from rnnc.rewrites.patterns import rule
 
 
-def _keeps_order(op: object, b: Builder) -> bool:
-    """Whether `op` leaves the elements in row-major order."""
-    if not isinstance(op, prim.TransposeOp):
-        return isinstance(op, prim.ReshapeOp)
-    shape = b.shapes.shape(op.input)
-    axes = [axis for axis in op.axes.get_values() if axis != NEW_AXIS and shape[axis] != 1]
-    return axes == sorted(axes)
-
-
 @rule
 def drop_identity(op: prim.ViewOp, b: Builder) -> Tensor | None:
     """view(x) -> x, if it moves nothing"""
@@ -28,7 +19,7 @@ def drop_identity(op: prim.ViewOp, b: Builder) -> Tensor | None:
     if isinstance(op, prim.SliceOp):
         whole = all(n == 1 or (start, step) == (0, 1) for start, n, step in op.ranges(b.shapes))
         return x if whole else None
-    return x if isinstance(op, prim.BroadcastOp) or _keeps_order(op, b) else None
+    return x if isinstance(op, prim.BroadcastOp) or op.keeps_order(b.shapes) else None
 
 
 @rule
@@ -63,7 +54,9 @@ def merge_slices(op: prim.SliceOp, b: Builder) -> Tensor | None:
 def merge_reshapes(op: prim.ReshapeOp | prim.TransposeOp, b: Builder) -> Tensor | None:
     """reshape(reshape(x)) -> reshape(x), where either may be a transpose that moves unit axes"""
     inner = op.input.owner
-    if not (isinstance(inner, prim.ViewOp) and _keeps_order(inner, b) and _keeps_order(op, b)):
+    if not (
+        isinstance(inner, prim.ViewOp) and inner.keeps_order(b.shapes) and op.keeps_order(b.shapes)
+    ):
         return None
     return b.tensor(inner.input).reshape(*b.shapes.shape(op.result))
 

@@ -8,9 +8,9 @@ from xdsl.parser import Parser
 
 from rnnc.dialects.elements import to_array, to_attribute
 from rnnc.frontends.mlir import format_mlir, parse_mlir, read_mlir, side_files, write_mlir
-from rnnc.frontends.mlir.reader import decode
 from rnnc.registry import new_context
 from rnnc.support.errors import CompileError
+from rnnc.support.files import decode
 from rnnc.support.locations import describe, named
 
 FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]

@@ -39,7 +39,7 @@ def test_what_runs_on_the_host():
 @pytest.mark.parametrize(
     ("cpu", "triple", "message"),
     [
-        ("haswel", None, "unknown CPU 'haswel': did you mean 'haswell'"),
+        ("haswel", None, "unknown CPU 'haswel'; did you mean 'haswell'"),
         ("6502", None, "unknown CPU '6502': expected one of x86-64, "),
         (None, "vax-dec-ultrix", "unknown target 'vax-dec-ultrix'"),
         (None, 'x86_64-"\n', "unknown target"),

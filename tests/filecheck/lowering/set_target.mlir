@@ -4,6 +4,6 @@
 
 // CHECK:   builtin.module attributes {rnnc.cpu = "cortex-a72"} {
 // KEPT:    builtin.module attributes {rnnc.cpu = "znver3", rnnc.triple = "x86_64-linux-musl"} {
-// UNKNOWN: unknown CPU 'haswel': did you mean 'haswell'?
+// UNKNOWN: unknown CPU 'haswel'; did you mean 'haswell'?
 builtin.module attributes {rnnc.cpu = "znver3", rnnc.triple = "x86_64-linux-musl"} {
 }
