@@ -5,29 +5,42 @@ when a model kills it or hangs. `--show` prints each model.
 """
 
 import argparse
-import faulthandler
 import sys
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from multiprocessing import get_context
+from collections import Counter
+from functools import partial
 
 import onnx.printer
 
+import rnnc
+from tests.differential import worker
 from tests.differential.models import random_case
-from tests.frontends.onnx.graphs import compiled, interpreted
+from tests.engines import compiled
+from tests.frontends.onnx.graphs import interpreted
 from tests.rounding import assert_same
 
 _PATIENCE_SECONDS = 60
+_AGREED, _AGREED_IN_PART = "agreed", "agreed, with the interpreter as reference for an output"
 
 
 def check(case, engine):
     run = engine(case.model)
     for feed, expected in zip(case.feeds, case.expected, strict=True):
-        assert_same(run(feed), expected)
+        assert_same(run(feed), _references(case, feed, expected))
 
 
-def _failure(seed, show):
-    faulthandler.enable()
-    faulthandler.dump_traceback_later(_PATIENCE_SECONDS, exit=True)
+def _references(case, feed, expected):
+    """The interpreter's numbers stand in where ONNX Runtime's are not trusted."""
+    if all(case.trusted):
+        return expected
+    choices = zip(case.trusted, expected, rnnc.interpret(case.model, feed), strict=True)
+    return [
+        theirs if is_trusted else ours.astype(theirs.dtype).reshape(theirs.shape)
+        for is_trusted, theirs, ours in choices
+    ]
+
+
+def _outcome(seed, show):
+    """The verdict on a seed's model, and what went wrong."""
     case = random_case(seed)
     if show:
         print(onnx.printer.to_text(case.model), flush=True)
@@ -35,22 +48,9 @@ def _failure(seed, show):
         try:
             check(case, engine)
         except Exception as error:
-            return f"{engine.__name__}: {type(error).__name__}: {' '.join(str(error).split())}"
-    return None
-
-
-def _failures(seeds, show):
-    """What goes wrong with each seed, or `None`."""
-    seeds = list(reversed(seeds))
-    while seeds:
-        with ProcessPoolExecutor(1, get_context("spawn")) as worker:
-            while seeds:
-                seed = seeds.pop()
-                try:
-                    yield seed, worker.submit(_failure, seed, show).result()
-                except BrokenProcessPool:
-                    yield seed, "the process died"
-                    break
+            problem = f"{engine.__name__}: {type(error).__name__}: {' '.join(str(error).split())}"
+            return "refused" if isinstance(error, rnnc.Error) else "failed", problem
+    return _AGREED if all(case.trusted) else _AGREED_IN_PART, None
 
 
 def main():
@@ -59,14 +59,17 @@ def main():
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--show", action="store_true", help="print each model")
     arguments = parser.parse_args()
-    seeds, failed = range(arguments.first, arguments.first + arguments.count), 0
-    for done, (seed, failure) in enumerate(_failures(seeds, arguments.show), 1):
-        if failure is not None:
-            failed += 1
-            print(f"seed {seed}: {failure[:400]}", flush=True)
-        if done % 100 == 0 or done == len(seeds):
-            print(f"{done - failed} of {done} models agree", flush=True)
-    return int(failed > 0)
+    seeds, verdicts = range(arguments.first, arguments.first + arguments.count), Counter()
+    job, lost = partial(_outcome, show=arguments.show), ("failed", "the process died or hung")
+    outcomes = worker.results(job, seeds, _PATIENCE_SECONDS, lost)
+    for seed, (verdict, problem) in zip(seeds, outcomes, strict=True):
+        verdicts[verdict] += 1
+        if problem is not None:
+            print(f"seed {seed}: {problem[:400]}", flush=True)
+        if verdicts.total() % 100 == 0 or seed == seeds[-1]:
+            counts = "; ".join(f"{count} {name}" for name, count in verdicts.most_common())
+            print(f"{verdicts.total()} models: {counts}", flush=True)
+    return int(verdicts["refused"] + verdicts["failed"] > 0)
 
 
 if __name__ == "__main__":

@@ -8,17 +8,28 @@ import itertools
 import random
 from dataclasses import dataclass
 
+import ml_dtypes
 import numpy as np
-import onnxruntime
 from onnx import helper, numpy_helper
 
-from rnnc.frontends.onnx.ordering import subgraphs
+from rnnc.frontends.onnx.ordering import names_read, subgraphs
+from tests.frontends.onnx.graphs import onnxruntime_session
 
 FEEDS = range(2)
 SIZES = [1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 17]
-_TYPES = [*["float32"] * 10, "float64", "int64", "int32", "int32", "uint8", "int8", "bool"]
+_OPSETS = range(7, 29)
+_INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
+_TYPES = [*["float32"] * 20, *["float64", "int64", "int32", "bool"] * 2, *_INTEGERS]
 _MAX_ELEMENTS = 6000
 _MAX_MAGNITUDE = 200
+_MAX_ROUNDED_16_BIT_MAGNITUDE = 4
+"""Of a value whose rounding error a later node may leave beside a small result."""
+
+_LOSE_NAN = {
+    *("ArgMax", "ArgMin", "TopK", "ReduceMax", "ReduceMin", "MaxPool", "GlobalMaxPool"),
+    *("LSTM", "GRU", "RNN", "ThresholdedRelu"),
+}
+"""The ops for which ONNX Runtime is no reference once an input is not finite."""
 
 
 class Unfit(Exception):
@@ -37,6 +48,8 @@ class Value:
     """One for each feed."""
     is_exact: bool = True
     """Free of rounding, so that a comparison or a cast has one right answer."""
+    is_trusted: bool = True
+    """Whether ONNX Runtime's numbers are the right ones. Its shapes always are."""
 
     @property
     def dtype(self):
@@ -54,6 +67,10 @@ class Value:
     def is_empty(self):
         return any(array.size == 0 for array in self.arrays)
 
+    @property
+    def is_finite(self):
+        return all(np.isfinite(array).all() for array in self.arrays)
+
     def sizes(self, axis):
         return [shape[axis] for shape in self.shapes]
 
@@ -68,12 +85,18 @@ class Value:
 
 
 class Graph(random.Random):
-    """A graph is also its own source of random choices."""
+    """A graph is also its own source of random choices.
 
-    def __init__(self, seed, opset=None, outer=None):
+    Its float32 values stand for those of the type `floats`, to which each result is rounded.
+    """
+
+    def __init__(self, seed, outer=None):
         super().__init__(seed)
         self.numbers = np.random.default_rng(seed)
-        self.opset = opset or self.choice([9, 10, 11, 12, 13, 14, 17, 18, 19, 20, 21, 22])
+        self.opset = outer.opset if outer else self.choice(_OPSETS)
+        types = [np.float32] * 5 + [np.float16] + [ml_dtypes.bfloat16] * 3 * (self.opset >= 22)
+        self.floats = outer.floats if outer else self.choice(types)
+        self.has_non_finite = outer.has_non_finite if outer else self.chance(0.25)
         self.depth = outer.depth + 1 if outer else 0
         self.nodes, self.constants = [], []
         self.pool = list(outer.pool) if outer else []
@@ -82,7 +105,7 @@ class Graph(random.Random):
         self._counter = outer._counter if outer else itertools.count()
 
     def subgraph(self):
-        return Graph(self.getrandbits(32), self.opset, self)
+        return Graph(self.getrandbits(32), self)
 
     def chance(self, probability=0.5):
         return self.random() < probability
@@ -107,10 +130,22 @@ class Graph(random.Random):
         numbers = self.numbers.integers(low, high, shape)
         return np.asarray(numbers / 8 if dtype.kind == "f" else numbers).astype(dtype)
 
-    def value(self, arrays, is_exact=True):
-        value = Value(f"v{next(self._counter)}", list(map(np.asarray, arrays)), is_exact)
+    def data(self, shape, dtype):
+        """As `array`, but some floats may be NaN or infinite."""
+        array = self.array(shape, dtype)
+        if self.has_non_finite and array.dtype.kind == "f" and array.size:
+            for _ in range(self.randint(0, 3)):
+                array.flat[self.randrange(array.size)] = self.choice([np.nan, np.inf, -np.inf])
+        return array
+
+    def value(self, arrays, is_exact=True, is_trusted=True):
+        arrays = [self._rounded(np.asarray(array)) for array in arrays]
+        value = Value(f"v{next(self._counter)}", arrays, is_exact, is_trusted)
         self.values[value.name] = value
         return value
+
+    def _rounded(self, array):
+        return array.astype(self.floats).astype(array.dtype) if array.dtype == "float32" else array
 
     def constant(self, array, dtype=None):
         value = self.value([np.asarray(array, dtype) for _ in FEEDS])
@@ -133,11 +168,12 @@ class Graph(random.Random):
             return self.constant(draw(*cases[0]), dtype)
         return self.input([np.asarray(draw(*case), dtype) for case in cases])
 
-    def operand(self, shapes, dtype):
+    def operand(self, shapes, dtype, draw=None):
         """A new tensor with one shape for each feed."""
+        draw = draw or self.array
         if len(set(map(tuple, shapes))) == 1 and self.chance(0.7):
-            return self.constant(self.array(shapes[0], dtype))
-        return self.input([self.array(shape, dtype) for shape in shapes], open_sizes=0.1)
+            return self.constant(draw(shapes[0], dtype))
+        return self.input([draw(shape, dtype) for shape in shapes], open_sizes=0.1)
 
     def weight(self, dtype, *shape):
         return self.operand([shape for _ in FEEDS], dtype)
@@ -151,7 +187,7 @@ class Graph(random.Random):
         axes = [self._sizes() for _ in range(self.choice(ranks))]
         shapes = [[sizes[feed] for sizes in axes] for feed in FEEDS]
         require(max(map(np.prod, shapes)) <= _MAX_ELEMENTS)
-        value = self.input([self.array(shape, dtype) for shape in shapes], open_sizes=0.1)
+        value = self.input([self.data(shape, dtype) for shape in shapes], open_sizes=0.1)
         require(where(value))
         self.pool.append(value)
         return value
@@ -169,30 +205,40 @@ class Graph(random.Random):
             operands.pop()
         node = helper.make_node(op, operands, names, name=names[0], **attributes)
         is_exact = not rounds and all(value.is_exact for value in inputs if value)
-        results = []
-        for name, *arrays in zip(names, *self._run(node), strict=True):
-            require(len({array.ndim for array in arrays}) == 1 and arrays[0].ndim <= 5)
-            for array in arrays:
-                require(array.size <= _MAX_ELEMENTS)
-                require((abs(array.astype(float)) <= _MAX_MAGNITUDE).all())
-            results.append(Value(name, arrays, is_exact or arrays[0].dtype.kind != "f"))
+        is_trusted = self._can_trust(node)
+        results = [
+            self._result(name, arrays, is_exact, is_trusted)
+            for name, *arrays in zip(names, *self._run(node), strict=True)
+        ]
         self.values.update(zip(names, results, strict=True))
         self.nodes.append(node)
         self.pool += results
         return results[0] if outputs == 1 else results
 
+    def _result(self, name, arrays, is_exact, is_trusted):
+        require(len({array.ndim for array in arrays}) == 1 and arrays[0].ndim <= 5)
+        require(all(array.size <= _MAX_ELEMENTS for array in arrays))
+        largest = max(abs(a[np.isfinite(a)].astype(float)).max(initial=0) for a in arrays)
+        require(largest <= _MAX_MAGNITUDE)
+        rounded = list(map(self._rounded, arrays))
+        if not all(np.array_equal(*pair, True) for pair in zip(arrays, rounded, strict=True)):
+            require(largest <= _MAX_ROUNDED_16_BIT_MAGNITUDE)
+            is_exact = False
+        return Value(name, rounded, is_exact or arrays[0].dtype.kind != "f", is_trusted)
+
+    def _can_trust(self, node):
+        # A loop's later steps may meet what its first did not.
+        read = [self.values[name] for name in names_read(node)]
+        is_finite = not self.has_non_finite if subgraphs(node) else all(v.is_finite for v in read)
+        return all(v.is_trusted for v in read) and (is_finite or not _may_lose_nan(node))
+
     def _run(self, node):
-        read = [self.values[name] for name in _free_names([node])]
+        read = [self.values[name] for name in sorted(set(names_read(node)))]
         ports = [value.port([None] * value.rank) for value in read]
         results = list(map(helper.make_empty_tensor_value_info, node.output))
         model = self.model(helper.make_graph([node], "node", ports, results))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         try:
-            session = onnxruntime.InferenceSession(
-                model.SerializeToString(), options, enable_fallback=False
-            )
+            session = onnxruntime_session(model)
             return [session.run(None, {v.name: v.arrays[feed] for v in read}) for feed in FEEDS]
         except Exception as error:  # ONNX Runtime's errors have no other base in common.
             raise Unfit from error
@@ -207,7 +253,7 @@ class Graph(random.Random):
         for node in reversed(self.nodes):
             if needed.intersection(node.output):
                 nodes.insert(0, node)
-                needed.update(_free_names([node]))
+                needed.update(names_read(node))
         if arguments is None:
             arguments = [port for name, port in self.ports.items() if name in needed]
         constants = [tensor for tensor in self.constants if tensor.name in needed]
@@ -215,13 +261,6 @@ class Graph(random.Random):
         return helper.make_graph(nodes, "graph", arguments, ports, constants)
 
 
-def _free_names(nodes, defined=()):
-    """What nodes and their subgraphs read from outside."""
-    read, defined = set(), {"", *defined}
-    for node in nodes:
-        read.update(node.input)
-        defined.update(node.output)
-        for graph in subgraphs(node):
-            own = [value.name for value in (*graph.input, *graph.initializer)]
-            read.update(_free_names(graph.node, own))
-    return sorted(read - defined)
+def _may_lose_nan(node):
+    inner = (inner for graph in subgraphs(node) for inner in graph.node)
+    return node.op_type in _LOSE_NAN or any(map(_may_lose_nan, inner))

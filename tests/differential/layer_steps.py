@@ -5,8 +5,15 @@ import numpy as np
 from tests.differential.graph import SIZES, require
 
 
-def _activations(g, ranks):
-    return g.pick("f", ranks, lambda value: value.dtype == np.float32 and not value.is_empty)
+def _activations(g, ranks, may_lack_rows=False):
+    def fits(value):
+        return value.dtype == np.float32 and all(0 not in s[may_lack_rows:] for s in value.shapes)
+
+    return g.pick("f", ranks, fits)
+
+
+def _divisors(number):
+    return [divisor for divisor in range(1, number + 1) if number % divisor == 0]
 
 
 def matmul(g):
@@ -63,9 +70,9 @@ def _windows(g, x, can_dilate=True, must_fit=True):
 
 
 def convolution(g):
-    x = _activations(g, [3, 3, 4, 4, 5])
+    x = _activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
     channels, is_transposed = x.size(1), g.chance(0.3)
-    groups = g.choice([1, g.choice([d for d in range(1, channels + 1) if channels % d == 0])])
+    groups = g.choice([1, g.choice(_divisors(channels))])
     each = g.choice(SIZES if groups == 1 else [1, 1, 2, 3])
     attributes = _windows(g, x, must_fit=not is_transposed)
     leading = (channels, each) if is_transposed else (groups * each, channels // groups)
@@ -78,7 +85,7 @@ def convolution(g):
 
 
 def pool(g):
-    x = _activations(g, [3, 3, 4, 4, 5])
+    x = _activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
     if g.chance(0.15):
         g.add(g.choice(["GlobalAveragePool", "GlobalMaxPool"]), x, rounds=True)
         return
@@ -97,7 +104,7 @@ def pool(g):
 def normalization(g):
     """A large epsilon keeps the rounding of a small variance from growing."""
     x = _activations(g, range(2, 5))
-    op = g.choice(["Softmax", "LogSoftmax", "Batch", "Instance", "Layer"])
+    op = g.choice(["Softmax", "LogSoftmax", "Batch", "Instance", "Group", "Layer"])
     if op.endswith("Softmax"):
         g.add(op, x, rounds=True, **g.maybe(axis=g.axis(x.rank)))
     elif op == "Layer":
@@ -108,7 +115,8 @@ def normalization(g):
         operands = [g.weight(x.dtype, x.size(1)) for _ in range(2 + (op == "Batch"))]
         if op == "Batch":
             operands.append(g.constant(abs(g.array(x.size(1), x.dtype))))
-        g.add(f"{op}Normalization", x, *operands, epsilon=0.5, rounds=True)
+        groups = {"num_groups": g.choice(_divisors(x.size(1)))} if op == "Group" else {}
+        g.add(f"{op}Normalization", x, *operands, epsilon=0.5, rounds=True, **groups)
 
 
 def recurrent(g):
@@ -121,8 +129,11 @@ def recurrent(g):
     if g.chance(0.2):
         attributes["clip"] = 0.75
     if g.chance(0.2):
-        names = ["Sigmoid", "Tanh", "Softsign"]
+        names = ["Sigmoid", "Tanh", "Softsign", "HardSigmoid", "ScaledTanh"]
         attributes["activations"] = g.choices(names, k=functions * D)
+        takers = [name for name in attributes["activations"] if name in names[3:]]
+        for name in ("activation_alpha", "activation_beta") if takers else ():
+            attributes[name] = [g.randint(1, 6) / 8 for _ in takers]
     if op != "RNN":
         attributes |= g.maybe(**{"input_forget" if op == "LSTM" else "linear_before_reset": 1})
 
@@ -130,7 +141,7 @@ def recurrent(g):
         return g.operand([(D, batch, H) for batch in x.sizes(1)], x.dtype)
 
     def lengths():
-        return g.integers(lambda s: g.numbers.integers(1, s[0] + 1, s[1]), x, dtype=np.int32)
+        return g.integers(lambda s: g.numbers.integers(0, s[0] + 1, s[1]), x, dtype=np.int32)
 
     optional = [lambda: g.weight(x.dtype, D, 2 * gates * H), lengths, state]
     if op == "LSTM":
@@ -146,7 +157,7 @@ def recurrent(g):
 
 def reverse_sequence(g):
     x, time = g.pick("fi", range(2, 5), lambda value: not value.is_empty), g.randint(0, 1)
-    lengths = g.integers(lambda s: g.numbers.integers(1, s[time] + 1, s[1 - time]), x)
+    lengths = g.integers(lambda s: g.numbers.integers(0, s[time] + 1, s[1 - time]), x)
     g.add("ReverseSequence", x, lengths, time_axis=time, batch_axis=1 - time)
 
 

@@ -8,6 +8,7 @@ import onnx
 
 from tests.differential import layer_steps, tensor_steps
 from tests.differential.graph import FEEDS, Graph, Unfit, require
+from tests.differential.narrowing import Narrowing
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Case:
     feeds: list
     expected: list
     """ONNX Runtime's outputs for each feed."""
+    trusted: list
+    """For each output, whether ONNX Runtime's numbers are the right ones."""
 
 
 def random_case(seed):
@@ -23,9 +26,12 @@ def random_case(seed):
     _grow(g, g.randint(1, 4))
     made = [g.values[name] for node in g.nodes for name in node.output]
     results = list(dict.fromkeys([made[-1], *g.choices(made, k=g.randint(0, 2))]))
-    graph = g.proto(results)
-    feeds = [{port.name: g.values[port.name].arrays[i] for port in graph.input} for i in FEEDS]
-    return Case(g.model(graph), feeds, [[value.arrays[i] for value in results] for i in FEEDS])
+    graph, narrowing = g.proto(results), Narrowing(g.floats)
+    narrowing.rewrite(graph)
+    inputs = [g.values[port.name] for port in graph.input]
+    feeds = [{value.name: narrowing.array(value.arrays[i]) for value in inputs} for i in FEEDS]
+    expected = [[narrowing.array(value.arrays[i]) for value in results] for i in FEEDS]
+    return Case(g.model(graph), feeds, expected, [value.is_trusted for value in results])
 
 
 def _grow(g, count):
@@ -67,19 +73,21 @@ def _step(body, initial, *others):
 
 
 def _loop(g):
-    """At least one trip: with none, ONNX Runtime guesses the shape of a stacked output."""
     initial, body = g.pick("f"), g.subgraph()
     counter, going = body.value([0, 0]), body.value([True, True])
-    trips, rows = g.integers(lambda: g.randint(1, 4)), []
+    trips, rows = g.integers(lambda: g.randint(0, 4)), []
     if g.chance():
         table = g.pick(ranks=range(1, 5), where=lambda value: not value.is_empty)
         trips = g.add("Gather", g.add("Shape", table), g.constant(0))
         rows.append(body.add("Gather", table, counter))
     state, following, output = _step(body, initial, *rows)
     goes_on = body.add("Less", counter, body.constant(2)) if g.chance(0.3) else going
-    results = [body.add("Identity", goes_on), following, output]
+    # With no trips, ONNX Runtime guesses the shape of a stacked output.
+    results = [body.add("Identity", goes_on), following, output][: 2 + all(trips.arrays)]
     proto = body.proto(results, [counter.port([]), going.port([]), state.port()])
-    g.add("Loop", trips, g.constant(True), initial, body=proto, outputs=2, rounds=True)
+    g.add(
+        "Loop", trips, g.constant(True), initial, body=proto, outputs=len(results) - 1, rounds=True
+    )
 
 
 def _scan(g):

@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from onnx import helper
+from onnx import TensorProto, helper, numpy_helper
 
 from tests.differential.graph import FEEDS, require
 
 _SMOOTH = "Tanh Sigmoid Exp Erf Sin Cos Softplus Softsign Elu Selu HardSigmoid LeakyRelu"
-_LATER = "Celu HardSwish Mish Gelu"
+_LATER = "Celu HardSwish Mish Gelu Swish"
 
 
 def _is_exact(value):
@@ -28,7 +28,7 @@ def _partner(g, x):
         [size if keep else 1 for size, keep in zip(shape[::-1], kept, strict=False)][::-1]
         for shape in x.shapes
     ]
-    return g.operand(shapes, x.dtype)
+    return g.operand(shapes, x.dtype, g.data)
 
 
 def _with_axes(g, op, x, axes, since, **attributes):
@@ -43,7 +43,18 @@ def unary(g):
     if g.chance(0.7):
         g.add(g.choice(f"{_SMOOTH} {_LATER}".split()), g.pick("f"), rounds=True)
     else:
-        g.add(g.choice(["Relu", "Abs", "Neg", "Identity"]), g.pick("fi"))
+        g.add(g.choice(["Relu", "Abs", "Neg", "Identity", "Dropout"]), g.pick("fi"))
+
+
+def steep(g):
+    """Ops with a pole or a jump, which would magnify a rounding error."""
+    op = g.choice(["Sqrt", "Log", "Reciprocal", "Pow", "Div", "ThresholdedRelu"])
+    x = g.pick("fi" if op == "Pow" else "f", where=_is_exact)
+    operands = [x, _partner(g, x)] if op in ("Pow", "Div") else [x]
+    if op == "Pow" and g.chance():
+        operands[1] = g.constant(g.choice([-1, 0, 0.5, 1, 2, 3]), g.choice([x.dtype, np.int64]))
+    require(operands[-1].is_exact)
+    g.add(op, *operands, rounds=True)
 
 
 def binary(g):
@@ -88,7 +99,10 @@ def cast(g):
         x = g.add(g.choice(["Floor", "Ceil"]), x)
     types = ["float32", "float32", "float64", "int32", "int64", "bool"]
     dtype = np.dtype(g.choice(types + ["uint8", "int8", "int16"] * (x.dtype.kind != "f")))
-    g.add("Cast", x, to=helper.np_dtype_to_tensor_dtype(dtype))
+    if g.opset >= 15 and g.chance(0.2):
+        g.add("CastLike", x, g.constant(0, dtype))
+    else:
+        g.add("Cast", x, to=helper.np_dtype_to_tensor_dtype(dtype))
 
 
 def transpose(g):
@@ -111,7 +125,11 @@ def reshape(g):
     if g.opset >= 10 and g.chance(0.4) and not x.is_empty:
         bounds = (g.constant([bound], np.int64) for bound in (0, kept))
         leading = g.add("Slice", g.add("Shape", x), *bounds)
+        if g.opset >= 15 and g.chance():
+            leading = g.add("Shape", x, end=kept)
         g.add("Reshape", x, g.add("Concat", leading, g.constant(sizes, np.int64), axis=0))
+    elif g.opset >= 14 and g.chance(0.2):
+        g.add("Reshape", x, g.integers(lambda s: g.sample(s, len(s)), x), allowzero=1)
     else:
         g.add("Reshape", x, g.integers(lambda: [0] * kept + sizes))
 
@@ -184,14 +202,14 @@ def split(g):
 def pad(g):
     """ONNX Runtime is right while a pad is narrower than what is left of its axis."""
     mode = g.choice(["constant", "constant", "reflect", "edge", *["wrap"] * (g.opset >= 19)])
-    x = g.pick("fiu", range(1, 5), _is_filled)
+    x = g.pick("fiu", range(1, 5), lambda value: mode == "constant" or not value.is_empty)
     has_axes = g.opset >= 18 and g.chance()
     axes = g.axes(x.rank) if has_axes else range(x.rank)
 
     def pair(size):
         if g.chance(0.4):
             return 0, 0
-        crop = g.randrange(min(size, 3)) if mode != "wrap" and g.chance(0.3) else 0
+        crop = g.randrange(min(size, 3)) if size and mode != "wrap" and g.chance(0.3) else 0
         widest = 3 if mode in ("constant", "edge") else min(3, size - crop - 1)
         return g.sample([-crop or g.randint(0, widest), g.randint(0, widest)], 2)
 
@@ -234,7 +252,8 @@ def scatter(g):
     if g.chance():
         indices = g.integers(lambda s: g.numbers.random(s).argsort(axis), x)
         updates = g.operand(x.shapes, x.dtype)
-        g.add("ScatterElements", x, indices, updates, axis=axis, rounds=rounds, **reduction)
+        op = "ScatterElements" if g.opset >= 11 else "Scatter"
+        g.add(op, x, indices, updates, axis=axis, rounds=rounds, **reduction)
         return
     rows = g.integers(lambda s: g.numbers.permutation(s[0])[: g.randint(1, 3), None], x)
     shapes = [(rows.sizes(0)[feed], *x.shapes[feed][1:]) for feed in FEEDS]
@@ -248,7 +267,10 @@ def reduction(g):
     require(kind in ("Sum", "Prod") or not x.is_empty)
     axes = [a % x.rank if x.is_empty else a for a in g.axes(x.rank)] if g.chance(0.9) else None
     attributes = {"rounds": kind not in ("Max", "Min"), **g.maybe(keepdims=0)}
-    _with_axes(g, f"Reduce{kind}", x, axes, 13 if kind == "Sum" else 18, **attributes)
+    since = 13 if kind == "Sum" else 18
+    if g.opset >= since:
+        attributes |= g.maybe(noop_with_empty_axes=1)
+    _with_axes(g, f"Reduce{kind}", x, axes, since, **attributes)
 
 
 def order(g):
@@ -271,17 +293,24 @@ def from_sizes(g):
     x = g.pick(ranks=range(1, 5))
     shape = g.add("Shape", x)
     if g.chance():
-        fill = helper.make_tensor("", helper.np_dtype_to_tensor_dtype(x.dtype), [1], [1])
+        fill = numpy_helper.from_array(g.data([1], x.dtype))
         g.add("Add", x, g.add("ConstantOfShape", shape, value=fill))
         return
     size = g.add("Gather", shape, g.constant(g.axis(x.rank)))
-    size = g.add(g.choice(["Add", "Sub", "Mul", "Div", "Mod"]), size, g.constant(g.choice([2, -3])))
-    ends = g.sample([size, g.constant(g.randint(-2, 3))], 2)
-    g.add("Range", *ends, g.constant(g.choice([1, 2, -1, -3])))
+    if g.chance(0.2):
+        size = g.add("Size", x)
+    if g.chance(0.3):
+        size = g.add("Cast", size, to=g.choice([TensorProto.INT32, TensorProto.FLOAT]))
+    other = g.add("Constant", value=numpy_helper.from_array(size.dtype.type(g.choice([2, -3]))))
+    ops = ["Add", "Sub", "Mul"] + ["Div", "Mod"] * (size.dtype.kind == "i")
+    size = g.add(g.choice(ops), size, other)
+    ends = g.sample([size, g.constant(g.randint(-2, 3), size.dtype)], 2)
+    g.add("Range", *ends, g.constant(g.choice([1, 2, -1, -3]), size.dtype))
 
 
 STEPS = {
     unary: 4,
+    steep: 1.5,
     binary: 6,
     division: 1,
     clip: 1,

@@ -4,15 +4,16 @@ import pytest
 
 from tests.differential.campaign import check
 from tests.differential.models import random_case
-from tests.frontends.onnx.graphs import compiled, interpreted
+from tests.engines import compiled
+from tests.frontends.onnx.graphs import interpreted
 
 
 @pytest.mark.parametrize(
     ("engine", "seeds"),
     [
         (interpreted, range(40)),
-        (compiled, range(10)),
-        pytest.param(compiled, range(10, 60), marks=pytest.mark.full),
+        (compiled, range(6)),
+        pytest.param(compiled, range(6, 60), marks=pytest.mark.full),
     ],
 )
 def test_random_models_agree_with_onnxruntime(engine, seeds):

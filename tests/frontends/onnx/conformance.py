@@ -14,16 +14,15 @@ from multiprocessing import get_context
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx.backend.test.loader import load_model_tests
 from onnx.backend.test.runner import Runner
 
 import rnnc
 from rnnc import onnx_backend
-from rnnc.frontends.onnx import Undecided, declared_ports, import_onnx
+from rnnc.frontends.onnx import declared_ports
 from rnnc.frontends.onnx.ordering import subgraphs
 from rnnc.frontends.onnx.table import entries
-from rnnc.interpreters import run_module
+from tests.frontends.onnx.graphs import run_in_onnxruntime
 
 _INTEGERS = [f"{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)]
 _NAMES = ["FLOAT", "DOUBLE", "FLOAT16", "BFLOAT16", "BOOL", *_INTEGERS]
@@ -61,26 +60,8 @@ def _check(case, run):
         Runner.assert_similar_outputs(list(map(_array, expected)), outputs, case.rtol, case.atol)
 
 
-def run_in_onnxruntime(model, inputs):
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, inputs)
-
-
 def run_compiled(model, inputs):
     return list(onnx_backend.run_model(model, inputs))
-
-
-def run_interpreted(model, inputs):
-    """Fixes what the importer asks for, as a compiled model does on its first call."""
-    shapes, values = {}, {}
-    while True:
-        try:
-            return run_module(import_onnx(model, shapes, values), list(inputs.values()))
-        except Undecided as error:
-            shapes |= {name: inputs[name].shape for name, _ in error.input_sizes}
-            values |= {name: inputs[name] for name in error.input_values}
 
 
 def failure(case, run):
@@ -112,7 +93,7 @@ def main():
     arguments = parser.parse_args()
     cases = [case for case in cases_in_scope() if re.search(arguments.pattern, case.name)]
     cases = [case for case in cases if arguments.all or qualifies(case)]
-    check = partial(failure, run=run_interpreted if arguments.interpret else run_compiled)
+    check = partial(failure, run=rnnc.interpret if arguments.interpret else run_compiled)
     failed = 0
     with ProcessPoolExecutor(arguments.jobs, get_context("spawn")) as pool:
         for case, problem in zip(cases, pool.map(check, cases, chunksize=8), strict=True):

@@ -2,10 +2,11 @@
 
 import numpy as np
 import onnx.parser
+import onnxruntime
 import pytest
 
 import rnnc
-from tests.frontends.onnx.conformance import run_in_onnxruntime
+from tests.engines import compiled
 
 
 def parse(text, opset=20):
@@ -42,12 +43,19 @@ def one_node(op, inputs, constant=(), dynamic=False, opset=20, outputs=1, **attr
 
 
 def interpreted(model):
+    """Imports on each call, since a rank or an axis may depend on the inputs."""
     return lambda inputs: rnnc.interpret(model, inputs)
 
 
-def compiled(model):
-    program = rnnc.compile(model, cache=False)
-    return lambda inputs: program.run(None, inputs)
+def onnxruntime_session(model):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(model.SerializeToString(), options, enable_fallback=False)
+
+
+def run_in_onnxruntime(model, inputs):
+    return onnxruntime_session(model).run(None, inputs)
 
 
 engines = pytest.mark.parametrize(

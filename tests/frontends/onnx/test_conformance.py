@@ -4,13 +4,9 @@ import random
 
 import pytest
 
+import rnnc
 from tests.frontends.onnx import op_table
-from tests.frontends.onnx.conformance import (
-    failure,
-    qualifying_cases,
-    run_compiled,
-    run_interpreted,
-)
+from tests.frontends.onnx.conformance import failure, qualifying_cases, run_compiled
 
 
 def test_docs_list_the_ops():
@@ -23,7 +19,7 @@ def test_docs_count_the_cases():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("run", "count"), [(run_interpreted, 400), (run_compiled, 150)])
+@pytest.mark.parametrize(("run", "count"), [(rnnc.interpret, 400), (run_compiled, 150)])
 def test_sample(run, count):
     sample = random.Random(0).sample(qualifying_cases(), count)
     failures = {case.name: failure(case, run) for case in sample}

@@ -10,23 +10,21 @@ from onnx.reference import ReferenceEvaluator
 
 import rnnc
 from tests.engines import ENGINES, compiled, interpreted
-from tests.frontends.onnx.conformance import run_in_onnxruntime
+from tests.frontends.onnx.graphs import one_node, run_in_onnxruntime
 
 SEEDS = 10
 
 
-def model_of(op, shape, weights=(), outputs=1, opset=22, dtype=np.float32, **attributes):
+def model_of(op, shape, weights=(), opset=22, dtype=np.float32, **options):
     """One node on the input `x`. A weight is an array, or a shape to draw one of."""
     rng = np.random.default_rng(0)
     arrays = [w if isinstance(w, np.ndarray) else rng.uniform(0.1, 1, w) for w in weights]
-    stored = [numpy_helper.from_array(w.astype(dtype), f"w{i}") for i, w in enumerate(arrays)]
-    names = [f"y{i}" for i in range(outputs)]
-    node = helper.make_node(op, ["x", *(w.name for w in stored)], names, **attributes)
-    x = helper.make_tensor_value_info("x", helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape)
-    graph = helper.make_graph(
-        [node], op, [x], list(map(helper.make_empty_tensor_value_info, names)), stored
-    )
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10)
+    inputs = [np.zeros((), dtype), *(array.astype(dtype) for array in arrays)]
+    model, _ = one_node(op, inputs, constant=range(1, len(inputs)), opset=opset, **options)
+    (x,) = model.graph.input
+    x.CopyFrom(helper.make_tensor_value_info("x", x.type.tensor_type.elem_type, shape))
+    model.graph.node[0].input[0] = "x"
+    return model
 
 
 def normal(shape, dtype=np.float32):
