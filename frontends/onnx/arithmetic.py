@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+import ml_dtypes
 import numpy as np
 from xdsl.dialects.builtin import f32, f64, i1
 
@@ -121,13 +122,15 @@ def power(node: Node, b: Builder) -> Tensor:
 def clip(node: Node, b: Builder) -> Tensor:
     """A bound that is left out is the type's last finite number, so no infinity gets through."""
     x = node.input(0)
-    for position, name, limit, end in ((1, "min", b.maximum, -1), (2, "max", b.minimum, 1)):
+    for position, name, limit, sign in ((1, "min", b.maximum, -1), (2, "max", b.minimum, 1)):
         if (bound := node.optional(position)) is not None:
             x = limit(x, scalar(bound, name))
         elif node.has(name):
             x = limit(x, b.constant(np.float32(node.number(name))).astype(x.element))
         elif is_float(x.element):
-            x = limit(x, float(np.nextafter(*np.array([end * np.inf, 0], dtype_of(x.element)))))
+            # An attribute, and so its default, is a float32.
+            bounding = f32 if node.opset < 11 and x.element == f64 else x.element
+            x = limit(x, sign * float(ml_dtypes.finfo(dtype_of(bounding)).max))
     return x
 
 

@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import f64, i64
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, element_of, is_float
+from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.frontends.onnx.node import Node
@@ -37,6 +38,12 @@ def constant_of_shape(node: Node, b: Builder) -> Tensor:
     if value.size != 1:
         raise CompileError(f"value must have one element, found {value.size}")
     return b.full(sizes_in(node.input(0), "the shape"), value, element_of(value.dtype))
+
+
+@entry("Shape")
+def shape(node: Node, b: Builder) -> Tensor:
+    end = node.integer("end") if node.has("end") else None
+    return b.op(ShapeOp, node.input(0), start=node.integer("start", 0), end=end)
 
 
 @entry("Size")

@@ -1,6 +1,6 @@
 """Keeps float16 results in float32 from one node to the next, as ONNX Runtime does on a CPU.
 
-The rounded value is what a Cast, a loop, a branch and the model's caller see.
+The rounded value is what a Cast, a Clip, a loop, a branch and the model's caller see.
 """
 
 from dataclasses import replace
@@ -14,7 +14,7 @@ from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import Entry, Outputs
 from rnnc.support.limits import MAX_FOLDED_GROWTH
 
-_TYPED_BY_THEMSELVES = ("Cast", "CastLike", "Loop", "Range", "Scan")
+_TYPED_BY_THEMSELVES = ("Cast", "CastLike", "Clip", "Loop", "Range", "Scan")
 
 
 class HalfPrecision:

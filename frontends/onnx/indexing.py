@@ -16,6 +16,7 @@ from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import require_all
 from rnnc.frontends.onnx.table import entry
 from rnnc.frontends.onnx.undecided import decided
+from rnnc.frontends.operations.arithmetic import widest_integer
 from rnnc.frontends.operations.indexing import (
     as_rows,
     checked_elements,
@@ -119,7 +120,7 @@ def _scatter_mean(rows: Tensor, offsets: Tensor, updates: Tensor) -> Tensor:
     b, element = rows.builder, rows.element
     if is_bool(element):
         raise ShapeError("bools have no mean")
-    wide = f64 if is_float(element) else i64
+    wide = f64 if is_float(element) else widest_integer(element)
     totals = b.op(prim.ScatterOp, rows.astype(wide), offsets, updates.astype(wide), kind="sum")
     ones = [b.full(tensor.shape, 1, wide) for tensor in (rows, updates)]
     counts = b.op(prim.ScatterOp, ones[0], offsets, ones[1], kind="sum")

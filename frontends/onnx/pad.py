@@ -1,10 +1,9 @@
-"""Pad and Shape."""
+"""Pad, whose amounts and fill were attributes before opset 11."""
 
 from xdsl.dialects.builtin import i64
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.nn.pad import MODES, PadOp
-from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import entry
@@ -28,9 +27,3 @@ def pad(node: Node, b: Builder) -> Tensor:
     if mode != "constant" or (fill is not None and 0 in fill.shape):
         fill = None
     return b.op(PadOp, x, pads=pads, axes=axes, fill=fill, mode=mode)
-
-
-@entry("Shape")
-def shape(node: Node, b: Builder) -> Tensor:
-    end = node.integer("end") if node.has("end") else None
-    return b.op(ShapeOp, node.input(0), start=node.integer("start", 0), end=end)

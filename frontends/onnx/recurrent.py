@@ -68,8 +68,6 @@ class _Layer:
         if (layout := node.integer("layout", 0)) not in (0, 1):
             raise CompileError(f"layout must be 0 or 1, found {layout}")
         self.batch_first = layout == 1
-        # Before opset 7 this said whether Y may be left out, which its name says too.
-        node.ignore("output_sequence")
 
         x, w, r = (node.input(position) for position in range(3))
         for name, tensor in zip("XWR", (x, w, r), strict=True):

@@ -1,15 +1,16 @@
 """Ops that combine the elements along axes."""
 
-from xdsl.dialects.builtin import f64, i64
+from xdsl.dialects.builtin import f64
 
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type, is_float, is_unsigned
+from rnnc.dialects.elements import compute_type, is_float
 from rnnc.dialects.symbolic import product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import listed_axes, normalized, size_in
+from rnnc.frontends.onnx.operands import listed_axes, size_in
 from rnnc.frontends.onnx.table import entry
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations import reductions
+from rnnc.frontends.operations.arithmetic import widest_integer
 
 _KINDS = {"ReduceMax": "max", "ReduceMin": "min", "ReduceProd": "product", "ReduceSum": "sum"}
 
@@ -18,7 +19,7 @@ def _axes_and_keep(node: Node) -> tuple[list[int], bool]:
     x = node.input(0)
     default = () if node.flag("noop_with_empty_axes") else range(x.rank)
     axes = {x.axis(axis) for axis in listed_axes(node, 1) or default}
-    return normalized(sorted(axes), x.rank), node.flag("keepdims", True)
+    return sorted(axes), node.flag("keepdims", True)
 
 
 @entry(*_KINDS)
@@ -29,8 +30,7 @@ def reduce(node: Node, b: Builder) -> Tensor:
 @entry("ReduceMean")
 def mean(node: Node, b: Builder) -> Tensor:
     x, (axes, keep) = node.input(0), _axes_and_keep(node)
-    wide = x.element if is_unsigned(x.element) else i64
-    wide = compute_type(x.element) if is_float(x.element) else wide
+    wide = compute_type(x.element) if is_float(x.element) else widest_integer(x.element)
     total = x.astype(wide).reduce("sum", axes, keep)
     return (total / product(x.shape[axis] for axis in axes)).astype(x.element)
 

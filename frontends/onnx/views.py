@@ -55,10 +55,13 @@ def flatten(node: Node, b: Builder) -> Tensor:
 @entry("Reshape")
 def reshape(node: Node, b: Builder) -> Tensor:
     x, asked = node.input(0), sizes_in(node.input(1), "the shape")
+    allows_zero = node.flag("allowzero")
     # What a 0 stands for on each axis.
-    copied = [*(() if node.flag("allowzero") else x.shape), *[0] * len(asked)][: len(asked)]
+    copied = [*(() if allows_zero else x.shape), *[0] * len(asked)][: len(asked)]
     if asked.count(-1) > 1:
         raise ShapeError(f"the shape {list(asked)} has more than one -1")
+    if allows_zero and 0 in asked and -1 in asked:
+        raise ShapeError(f"with allowzero, the -1 in {list(asked)} could be any size")
     if any(b.shapes.origins[name].is_element for name in symbolic.symbols_in(*asked)):
         return x.reshape(*_resolved_at_run_time(x, asked, copied))
     shape = [copy if size == 0 else size for size, copy in zip(asked, copied, strict=True)]
@@ -119,6 +122,8 @@ def split(node: Node, b: Builder) -> list[Tensor]:
         counts = (*[count] * (parts - 1), last)
     if not len(counts) == parts == node.integer("num_outputs", parts):
         raise ShapeError(f"split or num_outputs does not match the {parts} outputs")
+    for count in counts:
+        b.require(count, "a part of a Split has the negative size {}", count)
     added = sum(counts)
     message = "the parts of a Split add up to {}, but the axis has size {}"
     b.require([added - total, total - added], message, added, total)

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import i1, i64
+from xdsl.dialects.builtin import IntegerType, Signedness, i1, i64
+from xdsl.ir import Attribute
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of, is_float, is_unsigned
 from rnnc.rewrites.folding import constant_source
+
+
+def widest_integer(element: Attribute) -> Attribute:
+    """The 64-bit type that holds every integer of the type `element`."""
+    return IntegerType(64, Signedness.UNSIGNED) if is_unsigned(element) else i64
 
 
 def integer_power(x: Tensor, exponent: Tensor) -> Tensor:

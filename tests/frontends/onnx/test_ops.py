@@ -9,7 +9,6 @@ from onnx import TensorProto
 
 import rnnc
 from rnnc.interpreters import run_module
-from tests.frontends.onnx.conformance import run_in_onnxruntime
 from tests.frontends.onnx.graphs import (
     assert_as_onnxruntime,
     assert_same,
@@ -19,6 +18,7 @@ from tests.frontends.onnx.graphs import (
     one_node,
     op_names,
     parse,
+    run_in_onnxruntime,
 )
 
 X = floats(3, 4, 5)
@@ -117,6 +117,9 @@ CASES = [
     case("ReduceSumSquare", X, opset=13, axes=[-1], keepdims=0),
     case("Clip", np.float32([np.inf, -np.inf, 1]), np.float32(0)),
     case("Clip", np.float32([np.inf, -np.inf, 1]), opset=9),
+    case("Clip", np.float16([np.inf, -np.inf, 1])),
+    case("Clip", np.float16([np.inf, -np.inf, 1]), None, np.float16(0)),
+    case("Squeeze", floats(1, 3, 1), ints()),
     case("Pow", np.float32([-1, -1]), ints(2**24 + 1, 2**24 + 2)),
     # Ops that have no entry, but a function body.
     case("ReduceLogSum", abs(X), ints(1)),
@@ -181,6 +184,7 @@ REFUSED_AT_RUN_TIME = [
     ("Reshape", [X, ints(-2, -30)], {}, "negative"),
     ("Slice", [X, ints(0), ints(1), None, ints(0)], {}, "step"),
     ("Split", [X, ints(1, 1)], {"outputs": 2}, "add up to 2"),
+    ("Split", [X, ints(-1, 4)], {"outputs": 2}, "negative size -1"),
     ("Range", [np.int64(0), np.int64(4), np.int64(0)], {}, "delta"),
     ("Range", [np.int64(0), np.int64(2**50), np.int64(2**49)], {}, "apart"),
     ("Range", [np.int64(-(2**63)), np.int64(2**63 - 1), np.int64(2**62)], {}, "apart"),
@@ -216,6 +220,8 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
         ("Transpose", [X], {"perm": [0, 1, -1]}, "no permutation"),
         ("Unsqueeze", [X], {"opset": 11, "axes": [1, -4]}, "twice"),
         ("ConstantOfShape", [ints(*[1] * 33)], {"constant": [0]}, "rank 33"),
+        ("Reshape", [EMPTY, ints(0, -1)], {"constant": [1], "allowzero": 1}, "any size"),
+        ("Split", [floats(5)], {"outputs": 4, "num_outputs": 4}, "Split has the negative size"),
         ("Einsum", [X], {"equation": "ij->i"}, "does not fit"),
         ("ScatterND", [X, ints([0]), X[:1]], {"reduction": "xor"}, "reduction"),
         ("Bernoulli", [X], {}, "RandomUniformLike"),
