@@ -141,6 +141,10 @@ class Builder:
         if requirement is not None:
             self.ops(prim.CheckOp, margins=requirement.margins, message=message, details=details)
 
+    def require_equal(self, found: Size, expected: Size, message: str) -> None:
+        """`require` that two sizes are equal. `message` has a `{}` for each."""
+        self.require([found - expected, expected - found], message, found, expected)
+
     def fail(self, message: str) -> None:
         """End the call with `message`, if it gets here."""
         self.ops(prim.CheckOp, margins=[-1], message=message)

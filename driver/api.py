@@ -6,11 +6,12 @@ import operator
 import os
 import warnings
 from collections.abc import Mapping
+from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.build import Builder, Interpreted, Native, builder, return_free_pages
-from rnnc.cache import CachedBuilder
+from rnnc.build import CaseBuild, Interpreted, Native, build, return_free_pages
+from rnnc.cache import CachedBuild
 from rnnc.dialects.elements import Array
 from rnnc.pass_pipeline import Pipeline
 from rnnc.runtime.interface import Interface, Shapes
@@ -77,10 +78,10 @@ def from_torch(
     The other arguments are those of `torch.export.export`, but the steps and the batch of a
     recurrent layer may be dynamic too.
     """
-    from rnnc.frontends.torch import bridge, export, import_program
+    from rnnc.frontends.torch import export, import_program
 
-    exported = export.export(module, example_args, example_kwargs, dynamic_shapes)
-    return import_program(bridge.read_program(exported))
+    program = export.export_program(module, example_args, example_kwargs, dynamic_shapes)
+    return import_program(program)
 
 
 def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
@@ -89,18 +90,20 @@ def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
 
 
 def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:
-    return _model(CachedBuilder(source, backend) if cache else builder(source, backend), shapes)
+    return _model(
+        CachedBuild(source, backend) if cache else partial(build, source, backend), shapes
+    )
 
 
 def interpreted_model(source: Source, shapes: Shapes | None = None) -> Model:
-    return _model(builder(source, Interpreted), shapes)
+    return _model(partial(build, source, Interpreted), shapes)
 
 
-def _model(builder: Builder, shapes: Shapes | None) -> Model:
-    built = builder(Case(_checked(shapes)))
+def _model(build_case: CaseBuild, shapes: Shapes | None) -> Model:
+    built = build_case(Case(_checked(shapes)))
     declared, program = built.declared, built.result
     if isinstance(program, Needs):
-        return Model(declared, Specializer(builder, declared, program).run)
+        return Model(declared, Specializer(build_case, declared, program).run)
 
     # The program's sizes are the true ones. The declared add names, and what the caller fixed.
     actual = program.interface

@@ -7,7 +7,6 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from xdsl.dialects.builtin import ModuleOp
@@ -44,7 +43,8 @@ class Built:
     result: Program | Needs
 
 
-Builder = Callable[[Case], Built]
+CaseBuild = Callable[[Case], Built]
+"""`build`, of one source and one back end."""
 
 
 def build(source: Source, backend: Callable[[ModuleOp], Program], case: Case) -> Built:
@@ -65,10 +65,6 @@ def return_free_pages() -> None:
     """glibc keeps for itself the free pages that lie below one in use."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
-
-
-def builder(source: Source, backend: Callable[[ModuleOp], Program]) -> Builder:
-    return partial(build, source, backend)
 
 
 @dataclass(frozen=True)

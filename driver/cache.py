@@ -66,7 +66,7 @@ def _is_cacheable(backend: Native) -> bool:
     return backend.watch is None and not has_foreign_kernels()
 
 
-class CachedBuilder:
+class CachedBuild:
     """Builds through the cache. A cache that cannot be read or written only costs time."""
 
     def __init__(self, source: Source, backend: Native):

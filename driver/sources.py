@@ -50,6 +50,18 @@ class Case:
     shapes: Shapes = field(default_factory=dict[str, list[int | None]])
     values: Mapping[str, Array] = field(default_factory=dict[str, Array])
 
+    def meeting(self, needs: Needs, inputs: Mapping[str, Array]) -> Case | None:
+        """This case, and what `needs` asks for as `inputs` have it. None if that is nothing new."""
+        shapes = {name: list(shape) for name, shape in self.shapes.items()}
+        for name, axis in needs.sizes:
+            unknown: list[int | None] = [None] * inputs[name].ndim
+            shapes.setdefault(name, unknown)[axis] = inputs[name].shape[axis]
+        values = {**{name: inputs[name].copy() for name in needs.values}, **self.values}
+        same_shapes = all(
+            shape == list(self.shapes.get(name, ())) for name, shape in shapes.items()
+        )
+        return None if same_shapes and len(values) == len(self.values) else Case(shapes, values)
+
 
 @dataclass(frozen=True)
 class Needs:

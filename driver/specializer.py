@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from threading import Lock
 
-from rnnc.build import Builder, Program
+from rnnc.build import CaseBuild, Program
 from rnnc.dialects.elements import Array
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.model import Function
@@ -36,8 +36,8 @@ class _Variant:
 class Specializer:
     """Fixes only the sizes and values that the importer asks for; the rest stay dynamic."""
 
-    def __init__(self, builder: Builder, interface: Interface, needs: Needs):
-        self._builder = builder
+    def __init__(self, build_case: CaseBuild, interface: Interface, needs: Needs):
+        self._build_case = build_case
         self._interface = interface
         self._needs = needs
         # Most recently used first. The list is replaced and never changed, so readers need no lock.
@@ -45,7 +45,7 @@ class Specializer:
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Specializer, (self._builder, self._interface, self._needs)
+        return Specializer, (self._build_case, self._interface, self._needs)
 
     def run(self, inputs: list[Array]) -> list[Array]:
         variants = self._variants
@@ -64,24 +64,13 @@ class Specializer:
     def _compile(self, inputs: list[Array]) -> _Variant:
         infos = self._interface.inputs
         arrays = {info.name: array for info, array in zip(infos, inputs, strict=True)}
-        sizes: set[tuple[str, int]] = set()
-        values: set[str] = set()
+        case = Case({info.name: info.static_shape for info in infos})
         result: Program | Needs = self._needs
         while isinstance(result, Needs):
-            if sizes.issuperset(result.sizes) and values.issuperset(result.values):
+            if (case := case.meeting(result, arrays)) is None:
                 raise RunError(result.reason)
-            sizes.update(result.sizes)
-            values.update(result.values)
-            shapes = {
-                info.name: [
-                    size if (info.name, axis) in sizes or axis not in info.dynamic_axes else None
-                    for axis, size in enumerate(arrays[info.name].shape)
-                ]
-                for info in infos
-            }
-            case = Case(shapes, {name: arrays[name].copy() for name in sorted(values)})
             try:
-                result = self._builder(case).result
+                result = self._build_case(case).result
             except CompileError as error:
                 raise RunError(error.message, error.location) from None
 
@@ -89,11 +78,11 @@ class Specializer:
         for position, (info, built) in enumerate(zip(infos, result.interface.inputs, strict=True)):
             built.accept(inputs[position])
             for axis in info.dynamic_axes:
-                if axis not in built.dynamic_axes or (info.name, axis) in sizes:
+                if axis not in built.dynamic_axes or case.shapes[info.name][axis] is not None:
                     fixed_sizes.append((position, axis, inputs[position].shape[axis]))
         fixed_values = [
             (position, inputs[position].shape, inputs[position].tobytes())
             for position, info in enumerate(infos)
-            if info.name in values
+            if info.name in case.values
         ]
         return _Variant(fixed_sizes, fixed_values, result.run)

@@ -9,7 +9,6 @@ from xdsl.passes import ModulePass
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.functions import copy_block
 from rnnc.rewrites.patterns import Rule, apply_patterns
 
@@ -36,7 +35,7 @@ def unroll(op: prim.ScanOp, b: Builder, max_steps: int | None = None) -> Tensors
         return None
     states, inputs = list(map(b.tensor, op.states)), list(map(b.tensor, op.inputs))
     for x in inputs:
-        _require_equal(b, x.shape[0], steps, "an input of a loop has {} rows, not {}")
+        b.require_equal(x.shape[0], steps, "an input of a loop has {} rows, not {}")
     if steps == 0:
         return [
             *states,
@@ -49,11 +48,7 @@ def unroll(op: prim.ScanOp, b: Builder, max_steps: int | None = None) -> Tensors
         yielded = list(map(b.tensor, copy_block(op.body.block, arguments, b)[1]))
         for state, following in zip(states, yielded, strict=False):
             for after, before in zip(following.shape, state.shape, strict=True):
-                _require_equal(b, after, before, "a state of a loop has size {}, not {}")
+                b.require_equal(after, before, "a state of a loop has size {}, not {}")
         states, rows[step] = yielded[: len(states)], [row[None] for row in yielded[len(states) :]]
     outputs = zip(*(rows[step] for step in range(steps)), strict=True)
     return [*states, *(b.concat(output, 0) for output in outputs)]
-
-
-def _require_equal(b: Builder, found: Size, expected: Size, message: str) -> None:
-    b.require([found - expected, expected - found], message, found, expected)

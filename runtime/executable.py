@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +14,8 @@ from rnnc.dialects import entry
 from rnnc.dialects.elements import Array
 from rnnc.dialects.entry import WORKSPACE_ALIGNMENT, Header, Signature
 from rnnc.runtime.interface import Interface
-from rnnc.runtime.jit import NativeFunction
+from rnnc.runtime.jit import MachineCode, NativeFunction
+from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.errors import CompileError, RunError
 
 
@@ -52,22 +51,11 @@ class _Workspace:
     def __init__(self, size: int, header_slots: int):
         size = max(size, 8 * header_slots)
         try:
-            # The system would promise more than it has, and kill the process on first use.
-            if size > _physical_memory():
-                raise MemoryError
-            padded = np.empty(size + WORKSPACE_ALIGNMENT, np.uint8)
+            self.memory = aligned_bytes(size, WORKSPACE_ALIGNMENT)
         except MemoryError:
             raise RunError(f"cannot allocate a workspace of {size} bytes") from None
-        start = -padded.ctypes.data % WORKSPACE_ALIGNMENT
-        self.memory = padded[start : start + size]
         self.header = self.memory[: 8 * header_slots].data.cast("q")
         self.header[Header.CAPACITY] = size
-
-
-def _physical_memory() -> int:
-    if sys.platform == "win32":
-        return sys.maxsize - WORKSPACE_ALIGNMENT
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 class Executable:
@@ -102,7 +90,7 @@ class Executable:
                 "the pipeline stops before the llvm dialect; end it as the default does"
             )
         convention = Convention.of(module)
-        return Executable(NativeFunction(module), convention)
+        return Executable(NativeFunction(MachineCode.compile(module)), convention)
 
     @property
     def interface(self) -> Interface:

@@ -153,6 +153,13 @@ class Interface:
         groups = (fields["inputs"], fields["outputs"])
         return Interface(*(tuple(TensorInfo(**info) for info in group) for group in groups))
 
+    def accept(self, feed: Mapping[str, object]) -> dict[str, Array]:
+        """The inputs in their order, each as `TensorInfo.accept` gives it."""
+        names = [info.name for info in self.inputs]
+        if set(feed) != set(names):
+            raise wrong_names(names, feed)
+        return {info.name: info.accept(feed[info.name]) for info in self.inputs}
+
     def with_input_shapes(self, shapes: Shapes) -> Interface:
         inputs = {info.name: info for info in self.inputs}
         for name, shape in shapes.items():

@@ -20,6 +20,7 @@ from rnnc.lowering.llvm.float_mode import flushing_wrapper
 from rnnc.lowering.llvm.fork import FORK_SYMBOL
 from rnnc.lowering.llvm.machine import object_code, target_machine
 from rnnc.runtime import thread_pool, trampoline
+from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.errors import CompileError
 from rnnc.support.target import Target
 
@@ -46,12 +47,8 @@ class MachineCode:
         entry = entry_of(module)
         exported = export(module, keep_linkage=False)
         _check_runs_here(exported.target)
-        arguments = [f"buffer{i}" for i in range(len(entry.function_type.inputs))]
-        symbol = exported.symbols[entry.sym_name.data]
-        text = exported.text + flushing_wrapper(
-            "run", "internal", symbol, arguments, exported.target
-        )
-        text += trampoline.llvm_text("run", len(arguments))
+        text = exported.text + flushing_wrapper("run", "internal", entry, exported)
+        text += trampoline.llvm_text("run", len(entry.function_type.inputs))
         return MachineCode(exported.target, object_code(text, exported.target), exported.weights)
 
 
@@ -66,8 +63,7 @@ class NativeFunction:
     __slots__ = ("__call__", "code")
     __call__: Callable[[Sequence[NDArray[Any]]], int]
 
-    def __init__(self, source: ModuleOp | MachineCode):
-        code = source if isinstance(source, MachineCode) else MachineCode.compile(source)
+    def __init__(self, code: MachineCode):
         _check_runs_here(code.target)
         self.code = MachineCode(code.target, code.image, _aligned_copies(code.weights))
         """Its weights are the very ones that the code reads."""
@@ -90,11 +86,11 @@ def _aligned_copies(
     weights: Mapping[str, bytes | NDArray[np.uint8]],
 ) -> dict[str, NDArray[np.uint8]]:
     """Views of one allocation, so that a large one gets huge pages."""
-    memory = np.zeros(sum(len(data) + GLOBAL_ALIGNMENT for data in weights.values()), np.uint8)
+    rooms = [len(data) + -len(data) % GLOBAL_ALIGNMENT for data in weights.values()]
+    memory = aligned_bytes(sum(rooms), GLOBAL_ALIGNMENT)
     copies: dict[str, NDArray[np.uint8]] = {}
-    for symbol, data in weights.items():
-        memory = memory[-memory.ctypes.data % GLOBAL_ALIGNMENT :]
-        copies[symbol], memory = memory[: len(data)], memory[len(data) :]
+    for (symbol, data), room in zip(weights.items(), rooms, strict=True):
+        copies[symbol], memory = memory[: len(data)], memory[room:]
         copies[symbol][:] = np.frombuffer(data, np.uint8)
     return copies
 

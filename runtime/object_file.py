@@ -69,9 +69,7 @@ def object_file(module: ModuleOp, name: str = "net", debug: bool = False) -> Obj
     function = entry_of(module)
     header = c_header(module, name, may_grow=_may_ask_for_memory(module))
     exported = export(module, prefix=name, keep_linkage=False, standalone=True, debug=debug)
-    arguments = [f"buffer{i}" for i in range(len(function.function_type.inputs))]
-    callee = exported.symbols[function.sym_name.data]
-    text = exported.text + flushing_wrapper(f"{name}_run", "", callee, arguments, exported.target)
+    text = exported.text + flushing_wrapper(f"{name}_run", "", function, exported)
     image = _compile_with_weights(text, exported.weights, exported.target)
     code_bytes, weight_bytes = _section_sizes(image)
     return ObjectFile(

@@ -1,9 +1,10 @@
-"""The `rnnc` command. Each subcommand is a module with `add_arguments` and `run`."""
+"""The `rnnc` command, whose subcommands are in `commands/`."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 
 from rnnc import __version__
 from rnnc.tools.exit_status import exit_status
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         # Import only the command that runs.
         if name in arguments[:1]:
-            command = import_module(f"rnnc.tools.{name}_command")
+            command = import_module(f"rnnc.tools.commands.{name}{'_' * iskeyword(name)}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run, usage_error=subparser.error)
     args = parser.parse_args(arguments)

@@ -3,7 +3,9 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 
 from rnnc.support.errors import Error
 
@@ -12,6 +14,18 @@ REFUSED = 1
 
 def report(error: Error) -> str:
     return "\n".join([str(error), *getattr(error, "__notes__", ())])
+
+
+@contextmanager
+def interruptible() -> Generator[None]:
+    """Lets Ctrl-C stop native code. Python's own handler would wait for it to return."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    previous = signal.signal(signal.SIGINT, signal.SIG_DFL) if in_main_thread else None
+    try:
+        yield
+    finally:
+        if previous is not None:
+            signal.signal(signal.SIGINT, previous)
 
 
 def exit_status(command: Callable[[], int | None]) -> int:

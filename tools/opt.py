@@ -15,9 +15,10 @@ from rnnc.frontends.mlir import PART_SEPARATOR, IRPrinter, parse_mlir, split_par
 from rnnc.registry import all_passes, new_context
 from rnnc.support.errors import Error
 from rnnc.support.files import decode, read_bytes, write_atomically
-from rnnc.tools import observers, pipeline_arguments
+from rnnc.tools import observers
 from rnnc.tools.exit_status import REFUSED, exit_status, report
 from rnnc.tools.expected_errors import mismatches
+from rnnc.tools.flags import pipeline_flags
 from rnnc.tools.pass_listing import pass_listing
 
 
@@ -33,7 +34,7 @@ class RnncOpt(xDSLOptMain):
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         super().register_all_arguments(arg_parser)
         self._usage_error = arg_parser.error
-        pipeline_arguments.add_arguments(arg_parser)
+        pipeline_flags.add_arguments(arg_parser)
         observers.add_arguments(arg_parser)
         for flag, help in (
             ("--list-passes", "list the passes with their summaries and options, and stop"),
@@ -44,7 +45,7 @@ class RnncOpt(xDSLOptMain):
 
     def setup_pipeline(self) -> None:
         try:
-            self._pipeline = pipeline_arguments.from_arguments(self.args, default="")
+            self._pipeline = pipeline_flags.from_arguments(self.args, default="")
         except Error as error:
             self._usage_error(str(error))
 

@@ -4,9 +4,9 @@ A decaying state reaches denormals, on which some CPUs are a hundred times slowe
 express these instructions, so they are LLVM text.
 """
 
-from collections.abc import Sequence
+from xdsl.dialects import llvm
 
-from rnnc.support.target import Target
+from rnnc.lowering.llvm.export import Exported
 
 # Each is (declarations, before the call, after it). The mode is the default one, which rounds to
 # nearest and masks exceptions, with flush-to-zero and denormals-are-zero.
@@ -37,18 +37,16 @@ declare void @llvm.aarch64.set.fpcr(i64)""",
 }
 
 
-def flushing_wrapper(
-    name: str, linkage: str, entry: str, arguments: Sequence[str], target: Target
-) -> str:
+def flushing_wrapper(name: str, linkage: str, entry: llvm.FuncOp, exported: Exported) -> str:
     """The function `name`, which passes its pointers to `entry` and returns the status.
 
     The call is not inlined, since LLVM would move arithmetic across the change of mode.
     """
-    declarations, before, after = _MODES.get(target.architecture, ("", "", ""))
-    pointers = ", ".join(f"ptr %{argument}" for argument in arguments)
+    declarations, before, after = _MODES.get(exported.target.architecture, ("", "", ""))
+    pointers = ", ".join(f"ptr %buffer{i}" for i in range(len(entry.function_type.inputs)))
     return f"""{declarations}
 define {linkage} i32 @"{name}"({pointers}) nounwind {{{before}
-  %status = call i32 @"{entry}"({pointers}) noinline{after}
+  %status = call i32 @"{exported.symbols[entry.sym_name.data]}"({pointers}) noinline{after}
   ret i32 %status
 }}
 """

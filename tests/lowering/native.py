@@ -9,7 +9,7 @@ from rnnc.lowering.emitter import Emitter, buffer_type
 from rnnc.lowering.llvm.convert import ConvertToLLVMPass
 from rnnc.lowering.math.expand import ExpandMathPass
 from rnnc.lowering.target import SetTargetPass
-from rnnc.runtime.jit import NativeFunction
+from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.support.target import Target
 
 # This machine, and the least CPU of its architecture: on x86-64 it has no FMA, F16C or rounding.
@@ -29,8 +29,12 @@ def lowered(body, dtypes, cpu=None, symbols=()):
     return module
 
 
+def loaded(module):
+    return NativeFunction(MachineCode.compile(module))
+
+
 def run(body, *arrays, cpu=None):
-    return NativeFunction(lowered(body, [array.dtype for array in arrays], cpu))(arrays)
+    return loaded(lowered(body, [array.dtype for array in arrays], cpu))(arrays)
 
 
 def mapped(formula, input_dtypes, output_dtype, cpu=None, lanes=8):
@@ -42,7 +46,7 @@ def mapped(formula, input_dtypes, output_dtype, cpu=None, lanes=8):
             values = [e.load(buffer, i, lanes, count=count - i) for buffer in inputs]
             e.store(formula(e, *values), output, i, count=count - i)
 
-    native = NativeFunction(lowered(body, [np.int64, output_dtype, *input_dtypes], cpu))
+    native = loaded(lowered(body, [np.int64, output_dtype, *input_dtypes], cpu))
 
     def apply(*inputs):
         output = np.empty(len(inputs[0]), output_dtype)

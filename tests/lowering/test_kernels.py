@@ -15,8 +15,8 @@ import rnnc
 from rnnc.dialects import entry
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import tensor_type
-from rnnc.runtime.jit import NativeFunction
 from rnnc.support.target import Target
+from tests.lowering.native import loaded
 
 CPUS = [
     cpu
@@ -53,7 +53,7 @@ def check(function, inputs, expected, cpu, dynamic):
     """Outputs of static shape lie against guard pages too; the others are in the workspace."""
     module = module_of(function, [[None] * x.ndim if dynamic else x.shape for x in inputs])
     rnnc.Pipeline.parse(f"to-llvm-dialect{{cpu={cpu}}}").run(module)
-    native, header = NativeFunction(module), entry.Header.of(entry.Signature.of(module))
+    native, header = loaded(module), entry.Header.of(entry.Signature.of(module))
     for at_end in (True, False):
         given = {
             index: guarded(np.full(array.shape, np.nan, np.float32), at_end)
@@ -227,6 +227,6 @@ def test_a_size_in_the_header_is_checked_before_it_is_used(size):
     workspace = guarded(np.zeros(4096, np.uint8), at_end=False)
     header = entry.Header.of(entry.Signature.of(module))
     workspace.view(np.int64)[[header.CAPACITY, *header.input_sizes[0]]] = 4096, size
-    status = NativeFunction(module)([np.zeros(1, np.float32), workspace])
+    status = loaded(module)([np.zeros(1, np.float32), workspace])
     message = entry.strings(module, entry.FAILURES)[status - entry.FIRST_FAILURE]
     assert message == "an input's size, {0}, is negative or too large"

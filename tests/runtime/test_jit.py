@@ -10,9 +10,8 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import MemRefType, StringAttr, UnitAttr, f32, i64
 
 from rnnc.dialects.elements import to_attribute
-from rnnc.runtime.jit import NativeFunction
 from rnnc.support.errors import CompileError
-from tests.lowering.native import lowered, run
+from tests.lowering.native import loaded, lowered, run
 
 
 def scale_by(weights):
@@ -24,7 +23,7 @@ def scale_by(weights):
         with e.each(len(weights)) as i:
             e.store(e.load(x, i) * e.load(e.get_global(constant), i), x, i)
 
-    return NativeFunction(lowered(body, [np.float32], symbols=[constant]))
+    return loaded(lowered(body, [np.float32], symbols=[constant]))
 
 
 @pytest.mark.parametrize("size", [3, 1000])
@@ -89,7 +88,7 @@ def test_other_threads_run_during_a_call():
 
 def test_a_target_that_cannot_run_here_is_refused():
     with pytest.raises(CompileError, match=r"code for cortex-m4 .* cannot run on this machine"):
-        NativeFunction(lowered(lambda e: None, [], cpu="cortex-m4"))
+        loaded(lowered(lambda e: None, [], cpu="cortex-m4"))
 
 
 def test_llvmlite_still_leaks_its_pass_managers():

@@ -9,9 +9,8 @@ from xdsl.dialects.builtin import SymbolRefAttr, f32, i64
 import rnnc
 from rnnc.dialects.buffer import ForkOp
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
-from rnnc.runtime.jit import NativeFunction
 from rnnc.runtime.object_file import object_file
-from tests.lowering.native import lowered
+from tests.lowering.native import loaded, lowered
 from tests.runtime.test_object_file import (
     assert_prints,
     classifier,
@@ -40,7 +39,7 @@ def rotate():
         with e.each(ROUNDS) as round:
             e.create(ForkOp, [counts, tiny, round, number], (), {"callee": SymbolRefAttr("part")})
 
-    native = NativeFunction(lowered(body, [np.int64, np.int64, np.float32], symbols=[e.finish()]))
+    native = loaded(lowered(body, [np.int64, np.int64, np.float32], symbols=[e.finish()]))
 
     def is_right(parts):
         counts = np.zeros((ROUNDS + 1, parts), np.int64)

@@ -1,6 +1,5 @@
 """`rnnc layout`, and the commands, pictures and snippets in `docs/layouts.md`."""
 
-import argparse
 import doctest
 import re
 import shlex
@@ -8,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rnnc.tools import layout_command
-from rnnc.tools.exit_status import exit_status
+from rnnc.tools.cli import main
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/layouts.md").read_text()
@@ -17,9 +15,7 @@ COMMANDS = re.findall(r"^\$ rnnc layout (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTIL
 
 
 def _run(*arguments):
-    parser = argparse.ArgumentParser()
-    layout_command.add_arguments(parser)
-    return exit_status(lambda: layout_command.run(parser.parse_args(arguments)))
+    return main(["layout", *arguments])
 
 
 def test_the_manuals_tables_and_pictures_are_current(tmp_path, monkeypatch, capsys):

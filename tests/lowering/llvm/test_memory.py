@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from rnnc.lowering.emitter import INDEX
-from rnnc.runtime.jit import NativeFunction
-from tests.lowering.native import CPUS, lowered, run
+from tests.lowering.native import CPUS, loaded, lowered, run
 
 LANES = 8
 
@@ -84,7 +83,7 @@ def test_negative_and_run_time_strides():
         stride = e.convert("index_cast", e.load(strides, 0), INDEX)
         e.store(e.load(e.advance(x, 2), 4, 4, stride), y, 3, -1)
 
-    native = NativeFunction(lowered(body, [np.int64, np.float32, np.float32]))
+    native = loaded(lowered(body, [np.int64, np.float32, np.float32]))
     x, y = np.arange(16, dtype=np.float32), np.empty(4, np.float32)
     for stride in (-2, 0, 3):
         native((np.array([stride]), x, y))

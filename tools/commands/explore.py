@@ -4,25 +4,25 @@ import argparse
 from pathlib import Path
 
 from rnnc.support.files import write_atomically
-from rnnc.tools import model_arguments
 from rnnc.tools.explore import Trace, page
+from rnnc.tools.flags import model_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    model_arguments.add_model(parser)
-    model_arguments.add_values(parser)
+    model_flags.add_model(parser)
+    model_flags.add_values(parser)
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("trace.html"), help="the page (%(default)s)"
     )
-    model_arguments.add_compilation(parser)
+    model_flags.add_compilation(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    passes = model_arguments.pipeline(args)
-    module = model_arguments.load_module(args)
+    passes = model_flags.pipeline(args)
+    module = model_flags.load_module(args)
     trace = Trace(module)
-    backend = model_arguments.backend(
-        args, passes, lambda _: [trace.observer(model_arguments.watch(args, module))]
+    backend = model_flags.backend(
+        args, passes, lambda _: [trace.observer(model_flags.watch(args, module))]
     )
     try:
         backend.lower(module)

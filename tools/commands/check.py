@@ -14,10 +14,11 @@ from rnnc.registry import new_context
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text
-from rnnc.tools import observers, pipeline_arguments
+from rnnc.tools import observers
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.execution import Inputs, Run, compiled, execute
-from rnnc.tools.input_arguments import interruptible
+from rnnc.tools.exit_status import interruptible
+from rnnc.tools.flags import pipeline_flags
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
 
 
@@ -27,13 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--split-input-file", action="store_true", help="check the parts between // ----- apart"
     )
     add_tolerance(parser)
-    pipeline_arguments.add_arguments(parser)
+    pipeline_flags.add_arguments(parser)
     observers.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     # Naming the passes is enough here: a loaded file may be there for its dialect.
-    passes = pipeline_arguments.from_arguments(args, "" if args.passes else "to-llvm-dialect")
+    passes = pipeline_flags.from_arguments(args, "" if args.passes else "to-llvm-dialect")
     name = str(args.file)
     text = read_text(args.file)
     parts = split_parts(text) if args.split_input_file else [text]

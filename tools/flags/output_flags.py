@@ -1,4 +1,4 @@
-"""`rnnc import`: a model as graph-level IR."""
+"""Where a command writes IR or text: to a file, or else to standard output."""
 
 import argparse
 import sys
@@ -7,16 +7,10 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.frontends.mlir import format_mlir, write_mlir
-from rnnc.tools import model_arguments
+from rnnc.support.files import write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    model_arguments.add_model(parser)
-    model_arguments.add_values(parser)
-    add_output(parser)
-
-
-def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
@@ -37,5 +31,8 @@ def write_ir(module: ModuleOp, args: argparse.Namespace) -> None:
         write_mlir(module, args.output)
 
 
-def run(args: argparse.Namespace) -> None:
-    write_ir(model_arguments.load_module(args), args)
+def write_text(text: str, args: argparse.Namespace) -> None:
+    if args.output is None:
+        sys.stdout.write(text)
+    else:
+        write_atomically(args.output, text)

@@ -11,19 +11,18 @@ from pathlib import Path
 
 from rnnc.dialects.entry import Signature, is_bufferized
 from rnnc.runtime.interface import Interface
-from rnnc.runtime.model import Model
 from rnnc.sources import Source
 from rnnc.support.errors import Error, RunError
-from rnnc.tools import input_arguments, model_arguments, pipeline_arguments
 from rnnc.tools.comparison import add_tolerance, within
 from rnnc.tools.execution import execute
+from rnnc.tools.flags import input_flags, model_flags, trial_flags
 from rnnc.tools.reduce import reduce, reduce_failure, write_command_test, write_pass_test
-from rnnc.tools.trial import PATIENCE, Example, Trial
+from rnnc.tools.trial import Example, Trial
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    model_arguments.add_model(parser)
-    input_arguments.add_arguments(parser)
+    model_flags.add_model(parser)
+    input_flags.add_arguments(parser)
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("reduced.mlir"), help="the test (%(default)s)"
     )
@@ -32,24 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COMMAND",
         help="is given an .mlir file as its last argument, and succeeds if that shows the fault",
     )
-    add_trial(parser)
+    trial_flags.add_arguments(parser)
     add_tolerance(parser)
 
 
-def add_trial(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
-    parser.add_argument(
-        "--timeout",
-        type=float,
-        default=PATIENCE,
-        help="the seconds after which a pass, a run or a test counts as hung (%(default)g)",
-    )
-    pipeline_arguments.add_arguments(parser)
-
-
 def run(args: argparse.Namespace) -> None:
-    passes = pipeline_arguments.from_arguments(args, "" if args.test else "to-llvm-dialect")
-    passes = passes if args.cpu is None else passes.for_target(args.cpu)
+    passes = trial_flags.pipeline(args, "" if args.test else "to-llvm-dialect")
     example = _example(args)
     if args.test is not None:
         smallest = _reduce_by_command(args, example)
@@ -61,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
         except RunError as error:
             refusal = error
         if (failure := trial.failure(example)) is None:
-            with input_arguments.running(args):
+            with input_flags.running(args):
                 raise refusal or Error("nothing to reduce: no pass fails or changes a result")
         print(failure.message, file=sys.stderr)
         reduced = reduce_failure(example, trial, failure)
@@ -71,14 +58,12 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _example(args: argparse.Namespace) -> Example:
-    source, shapes = Source.of(args.model), model_arguments.shapes(args)
-    declared = source.interface().with_input_shapes(shapes)
-    inputs = input_arguments.from_arguments(args, declared.inputs)
-    module = model_arguments.load_for(source, shapes, inputs)
+    source, shapes = Source.of(args.model), model_flags.shapes(args)
+    inputs = input_flags.from_arguments(args, source)
+    module = model_flags.load_for(source, shapes, inputs)
     if is_bufferized(module):
         raise Error("only tensor-level IR can be reduced, but this works on buffers")
-    # A model that returns its inputs checks their names and types, and puts them in order.
-    return Example(module, Model(Interface.of(Signature.of(module)), list).run(None, inputs))
+    return Example(module, list(Interface.of(Signature.of(module)).accept(inputs).values()))
 
 
 def _reduce_by_command(args: argparse.Namespace, example: Example) -> Example:

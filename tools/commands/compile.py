@@ -1,7 +1,6 @@
 """`rnnc compile`: a model at any lower level, down to an object file."""
 
 import argparse
-import sys
 from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
@@ -13,23 +12,21 @@ from rnnc.pass_pipeline import LEVELS
 from rnnc.registry import new_context
 from rnnc.runtime.object_file import object_file
 from rnnc.support.files import replacing, write_atomically
-from rnnc.tools import model_arguments
-from rnnc.tools.import_command import add_output, write_ir
+from rnnc.tools.flags import model_flags, output_flags
 
-_TEXTS = ("llvm", "asm")
 _BINARIES = ("obj", "so")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    model_arguments.add_model(parser)
-    model_arguments.add_values(parser)
+    model_flags.add_model(parser)
+    model_flags.add_values(parser)
     parser.add_argument(
         "--emit",
         required=True,
-        choices=[*LEVELS, *_TEXTS, *_BINARIES],
+        choices=[*LEVELS, "llvm", "asm", *_BINARIES],
         help="what to write; obj and so come with a C header",
     )
-    add_output(parser)
+    output_flags.add_arguments(parser)
     parser.add_argument("--name", default="net", help="the prefix of the C names (%(default)s)")
     parser.add_argument("--target", metavar="TRIPLE", help="the system to compile for")
     parser.add_argument(
@@ -41,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="add debug lines, which lead to the .mlir file or to one written beside the output",
     )
-    model_arguments.add_compilation(parser)
+    model_flags.add_compilation(parser)
 
 
 def _needs_listing(args: argparse.Namespace) -> bool:
@@ -62,36 +59,27 @@ def _check_usage(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check_usage(args)
-    pipeline = model_arguments.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
+    pipeline = model_flags.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
     if args.cpu is not None or args.target is not None:
         pipeline = pipeline.for_target(args.cpu, args.target)
-    module = imported = model_arguments.load_module(args)
+    module = imported = model_flags.load_module(args)
     listing = args.output.with_suffix(".mlir") if _needs_listing(args) else None
     if listing is not None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
-    watch = partial(model_arguments.watch, args)
-    Native(pipeline, None, watch, model_arguments.kernels(args), args.threads).lower(module)
+    watch = partial(model_flags.watch, args)
+    Native(pipeline, None, watch, model_flags.kernels(args), args.threads).lower(module)
 
     if args.emit in LEVELS:
-        write_ir(module, args)
-    elif args.emit in _TEXTS:
-        _write_text(module, args)
+        output_flags.write_ir(module, args)
+    elif args.emit == "llvm":
+        output_flags.write_text(llvm_ir(module, args.optimized, args.debug), args)
+    elif args.emit == "asm":
+        output_flags.write_text(assembly(module, args.debug), args)
     else:
         _write_binary(module, args)
     if listing is not None:
         write_mlir(imported, listing)
-
-
-def _write_text(module: ModuleOp, args: argparse.Namespace) -> None:
-    if args.emit == "llvm":
-        text = llvm_ir(module, args.optimized, args.debug)
-    else:
-        text = assembly(module, args.debug)
-    if args.output is None:
-        sys.stdout.write(text)
-    else:
-        write_atomically(args.output, text)
 
 
 def _write_binary(module: ModuleOp, args: argparse.Namespace) -> None:

@@ -13,15 +13,15 @@ from rnnc.runtime.interface import format_shape
 from rnnc.sources import Source
 from rnnc.support.archives import write_arrays
 from rnnc.support.errors import Error
-from rnnc.tools import input_arguments, model_arguments
 from rnnc.tools.check_each import CheckEach
 from rnnc.tools.comparison import add_tolerance, disagreement, within
 from rnnc.tools.dump import expose
+from rnnc.tools.flags import input_flags, model_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    model_arguments.add_model(parser)
-    input_arguments.add_arguments(parser)
+    model_flags.add_model(parser)
+    input_flags.add_arguments(parser)
     parser.add_argument(
         "-o", "--output", metavar="OUT.npz", type=Path, help="write the outputs, by name"
     )
@@ -40,33 +40,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="also output the values of this name, or the results of this node",
     )
-    model_arguments.add_compilation(parser)
+    model_flags.add_compilation(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    passes = model_arguments.pipeline(args)
-    source, shapes = Source.of(args.model), model_arguments.shapes(args)
+    passes = model_flags.pipeline(args)
+    source, shapes = Source.of(args.model), model_flags.shapes(args)
     if args.interpret and (args.check or args.check_each):
         args.usage_error("--interpret leaves nothing to check")
-    declared = source.interface().with_input_shapes(shapes)
-    inputs = input_arguments.from_arguments(args, declared.inputs)
+    inputs = input_flags.from_arguments(args, source)
 
     def check_each(module: ModuleOp) -> list[Observer]:
         check = CheckEach(module, inputs, within(args.tolerance))
-        return model_arguments.watch(args, module, check)
+        return model_flags.watch(args, module, check)
 
     if args.dump:
-        module = model_arguments.load_for(source, shapes, inputs)
+        module = model_flags.load_for(source, shapes, inputs)
         passes = expose(module, args.dump, passes)
         source = Source.of(module)
 
     args.verify_each |= args.check_each
-    with input_arguments.running(args):
+    with input_flags.running(args):
         watch = check_each if args.check_each else None
         if args.interpret:
             model = interpreted_model(source, shapes)
         else:
-            model = model_arguments.compiled_model(args, source, passes, watch)
+            model = model_flags.compiled_model(args, source, passes, watch)
         outputs = model.run(None, inputs)
         expected = interpreted_model(source, shapes).run(None, inputs) if args.check else None
 

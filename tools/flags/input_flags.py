@@ -1,21 +1,16 @@
 """The inputs on which a command runs a model: from a file, or else seeded."""
 
 import argparse
-import signal
-import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from rnnc.dialects.elements import Array
-from rnnc.runtime.interface import TensorInfo, format_shape
+from rnnc.sources import Source
 from rnnc.support.archives import read_arrays
 from rnnc.support.errors import RunError
-
-OPEN_SIZE = 4
-"""What a seeded input has for a size that nothing fixes."""
+from rnnc.tools.exit_status import interruptible
+from rnnc.tools.seeding import seeded_inputs, with_named_sizes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,9 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="do not use the cache on disk")
 
 
-def from_arguments(args: argparse.Namespace, inputs: Sequence[TensorInfo]) -> dict[str, Array]:
+def from_arguments(args: argparse.Namespace, source: Source) -> dict[str, Array]:
+    declared = source.interface()
+    inputs = declared.with_input_shapes(dict(args.shape)).inputs
     if args.inputs is None:
-        return seeded_inputs(inputs, args.seed)
+        return seeded_inputs(with_named_sizes(inputs, declared.inputs), args.seed)
     arrays = read_arrays(args.inputs)
     # A recording of a run holds both sides, as `in:<name>` and `out:<name>`.
     if not any(info.name in arrays for info in inputs):
@@ -39,34 +36,6 @@ def from_arguments(args: argparse.Namespace, inputs: Sequence[TensorInfo]) -> di
         if info.element == "bfloat16" and info.name in arrays and arrays[info.name].dtype == "V2":
             arrays[info.name] = arrays[info.name].view(info.dtype)
     return arrays
-
-
-def seeded_inputs(inputs: Sequence[TensorInfo], seed: int) -> dict[str, Array]:
-    """Floats are normal. Integers are 1, which suits indices, lengths and divisors alike."""
-    random = np.random.default_rng(abs(seed))
-    arrays: dict[str, Array] = {}
-    for info in inputs:
-        shape = [OPEN_SIZE if size is None else size for size in info.static_shape]
-        try:
-            values = np.ones(shape) if info.dtype.kind in "iu" else random.standard_normal(shape)
-            arrays[info.name] = np.asarray(
-                values > 0 if info.element == "bool" else values, info.dtype
-            )
-        except (MemoryError, ValueError):
-            raise RunError(f"input {info.name!r} is too large: {format_shape(shape)}") from None
-    return arrays
-
-
-@contextmanager
-def interruptible() -> Generator[None]:
-    """Lets Ctrl-C stop native code. Python's own handler would wait for it to return."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    previous = signal.signal(signal.SIGINT, signal.SIG_DFL) if in_main_thread else None
-    try:
-        yield
-    finally:
-        if previous is not None:
-            signal.signal(signal.SIGINT, previous)
 
 
 @contextmanager

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.entry import Signature
-from rnnc.tools import pipeline_arguments
 from rnnc.tools.exit_status import REFUSED
+from rnnc.tools.flags import trial_flags
 from rnnc.tools.fuzz import TOLERANCES, Finding, fuzz
 from rnnc.tools.reduce import write_pass_test
-from rnnc.tools.reduce_command import add_trial
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,15 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("reduced.mlir"), help="the test (%(default)s)"
     )
-    add_trial(parser)
+    trial_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.count < 1 or args.length < 1 or args.seed < 0:
         args.usage_error("--count and --length must be at least 1, and --seed at least 0")
-    passes = pipeline_arguments.from_arguments(args, "to-llvm-dialect")
+    passes = trial_flags.pipeline(args, "to-llvm-dialect")
     findings = fuzz(
-        passes if args.cpu is None else passes.for_target(args.cpu),
+        passes,
         args.count,
         args.seed,
         length=args.length,

@@ -20,7 +20,8 @@ from rnnc.runtime.model import Model
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.errors import CompileError
 from rnnc.support.target import check_threads
-from rnnc.tools import observers, pipeline_arguments
+from rnnc.tools import observers
+from rnnc.tools.flags import pipeline_flags
 
 Watch = Callable[[ModuleOp], Sequence[Observer]]
 
@@ -66,14 +67,18 @@ def add_values(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_compilation(parser: argparse.ArgumentParser) -> None:
+def add_cpu(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
+
+
+def add_compilation(parser: argparse.ArgumentParser) -> None:
+    add_cpu(parser)
     parser.add_argument("--threads", type=int, default=1, help="how many threads a call may use")
     parser.add_argument(
         "--kernels", metavar="FILE", help="use only the kernels that this file lists"
     )
     parser.add_argument("--verify-each", action="store_true", help="verify the IR after each pass")
-    pipeline_arguments.add_arguments(parser)
+    pipeline_flags.add_arguments(parser)
     observers.add_arguments(parser)
 
 
@@ -97,13 +102,10 @@ def load_case(source: Source, sizes: Shapes, values: Mapping[str, list[int]]) ->
 
 def load_for(source: Source, sizes: Shapes, inputs: Mapping[str, Array]) -> ModuleOp:
     """The model as one module, in which `inputs` decide the ranks and axes that are open."""
-    case = Case(sizes)
+    case, inputs = Case(sizes), source.interface().with_input_shapes(sizes).accept(inputs)
     while isinstance(module := source.load(case), Needs):
-        more = {name: inputs[name].shape for name, _ in module.sizes if name in inputs}
-        values = {name: inputs[name] for name in module.values if name in inputs}
-        if more.items() <= case.shapes.items() and values.keys() <= case.values.keys():
+        if (case := case.meeting(module, inputs)) is None:
             raise CompileError(module.reason)
-        case = Case({**case.shapes, **more}, {**case.values, **values})
     return module
 
 
@@ -122,7 +124,7 @@ def _arrays(source: Source, given: Mapping[str, list[int]]) -> dict[str, Array]:
 
 def pipeline(args: argparse.Namespace, until: str = LEVELS[-1]) -> Pipeline:
     check_threads(args.threads)
-    return pipeline_arguments.from_arguments(args, default=f"to-{until}")
+    return pipeline_flags.from_arguments(args, default=f"to-{until}")
 
 
 def kernels(args: argparse.Namespace) -> KernelList | None:

@@ -1,7 +1,6 @@
 """`rnnc kernels`: every kernel, or the smallest list that builds some models."""
 
 import argparse
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,14 +11,13 @@ from rnnc.pass_pipeline import Pipeline
 from rnnc.rewrites.kernel_names import all_kernels, composite_kernels
 from rnnc.sources import Source
 from rnnc.support.errors import CompileError
-from rnnc.support.files import write_atomically
-from rnnc.tools import model_arguments
+from rnnc.tools.flags import model_flags, output_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", metavar="MODEL", type=Path, nargs="*", help="models to build")
-    model_arguments.add_shapes(parser)
-    model_arguments.add_values(parser)
+    model_flags.add_shapes(parser)
+    model_flags.add_values(parser)
     parser.add_argument("-o", "--output", type=Path, help="the file to write, for --kernels")
 
 
@@ -32,11 +30,7 @@ def run(args: argparse.Namespace) -> None:
     lines = [
         line for title, names in groups.items() if names for line in (f"# {title}", *sorted(names))
     ]
-    text = "".join(f"{line}\n" for line in lines)
-    if args.output is None:
-        sys.stdout.write(text)
-    else:
-        write_atomically(args.output, text)
+    output_flags.write_text("".join(f"{line}\n" for line in lines), args)
 
 
 def _modules(args: argparse.Namespace) -> Iterator[ModuleOp]:
@@ -49,6 +43,6 @@ def _modules(args: argparse.Namespace) -> Iterator[ModuleOp]:
         shapes, values = (
             {k: v for k, v in flag if k in inputs} for flag in (args.shape, args.value)
         )
-        yield model_arguments.load_case(source, shapes, values)
+        yield model_flags.load_case(source, shapes, values)
     if unused:
         raise CompileError(f"no model has an input {min(unused)!r}")

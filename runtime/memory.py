@@ -1,0 +1,23 @@
+"""Memory for native code."""
+
+import os
+import sys
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def aligned_bytes(size: int, alignment: int) -> NDArray[np.uint8]:
+    """Room with undefined contents. Raises `MemoryError` if the machine could never fill it."""
+    # The system would promise more than it has, and kill the process on first use.
+    if size + alignment > _physical_memory():
+        raise MemoryError
+    padded = np.empty(size + alignment, np.uint8)
+    start = -padded.ctypes.data % alignment
+    return padded[start : start + size]
+
+
+def _physical_memory() -> int:
+    if sys.platform == "win32":
+        return sys.maxsize
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

@@ -1,0 +1,23 @@
+"""The flags of the commands that try passes in a child process."""
+
+import argparse
+
+from rnnc.pass_pipeline import Pipeline
+from rnnc.tools.flags import model_flags, pipeline_flags
+from rnnc.tools.trial import PATIENCE
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    model_flags.add_cpu(parser)
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=PATIENCE,
+        help="the seconds after which a pass, a run or a test counts as hung (%(default)g)",
+    )
+    pipeline_flags.add_arguments(parser)
+
+
+def pipeline(args: argparse.Namespace, default: str) -> Pipeline:
+    passes = pipeline_flags.from_arguments(args, default)
+    return passes if args.cpu is None else passes.for_target(args.cpu)
