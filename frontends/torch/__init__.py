@@ -1,6 +1,6 @@
 """The PyTorch importer. `table` says how an op is added.
 
-Only `bridge` and `export` need PyTorch itself, so they are not imported here.
+`bridge` and `export` make a `Program`. They need PyTorch itself, so they are not imported here.
 """
 
 from rnnc.frontends.torch.importer import import_program

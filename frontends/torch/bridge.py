@@ -1,15 +1,16 @@
 """Reads PyTorch's objects into a `Program`.
 
-PyTorch is optional, so it is imported by name and has no types. It is used here and in `export`.
+PyTorch is optional, so it is imported by name and has no types. Other modules take it from here.
 """
 
 import logging
 import warnings
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections import OrderedDict
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import replace
 from importlib import import_module
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any, cast
 
@@ -36,7 +37,7 @@ def refusing(what: str) -> Generator[None]:
     level = logging.root.manager.disable
     logging.disable(logging.CRITICAL)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), redirect_stderr(StringIO()):
             yield
     except Error:
         raise
@@ -55,15 +56,29 @@ def load_program(path: Path) -> Program:
 
 
 def read_program(exported: Any) -> Program:
+    _refuse_shared_examples(exported)
+    # Tracing a program from a file again would lose them.
+    guards = list(exported._guards_code)
     if any(map(_has_effects, exported.graph.nodes)):
         # With an empty table no layer is decomposed: only writes are turned into new values.
         with refusing("PyTorch cannot remove the program's in-place ops"):
             exported = exported.run_decompositions({})
     reader = _Reader(exported)
-    calls = (node for node in exported.graph.nodes if node.op == "call_function")
-    nodes = [reader.node(node) for node in calls if node.users or node.is_impure()]
-    inputs, constants = dict(reader.inputs()), dict(reader.constants())
-    return Program(inputs, constants, nodes, dict(reader.outputs()), exported._guards_code)
+    nodes, inputs, constants = reader.nodes(), dict(reader.inputs()), dict(reader.constants())
+    return Program(inputs, constants, nodes, dict(reader.outputs()), guards + exported._guards_code)
+
+
+def tensors_in(tree: Any) -> set[Any]:
+    return set(filter(torch.is_tensor, torch.utils._pytree.tree_leaves(tree)))
+
+
+def _refuse_shared_examples(exported: Any) -> None:
+    examples = torch.utils._pytree.tree_leaves(exported.example_inputs)
+    if len(tensors_in(examples)) < sum(map(torch.is_tensor, examples)):
+        raise CompileError(
+            "the program was exported with one tensor as the example of two inputs, "
+            "and so reads only one of them: export it with a copy for each"
+        )
 
 
 def _has_effects(node: Any) -> bool:
@@ -106,28 +121,41 @@ class _Reader:
                     f"the module writes to {spec.target!r}: call .eval() on it, "
                     "and pass any state in and out as tensors"
                 )
-        tree = self.exported.call_spec.out_spec.unflatten(results)
-        leaves = [p for p in torch.utils._pytree.tree_leaves_with_path(tree) if p[1] is not None]
-        keys = [getattr(path[0], "key", None) if len(path) == 1 else None for path, _ in leaves]
-        for position, (key, (_, value)) in enumerate(zip(keys, leaves, strict=True)):
-            by_key = all(isinstance(key, str) for key in keys)
-            yield str(key) if by_key else f"output{position}", _plain(value)
+        keys = _keys(self.exported.call_spec.out_spec)
+        present = [(position, value) for position, value in enumerate(results) if value is not None]
+        for count, (position, value) in enumerate(present):
+            yield keys[position] if keys else f"output{count}", _plain(value)
 
-    def node(self, node: Any) -> Node:
+    def nodes(self) -> list[Node]:
+        calls = (node for node in self.exported.graph.nodes if node.op == "call_function")
+        nodes = {node: self._node(node) for node in calls if node.users or node.is_impure()}
+        for node in reversed(nodes):
+            readers = [nodes[user] for user in node.users if user in nodes]
+            nodes[node] = replace(nodes[node], readers=readers)
+        return list(nodes.values())
+
+    def _node(self, node: Any) -> Node:
         schema, value = getattr(node.target, "_schema", None), node.meta.get("val")
         if schema is None:
             op = f"{getattr(node.target, 'namespace', 'python')}.{node.target.__name__}"
+            if isinstance(value, torch.SymInt) and op in ("python.and_", "python.or_"):
+                op += "of_integers"
             arguments, defaulted = dict(zip(("x", "other"), node.args, strict=False)), set[str]()
         else:
             op = schema.name.replace("rnnc::", "aten::").replace("::", ".")
             arguments, defaulted = _bound(schema, node)
         values = cast(list[Any], value) if isinstance(value, list | tuple) else [value]
+        is_pointwise = torch.Tag.pointwise in getattr(node.target, "tags", ())
         try:
             results = [self._recorded(value) for value in values]
+            promoted = _promoted(arguments) if is_pointwise else None
         except CompileError as error:
             raise CompileError(f"{op}: {error.message}", named(_module_path(node))) from None
         arguments = {name: _plain(argument) for name, argument in arguments.items()}
-        return Node(node.name, op, arguments, frozenset(defaulted), results, _module_path(node))
+        path = _module_path(node)
+        return Node(
+            node.name, op, arguments, frozenset(defaulted), results, path, is_pointwise, promoted
+        )
 
     def _recorded(self, value: Any) -> Recorded | None:
         if not isinstance(value, torch.Tensor):
@@ -149,6 +177,13 @@ class _Reader:
         )
 
 
+def _keys(tree: Any) -> list[str]:
+    """The keys, if the structure is a dictionary from strings to single values."""
+    if tree.type in (dict, OrderedDict) and all(child.is_leaf() for child in tree.children()):
+        return tree.context if all(isinstance(key, str) for key in tree.context) else []
+    return []
+
+
 def _bound(schema: Any, node: Any) -> tuple[dict[str, Any], set[str]]:
     """Every argument by name, and the names of those that have their default."""
     arguments, defaulted = dict[str, Any](), set[str]()
@@ -159,6 +194,16 @@ def _bound(schema: Any, node: Any) -> tuple[dict[str, Any], set[str]]:
         if formal.has_default_value() and arguments[name] == formal.default_value:
             defaulted.add(name)
     return arguments, defaulted
+
+
+def _promoted(arguments: Mapping[Any, Any]) -> Attribute | None:
+    operands = list[Any](map(arguments.get, ("x", "other")))
+    x, other = (a.meta.get("val") if isinstance(a, torch.fx.Node) else a for a in operands)
+    if not torch.is_tensor(x) or other is None:
+        return None
+    # Only the kind of a number counts, and asking for the value of a symbolic one would fix it.
+    numbers = {torch.SymBool: False, torch.SymInt: 0, torch.SymFloat: 0.0}
+    return _element(torch.result_type(x, numbers.get(other.__class__, other)))
 
 
 def _plain(argument: Any) -> object:

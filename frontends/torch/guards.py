@@ -1,6 +1,7 @@
 """A trace holds only for some sizes of its inputs. The compiled model refuses the others."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial, reduce
@@ -44,10 +45,19 @@ def require_traced_sizes(b: Builder, program: Program, inputs: Mapping[str, Tens
                 _require_dimension(
                     b, f"axis {axis} of input {name!r}", x.shape[axis], dimension, roots
                 )
-    for guard in _binding_guards(program):
-        holds = _evaluate(b, ast.parse(guard, mode="eval").body, inputs)
+    guards = [*program.branches, *_binding_guards(program)]
+    for guard in dict.fromkeys(map(_normalized, guards)):
         shown = re.sub(r"L\['(\w+)'\]", r"\1", guard).replace(".size()", ".shape")
+        try:
+            holds = _evaluate(b, ast.parse(guard, mode="eval").body, inputs)
+        except CompileError:
+            message = f"the export depends on {shown}, which cannot be checked"
+            raise CompileError(f"{message}: make those sizes static") from None
         b.require(holds - 1, f"the export holds only where {shown}")
+
+
+def _normalized(code: str) -> str:
+    return ast.unparse(ast.parse(code))
 
 
 def _binding_guards(program: Program) -> Iterator[str]:
@@ -58,7 +68,7 @@ def _binding_guards(program: Program) -> Iterator[str]:
     """
     tensors = [*program.inputs.values(), *(x for node in program.nodes for x in node.results if x)]
     formulas = {size.formula for x in tensors for size in x.shape if isinstance(size, Dimension)}
-    sizes = {ast.unparse(ast.parse(formula)) for formula in formulas}
+    sizes = set(map(_normalized, formulas))
 
     def formula(access: re.Match[str]) -> str:
         x = program.inputs.get(_input_name(access[1]))
@@ -106,6 +116,8 @@ def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
     match tree:
         case ast.Constant(int(number) | float(number)):
             return number
+        case ast.Name("inf") | ast.Attribute(_, "inf"):
+            return math.inf
         case ast.Subscript(ast.Call(ast.Attribute(path, "size")), ast.Constant(int(axis))) if (
             x := inputs.get(_input_name(ast.unparse(path)))
         ):
@@ -121,10 +133,7 @@ def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
         case ast.Call(ast.Attribute(_, name), [operand]) if name in _FUNCTIONS:
             return apply(name, operand)
         case _:
-            raise CompileError(
-                f"the export depends on {ast.unparse(tree)}, which cannot be checked: "
-                "make those sizes static"
-            )
+            raise CompileError(f"{ast.unparse(tree)} is no arithmetic on sizes")
 
 
 def _input_name(path: str) -> str:

@@ -11,7 +11,7 @@ from rnnc.dialects.symbolic import Expr
 from rnnc.frontends.operations.main import Main
 from rnnc.frontends.torch.guards import require_traced_sizes
 from rnnc.frontends.torch.program import Node, Program, Recorded, Reference
-from rnnc.frontends.torch.table import TRAINING_MODE, Call, entries
+from rnnc.frontends.torch.table import TRAINING_MODE, Call, converted, entries
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import named
 
@@ -80,7 +80,7 @@ def _as_recorded(x: object, recorded: Recorded | None) -> object:
     """With the element type that PyTorch found, and any size that only it could tell."""
     if recorded is None or not isinstance(x, Tensor):
         return x
-    x = x.astype(recorded.element)
+    x = converted(x, recorded.element)
     pairs = zip(x.shape, _static(recorded), strict=True)
     shape = tuple(ours if theirs is None else theirs for ours, theirs in pairs)
     return x if shape == x.shape else x.builder.cast(x, tensor_type(x.element, shape))

@@ -1,7 +1,7 @@
 """An exported PyTorch program as plain data, so that the importer needs nothing of PyTorch."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from xdsl.ir import Attribute
 
@@ -47,6 +47,10 @@ class Node:
     """The arguments that have their default value."""
     results: Sequence[Recorded | None]
     module_path: str
+    is_pointwise: bool = False
+    promoted: Attribute | None = None
+    """The type in which a pointwise op brings `x` and `other` together."""
+    readers: Sequence["Node"] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -59,3 +63,5 @@ class Program:
     outputs: Mapping[str, object]
     guards: Sequence[str]
     """What the trace assumed of the inputs, in Python: `L['x'].size()[1] % 2 == 0`."""
+    branches: Sequence[str] = ()
+    """Likewise, the outcomes of the module's own tests of sizes, if it was watched."""

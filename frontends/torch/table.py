@@ -5,8 +5,9 @@
         return call.b.where(x < 0, x * negative_slope, x)
 
 An entry serves every overload of its op, and takes the arguments by their names in the op's
-schema. One that it does not name is refused unless it has its default. The importer converts each
-result to the element type that PyTorch recorded.
+schema. One that it does not name is refused unless it has its default, or the entry `ignores` it.
+So is a value known only at run time, where the entry asks for a plain `int` or `float`. The
+importer converts each result to the element type that PyTorch recorded.
 """
 
 import importlib
@@ -17,25 +18,24 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-from xdsl.dialects.builtin import f64, i1, i32, i64
+from xdsl.dialects.builtin import i1, i32, i64
 from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type, is_bool
+from rnnc.dialects.elements import compute_type, dtype_of, is_bool, is_float, is_integer
 from rnnc.dialects.symbolic import Expr, Size
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch import ops
-from rnnc.frontends.torch.program import Node
+from rnnc.frontends.torch.program import Node, Reference
 from rnnc.support.errors import CompileError
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 TRAINING_MODE = "training mode is not supported: call .eval() on the module"
 
-_WITHOUT_BEARING = frozenset(
-    ("device", "layout", "memory_format", "non_blocking", "pin_memory", "dtype", "cudnn_enabled")
-)
+_WITHOUT_BEARING = ("device", "layout", "memory_format", "non_blocking", "pin_memory", "dtype")
 """Arguments on where values are kept, or on the result's type, which is recorded anyway."""
+_PLAIN_NUMBERS = (int, float, int | None, float | None)
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,21 @@ class Call:
         if isinstance(operand, Expr):
             operand = self.b.sizes([operand]).transpose()
         elif not isinstance(operand, Tensor):
-            own = i1 if type(operand) is bool else i64 if type(operand) is int else f64
-            operand = self.b.constant(operand, own)
-        return operand.astype(element or self.working_type)
+            operand = self.b.constant(operand)
+        if element is None and is_bool(self.element):
+            operand = operand.astype(i1)
+        return converted(operand, element or self.working_type)
 
     def aligned(self, *operands: Operand, element: Attribute | None = None) -> list[Tensor]:
         """As `tensor`, and broadcast to one shape."""
         return self.b.align(*(self.tensor(operand, element) for operand in operands))
+
+
+def converted(x: Tensor, element: Attribute) -> Tensor:
+    """As PyTorch casts: a float wraps into a narrow integer, so -1.0 is the byte 255."""
+    if is_float(x.element) and is_integer(element) and dtype_of(element).itemsize <= 2:
+        x = x.astype(i64)
+    return x.astype(element)
 
 
 def fixed(sizes: Sequence[Size], what: str) -> list[int]:
@@ -85,27 +93,35 @@ def fixed(sizes: Sequence[Size], what: str) -> list[int]:
 class Entry:
     function: Callable[..., object]
     parameters: Mapping[str, inspect.Parameter]
+    ignored: Sequence[str]
 
     def objection(self, node: Node) -> str | None:
         """What the node has or lacks that the function cannot deal with."""
-        known = self.parameters.keys() | node.defaulted | _WITHOUT_BEARING
+        known = {*self.parameters, *self.ignored, *node.defaulted, *_WITHOUT_BEARING}
         if unread := [name for name in node.arguments if name not in known]:
             return f"with {', '.join(unread)}"
         required = (name for name, p in self.parameters.items() if p.default is p.empty)
         if missing := [name for name in required if name not in node.arguments]:
             return f"without {', '.join(missing)}"
+        numbers = (name for name, p in self.parameters.items() if p.annotation in _PLAIN_NUMBERS)
+        if computed := [n for n in numbers if isinstance(node.arguments.get(n), Reference)]:
+            return f"with {', '.join(computed)} known only at run time"
         return None
 
 
 _ENTRIES: dict[str, Entry] = {}
 
 
-def entry(*names: str, namespace: str = "aten") -> Callable[[_Function], _Function]:
+def entry(
+    *names: str, namespace: str = "aten", ignores: Sequence[str] = ()
+) -> Callable[[_Function], _Function]:
+    """`ignores` names the arguments that have no bearing on the results."""
+
     def register(function: _Function) -> _Function:
         _call, *parameters = inspect.signature(function).parameters.items()
         for name in names:
             assert f"{namespace}.{name}" not in _ENTRIES, f"{name} has two entries"
-            _ENTRIES[f"{namespace}.{name}"] = Entry(function, dict(parameters))
+            _ENTRIES[f"{namespace}.{name}"] = Entry(function, dict(parameters), ignores)
         return function
 
     return register

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import is_float
+from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 
 _KINDS: Mapping[str, tuple[str, Sequence[float]]] = {
@@ -17,7 +18,7 @@ _KINDS: Mapping[str, tuple[str, Sequence[float]]] = {
 
 
 def _activation(x: Tensor, kind: str, *parameters: float) -> Tensor:
-    named = dict(zip(("alpha", "beta"), parameters, strict=False))
+    named = dict(zip(("alpha", "beta"), map(float, parameters), strict=False))
     return x.builder.op(nn.ActivationOp, x, kind=kind, **named)
 
 
@@ -61,12 +62,13 @@ def log_sigmoid(call: Call, x: Tensor) -> Tensor:
 
 
 @entry("hardtanh", "relu6")
-def hardtanh(call: Call, x: Tensor, min_val: float = 0, max_val: float = 6) -> Tensor:
-    return call.b.clip(x, min_val, max_val)
+def hardtanh(call: Call, x: Tensor, min_val: Operand = 0, max_val: Operand = 6) -> Tensor:
+    return call.b.clip(*call.aligned(x, min_val, max_val, element=x.element))
 
 
 @entry("threshold")
-def threshold(call: Call, x: Tensor, threshold: float, value: float) -> Tensor:
+def threshold(call: Call, x: Tensor, threshold: Operand, value: Operand) -> Tensor:
+    x, threshold, value = call.aligned(x, threshold, value)
     return call.b.where(x <= threshold, value, x)
 
 

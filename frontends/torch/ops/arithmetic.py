@@ -3,8 +3,7 @@
 import math
 
 import numpy as np
-from xdsl.dialects.builtin import f32, f64, i1, i64
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import f64, i1, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
@@ -118,7 +117,7 @@ def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = N
         whole = b.op(prim.FloorOp, (x - rest) / other + 0.5)
         whole = b.where(_is_cut_upwards(x, other), whole - 1, whole)
         return b.where(b.compare("eq", other, 0), quotient, whole)
-    return truncated(call, quotient) if rounding_mode == "trunc" else quotient
+    return truncated(call, quotient) if rounding_mode else quotient
 
 
 def _is_cut_upwards(x: Tensor, divisor: Tensor) -> Tensor:
@@ -130,7 +129,8 @@ def _is_cut_upwards(x: Tensor, divisor: Tensor) -> Tensor:
 
 @entry("remainder", "fmod")
 def remainder(call: Call, x: Operand, other: Operand) -> Tensor:
-    x, other = call.aligned(x, other)
+    """Unlike most ops, it rounds a number to the precision of a 16-bit tensor first."""
+    x, other = call.aligned(*call.aligned(x, other, element=call.element))
     if not is_float(x.element):
         _require_divisor(other)
     return call.b.op(prim.RemOp, x, other) if call.name == "fmod" else floor_remainder(x, other)
@@ -166,18 +166,7 @@ def clamp(
 
 @entry("eq", "ne", "lt", "le", "gt", "ge")
 def compare(call: Call, x: Tensor, other: Operand) -> Tensor:
-    return call.b.compare(call.name, *call.aligned(x, other, element=_common_type(x, other)))
-
-
-def _common_type(*operands: Operand) -> Attribute:
-    """A tensor with axes decides on the precision, before one without, before a number."""
-    floats = [x for x in operands if isinstance(x, Tensor) and is_float(x.element)]
-    elements = {x.element for x in [x for x in floats if x.rank] or floats}
-    if len(elements) == 1:
-        return elements.pop()
-    if elements or any(isinstance(x, float) for x in operands):
-        return f64 if f64 in elements else f32
-    return i64
+    return call.b.compare(call.name, *call.aligned(x, other, element=call.node.promoted))
 
 
 @entry("isnan", "isinf", "isfinite")

@@ -28,15 +28,8 @@ def _natural(indices: Tensor) -> Tensor:
     return indices
 
 
-@entry("embedding")
-def embedding(
-    call: Call,
-    weight: Tensor,
-    indices: Tensor,
-    padding_idx: int,
-    scale_grad_by_freq: bool,
-    sparse: bool,
-) -> Tensor:
+@entry("embedding", ignores=("padding_idx", "scale_grad_by_freq", "sparse"))
+def embedding(call: Call, weight: Tensor, indices: Tensor) -> Tensor:
     """The options bear only on gradients."""
     return weight.take(_natural(indices))
 
@@ -50,12 +43,18 @@ def one_hot(call: Call, x: Tensor, num_classes: Size) -> Tensor:
 
 @entry("index_select")
 def index_select(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
-    return x.take(_natural(index).with_rank(1), dim)
+    y = x.with_rank(1).take(_natural(index).with_rank(1), dim)
+    return y if x.rank else y.reshape()
 
 
-@entry("gather")
-def gather(call: Call, x: Tensor, dim: int, index: Tensor, sparse_grad: bool) -> Tensor:
-    return take_at(x, checked_elements(x, _natural(index), dim))
+def _coordinates(x: Tensor, index: Tensor, dim: int) -> list[Tensor]:
+    """A scalar counts as a vector of one element."""
+    return checked_elements(x.with_rank(1), _natural(index).with_rank(1), dim)
+
+
+@entry("gather", ignores=("sparse_grad",))
+def gather(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
+    return take_at(x.with_rank(1), _coordinates(x, index, dim)).reshape(*index.shape)
 
 
 @entry("scatter", "scatter_add")
@@ -64,9 +63,9 @@ def scatter(
 ) -> Tensor:
     if src is None:
         src = call.tensor(value, x.element).broadcast_to(index.shape)
-    updates = src.slice([(0, size, 1) for size in index.shape])
-    coordinates = checked_elements(x, _natural(index), dim)
-    return _put(x, coordinates, updates, accumulate=call.name == "scatter_add")
+    updates = src.with_rank(1).slice([(0, size, 1) for size in index.with_rank(1).shape])
+    y = _put(x.with_rank(1), _coordinates(x, index, dim), updates, call.name == "scatter_add")
+    return y.reshape(*x.shape)
 
 
 def _put(x: Tensor, coordinates: Sequence[Tensor], updates: Tensor, accumulate: bool) -> Tensor:
@@ -121,7 +120,8 @@ def index_put(
     *skipped, mask = indices
     if mask is not None and is_bool(mask.element) and not any(skipped) and values.rank == 0:
         mask = mask[(..., *[None] * (x.rank - len(skipped) - mask.rank))]
-        return call.b.where(mask, x + values if accumulate else values, x)
+        values = call.tensor(x) + call.tensor(values) if accumulate else values
+        return call.b.where(mask, call.tensor(values, x.element), x)
     subscript = _Subscript(x, indices)
     updates = values.with_rank(len(subscript.shape)).transpose(*_inverse(subscript.order))
     y = _put(

@@ -13,8 +13,8 @@ from rnnc.rewrites.decompose.normalization import moments, widened
 from rnnc.support.errors import CompileError
 
 
-@entry("softmax", "_softmax", "log_softmax", "_log_softmax")
-def softmax(call: Call, x: Tensor, dim: int, half_to_float: bool = False) -> Tensor:
+@entry("softmax", "_softmax", "log_softmax", "_log_softmax", ignores=("half_to_float",))
+def softmax(call: Call, x: Tensor, dim: int) -> Tensor:
     kind = nn.LogSoftmaxOp if "log" in call.name else nn.SoftmaxOp
     return call.b.op(kind, x.astype(call.element), axes=[x.axis(dim)] if x.rank else [])
 
@@ -24,13 +24,13 @@ def softmax(call: Call, x: Tensor, dim: int, half_to_float: bool = False) -> Ten
     "native_batch_norm",
     "_native_batch_norm_legit",
     "_native_batch_norm_legit_no_training",
+    ignores=("momentum", "cudnn_enabled"),
 )
 def batch_norm(
     call: Call,
     x: Tensor,
     weight: Tensor | None,
     bias: Tensor | None,
-    momentum: float,
     eps: float,
     running_mean: Tensor | None = None,
     running_var: Tensor | None = None,
@@ -46,7 +46,7 @@ def batch_norm(
     return y if call.name == "batch_norm" else [y]
 
 
-@entry("instance_norm")
+@entry("instance_norm", ignores=("momentum", "cudnn_enabled"))
 def instance_norm(
     call: Call,
     x: Tensor,
@@ -55,22 +55,23 @@ def instance_norm(
     running_mean: Tensor | None,
     running_var: Tensor | None,
     use_input_stats: bool,
-    momentum: float,
     eps: float,
 ) -> Tensor:
+    if use_input_stats and running_mean is not None:
+        raise CompileError(TRAINING_MODE)
     if use_input_stats:
         return call.b.op(nn.GroupNormOp, x, weight, bias, epsilon=eps)
     return call.b.op(nn.BatchNormOp, x, running_mean, running_var, weight, bias, epsilon=eps)
 
 
-@entry("group_norm")
+@entry("group_norm", ignores=("cudnn_enabled",))
 def group_norm(
     call: Call, x: Tensor, num_groups: int, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> Tensor:
     return call.b.op(nn.GroupNormOp, x, weight, bias, groups=num_groups, epsilon=eps)
 
 
-@entry("layer_norm")
+@entry("layer_norm", ignores=("cudnn_enable",))
 def layer_norm(
     call: Call,
     x: Tensor,
@@ -78,7 +79,6 @@ def layer_norm(
     weight: Tensor | None,
     bias: Tensor | None,
     eps: float,
-    cudnn_enable: bool,
 ) -> Tensor:
     axis = x.rank - len(normalized_shape)
     return call.b.op(nn.LayerNormOp, x, weight, bias, axis=axis, epsilon=eps)

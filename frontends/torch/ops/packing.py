@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.symbolic import Size, maximum
+from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations.indexing import as_rows
 from rnnc.frontends.torch.table import Call, entry
@@ -59,20 +59,25 @@ class PackedData(Tensor):
 
 @entry("_pack_padded_sequence")
 def pack_padded_sequence(call: Call, x: Tensor, lengths: Tensor, batch_first: bool) -> list[Tensor]:
+    if (recorded := call.node.results[1]) is None or recorded.element != i64:
+        # PyTorch's own rule for this op gives both results a wrong type.
+        raise CompileError("a module that packs sequences must be passed to rnnc.from_torch")
     b, x = call.b, x.move_axis(1, 0) if batch_first else x
     steps, batch = x.shape[:2]
+    count = product(lengths.shape)
+    b.require((count - batch, batch - count), "{} lengths are given for {} rows", count, batch)
     lengths = lengths.reshape(batch)
     shortest, longest, total = (lengths.reduce(kind).items()[0] for kind in ("min", "max", "sum"))
     message = "lengths must be in [1, {}], the number of steps, but they span [{}, {}]"
     b.require((shortest - 1, steps - longest), message, steps, shortest, longest)
     # A size that is plainly not negative needs no check, which would keep a dead op alive.
-    valid, used = (b.iota(count)[:, None] < lengths for count in (steps, maximum(longest, 0)))
+    valid, used = (b.iota(size)[:, None] < lengths for size in (steps, maximum(longest, 0)))
     counts = used.astype(i64).reduce("sum", [1])
     batch_sizes = BatchSizes(b, counts.value, lengths, valid, maximum(total, 0))
     return [batch_sizes.pack(x), batch_sizes]
 
 
-@entry("_pad_packed_sequence")
+@entry("_pad_packed_sequence", ignores=("batch",))
 def pad_packed_sequence(
     call: Call,
     data: Tensor,
@@ -80,7 +85,6 @@ def pad_packed_sequence(
     batch_first: bool,
     padding_value: Operand,
     total_length: Size,
-    batch: Size | None = None,
 ) -> list[Tensor]:
     """Only the stand-in has `batch`, which `batch_sizes` knows too."""
     b, sizes = call.b, BatchSizes.of(batch_sizes)

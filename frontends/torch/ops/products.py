@@ -63,8 +63,8 @@ def baddbmm(
     return addmm(call, x, batch1, batch2, beta, alpha)
 
 
-@entry("einsum")
-def einsum(call: Call, equation: str, tensors: Sequence[Tensor], path: object) -> Tensor:
+@entry("einsum", ignores=("path",))
+def einsum(call: Call, equation: str, tensors: Sequence[Tensor]) -> Tensor:
     """`path` only suggests an order."""
     return products.einsum(equation, [call.tensor(x) for x in tensors])
 

@@ -84,7 +84,7 @@ def vector_norm(call: Call, x: Tensor, ord: float, dim: _Dims, keepdim: bool) ->
 @entry("_weight_norm")
 def weight_norm(call: Call, v: Tensor, g: Tensor, dim: int) -> Tensor:
     """Each slice of `v` along `dim` is scaled to the norm `g`. With -1, all of it is."""
-    v, axes = call.tensor(v), [axis for axis in range(v.rank) if axis != dim]
+    v, axes = call.tensor(v), [axis for axis in range(v.rank) if dim == -1 or axis != v.axis(dim)]
     return v * (call.tensor(g) / call.b.sqrt((v * v).reduce("sum", axes, keep=True)))
 
 
@@ -112,18 +112,16 @@ def position(call: Call, x: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     return found.with_rank(x.rank if keepdim else 0)
 
 
-@entry("topk")
-def topk(call: Call, x: Tensor, k: Size, dim: int, largest: bool, sorted: bool) -> list[Tensor]:
+@entry("topk", ignores=("sorted",))
+def topk(call: Call, x: Tensor, k: Size, dim: int, largest: bool) -> list[Tensor]:
     """The result is sorted even where it need not be."""
     return [y if x.rank else y.transpose() for y in top_k(x.with_rank(1), dim, k, largest)]
 
 
-@entry("sort", "argsort")
-def sort(
-    call: Call, x: Tensor, dim: int, descending: bool, stable: bool | None = None
-) -> Tensor | list[Tensor]:
+@entry("sort", "argsort", ignores=("stable",))
+def sort(call: Call, x: Tensor, dim: int, descending: bool) -> Tensor | list[Tensor]:
     """The sort is stable even where it need not be."""
-    values, indices = topk(call, x, _count(x, dim), dim, descending, sorted=True)
+    values, indices = topk(call, x, _count(x, dim), dim, descending)
     return [values, indices] if call.name == "sort" else indices
 
 

@@ -10,7 +10,16 @@ from xdsl.dialects.builtin import f64, i64
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import is_float
-from rnnc.dialects.symbolic import Expr, Size, clamp, is_nonzero, maximum, minimum, product
+from rnnc.dialects.shape_rules import SIZE_LIMIT
+from rnnc.dialects.symbolic import (
+    Expr,
+    Size,
+    clamp,
+    is_nonzero,
+    maximum,
+    minimum,
+    product,
+)
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
@@ -25,6 +34,8 @@ _ON_SIZES: Mapping[str, Callable[[Size, Size], Size]] = {
     "sym_min": minimum,
     "and_": minimum,
     "or_": maximum,
+}
+_COMPARISONS: Mapping[str, Callable[[Size, Size], Size]] = {
     "eq": lambda a, b: 1 - is_nonzero(a - b),
     "ne": lambda a, b: is_nonzero(a - b),
     "ge": lambda a, b: clamp(a - b + 1, 0, 1),
@@ -43,16 +54,19 @@ _ON_FLOATS = {
 }
 
 
-@entry(*{*_ON_SIZES, *_ON_FLOATS}, namespace="python")
+@entry(*{*_ON_SIZES, *_COMPARISONS, *_ON_FLOATS}, namespace="python")
 def binary(call: Call, x: Operand, other: Operand) -> Operand:
     if isinstance(x, int | Expr) and isinstance(other, int | Expr):
-        if call.name in _ON_SIZES:
-            return _ON_SIZES[call.name](x, other)
+        if function := _ON_SIZES.get(call.name) or _COMPARISONS.get(call.name):
+            return function(x, other)
         if call.name == "pow" and isinstance(other, int) and other >= 0:
             return product([x] * other)
+    operands = call.aligned(x, other, element=f64)
+    if call.name in _COMPARISONS:
+        return _as_size(call.b.compare(call.name, *operands))
     if call.name not in _ON_FLOATS:
         raise CompileError("it is supported only on integers")
-    return call.b.op(_ON_FLOATS[call.name], *call.aligned(x, other, element=f64))
+    return call.b.op(_ON_FLOATS[call.name], *operands)
 
 
 @entry("neg", namespace="python")
@@ -80,7 +94,15 @@ def to_integer(call: Call, x: Operand) -> Size:
     x = call.tensor(x, f64)
     if call.name != "trunc":
         x = call.b.op(prim.FloorOp if call.name == "floor" else prim.CeilOp, x)
-    return x.astype(i64).items()[0]
+    return _as_size(x)
+
+
+def _as_size(x: Tensor) -> Size:
+    (size,) = x.astype(i64).items()
+    # It would saturate.
+    margins = SIZE_LIMIT - 1 - size, SIZE_LIMIT - 1 + size
+    x.builder.require(margins, "an integer that is read into Python must be within 2^48 of 0")
+    return size
 
 
 @entry("getitem", namespace="python")
@@ -104,7 +126,7 @@ def element_count(call: Call, x: Tensor) -> Size:
 @entry("item", "_local_scalar_dense")
 def item(call: Call, x: Tensor) -> Operand:
     x = x.transpose()
-    return x.astype(f64) if is_float(x.element) else x.astype(i64).items()[0]
+    return x.astype(f64) if is_float(x.element) else _as_size(x)
 
 
 @entry("_assert_scalar")
@@ -118,6 +140,6 @@ def constrain(call: Call, size: Size, min: int | None, max: int | None) -> None:
     call.b.require(margins, "the size {} is outside the range that was exported", size)
 
 
-@entry("_assert_tensor_metadata")
-def assert_metadata(call: Call, a: Tensor) -> None:
+@entry("_assert_tensor_metadata", ignores=("a",))
+def assert_metadata(call: Call) -> None:
     """Element types are static here, so what held in the trace still does."""

@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import f64, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import is_float
 from rnnc.dialects.symbolic import Expr, Size, maximum
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import TRAINING_MODE, Call, entry
@@ -42,21 +43,37 @@ def scalar_tensor(call: Call, s: Operand) -> Tensor:
     return call.tensor(s, call.element)
 
 
+def _is_whole(number: Operand) -> bool:
+    return isinstance(number, int | Expr) or (isinstance(number, float) and number.is_integer())
+
+
 @entry("arange")
 def arange(call: Call, end: Operand, start: Operand = 0, step: Operand = 1) -> Tensor:
-    b = call.b
+    b, bounds = call.b, (start, end, step)
+    if not is_float(call.element) and not all(map(_is_whole, bounds)):
+        raise CompileError("for a range of integers, start, end and step must be whole numbers")
     if isinstance(start, int | Expr) and isinstance(end, int | Expr) and isinstance(step, int):
         values = b.iota(maximum(-((start - end) // step), 0))
     else:
-        first, last, delta = call.aligned(start, end, step, element=f64)
+        first, last, delta = call.aligned(*bounds, element=f64)
         (count,) = b.op(prim.CeilOp, (last - first) / delta).astype(i64).items()
         values = b.iota(maximum(count, 0)).astype(f64)
     values = values if step == 1 else values * call.tensor(step, values.element)
     return values if start == 0 else values + call.tensor(start, values.element)
 
 
-@entry("alias", "clone", "contiguous", "detach", "lift_fresh_copy", "to", "_to_copy", "type_as")
-def identity(call: Call, x: Tensor, other: Tensor | None = None, copy: bool = False) -> Tensor:
+@entry(
+    "alias",
+    "clone",
+    "contiguous",
+    "detach",
+    "lift_fresh_copy",
+    "to",
+    "_to_copy",
+    "type_as",
+    ignores=("other", "copy"),
+)
+def identity(call: Call, x: Tensor) -> Tensor:
     """But for the element type, which is that of `other` or `dtype`."""
     return x
 

@@ -6,13 +6,14 @@ from itertools import accumulate
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
-from rnnc.dialects.symbolic import Size, ceildiv, clamp, maximum, minimum, product
+from rnnc.dialects.symbolic import Size, ceildiv, clamp, is_nonzero, maximum, minimum, product
 from rnnc.frontends.operations.views import reshaped, slice_range, tiled
+from rnnc.frontends.torch.squeezes import may_keep_axis
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
 
 
-def listed(dims: int | Sequence[int]) -> Sequence[int]:
+def _listed(dims: int | Sequence[int]) -> Sequence[int]:
     return [dims] if isinstance(dims, int) else dims
 
 
@@ -45,9 +46,14 @@ def unflatten(call: Call, x: Tensor, dim: int, sizes: Sequence[Size]) -> Tensor:
 
 @entry("squeeze")
 def squeeze(call: Call, x: Tensor, dim: int | Sequence[int] | None = None) -> Tensor:
-    """A dynamic axis stays, as it does in the trace."""
-    named = range(x.rank) if dim is None or not x.rank else list(map(x.axis, listed(dim)))
-    return x.transpose(*(a for a, size in enumerate(x.shape) if size != 1 or a not in named))
+    """A dynamic axis stays, as in the trace. Size 1 is refused there, if that would matter."""
+    named = range(x.rank) if dim is None or not x.rank else list(map(x.axis, _listed(dim)))
+    kept = [axis for axis, size in enumerate(x.shape) if size != 1 or axis not in named]
+    for axis in kept:
+        if axis in named and not may_keep_axis(call.node, is_first=axis == kept[0]):
+            message = f"squeeze keeps the dynamic axis {axis}, so that axis must not have size 1"
+            call.b.require(is_nonzero(x.shape[axis] - 1) - 1, message)
+    return x.transpose(*kept)
 
 
 @entry("unsqueeze")
@@ -83,13 +89,13 @@ def reverse_axes(call: Call, x: Tensor) -> Tensor:
 def movedim(
     call: Call, x: Tensor, source: int | Sequence[int], destination: int | Sequence[int]
 ) -> Tensor:
-    moved = dict(zip(map(x.axis, listed(destination)), map(x.axis, listed(source)), strict=True))
+    moved = dict(zip(map(x.axis, _listed(destination)), map(x.axis, _listed(source)), strict=True))
     others = (axis for axis in range(x.rank) if axis not in moved.values())
     return x.transpose(*(moved[axis] if axis in moved else next(others) for axis in range(x.rank)))
 
 
-@entry("expand", "broadcast_to")
-def expand(call: Call, x: Tensor, size: Sequence[Size], implicit: bool = False) -> Tensor:
+@entry("expand", "broadcast_to", ignores=("implicit",))
+def expand(call: Call, x: Tensor, size: Sequence[Size]) -> Tensor:
     pairs = zip(x.with_rank(len(size)).shape, size, strict=True)
     return x.broadcast_to([own if asked == -1 else asked for own, asked in pairs])
 
@@ -168,7 +174,8 @@ def narrow(call: Call, x: Tensor, dim: int, start: Size | Tensor, length: Size) 
 def select(call: Call, x: Tensor, dim: int, index: Size) -> Tensor:
     size = x.shape[dim]
     call.b.require((size + index, size - 1 - index), OUT_OF_RANGE, index, size)
-    return squeeze(call, narrow(call, x, dim, index, 1), dim)
+    others = (axis for axis in range(x.rank) if axis != x.axis(dim))
+    return narrow(call, x, dim, index, 1).transpose(*others)
 
 
 @entry("slice_scatter")

@@ -150,7 +150,7 @@ def adaptive_pool(call: Call, x: Tensor, output_size: _PerAxis) -> Tensor | list
 def _pool_adaptively(x: Tensor, kind: str, count: Size) -> Tensor:
     """Of `n` elements, window `i` has those that overlap `[i * n / count, (i + 1) * n / count)`."""
     b, (*others, length) = x.builder, x.shape
-    if length % count == 0:
+    if count != 0 and length % count == 0:
         y = x.reshape(*others, count, length // count).reduce(kind, [-1])
         return y / (length // count) if kind == "sum" else y
     starts, places = b.iota(count)[:, None] * length, b.iota(length) * count

@@ -33,7 +33,8 @@ def check(module, calls, dynamic_shapes=None, source=None, engines=(interpreted,
     for run in (engine(source) for engine in engines):
         for args in calls:
             inputs = dict(zip(names, tree_leaves(args), strict=True))
-            for found, expected in zip(run(inputs), tree_leaves(module(*args)), strict=True):
+            outputs = [y for y in tree_leaves(module(*args)) if y is not None]
+            for found, expected in zip(run(inputs), outputs, strict=True):
                 assert_close(found, torch.as_tensor(expected).detach())
 
 

@@ -145,6 +145,65 @@ def test_powers_of_integers_are_exact():
     check(Lambda(powers), [(torch.arange(-9, 10),)])
 
 
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.int8])
+def test_a_number_wraps_to_the_type_of_an_integer_tensor(dtype):
+    def compared(x):
+        wrapped = x > -1, x == 300, x < torch.tensor(300), x >= x.size(0) * 60
+        return wrapped, x > torch.tensor([-1]), x > 0.5, F.threshold(x, 1, -9)
+
+    check(Lambda(compared), [(torch.tensor([0, 1, 44, 127, -1]).to(dtype),)], [{0: DYNAMIC}])
+
+
+def test_casts_of_floats_wrap_into_narrow_integers():
+    def casts(x):
+        return x.byte(), x.char(), x.short(), x.sum(dtype=torch.uint8), x.long() * 2**63
+
+    check(Lambda(casts), [(torch.tensor([-1.5, 0.7, 300, 32768]),)])
+
+
+def test_operands_of_a_bool_result_are_bools():
+    def combined(x):
+        a = x > 0
+        added = torch.add(a, a, alpha=-1), a.index_put((a,), a[0], accumulate=True)
+        return added, x.sum(dtype=torch.bool), x.prod(dtype=torch.bool)
+
+    check(Lambda(combined), [(torch.tensor([0.5, -0.25]),)])
+
+
+def test_steps_of_16_bit_floats():
+    def stepped(x):
+        return x % 0.7, x.fmod(0.7), F.threshold(x, 0.7, 5)
+
+    check(Lambda(stepped), [(torch.tensor([0.3, 0.7, 0.9, 2.1, 4.2, 999]).half(),)])
+
+
+def test_numbers_that_are_read_from_tensors():
+    def bounded(x):
+        low, count = x[0].double().item(), x.size(0)
+        return F.threshold(x, low, count), torch.ops.aten.hardtanh(x, low, count)
+
+    check(Lambda(bounded), [(normal(4),), (normal(7) * 9,)], [{0: DYNAMIC}])
+
+
+def test_an_item_that_no_size_can_hold_is_refused():
+    model = Lambda(lambda x: x + x[0].item())
+    check(model, [(torch.tensor([2**48 - 1, 1]),)])
+    for engine in (interpreted, compiled):
+        with pytest.raises(rnnc.RunError, match=r"within 2\^48"):
+            engine(rnnc.from_torch(model, torch.tensor([1, 1])))({"x": torch.tensor([2**60, 1])})
+
+
+@pytest.mark.parametrize("dim", [-2, -1, 2])
+def test_weight_norm_along(dim):
+    layer = nn.utils.parametrizations.weight_norm(nn.Conv1d(4, 3, 2), dim=dim)
+    check(layer, CALLS[:1], engines=[interpreted])
+
+
+def test_dropout_gives_its_own_input_to_an_in_place_op():
+    layers = nn.Sequential(nn.Dropout(), nn.ReLU(inplace=True))
+    check(Lambda(lambda x, layers: layers(y := -x) + y, layers).eval(), CALLS[:1])
+
+
 def test_floor_division_of_the_least_integer():
     x = torch.tensor([-128, -7, 0, 127], dtype=torch.int8)
     check(Lambda(lambda x: (x // 3, x // -3, x.byte() // 3, x.fmod(3))), [(x,)])
@@ -174,7 +233,9 @@ def test_borders_are_read_before_a_crop():
 
 def test_a_scalar_has_an_axis_0():
     def along(x):
-        return x.cumsum(0), x.argmax(-1), x.max(0, True), x.sort(), x.topk(1), x.flip(0)
+        i = torch.tensor(0)
+        picked = x.gather(0, i), x.gather(0, i[None]), x.index_select(0, i), x.scatter_add(0, i, x)
+        return picked, x.cumsum(0), x.argmax(-1), x.max(0, True), x.sort(), x.topk(1), x.flip(0)
 
     check(Lambda(along), [(torch.tensor(1.5),)])
 
@@ -187,7 +248,8 @@ def test_infinite_operands():
 def test_ops_that_export_only_with_static_sizes():
     def pools(x):
         fixed = F.max_pool1d(x, 3, 2, 1, ceil_mode=True), F.avg_pool2d(x, 3, 2, 1, ceil_mode=True)
-        return fixed, F.adaptive_avg_pool1d(x, 4), F.adaptive_max_pool1d(x, 2), x.roll(3)
+        averages = [F.adaptive_avg_pool1d(x, count) for count in (0, 4)]
+        return fixed, averages, F.adaptive_max_pool1d(x, 2), x.roll(3)
 
     check(Lambda(pools), CALLS[:1])
 

@@ -131,8 +131,16 @@ def test_other_layers_may_read_packed_data():
     class Stacked(Packed):
         def forward(self, x, lengths):
             packed = pack_padded_sequence(x, lengths, batch_first=True)
-            y, _ = self.layer(PackedSequence(packed.data.tanh(), packed.batch_sizes))
-            return y.data, y.batch_sizes
+            return self.layer(PackedSequence(packed.data.tanh(), packed.batch_sizes))
 
     calls = [packed_call(4, [4, 2]), packed_call(6, [5, 3, 3])]
     check(Stacked("GRU", True, False), calls, PACKED_SHAPES)
+
+
+def test_sequences_must_be_packed_by_a_module_that_rnnc_traces():
+    x, lengths = normal(4, 2, 3), torch.tensor([4, 2])
+    with pytest.raises(rnnc.CompileError, match="made by pack_padded_sequence in the module"):
+        rnnc.from_torch(layer_of("GRU"), (pack_padded_sequence(x, lengths),))
+    exported = torch.export.export(Lambda(lambda x: pack_padded_sequence(*x).data), ((x, lengths),))
+    with pytest.raises(rnnc.CompileError, match=r"must be passed to rnnc\.from_torch"):
+        rnnc.load(exported)

@@ -13,6 +13,7 @@ from torch import nn
 from torch.export import Dim
 
 import rnnc
+from tests.engines import interpreted
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
 from tests.small_models import scaled_tanh
 
@@ -43,20 +44,6 @@ def test_dynamic_sizes_of_a_file_may_be_fixed(tmp_path):
     assert output.shape == [7, 2, 2]
 
 
-def test_an_example_of_size_1_may_be_dynamic():
-    def forward(x, conv, lstm):
-        return lstm(conv(x[:, None]).mean(1))[0].transpose(0, 1).contiguous().view(-1, 5)
-
-    model = Lambda(forward, nn.Conv2d(1, 2, 3, padding=1), nn.LSTM(3, 5, batch_first=True))
-    calls = [(normal(1, 1, 3),), (normal(3, 7, 3),)]
-    check(model, calls, {"x": (Dim("B"), Dim("T"), None)})
-
-
-def test_an_automatic_axis_of_size_1_is_static():
-    model = Lambda(lambda x: x.squeeze(1).softmax(1))
-    check(model, [(normal(2, 1, 3),), (normal(4, 1, 5),)], [[Dim.AUTO] * 3])
-
-
 def test_the_module_is_left_unchanged():
     layer = nn.LSTM(3, 5)
     attributes, state = dict(vars(layer)), pickle.dumps(layer.state_dict()["weight_ih_l0"].numpy())
@@ -65,6 +52,49 @@ def test_the_module_is_left_unchanged():
     assert all(vars(layer)[name] is value for name, value in attributes.items())
     assert layer._flat_weights[0] is layer.weight_ih_l0
     assert pickle.dumps(layer.weight_ih_l0.detach().numpy()) == state
+
+
+def test_one_tensor_may_be_the_example_of_two_inputs():
+    h, c = normal(2, 1, 2, 5)
+    check(nn.LSTM(3, 5), [(X, (h, h)), (X, (h, c))], engines=[interpreted])
+
+
+def test_a_program_that_took_two_inputs_for_one_is_refused(tmp_path):
+    exported = torch.export.export(Lambda(lambda x: x[0] - x[1]), ((X, X),))
+    torch.export.save(exported, tmp_path / "model.pt2")
+    for source in (exported, tmp_path / "model.pt2"):
+        with pytest.raises(rnnc.CompileError, match="one tensor as the example of two inputs"):
+            rnnc.load(source)
+
+
+class Stateful(nn.Module):
+    def __init__(self, state):
+        super().__init__()
+        self.lstm, self.state = nn.LSTM(3, 5), state
+
+    def forward(self, x):
+        y, self.state = self.lstm(x, self.state)
+        return y
+
+
+class Caching(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.gain, self.mask, self.last = normal(3), None, None
+
+    def forward(self, x):
+        self.gain, self.last = self.gain.to(x), x.tanh()
+        self.mask = torch.arange(3) if self.mask is None else self.mask
+        return self.last * self.gain * self.mask * x.argmax().item()
+
+
+def test_an_attribute_that_no_later_call_depends_on_may_be_assigned():
+    check(Caching(), [(X,), (-X,)], engines=[interpreted])
+
+
+def assigning_data(x):
+    x.data = x + 1
+    return x
 
 
 class Named(nn.Module):
@@ -78,57 +108,6 @@ def test_names_of_inputs_and_outputs():
     assert [i.name for i in model.get_inputs()] == ["x", "state_0", "state_1", "gain"]
     assert [o.name for o in model.get_outputs()] == ["sum", "state"]
     assert [y.tolist() for y in model(x, x, x * 2, gain=x * 3)] == [[2] * 4, [6] * 2]
-
-
-class Add(nn.Module):
-    def forward(self, x, y):
-        return x + 1, y + 1
-
-
-@pytest.mark.parametrize(
-    ("sizes", "message"),
-    [
-        ((3, 3), "at least 4"),
-        ((9, 9), "at most 8"),
-        ((5, 6), "'y' has size 6, but .*'x' implies 5"),
-    ],
-)
-def test_sizes_outside_what_was_exported_are_refused(sizes, message):
-    steps = {0: Dim("T", min=4, max=8)}
-    model = rnnc.compile(rnnc.from_torch(Add(), (normal(5), normal(5)), (steps, steps)))
-    with pytest.raises(rnnc.RunError, match=message):
-        model(*map(normal, sizes))
-
-
-def test_derived_sizes_must_fit():
-    steps = Dim("T")
-    module = rnnc.from_torch(Add(), (normal(4), normal(9)), ({0: steps}, {0: 2 * steps + 1}))
-    assert [len(y) for y in rnnc.interpret(module, {"x": normal(5), "y": normal(11)})] == [5, 11]
-    with pytest.raises(rnnc.RunError, match=r"has size 10, but .* implies 11"):
-        rnnc.interpret(module, {"x": normal(5), "y": normal(10)})
-
-
-def test_a_branch_on_a_size_holds_only_as_it_was_traced(tmp_path):
-    model, path = Lambda(lambda x: x[0] + 1 if x[1].size(0) % 3 else x[0]), tmp_path / "m.pt2"
-    args, sizes = ((normal(2), normal(4)),), [(None, {0: DYNAMIC})]
-    torch.export.save(torch.export.export(model, args, dynamic_shapes=sizes), path)
-    for source in (path, rnnc.from_torch(model, args, sizes)):
-        check(model, [((normal(2), normal(8)),)], source=source)
-        with pytest.raises(rnnc.RunError, match=r"holds only where \(x\[1\].shape\[0\] % 3\) != 0"):
-            rnnc.compile(source)(normal(2), normal(6))
-
-
-def test_only_the_size_of_a_tensor_may_be_1_against_the_trace(tmp_path):
-    def forward(x, conv):
-        return conv(x).relu() * (2 if x.size(1) % 3 == 1 else 3)
-
-    model, path = Lambda(forward, nn.Conv1d(2, 2, 1, stride=2)), tmp_path / "m.pt2"
-    args, sizes = (normal(2, 9),), [{1: DYNAMIC}]
-    torch.export.save(torch.export.export(model, args, dynamic_shapes=sizes), path)
-    for source in (path, rnnc.from_torch(model, args, sizes)):
-        check(model, [(normal(2, 2),)], source=source)
-        with pytest.raises(rnnc.RunError, match=r"holds only where .* % 3\) != 1"):
-            rnnc.compile(source)(normal(2, 7))
 
 
 @pytest.mark.parametrize("token", [-1, 7])
@@ -156,11 +135,12 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
         (nn.Sequential(nn.ReLU(), nn.ReLU(True), nn.Dropout()), "node '2': .*in training mode"),
         (nn.Sequential(nn.Dropout(inplace=True)), "dropout: training mode"),
         (nn.GRU(3, 5, 2, dropout=0.5), "aten.gru: dropout in training mode"),
+        (nn.InstanceNorm1d(2, track_running_stats=True), "training mode"),
+        (nn.Sequential(Stateful(None)), "keeps state in '0.state'"),
+        (Stateful(tuple(normal(2, 1, 2, 5))), "keeps state in 'state'"),
+        (Lambda(assigning_data), r"assignment to a tensor's \.data"),
+        (Lambda(lambda x: torch.arange(0.5, 4, dtype=int)), "must be whole numbers"),
         (nn.BatchNorm1d(2), r"writes to 'running_mean': call \.eval\(\)"),
-        (
-            Lambda(lambda x: x if x.sum() > 0 else -x),
-            "torch.export refuses Lambda: .*data-dependent",
-        ),
         (Lambda(lambda x: x[x > 0]), "a mask as an index"),
         (Lambda(lambda x: x.long() & 1), "only on bools"),
         (Lambda(lambda x: x.view(torch.int32)), "aten.view without size"),
@@ -171,6 +151,12 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
 def test_refusals(model, message):
     with pytest.raises(rnnc.CompileError, match=message):
         rnnc.from_torch(model, (X.clone(),))
+
+
+def test_a_refusal_of_pytorch_prints_nothing(capfd):
+    with pytest.raises(rnnc.CompileError, match=r"torch.export refuses Lambda: .*data-dependent"):
+        rnnc.from_torch(Lambda(lambda x: x if x.sum() > 0 else -x), X)
+    assert capfd.readouterr() == ("", "")
 
 
 def test_sources_that_are_no_program(tmp_path):

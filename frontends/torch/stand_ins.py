@@ -1,0 +1,109 @@
+"""Keeps the sizes round recurrent layers dynamic while PyTorch traces them.
+
+To find the shapes of `aten.lstm` and its like, `torch.export` unrolls them, which fixes the number
+of steps. Each is diverted to a stand-in: an op of ours with the same name and arguments, which has
+a rule for its shapes and nothing else. Two other ops that export mistreats are diverted too.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rnnc.frontends.torch.bridge import torch
+
+_LAYERS = ("lstm", "gru", "rnn_tanh", "rnn_relu")
+_CELLS = tuple(f"{layer}_cell" for layer in _LAYERS)
+_LIBRARY = torch.library.Library("rnnc", "FRAGMENT")
+
+
+class Diversion(torch.overrides.TorchFunctionMode):
+    def __init__(self) -> None:
+        self.batches: dict[Any, Any] = {}
+        """The size of the batch, for the `batch_sizes` of each packed sequence."""
+
+    def __torch_function__(
+        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        name, kwargs = getattr(function, "__name__", ""), kwargs or dict[str, Any]()
+        if name == "__getitem__" and args[0] in self.batches and _is_zero(args[1]):
+            return self.batches[args[0]]
+        if "dropout" in name and kwargs.get("training") is False:
+            # It gives its input itself, where PyTorch's export would let in-place ops have a copy.
+            return args[0]
+        if name == "max_pool1d":
+            # It fixes the length of its input, and its sibling does not.
+            return torch.nn.functional.max_pool1d_with_indices(*args, **kwargs)[0]
+        if function is not getattr(torch._C._VariableFunctions, name, None):
+            return function(*args, **kwargs)
+        if name in _LAYERS:
+            # The second argument is the state, or else the integers of a packed sequence.
+            is_packed = any(torch.is_tensor(a) and not a.is_floating_point() for a in args[1:2])
+            layer = getattr(torch.ops.rnnc, name)
+            return (layer.data if is_packed else layer.input)(*args, **kwargs)
+        if name in _CELLS:
+            return getattr(torch.ops.rnnc, name)(*args, **kwargs)
+        if name == "_pack_padded_sequence":
+            return self._pack(*args)
+        if name == "_pad_packed_sequence" and args[1] in self.batches:
+            return torch.ops.rnnc._pad_packed_sequence(*args, self.batches[args[1]])
+        return function(*args, **kwargs)
+
+    def _pack(self, x: Any, lengths: Any, batch_first: bool) -> Any:
+        data, batch_sizes = torch.ops.rnnc._pack_padded_sequence(x, lengths, batch_first)
+        batch, steps = x.shape[:2] if batch_first else (x.shape[1], x.shape[0])
+        # With this, `pad_packed_sequence` can tell that a `total_length` of `steps` is enough.
+        torch._check(batch_sizes.shape[0] <= steps)
+        self.batches[batch_sizes] = batch
+        return data, batch_sizes
+
+
+def _is_zero(index: object) -> bool:
+    return isinstance(index, int) and index == 0
+
+
+def _layer_shapes(x: Any, hx: Any, *options: Any) -> object:
+    _params, _has_biases, _layers, _dropout, _train, bidirectional, *_ = options
+    states = _new_states(hx)
+    output = x.new_empty(*x.shape[:-1], states[0].shape[-1] * (2 if bidirectional else 1))
+    return output, *states
+
+
+def _packed_layer_shapes(data: Any, batch_sizes: Any, *others: Any) -> object:
+    return _layer_shapes(data, *others)
+
+
+def _cell_shapes(x: Any, hx: Any, *weights: Any) -> object:
+    states = _new_states(hx)
+    return states[0] if len(states) == 1 else states
+
+
+def _new_states(hx: Any) -> tuple[Any, ...]:
+    return tuple(h.new_empty(h.shape) for h in ([hx] if torch.is_tensor(hx) else hx))
+
+
+def _pack_shapes(x: Any, lengths: Any, batch_first: bool) -> object:
+    total, longest = (torch.library.get_ctx().new_dynamic_size(min=1) for _ in range(2))
+    return x.new_empty(total, *x.shape[2:]), lengths.new_empty(longest)
+
+
+def _pad_shapes(data: Any, batch_sizes: Any, batch_first: bool, _: Any, *sizes: Any) -> object:
+    steps, batch = sizes
+    padded = data.new_empty(*((batch, steps) if batch_first else (steps, batch)), *data.shape[1:])
+    return padded, batch_sizes.new_empty(batch)
+
+
+def _define(schema: object, shapes: Callable[..., object]) -> None:
+    text = str(schema).removeprefix("aten::")
+    _LIBRARY.define(text)
+    torch.library.register_fake(f"rnnc::{text.partition('(')[0]}", shapes, lib=_LIBRARY)
+
+
+for _layer, _cell in zip(_LAYERS, _CELLS, strict=True):
+    _define(getattr(torch.ops.aten, _layer).input._schema, _layer_shapes)
+    _define(getattr(torch.ops.aten, _layer).data._schema, _packed_layer_shapes)
+    _define(getattr(torch.ops.aten, _cell).default._schema, _cell_shapes)
+_define(torch.ops.aten._pack_padded_sequence.default._schema, _pack_shapes)
+_define(
+    "_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value,"
+    " SymInt total_length, SymInt batch) -> (Tensor, Tensor)",
+    _pad_shapes,
+)
