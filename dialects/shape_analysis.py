@@ -46,12 +46,23 @@ from rnnc.dialects.shape_rules import (
     static_shape,
 )
 from rnnc.dialects.size_syntax import as_templates
-from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in, terms_of
+from rnnc.dialects.symbolic import (
+    Size,
+    atom_count,
+    bounds,
+    clamp,
+    substitute,
+    symbol,
+    symbol_atoms,
+    symbols_in,
+    terms_of,
+)
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by
 
 _MAX_ATOMS = 16
+_ORDINARY_LENGTH = 2**24
 _MAX_RANK = 32
 """The most axes that NumPy can iterate over."""
 _MAX_TERMS = 32
@@ -349,11 +360,22 @@ def _if_fits(size: Size | None, element: Attribute) -> Size | None:
     if size is None or isinstance(element, IndexType):
         return size
     if not isinstance(size, int):
-        return _if_short(size) if element in (i1, i32, i64) else None
+        fits = element in (i1, i64) or (element == i32 and _fits_int32(size))
+        return _if_short(size) if fits else None
     if is_bool(element):
         return size
     limits = np.iinfo(dtype_of(element))
     return size if limits.min <= size <= limits.max else None
+
+
+def _fits_int32(size: Size) -> bool:
+    """For axes of ordinary length. If any length counted, not even `T + 1` could be followed."""
+    limit = _ORDINARY_LENGTH
+    ordinary = {
+        atom.text: clamp(symbol(atom.text, signed=atom.range[0] < 0), -limit, limit)
+        for atom in symbol_atoms(size)
+    }
+    return all(abs(end) < 2**31 for end in bounds(substitute(size, ordinary)))
 
 
 def _type(op: Operation, inferred: Inferred) -> Attribute:

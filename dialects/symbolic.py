@@ -265,7 +265,7 @@ def broadcast(*sizes: Size) -> Size:
     """The size that `sizes` broadcast to, provided that they do: any of them that is not 1."""
     others = [size for size in _flattened("broadcast", sizes) if size != 1]
     if len(others) > 1 and isinstance(others[-1], Expr):
-        return _apply("broadcast", others, (0, math.inf))
+        return _apply("broadcast", others, (0, max(bounds(size)[1] for size in others)))
     return others[-1] if others else 1
 
 

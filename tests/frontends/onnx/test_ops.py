@@ -275,6 +275,28 @@ def test_shape_arithmetic_leaves_only_the_view():
         assert_same(run_module(module, [x]), run_in_onnxruntime(model, {"x": x}))
 
 
+def int32_of_size(nodes):
+    return parse(f"""g (float[n] x) => (float[] y)
+        <int32[1] large = {{1073741824}}, int32[1] two = {{2}}> {{
+        shape = Shape(x)
+        size = Cast<to = 6>(shape)
+        {nodes}
+        wide = Cast<to = 7>(result)
+        y = ConstantOfShape(wide)
+    }}""")
+
+
+@engines
+def test_int32_arithmetic_on_a_size_wraps(engine):
+    model = int32_of_size("scaled = Mul(size, large) result = Div(scaled, large)")
+    assert_as_onnxruntime(engine, model, {"x": floats(1)}, {"x": floats(4)}, {"x": floats(5)})
+
+
+def test_modest_int32_arithmetic_on_a_size_is_followed():
+    module = rnnc.load(int32_of_size("scaled = Mul(size, two) result = Add(scaled, two)"))
+    assert "prim.item" not in op_names(module)
+
+
 @engines
 @pytest.mark.parametrize("constant", [[], [1]])
 def test_powers_of_integers_are_exact(constant, engine):
