@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from xdsl.dialects import arith, math
-from xdsl.dialects.builtin import i1
+from xdsl.dialects.builtin import bf16, f64, i1
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim, vec
@@ -82,7 +82,9 @@ def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> V
     if x.is_float and not is_float(to):
         return _saturate(e, x, to)
     if not x.is_float and is_float(to):
-        x = e.convert("uitofp" if _orders_unsigned(source) else "sitofp", x, compute_type(to))
+        # Through float32, a large integer would be rounded twice.
+        wide = f64 if to == bf16 and dtype_of(source).itemsize > 2 else compute_type(to)
+        x = e.convert("uitofp" if _orders_unsigned(source) else "sitofp", x, wide)
     grows = x.element == i1 or dtype_of(to).itemsize > dtype_of(x.element).itemsize
     if x.is_float:
         return e.convert("extf" if grows else "truncf", x, to)

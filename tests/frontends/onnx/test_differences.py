@@ -1,5 +1,6 @@
 """Where ONNX Runtime differs, or has no kernel. The values are worked from the operator text."""
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -74,6 +75,11 @@ CASES = [
         "a cast to float16 rounds once",
         *("Cast", [np.float64([1 + 2**-11 + 2**-40])], np.float16([1 + 2**-10])),
         to=10,
+    ),
+    case(
+        "a cast to bfloat16 rounds once",
+        *("Cast", [np.int32([2**30 + 2**22 + 1])], F([2**30 + 2**23]).astype(ml_dtypes.bfloat16)),
+        to=16,
     ),
 ]
 
