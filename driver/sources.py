@@ -135,8 +135,10 @@ class _Onnx(Source):
     def load(self, case: Case) -> ModuleOp | Needs:
         from rnnc.frontends.onnx import Undecided, import_onnx
 
+        shapes = {**case.shapes, **{name: value.shape for name, value in case.values.items()}}
+        inputs = self.interface().with_input_shapes(shapes).inputs
         try:
-            return import_onnx(self._model, case.shapes, case.values)
+            return import_onnx(self._model, {i.name: i.static_shape for i in inputs}, case.values)
         except Undecided as error:
             return Needs(sorted(error.input_sizes), sorted(error.input_values), str(error))
 

@@ -2,7 +2,6 @@
 
 from functools import reduce
 
-import ml_dtypes
 import numpy as np
 from xdsl.dialects.builtin import f32, f64, i1
 
@@ -130,7 +129,7 @@ def clip(node: Node, b: Builder) -> Tensor:
         elif is_float(x.element):
             # An attribute, and so its default, is a float32.
             bounding = f32 if node.opset < 11 and x.element == f64 else x.element
-            x = limit(x, sign * float(ml_dtypes.finfo(dtype_of(bounding)).max))
+            x = limit(x, float(np.nextafter(*np.array([sign * np.inf, 0], dtype_of(bounding)))))
     return x
 
 

@@ -37,7 +37,7 @@ def _same_shape(b: Builder, found: Shape, expected: Shape, what: str) -> None:
     if len(found) != len(expected):
         raise ShapeError(f"{what} must have rank {len(expected)}, found {len(found)}")
     for m, n in zip(found, expected, strict=True):
-        b.require([m - n, n - m], f"the shape of {what} has size {{}}, not {{}}", m, n)
+        b.require_equal(m, n, f"the shape of {what} has size {{}}, not {{}}")
 
 
 @entry("Gather")

@@ -176,8 +176,8 @@ def _scan(node: Node, b: Builder, operands: Tensors, directions: str) -> Tensors
 def _scan_as_while(b: Builder, body: _Body, inputs: Tensors) -> tuple[Tensors, Tensors]:
     """A `prim.while` learns the shapes of its rows as it runs."""
     steps = inputs[0].shape[0]
-    for count in (x.shape[0] for x in inputs):
-        b.require([count - steps, steps - count], "an input has {} rows, not {}", count, steps)
+    for x in inputs:
+        b.require_equal(x.shape[0], steps, "an input has {} rows, not {}")
 
     def step(carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
         *states, index = carried

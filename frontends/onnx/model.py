@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_of, tensor_type
-from rnnc.frontends.onnx.files import read_model
 from rnnc.frontends.onnx.graph import Scope
 from rnnc.frontends.onnx.library import Library, Opsets, opsets_of
 from rnnc.frontends.onnx.tensors import element_from_onnx
@@ -63,33 +61,27 @@ def _port(role: str, value: ValueInfoProto) -> DeclaredPort:
 
 
 def import_onnx(
-    source: Path | ModelProto,
-    input_shapes: Mapping[str, Sequence[int | None]] | None = None,
-    input_values: Mapping[str, Array] | None = None,
+    model: ModelProto,
+    input_shapes: Mapping[str, Sequence[int | None]],
+    input_values: Mapping[str, Array],
 ) -> ModuleOp:
     """The graph-level module of a model, with what can be computed now folded.
 
-    `input_shapes` fixes sizes that the model leaves open. An input in `input_values` is taken to
-    hold that value, and stays an argument. `Undecided` says which of these the model needs.
+    `input_shapes` has each input's shape, with `None` for an open size. One in `input_values` is
+    taken to hold that value, and stays an argument. `Undecided` says what more the model needs.
     """
-    model = read_model(source) if isinstance(source, Path) else source
     library, opsets = Library(model), _checked_opsets(model)
     if unsupported := library.unsupported(model.graph.node, opsets):
         raise CompileError(f"unsupported ops: {', '.join(unsupported)}")
     inputs, outputs = declared_ports(model)
-    values = input_values or {}
-    shapes = {**(input_shapes or {}), **{name: value.shape for name, value in values.items()}}
-    if unknown := sorted(shapes.keys() - {port.name for port in inputs}):
-        raise CompileError(f"the model has no input {unknown[0]!r}")
-
-    types = [tensor_type(element_of(p.dtype), _shape(p, shapes.get(p.name))) for p in inputs]
+    types = [tensor_type(element_of(p.dtype), input_shapes[p.name]) for p in inputs]
     main = Main([port.name for port in inputs], types)
     b = main.builder
     tensors: dict[str, Tensor] = {}
     for port, x in zip(inputs, main.arguments, strict=True):
         tensors[port.name] = x
-        if port.name in values:
-            tensors[port.name] = b.constant(values[port.name], x.element)
+        if port.name in input_values:
+            tensors[port.name] = b.constant(input_values[port.name], x.element)
     results = Scope(b, library, opsets).import_bound(model.graph, tensors)
     return main.finish([port.name for port in outputs], results)
 
@@ -101,17 +93,3 @@ def _checked_opsets(model: ModelProto) -> Opsets:
     if not 1 <= opsets.get("", newest) <= newest:
         raise CompileError(f"opset {opsets['']} is not supported: the newest is {newest}")
     return {"": newest, **opsets}
-
-
-def _shape(port: DeclaredPort, given: Sequence[int | None] | None) -> list[int | None]:
-    declared = [size if isinstance(size, int) else None for size in port.shape]
-    if given is None:
-        return declared
-    pairs = list(zip(declared, given, strict=False))
-    if len(given) != len(declared) or any(
-        None not in pair and len(set(pair)) > 1 for pair in pairs
-    ):
-        raise CompileError(
-            f"input {port.name!r} has shape {list(port.shape)}, which {list(given)} contradicts"
-        )
-    return [size if other is None else other for size, other in pairs]

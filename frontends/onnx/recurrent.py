@@ -82,11 +82,11 @@ class _Layer:
     def require_shape(self, name: str, tensor: Tensor, *shape: Size) -> None:
         _expect_rank(name, tensor, len(shape))
         for axis, (found, expected) in enumerate(zip(tensor.shape, shape, strict=True)):
-            self.b.require(
-                [found - expected, expected - found],
+            self.b.require_equal(
+                found,
+                expected,
                 f"{name} has the wrong shape for X, hidden_size and direction {self.direction}: "
                 f"axis {axis} is {{}}, not {{}}",
-                *(found, expected),
             )
 
     def biases(self) -> list[Tensor]:

@@ -6,15 +6,12 @@ def leaky_relu(node: Node, b: Builder) -> Tensor:
     return b.where(x < 0, x * node.number("alpha", 0.01), x)
 """
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.frontends.onnx.node import Node
+from rnnc.support.registration import import_submodules
 
 Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
 """One that the node does not want may be `None`, or left off the end."""
@@ -40,8 +37,6 @@ def entry(*op_types: str) -> Callable[[_Entry], _Entry]:
     return register
 
 
-@cache
 def entries() -> Mapping[str, Entry]:
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        importlib.import_module(f"{__package__}.{module.name}")
+    import_submodules("rnnc.frontends.onnx")
     return _ENTRIES

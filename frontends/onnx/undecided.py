@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from xdsl.dialects import func, scf
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, BlockArgument, Operation, SSAValue
+from xdsl.ir import Block, BlockArgument, SSAValue
 
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import element_type, is_float
@@ -14,6 +14,7 @@ from rnnc.dialects.shape_analysis import Origin, ShapeAnalysis
 from rnnc.dialects.shape_rules import is_small, static_shape
 from rnnc.dialects.symbolic import Size, symbols_in
 from rnnc.support.errors import CompileError
+from rnnc.support.regions import read_by
 
 _Unknown: TypeAlias = Origin | SSAValue
 """What a symbol stands for, or all that a value holds."""
@@ -97,12 +98,8 @@ def _causes(shapes: ShapeAnalysis, unknown: _Unknown) -> Sequence[_Unknown]:
     if isinstance(owner, scf.IfOp):
         return [owner.cond]
     if isinstance(unknown, SSAValue):
-        return _read_by(owner)
+        return list(read_by(owner))
     # A size follows from the operands' sizes, and from those operands that hold sizes.
     sizes = [size for operand in owner.operands for size in shapes.shape(operand)]
     settings = [operand for operand in owner.operands if shapes.elements(operand) is not None]
     return [*_origins(shapes, sizes), *settings]
-
-
-def _read_by(op: Operation) -> list[SSAValue]:
-    return [operand for inner in op.walk() for operand in inner.operands]

@@ -124,8 +124,7 @@ def split(node: Node, b: Builder) -> list[Tensor]:
         raise ShapeError(f"split or num_outputs does not match the {parts} outputs")
     for count in counts:
         b.require(count, "a part of a Split has the negative size {}", count)
-    added = sum(counts)
     message = "the parts of a Split add up to {}, but the axis has size {}"
-    b.require([added - total, total - added], message, added, total)
+    b.require_equal(sum(counts), total, message)
     starts = accumulate(counts, initial=0)
     return [x.narrow(axis, start, count) for start, count in zip(starts, counts, strict=False)]

@@ -52,8 +52,7 @@ def _kernel(node: Node, b: Builder) -> Shape:
         return sizes
     stated = _per_axis(node, "kernel_shape", len(sizes), default=1, least=1)
     for size, number in zip(sizes, stated, strict=True):
-        message = "kernel_shape has the size {}, but the weight has {}"
-        b.require((size - number, number - size), message, number, size)
+        b.require_equal(number, size, "kernel_shape has the size {}, but the weight has {}")
     return tuple(stated)
 
 

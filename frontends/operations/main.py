@@ -12,6 +12,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import FoldingBuilder
+from rnnc.support.regions import defined_by
 
 
 class Main:
@@ -39,10 +40,9 @@ def _erase_unused(main: func.FuncOp, shapes: ShapeAnalysis) -> None:
     """Remove what folding left over. An op that may fail at run time stays."""
     ops = list(main.walk())
     attached = set(ops)
-    blocks = [block for op in ops for region in op.regions for block in region.blocks]
     # A branch or a loop body that was tried and given up still counts as a user.
-    for values in (*(op.results for op in ops), *(block.args for block in blocks)):
-        for value in values:
+    for op in ops:
+        for value in defined_by(op):
             for use in [use for use in value.uses if use.operation not in attached]:
                 value.remove_use(use)
     for op in reversed(ops):

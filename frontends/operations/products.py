@@ -48,7 +48,7 @@ class _Term:
         others = [axis for axis in range(len(self.letters)) if axis not in pair]
         x = self.tensor.transpose(*others, *pair)
         *shape, m, n = x.shape
-        x.builder.require([m - n, n - m], "a diagonal has sizes {} and {}", m, n)
+        x.builder.require_equal(m, n, "a diagonal has sizes {} and {}")
         letters = "".join(self.letters[axis] for axis in others) + repeated
         return _Term(x.reshape(*shape, m * n).narrow(-1, 0, n, n + 1), letters).diagonal()
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rnnc
-from rnnc.frontends.onnx import Undecided, import_onnx
+from rnnc.sources import Case, Source
 from rnnc.support.locations import source_name
 from tests.frontends.onnx.graphs import (
     assert_as_onnxruntime,
@@ -29,6 +29,12 @@ def branching(then, otherwise, condition="Identity(c)"):
     }}""")
 
 
+def needs(model):
+    """The input sizes, and the input values, without which the model cannot be imported."""
+    found = Source.of(model).load(Case({}))
+    return set(found.sizes), set(found.values)
+
+
 def feed(rows, c=True):
     return {"x": floats(rows, 3), "c": np.array(c), "other": floats(2)}
 
@@ -41,7 +47,7 @@ def test_branches_of_different_sizes(engine):
 
 def test_known_condition_imports_one_branch():
     model = branching("Neg(x)", "Add(x, two)", "Equal(one, one)")
-    assert op_names(import_onnx(model)) == ["prim.neg"]
+    assert op_names(rnnc.load(model)) == ["prim.neg"]
 
 
 @engines
@@ -56,7 +62,7 @@ def test_contradiction_fails_only_its_branch(works_on, engine):
 
 def test_contradiction_in_both_branches_is_refused():
     with pytest.raises(rnnc.CompileError, match=r"'then'.*broadcast"):
-        import_onnx(branching("Add(x, two)", "Mul(x, two)"))
+        rnnc.load(branching("Add(x, two)", "Mul(x, two)"))
 
 
 @engines
@@ -66,9 +72,7 @@ def test_contradiction_in_both_branches_is_refused():
 )
 def test_rank_that_depends_on_the_inputs(condition, sizes, values, engine):
     model = branching("Squeeze(x, first)", "Identity(x)", condition)
-    with pytest.raises(Undecided) as raised:
-        import_onnx(model)
-    assert (raised.value.input_sizes, raised.value.input_values) == (sizes, values)
+    assert needs(model) == (sizes, values)
     assert_as_onnxruntime(engine, model, feed(1), feed(2, False))
 
 
@@ -79,7 +83,7 @@ def test_squeeze_of_a_size_that_cannot_be_one_is_decided():
         longer = Concat<axis = 0>(twice, zeros)
         y = Squeeze(longer)
     }""")
-    assert op_names(import_onnx(model))[-1] == "prim.transpose"
+    assert op_names(rnnc.load(model))[-1] == "prim.transpose"
 
 
 def test_rank_that_depends_on_data_is_refused():
@@ -87,9 +91,8 @@ def test_rank_that_depends_on_data_is_refused():
         best = ArgMax(x)
         y = Unsqueeze(x, best)
     }""")
-    with pytest.raises(rnnc.CompileError, match="data in input 'x'") as raised:
-        import_onnx(model)
-    assert not isinstance(raised.value, Undecided)
+    with pytest.raises(rnnc.CompileError, match="data in input 'x'"):
+        needs(model)
 
 
 @engines
@@ -143,7 +146,7 @@ def loop_feed(n, c=True):
 @engines
 @pytest.mark.parametrize(("model", "kind"), LOOPS)
 def test_loop(model, kind, engine):
-    (loop,) = [op for op in import_onnx(model).walk() if op.name in ("prim.scan", "prim.while")]
+    (loop,) = [op for op in rnnc.load(model).walk() if op.name in ("prim.scan", "prim.while")]
     assert loop.name == kind
     # The counter and `h`: `w` never changes.
     assert len(loop.states) == 2
@@ -156,6 +159,22 @@ def test_loop_without_steps(model, engine):
     run = engine(model)
     for feed in (loop_feed(0), loop_feed(-2), loop_feed(5, False)):
         assert_same(run(feed), [floats(2), floats(1), floats(0, 2)])
+
+
+@engines
+@pytest.mark.parametrize("again", ["Identity(going)", "Less(i, n)"])
+def test_a_body_that_contradicts_the_sizes_fails_only_if_it_runs(again, engine):
+    model = parse(f"""g (int64 n, float[a, b] x, float[c, d] w) => (float[] rows) {{
+        rows = Loop(n, "") <body = step (int64 i, bool going) => (bool again, float[] row) {{
+            again = {again}
+            row = Concat<axis = 0>(x, w)
+        }}>
+    }}""")
+    run, feed = engine(model), {"x": floats(2, 4), "w": floats(3, 5)}
+    (rows,) = run(feed | {"n": np.array(0)})
+    assert rows.shape in [(0, 5, 4), (0, 5, 5)]
+    with pytest.raises(rnnc.RunError, match="Concat#1"):
+        run(feed | {"n": np.array(1)})
 
 
 @engines
@@ -203,7 +222,7 @@ def test_local_functions(engine):
 
 
 def test_locations_name_the_calls_and_the_node():
-    ops = list(import_onnx(parse(FUNCTIONS)).walk())[2:-1]
+    ops = list(rnnc.load(parse(FUNCTIONS)).walk())[2:-1]
     # The size of the argument belongs to no node.
     names = dict.fromkeys(source_name(op.location) for op in ops if op.name != "prim.dim")
     assert list(names) == [
@@ -218,20 +237,18 @@ def test_axes_that_are_inputs_are_asked_for():
         tiled = Expand(x, b)
         y = ReduceSum(tiled, axes)
     }""")
-    with pytest.raises(Undecided, match="value of input 'a'") as raised:
-        import_onnx(model)
-    assert (raised.value.input_sizes, raised.value.input_values) == (set(), {"a"})
-    module = import_onnx(model, input_values={"a": ints(0)})
+    with pytest.raises(rnnc.CompileError, match="value of input 'a'"):
+        rnnc.load(model)
+    assert needs(model) == (set(), {"a"})
     feed = {"x": floats(2, 3), "a": ints(0), "b": ints(1)}
-    assert_same(rnnc.interpret(module, feed), [floats(2, 3).sum(0, keepdims=True)])
+    assert_same(rnnc.interpret(model, feed), [floats(2, 3).sum(0, keepdims=True)])
 
 
 def test_rank_behind_a_long_chain_asks_for_sizes_and_not_for_data():
     nodes = "\n".join(f"x{i + 1} = Slice(x{i}, start, end)" for i in range(4))
     header = "g (float[n] x0, int64[1] start, int64[1] end) => (float[] y)"
-    with pytest.raises(Undecided) as raised:
-        import_onnx(parse(f"{header} {{ {nodes} y = Squeeze(x4) }}"))
-    assert (raised.value.input_sizes, raised.value.input_values) == ({("x0", 0)}, {"start", "end"})
+    model = parse(f"{header} {{ {nodes} y = Squeeze(x4) }}")
+    assert needs(model) == ({("x0", 0)}, {"start", "end"})
 
 
 @engines

@@ -9,7 +9,7 @@ import pytest
 import rnnc
 from rnnc.dialects.entry import Signature
 from rnnc.dialects.verification import verify_module
-from rnnc.frontends.onnx import external_files, import_onnx
+from rnnc.frontends.onnx import external_files
 from tests.frontends.onnx.graphs import assert_same, floats, op_names, parse
 from tests.frontends.onnx.test_control_flow import FUNCTIONS, LOOPS, branching
 
@@ -39,7 +39,7 @@ def external(folder, location, **fields):
 
 
 def test_initialized_inputs_are_constants_and_declared_outputs_are_hints():
-    signature = Signature.of(import_onnx(weighted()))
+    signature = Signature.of(rnnc.load(weighted()))
     assert [(port.name, port.shape) for port in (*signature.inputs, *signature.outputs)] == [
         ("x", (3,)),
         ("y", (3,)),
@@ -65,12 +65,12 @@ def test_external_data(tmp_path):
 )
 def test_bad_external_data(tmp_path, location, fields, words):
     with pytest.raises(rnnc.CompileError, match=words):
-        import_onnx(external(tmp_path, location, **fields))
+        rnnc.load(external(tmp_path, location, **fields))
 
 
 def test_external_data_needs_a_path(tmp_path):
     with pytest.raises(rnnc.CompileError, match="not loaded"):
-        import_onnx(onnx.load(external(tmp_path, "w.bin"), load_external_data=False))
+        rnnc.load(onnx.load(external(tmp_path, "w.bin"), load_external_data=False))
 
 
 def test_sparse_initializer():
@@ -92,7 +92,7 @@ def test_sparse_initializer():
 def test_foreign_file(tmp_path, content, words):
     (tmp_path / "m.onnx").write_bytes(content)
     with pytest.raises(rnnc.CompileError, match=rf"m\.onnx.*{words}"):
-        import_onnx(tmp_path / "m.onnx")
+        rnnc.load(tmp_path / "m.onnx")
 
 
 def test_file_cut_anywhere(tmp_path):
@@ -102,7 +102,7 @@ def test_file_cut_anywhere(tmp_path):
     for length in range(1, len(content)):
         (tmp_path / "m.onnx").write_bytes(content[:length])
         with pytest.raises(rnnc.CompileError, match=r"m\.onnx.*truncated"):
-            import_onnx(tmp_path / "m.onnx")
+            rnnc.load(tmp_path / "m.onnx")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_flipped_bit_gives_valid_ir_or_a_refusal(tmp_path, model):
         damaged[rng.randrange(len(content))] ^= 1 << rng.randrange(8)
         (tmp_path / "m.onnx").write_bytes(damaged)
         try:
-            module = import_onnx(tmp_path / "m.onnx")
+            module = rnnc.load(tmp_path / "m.onnx")
         except rnnc.CompileError:
             refused += 1
         else:
@@ -141,13 +141,13 @@ def test_nodes_in_any_order():
 )
 def test_bad_graph(text, words):
     with pytest.raises(rnnc.CompileError, match=words):
-        import_onnx(parse(text))
+        rnnc.load(parse(text))
 
 
 def test_one_error_lists_all_unsupported_ops():
     model = branching("Det(x)", "local.Frobnicate(x)", "NonZero(c)")
     with pytest.raises(rnnc.CompileError, match=r"ops: Det, NonZero, local\.Frobnicate$"):
-        import_onnx(model)
+        rnnc.load(model)
 
 
 def calling(bodies):
@@ -158,18 +158,18 @@ def calling(bodies):
 
 def test_recursive_function():
     with pytest.raises(rnnc.CompileError, match="calls itself"):
-        import_onnx(calling(["c = local.F1(a)", "c = local.F0(a)"]))
+        rnnc.load(calling(["c = local.F1(a)", "c = local.F0(a)"]))
 
 
 def test_functions_that_expand_past_the_limit():
     doubling = [f"b = local.F{i}(a) c = local.F{i}(b)" for i in range(1, 40)]
     with pytest.raises(rnnc.CompileError, match="more than 1,000,000 nodes"):
-        import_onnx(calling([*doubling, "c = Neg(a)"]))
+        rnnc.load(calling([*doubling, "c = Neg(a)"]))
 
 
 def test_long_chain_in_reverse_order():
     nodes = "\n".join(f"x{i + 1} = Neg(x{i})" for i in reversed(range(5001)))
-    module = import_onnx(parse(f"g (float[n] x0) => (float[n] x5001) {{ {nodes} }}"))
+    module = rnnc.load(parse(f"g (float[n] x0) => (float[n] x5001) {{ {nodes} }}"))
     assert op_names(module) == ["prim.neg"] * 5001
 
 
@@ -177,6 +177,6 @@ def test_sizes_stay_short_along_a_chain():
     def length(count):
         nodes = "\n".join(f"x{i + 1} = Slice(x{i}, start, end)" for i in range(count))
         header = f"g (float[n] x0, int64[1] start, int64[1] end) => (float[] x{count})"
-        return len(str(import_onnx(parse(f"{header} {{ {nodes} }}"))))
+        return len(str(rnnc.load(parse(f"{header} {{ {nodes} }}"))))
 
     assert length(6) < 3 * length(3)
