@@ -14,7 +14,7 @@ from xdsl.passes import ModulePass
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, is_float
-from rnnc.rewrites.folding import constant_source, fold
+from rnnc.rewrites.folding import Folder, constant_source
 from rnnc.rewrites.patterns import apply_patterns, rule
 
 SMALL_TABLE = 1 << 18
@@ -99,4 +99,4 @@ class FoldLookupsPass(ModulePass):
     name = "fold-lookups"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        apply_patterns(op, [multiply_table, map_table, rule(fold)])
+        apply_patterns(op, [multiply_table, map_table, rule(Folder(op).fold)])

@@ -9,54 +9,122 @@ An op that may fail at run time is left to do so.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from xdsl.dialects.builtin import IndexType, i64
-from xdsl.ir import SSAValue
+from xdsl.builder import Builder as OpBuilder
+from xdsl.dialects.builtin import IndexType, LocationAttr, i64
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import InsertPoint
 from xdsl.traits import is_side_effect_free
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of, is_tensor
-from rnnc.dialects.shape_rules import static_shape
+from rnnc.dialects.elements import Array, dtype_of, element_type, is_tensor
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.dialects.shape_rules import TRACKED_ELEMENTS, static_shape
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
 from rnnc.support.errors import Error
-from rnnc.support.limits import MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH
+from rnnc.support.limits import MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH, MAX_FOLDED_TOTAL
+
+_ALWAYS_FOLDED = 8 * TRACKED_ELEMENTS
+"""Results of this many bytes may be shapes or axes, which an importer has to know."""
+
+
+class Folder:
+    """Folds within the limits on constants, among which it counts those that `root` holds."""
+
+    def __init__(self, root: Operation | None = None):
+        ops = () if root is None else root.walk()
+        held = sum(len(op.value.data.data) for op in ops if isinstance(op, prim.ConstantOp))
+        self._room = MAX_FOLDED_TOTAL - held
+
+    def fold(self, op: TensorOp, b: Builder) -> list[Tensor] | None:
+        """Tensors to replace the results of `op` by; or None, and nothing is built."""
+        if isinstance(op, prim.ConstantOp | prim.CastOp) or op.regions or not op.results:
+            return None
+        if not is_tensor(op.results[0]) or b.shapes.requirements(op):
+            return None
+        if b.shapes.has_own_size(op):
+            return None
+        if len(op.results) == 1 and (tensor := _from_elements(op, b)) is not None:
+            return [tensor]
+        sources = _constant_operands(op, b)
+        if sources is None or not is_side_effect_free(op):
+            return None
+        if isinstance(op, prim.ElementwiseOp):
+            return self._on_sources(op, sources, b)
+        if isinstance(op, prim.ViewOp) and sources[op.input].size == 1:
+            return _splat(op, sources[op.input], b)
+        # A broadcast costs nothing, and says more than the array that it would make.
+        return None if isinstance(op, prim.BroadcastOp) else self._interpreted(op, sources, b)
+
+    def _admits(self, size: int, sources: Iterable[Array]) -> bool:
+        """Whether `size` bytes may be built from `sources`. If so, they are counted."""
+        read = [source.nbytes for source in sources]
+        if size > min(sum(read), max([MAX_FOLDED_BYTES, *read])) + MAX_FOLDED_GROWTH:
+            return False
+        if size > max(self._room, _ALWAYS_FOLDED):
+            return False
+        self._room -= size
+        return True
+
+    def _on_sources(
+        self, op: prim.ElementwiseOp, sources: dict[SSAValue, Array], b: Builder
+    ) -> list[Tensor] | None:
+        result = b.tensor(op.result)
+        shape = np.broadcast_shapes(*(source.shape for source in sources.values()))
+        if not self._admits(_bytes(shape, op.result), sources.values()):
+            return None
+        arrays = {value: np.broadcast_to(source, shape) for value, source in sources.items()}
+        with np.errstate(all="ignore"):
+            (values,) = meaning(op, Interpreter(arrays))
+            array = np.asarray(values).astype(dtype_of(result.element))
+        return [b.constant(array).broadcast_to(result.shape)]
+
+    def _interpreted(
+        self, op: TensorOp, sources: dict[SSAValue, Array], b: Builder
+    ) -> list[Tensor] | None:
+        size = 0
+        for result in op.results:
+            if (shape := static_shape(b.shapes.shape(result))) is None:
+                return None
+            size += _bytes(shape, result)
+        if (arrays := _operand_arrays(op, sources, b)) is None:
+            return None
+        # The interpreter computes on every element, also on those that a broadcast repeats.
+        repeated = sum(arrays[value].nbytes - source.nbytes for value, source in sources.items())
+        if not isinstance(op, prim.ViewOp) and repeated > MAX_FOLDED_GROWTH:
+            return None
+        if not self._admits(size, sources.values()):
+            return None
+        try:
+            return [b.constant(array) for array in Interpreter(arrays).op(op)]
+        except Error:
+            return None
 
 
 class FoldingBuilder(Builder):
     """A builder that folds each op instead of inserting it, where it can."""
 
+    def __init__(
+        self,
+        where: InsertPoint | OpBuilder,
+        shapes: ShapeAnalysis | None = None,
+        location: LocationAttr | None = None,
+        folder: Folder | None = None,
+    ):
+        super().__init__(where, shapes, location)
+        self._folder = Folder() if folder is None else folder
+
     def finish(self, op: TensorOp) -> Sequence[SSAValue]:
-        tensors = fold(op, self)
+        tensors = self._folder.fold(op, self)
         if tensors is None:
             return super().finish(op)
         op.drop_all_references()
         return [tensor.value for tensor in tensors]
-
-
-def fold(op: TensorOp, b: Builder) -> list[Tensor] | None:
-    """Tensors to replace the results of `op` by; or None, and nothing is built."""
-    if isinstance(op, prim.ConstantOp | prim.CastOp) or op.regions or not op.results:
-        return None
-    if not is_tensor(op.results[0]) or b.shapes.requirements(op):
-        return None
-    if b.shapes.has_own_size(op):
-        return None
-    if len(op.results) == 1 and (tensor := _from_elements(op, b)) is not None:
-        return [tensor]
-    sources = _constant_operands(op, b)
-    if sources is None or not is_side_effect_free(op):
-        return None
-    if isinstance(op, prim.ElementwiseOp):
-        return _on_sources(op, sources, b)
-    if isinstance(op, prim.ViewOp) and sources[op.input].size == 1:
-        return _splat(op, sources[op.input], b)
-    # A broadcast costs nothing, and says more than the array that it would make.
-    return None if isinstance(op, prim.BroadcastOp) else _interpreted(op, sources, b)
 
 
 def constant_source(tensor: Tensor) -> Array | None:
@@ -111,29 +179,22 @@ def _constant_operands(op: TensorOp, b: Builder) -> dict[SSAValue, Array] | None
     return sources
 
 
-def _bytes(arrays: Sequence[tuple[Sequence[int], Tensor]]) -> int:
-    """The size of arrays of these shapes, with these tensors' element types."""
-    return sum(math.prod(shape) * dtype_of(like.element).itemsize for shape, like in arrays)
+def _operand_arrays(
+    op: TensorOp, sources: dict[SSAValue, Array], b: Builder
+) -> dict[SSAValue, Array] | None:
+    """The operands as the interpreter takes them, if their shapes and the op's sizes are static."""
+    arrays: dict[SSAValue, Array] = {}
+    for value in op.operands:
+        is_size = value not in sources
+        known = static_shape(b.shapes.items(value) if is_size else b.shapes.shape(value))
+        if known is None:
+            return None
+        arrays[value] = np.array(known[0]) if is_size else np.broadcast_to(sources[value], known)
+    return arrays
 
 
-def _grows(results: Sequence[tuple[Sequence[int], Tensor]], sources: Sequence[Array]) -> bool:
-    """Whether such results are too much to keep."""
-    read = [source.nbytes for source in sources]
-    return _bytes(results) > min(sum(read), max([MAX_FOLDED_BYTES, *read])) + MAX_FOLDED_GROWTH
-
-
-def _on_sources(
-    op: prim.ElementwiseOp, sources: dict[SSAValue, Array], b: Builder
-) -> list[Tensor] | None:
-    result = b.tensor(op.result)
-    shape = np.broadcast_shapes(*(source.shape for source in sources.values()))
-    if _grows([(shape, result)], list(sources.values())):
-        return None
-    arrays = {value: np.broadcast_to(source, shape) for value, source in sources.items()}
-    with np.errstate(all="ignore"):
-        (values,) = meaning(op, Interpreter(arrays))
-        array = np.asarray(values).astype(dtype_of(result.element))
-    return [b.constant(array).broadcast_to(result.shape)]
+def _bytes(shape: Sequence[int], like: SSAValue) -> int:
+    return math.prod(shape) * dtype_of(element_type(like)).itemsize
 
 
 def _splat(op: prim.ViewOp, source: Array, b: Builder) -> list[Tensor] | None:
@@ -141,31 +202,3 @@ def _splat(op: prim.ViewOp, source: Array, b: Builder) -> list[Tensor] | None:
         return None
     result = b.tensor(op.result)
     return [b.full(result.shape, source, result.element)]
-
-
-def _interpreted(op: TensorOp, sources: dict[SSAValue, Array], b: Builder) -> list[Tensor] | None:
-    results: list[tuple[Sequence[int], Tensor]] = []
-    for tensor in map(b.tensor, op.results):
-        if (shape := static_shape(tensor.shape)) is None:
-            return None
-        results.append((shape, tensor))
-    if _grows(results, list(sources.values())):
-        return None
-    run = Interpreter()
-    for value in op.operands:
-        known = static_shape(b.shapes.shape(value) if value in sources else b.shapes.items(value))
-        if known is None:
-            return None
-        is_size = value not in sources
-        run.arrays[value] = (
-            np.array(known[0]) if is_size else np.broadcast_to(sources[value], known)
-        )
-    # The interpreter computes on every element, also on those that a broadcast repeats.
-    read = [(run.shape(value), b.tensor(value)) for value in sources]
-    repeated = _bytes(read) - sum(source.nbytes for source in sources.values())
-    if not isinstance(op, prim.ViewOp) and repeated > MAX_FOLDED_GROWTH:
-        return None
-    try:
-        return [b.constant(array) for array in run.op(op)]
-    except Error:
-        return None

@@ -25,7 +25,7 @@ from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import at_least, differ, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
-from rnnc.rewrites.folding import FoldingBuilder
+from rnnc.rewrites.folding import Folder, FoldingBuilder
 from rnnc.rewrites.insert_checks import insert_checks
 from rnnc.rewrites.patterns import erase_dead_ops, is_tensor_level
 from rnnc.support.regions import read_by
@@ -45,20 +45,20 @@ class InferShapesPass(ModulePass):
     name = "infer-shapes"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        called = set(references_inside(op))
+        called, folder = set(references_inside(op)), Folder(op)
         for function in op.ops:
             if isinstance(function, func.FuncOp) and is_tensor_level(function):
-                _rebuild(function, keep_signature=function.sym_name.data in called)
+                _rebuild(function, folder, keep_signature=function.sym_name.data in called)
 
 
-def _rebuild(function: func.FuncOp, keep_signature: bool) -> None:
+def _rebuild(function: func.FuncOp, folder: Folder, keep_signature: bool) -> None:
     old, end = function.body.block, function.get_return_op()
     new = Block(arg_types=old.arg_types)
     for argument, original in zip(new.args, old.args, strict=True):
         argument.name_hint = original.name_hint
     # The new body is the function's from the start, so that it can look up the functions it calls.
     function.body.add_block(new)
-    b = FoldingBuilder(InsertPoint.at_end(new))
+    b = FoldingBuilder(InsertPoint.at_end(new), folder=folder)
     try:
         results = _Rebuilder(b, function).block(old, [b.tensor(a) for a in new.args])
     except ShapeError:

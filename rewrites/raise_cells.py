@@ -9,7 +9,7 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import declared_shape, element_type
-from rnnc.rewrites.folding import FoldingBuilder
+from rnnc.rewrites.folding import Folder, FoldingBuilder
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.rewrites.raising.cells import cells_ending_in
 from rnnc.rewrites.raising.columns import Columns
@@ -38,7 +38,7 @@ class RaiseCellsPass(ModulePass):
 
 def _raise_cells(module: ModuleOp) -> int:
     """A cell has two results and ends at the later, so it is no rule: those replace one op."""
-    b = FoldingBuilder(InsertPoint.at_end(module.body.block))
+    b = FoldingBuilder(InsertPoint.at_end(module.body.block), folder=Folder(module))
     writer, raised = LayerWriter(b), 0
     for op in list(module.walk()):
         if not isinstance(op, prim.AddOp | prim.MulOp) or not declared_shape(op.result):

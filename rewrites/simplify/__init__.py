@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.shape_analysis import ShapeAnalysis
-from rnnc.rewrites.folding import fold
+from rnnc.rewrites.folding import Folder
 from rnnc.rewrites.insert_checks import insert_checks
 from rnnc.rewrites.merging import merge_equal_ops
 from rnnc.rewrites.patterns import Rule, apply_patterns, is_tensor_level, rule
@@ -28,17 +28,19 @@ class SimplifyPass(ModulePass):
     name = "simplify"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        # Folding comes last: a rule may find a way that keeps a broadcast constant small.
+        rules = [*_rules(), rule(Folder(op).fold)]
         for function in op.ops:
             if isinstance(function, func.FuncOp) and is_tensor_level(function):
                 insert_checks(function, ShapeAnalysis())
                 merge_equal_ops(function)
-                while apply_patterns(function, _rules()) and merge_equal_ops(function):
+                while apply_patterns(function, rules) and merge_equal_ops(function):
                     pass
 
 
 @cache
 def _rules() -> list[Rule[Any]]:
     values = (value for module in import_submodules(__name__) for value in vars(module).values())
-    rules = dict.fromkeys(cast(Rule[Any], value) for value in values if isinstance(value, Rule))
-    # Folding comes last: a rule may find a way that keeps a broadcast constant small.
-    return [*rules, rule(fold)]
+    return list(
+        dict.fromkeys(cast(Rule[Any], value) for value in values if isinstance(value, Rule))
+    )
