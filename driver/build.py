@@ -83,7 +83,7 @@ class Native:
         return Executable.of(module)
 
     def lower(self, module: ModuleOp) -> None:
-        pipeline = Pipeline.default() if self.pipeline is None else self.pipeline
+        pipeline = Pipeline.default() if self.pipeline is None else self.pipeline.checked()
         if self.cpu is not None:
             pipeline = pipeline.for_target(self.cpu)
         if self.threads > 1:

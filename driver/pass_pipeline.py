@@ -22,6 +22,9 @@ Observer = Callable[[ModulePass, ModuleOp], None]
 LEVELS = ("graph", "composite", "prim", "loops", "llvm-dialect")
 NAMED_PIPELINES = {f"to-{level}": level for level in LEVELS}
 
+_KEEP_CHECKS = ("fuse-kernels", "form-views")
+"""The passes after which every rule on sizes still follows from the checks that were there."""
+
 
 @dataclass(frozen=True)
 class Pipeline:
@@ -66,6 +69,16 @@ class Pipeline:
         options = {"cpu": cpu, "triple": triple, "threads": threads}
         spec = ArgSpec("set-target", {key: (x,) for key, x in options.items() if x is not None})
         return Pipeline((*_instantiate(spec, all_passes()), *self.passes))
+
+    def checked(self) -> Pipeline:
+        """These passes, with `insert-checks` before `bufferize` if sizes may be unchecked there."""
+        names = [step.name for step in self.passes]
+        if "bufferize" not in names:
+            return self
+        earlier = reversed(names[: names.index("bufferize")])
+        if next((name for name in earlier if name not in _KEEP_CHECKS), None) == "insert-checks":
+            return self
+        return self.insert_before("bufferize#1", "insert-checks")
 
     def __str__(self) -> str:
         return ",".join(map(str, self.passes))

@@ -16,6 +16,7 @@ from rnnc.dialects.symbolic import differ
 from rnnc.rewrites.claims import Kernel, registered_kernels
 from rnnc.rewrites.functions import in_use, replace_results
 from rnnc.support.errors import CompileError
+from rnnc.support.names import check_known
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class ClaimCompositesPass(ModulePass):
     skip: tuple[str, ...] = ()
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        check_known("kernel", self.skip, {kernel.name for kernel in registered_kernels()})
         kernels = [kernel for kernel in registered_kernels() if kernel.name not in self.skip]
         shapes = ShapeAnalysis()
         for root in in_use(op):

@@ -14,10 +14,10 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from rnnc.dialects import composite
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.tensor_op import TensorOp
-from rnnc.rewrites.decompose.registry import Decomposition, decomposition_of
+from rnnc.rewrites.decompose.registry import Decomposition, composite_names, decomposition_of
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.errors import CompileError
-from rnnc.support.names import identifier
+from rnnc.support.names import check_known, identifier
 from rnnc.support.symbols import symbol_names
 
 _Field = TypeVar("_Field")
@@ -35,6 +35,7 @@ class FormCompositesPass(ModulePass):
     names: tuple[str, ...] = ()
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        check_known("composite", self.names, composite_names())
         _Former(op).form(op, self.names)
 
 

@@ -9,6 +9,8 @@ from xdsl.passes import ModulePass
 
 from rnnc.dialects import composite
 from rnnc.rewrites.functions import inline_functions
+from rnnc.rewrites.kernel_names import composite_kernels
+from rnnc.support.names import check_known
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class InlineCompositesPass(ModulePass):
     keep: tuple[str, ...] = ()
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if self.names or self.keep:
+            present = {x.composite.data for x in op.walk() if isinstance(x, composite.CallOp)}
+            check_known("composite", (*self.names, *self.keep), composite_kernels() | present)
         inline_functions(op, self._decomposition)
 
     def _decomposition(self, op: Operation) -> SymbolRefAttr | None:

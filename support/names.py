@@ -1,8 +1,10 @@
 """Names from users' text, which may hold any character or a slip of the hand."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+
+from rnnc.support.errors import CompileError
 
 _MAX_LENGTH = 48
 
@@ -18,6 +20,12 @@ def identifier(text: str, fallback: str = "v") -> str:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown `name`; empty if no known one is like it."""
     return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, known, n=1))
+
+
+def check_known(what: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise CompileError(f"unknown {what} {name!r}{suggestion(name, known)}")
 
 
 class UniqueNames:

@@ -1,9 +1,15 @@
+import numpy as np
 import pytest
+from xdsl.passes import ModulePass
 from xdsl.transforms.dead_code_elimination import DeadCodeElimination
 
+import rnnc
 from rnnc import CompileError, Pipeline
+from rnnc.dialects import prim
 from rnnc.pass_pipeline import LEVELS
 from rnnc.pipelines import STAGES
+from rnnc.rewrites.patterns import apply_patterns, rule
+from tests.small_models import parse
 
 PIPELINE = Pipeline.parse("cse,canonicalize,cse")
 
@@ -43,3 +49,43 @@ def test_the_default_is_every_stage_and_prints_as_it_is_read():
 
 def test_a_named_pipeline_hands_its_options_to_set_target():
     assert str(Pipeline.parse("to-prim{cpu=haswell}")).startswith('set-target{cpu="haswell"},')
+
+
+@rule
+def read_from_the_third(op: prim.NegOp, b):
+    return b.tensor(op.input).narrow(0, 2, 2) if isinstance(op.input.owner, prim.ConcatOp) else None
+
+
+class AssumeFourElements(ModulePass):
+    name = "assume-four-elements"
+
+    def apply(self, ctx, op):
+        apply_patterns(op, [read_from_the_third])
+
+
+def test_what_a_pass_assumes_after_the_last_checks_is_checked_too():
+    source = parse("g (float[n] x) => (float[] y) { c = Concat<axis = 0>(x, x) y = Neg(c) }")
+    pipeline = Pipeline.default().insert_before("fuse-kernels", AssumeFourElements())
+    model = rnnc.compile(source, pipeline=pipeline)
+    np.testing.assert_equal(model([1, 2]), [[1, 2]])
+    with pytest.raises(rnnc.RunError, match="leaves a tensor of 2"):
+        model([1])
+
+
+@pytest.mark.parametrize("pipeline", [Pipeline.default(), Pipeline.needed(), PIPELINE])
+def test_no_checks_are_added_where_none_can_be_missing(pipeline):
+    assert pipeline.checked() == pipeline
+
+
+@pytest.mark.parametrize(
+    ("passes", "words"),
+    [
+        ("form-composites{names=lstn}", "unknown composite 'lstn'; did you mean 'lstm'"),
+        ("inline-composites{names=lstn}", "unknown composite 'lstn'"),
+        ("inline-composites{keep=lstn}", "unknown composite 'lstn'"),
+        ("claim-composites{skip=convv}", "unknown kernel 'convv'; did you mean 'conv'"),
+    ],
+)
+def test_a_misspelt_name_in_an_option_is_refused(passes, words):
+    with pytest.raises(CompileError, match=words):
+        Pipeline.parse(passes).run(rnnc.load(parse("g (float x) => (float y) { y = Neg(x) }")))
