@@ -7,6 +7,7 @@ depends on: the model, its external data, the case, the options, the CPU and our
 import hashlib
 import json
 import os
+import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 from importlib.metadata import version
@@ -24,6 +25,7 @@ from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.archives import read_arrays, write_arrays
 from rnnc.support.errors import Error
+from rnnc.support.files import DRAFT_PREFIX
 from rnnc.support.target import Target
 
 MAX_BYTES = 2 << 30
@@ -32,6 +34,8 @@ MAX_BYTES = 2 << 30
 _FOLDERS = ("support", "dialects", "interpreters", "rewrites", "lowering", "frontends", "runtime")
 _LIBRARIES = ("xdsl", "llvmlite", "numpy", "onnx")
 _SUFFIX = ".rnnc.npz"
+_ABANDONED_SECONDS = 3600
+"""A draft of an entry that is this old was left by a process that was killed."""
 
 
 def cache_folder() -> Path:
@@ -145,6 +149,9 @@ def _decode(arrays: dict[str, Array]) -> Built:
 
 
 def _trim(folder: Path) -> None:
+    for draft in folder.glob(f"{DRAFT_PREFIX}*"):
+        if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+            draft.unlink(missing_ok=True)
     entries = [(path.stat(), path) for path in folder.glob(f"*{_SUFFIX}")]
     total = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from rnnc.support.errors import CompileError, Error
 
+DRAFT_PREFIX = ".rnnc-"
 _LFS_POINTER = b"version https://git-lfs"
 
 
@@ -49,7 +50,7 @@ def replacing(path: Path) -> Generator[Path]:
             yield path
             return
         destination = path.resolve()
-        draft = destination.with_name(f".rnnc-{secrets.token_hex(8)}{destination.suffix}")
+        draft = destination.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(8)}{destination.suffix}")
         try:
             yield draft
             if destination.exists():

@@ -126,3 +126,13 @@ def test_the_entry_used_longest_ago_makes_room(folder, monkeypatch, compilations
     for scale, expected in ((1.0, 2), (3.0, 3), (1.0, 3), (2.0, 4)):
         rnnc.compile(scaled_tanh(scale))
         assert len(compilations) == expected
+
+
+def test_the_draft_of_a_killed_process_is_removed_and_a_live_one_is_not(folder):
+    folder.mkdir()
+    abandoned, live = folder / ".rnnc-1.npz", folder / ".rnnc-2.npz"
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    live.touch()
+    rnnc.compile(scaled_tanh())
+    assert (abandoned.exists(), live.exists()) == (False, True)
