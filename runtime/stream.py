@@ -1,6 +1,7 @@
 """Runs a model chunk by chunk, carrying its state from each call to the next."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -114,8 +115,8 @@ class Stream:
         )
 
 
-def _is_empty(value: object) -> bool:
-    return np.asarray(value).size == 0
+def _is_empty(value: Any) -> bool:
+    return 0 in np.shape(value)
 
 
 def _check_pairs(

@@ -106,3 +106,14 @@ def test_a_state_that_grows_needs_an_initial_value():
 def test_a_wrong_pairing_is_refused_at_once(state, initial, message):
     with pytest.raises(RunError, match=message):
         model_with(3).stream(state, initial)
+
+
+@pytest.mark.full
+def test_a_chunk_may_be_a_tensor_that_records_gradients():
+    import torch
+
+    infos = [TensorInfo(name, "float32", [2]) for name in ("total", "x", "new_total", "y")]
+    model = Model(Interface(tuple(infos[:2]), tuple(infos[2:])), lambda a: [a[0] + a[1]] * 2)
+    stream = model.stream({"new_total": "total"})
+    chunk = torch.tensor([1.0, 2.0], requires_grad=True)
+    np.testing.assert_equal([stream(chunk), stream(chunk)], [[[1, 2]], [[2, 4]]])
