@@ -134,6 +134,10 @@ class Instructions:
     ) -> SSAValue:
         """The chosen lanes of `first` followed by `second`."""
         operands = (first, self.integer(None, first.type) if second is None else second)
+        if len(lanes) == 1:
+            # LLVM 22's vector combiner aborts on some shuffles that give one lane.
+            side, lane = divmod(lanes[0], lanes_of(first.type) or 1)
+            return self.splat(self.extract(operands[side], lane), 1)
         type = vector_type(element_of(first.type), len(lanes))
         return self.emit(llvm.ShuffleVectorOp, operands, type, {"mask": _i32s(tuple(lanes))})
 

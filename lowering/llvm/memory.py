@@ -144,7 +144,6 @@ def _masked_store(b: Instructions, op: vector.MaskedStoreOp) -> None:
     if count is None:
         _masked(b, "store", place, b[op.mask], value)
     elif count == 1:
-        # LLVM 22's vector combiner aborts on some shuffles that give one lane.
         b.store(b.extract(value, 0), place.address, place.alignment)
     else:
         b.store(b.shuffle(value, range(count)), place.address, place.alignment)

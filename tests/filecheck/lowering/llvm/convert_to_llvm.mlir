@@ -57,6 +57,16 @@ builtin.module attributes {rnnc.workspace_bytes = 64 : i64} {
     return
   }
 
+  // CHECK-LABEL: llvm.func @shuffle_to_one_lane_is_an_extraction
+  // CHECK-SAME:    , %[[Y:\w+]]:
+  // CHECK-NOT:     llvm.shufflevector
+  // CHECK:         llvm_extra.extractelement %[[Y]][2] : vector<4xf32>
+  // CHECK-NOT:     llvm.shufflevector
+  func.func @shuffle_to_one_lane_is_an_extraction(%x: vector<4xf32>, %y: vector<4xf32>) -> vector<1xf32> {
+    %lane = vector.shuffle %x, %y [6] : vector<4xf32>, vector<4xf32>
+    return %lane : vector<1xf32>
+  }
+
   // CHECK-LABEL: llvm.func @negative_dynamic_tail
   // CHECK:         "llvm.masked.store.v8f32.p0"
   // CHECK:         llvm_extra.lane_addresses
