@@ -132,7 +132,7 @@ def _reserve(op: buffer.AllocOp | buffer.ResizeOp, sizes: Sizes, function: str, 
         )
     keep = e.constant(isinstance(op, buffer.ResizeOp) and bool(op.keep.value.data), i1)
     size = sizes(count * dtype_of(_element(op)).itemsize)
-    (offset,) = e.call(function, [slot, size, keep, e.arguments[-1]], [INDEX])
+    (offset,) = e.call(function, [slot, size, keep, e.last_argument], [INDEX])
     with e.when(offset < 0):
         e.exit(entry.WORKSPACE_TOO_SMALL)
     return offset
@@ -180,6 +180,6 @@ class PlanMemoryPass(ModulePass):
                 if isinstance(request, buffer.AllocOp) and request.publish is not None:
                     store_slot(e, request.publish.value.data, offset)
                 size = sizes(product(sizes.resolve(request, request.shape).data))
-                view = e.view(e.arguments[-1], offset, _element(request), size)
+                view = e.view(e.last_argument, offset, _element(request), size)
                 view.ssa.name_hint = request.result.name_hint
                 Rewriter.replace_op(request, (), [view.ssa])

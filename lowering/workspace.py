@@ -8,7 +8,7 @@ SLOT_BYTES = 8
 
 
 def _slot(e: Emitter, slot: Operand) -> Value:
-    return e.view(e.arguments[-1], e.value(slot) * SLOT_BYTES, i64, 1)
+    return e.view(e.last_argument, e.value(slot) * SLOT_BYTES, i64, 1)
 
 
 def load_slot(e: Emitter, slot: Operand) -> Value:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -53,11 +52,9 @@ def split_product_of_concat(op: prim.ContractOp, b: Builder) -> Tensor | None:
     recurrent = body.dependents(body.states)
     if len({value in recurrent for value in concat.inputs}) == 1:
         return None
-    pieces = [b.tensor(value) for value in concat.inputs]
-    starts = accumulate((piece.shape[axis] for piece in pieces), initial=0)
     products: list[Tensor] = []
-    for piece, start in zip(pieces, starts, strict=False):
-        part = weights.narrow(op.labels[1 - side].index(letter), start, piece.shape[axis])
+    for piece, span in zip(map(b.tensor, concat.inputs), concat.spans(b.shapes), strict=True):
+        part = weights.narrow(op.labels[1 - side].index(letter), *span)
         operands = (part, piece) if side else (piece, part)
         products.append(b.contract(op.equation.data, *operands))
     return _total(products)

@@ -5,6 +5,7 @@ ends the call with an error.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from xdsl.dialects.builtin import BoolAttr, StringAttr, TensorType, i32, i64
@@ -23,6 +24,7 @@ from rnnc.dialects.elements import Array, element_type
 from rnnc.dialects.prim.reductions import reductions_of
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
+from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import TensorOp
 
 OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
@@ -68,6 +70,11 @@ class ConcatOp(TensorOp):
         for other in others:
             shape = context.same_shape(shape, other, "(C3) inputs")
         return [Inferred(elements.pop(), shape)]
+
+    def spans(self, context: ShapeContext) -> list[tuple[Size, Size]]:
+        """Where each input starts along `axis`, and its size there."""
+        counts = [context.shape(value)[self.axis.value.data] for value in self.inputs]
+        return list(zip(accumulate(counts, initial=0), counts, strict=False))
 
     def known_elements(self, context: ShapeContext) -> Array | None:
         parts = [context.elements(value) for value in self.inputs]

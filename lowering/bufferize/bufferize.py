@@ -15,6 +15,7 @@ from rnnc.dialects.buffer import buffer_type
 from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.shape_rules import SIZE_LIMIT
+from rnnc.dialects.symbolic import Size, symbols_in
 from rnnc.lowering.bufferize import control_flow, data, sort
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
 from rnnc.lowering.constants import Globals
@@ -31,12 +32,18 @@ def _input_size(b: Bufferizer, slot: int) -> Value:
     """A size that the caller wrote, and that may be anything if the caller is a C program."""
     value = load_slot(b.e, slot)
     size = b.sizes.symbol_for(value)
-    margins, message = (
-        [size, SIZE_LIMIT - 1 - size],
-        "an input's size, {}, is negative or too large",
-    )
+    margins = [size, SIZE_LIMIT - 1 - size]
+    message = "an input's size, {}, is negative or too large"
     b.sizes.insert(prim.CheckOp, margins=margins, message=message, details=[size])
     return value
+
+
+def _write_output_size(b: Bufferizer, slot: int, size: Size) -> None:
+    """A size that was read from a tensor may have saturated, which no empty room has shown."""
+    if any(b.shapes.origins[name].is_element for name in symbols_in(size)):
+        message = "a size of an output is too large"
+        b.sizes.insert(prim.CheckOp, margins=[SIZE_LIMIT - 1 - size], message=message)
+    store_slot(b.e, slot, b.sizes(size))
 
 
 def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
@@ -81,7 +88,7 @@ def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
         b.copy(b.places[value], output(index))
         axes = signature.outputs[index].dynamic_axes
         for slot, axis in zip(header.outputs[index][1:], axes, strict=True):
-            store_slot(e, slot, b.sizes(b.shape(value)[axis]))
+            _write_output_size(b, slot, b.shape(value)[axis])
     bufferized = e.finish(e.constant(entry.SUCCESS, i32))
     bufferized.sym_visibility = None
     return bufferized

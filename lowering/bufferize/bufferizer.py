@@ -48,6 +48,8 @@ class Bufferizer:
         """Where a tensor will lie, if that was settled before its op was reached."""
         self.wanted: dict[tuple[Operation, int], Callable[[], Access | None]] = {}
         """Where a terminator would like its operand to lie."""
+        self.concats: dict[prim.ConcatOp, tuple[list[tuple[Size, Size]], list[Size]]] = {}
+        """The spans of each, and their distinct sizes: every one of its inputs asks for them."""
         self._checked = ChainMap[Size, None]()
 
     @contextmanager

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import IntegerAttr, i1, i64
-from xdsl.ir import Block, Region, SSAValue
+from xdsl.ir import Block, Region
 from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import kernel, prim
@@ -119,10 +119,9 @@ def call(op: kernel.CallOp, b: Bufferizer) -> None:
 @lower.register
 def concat(op: prim.ConcatOp, b: Bufferizer) -> None:
     axis, result = op.axis.value.data, destination(b, op.result)
-    counts = [b.shape(value)[axis] for value in op.inputs]
 
     def pieces(whole: Access) -> list[Access]:
-        return [piece(whole, axis, sum(counts[:i]), count) for i, count in enumerate(counts)]
+        return [piece(whole, axis, *span) for span in op.spans(b.shapes)]
 
     try:
         whole, targets = result, pieces(result)
@@ -135,11 +134,13 @@ def concat(op: prim.ConcatOp, b: Bufferizer) -> None:
     b.places[op.result] = result
 
 
-def _checked_index(b: Bufferizer, indices: SSAValue, scalar: Access, size: Size) -> Size:
-    e, loaded = b.e, b.load_index(scalar, element_type(indices)).named("index")
+def _checked_index(
+    b: Bufferizer, op: prim.GatherOp | prim.ScatterOp, scalar: Access, size: Size
+) -> Size:
+    e, loaded = b.e, b.load_index(scalar, element_type(op.indices)).named("index")
     index = b.sizes.symbol_for(loaded)
-    margins = [index + size, size - 1 - index]
-    b.sizes.insert(prim.CheckOp, margins=margins, message=OUT_OF_RANGE, details=[index, size])
+    margins, message = [index + size, size - 1 - index], f"{op.name}: {OUT_OF_RANGE}"
+    b.sizes.insert(prim.CheckOp, margins=margins, message=message, details=[index, size])
     return b.sizes.symbol_for(e.select(loaded < 0, loaded + b.sizes(size), loaded))
 
 
@@ -151,7 +152,7 @@ def gather(op: prim.GatherOp, b: Bufferizer) -> None:
         for count in b.shape(op.indices):
             position = loops.enter_context(each(b, count, "position"))
             indices, row = indices.at(0, position), row.at(axis, position)
-        index = _checked_index(b, op.indices, indices, b.shape(op.input)[axis])
+        index = _checked_index(b, op, indices, b.shape(op.input)[axis])
         b.copy(source.at(axis, index), row)
 
 
@@ -160,7 +161,7 @@ def scatter(op: prim.ScatterOp, b: Bufferizer) -> None:
     result = b.places[op.result] = destination(b, op.result)
     b.copy(b.places[op.input], result)
     with each(b, b.shape(op.indices)[0], "position") as position:
-        index = _checked_index(b, op.indices, b.places[op.indices].at(0, position), result.shape[0])
+        index = _checked_index(b, op, b.places[op.indices].at(0, position), result.shape[0])
         row, update = result.at(0, index), b.places[op.updates].at(0, position)
         if op.kind.data not in REDUCTIONS:
             b.copy(update, row)

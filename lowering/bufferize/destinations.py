@@ -63,10 +63,13 @@ def _homes(b: Bufferizer, value: SSAValue, reach: int) -> Homes:
 
 def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int, reach: int) -> Access | None:
     axis, shape = op.axis.value.data, b.shape(op.result)
-    counts = [b.shape(value)[axis] for value in op.inputs]
+    if op not in b.concats:
+        spans = op.spans(b.shapes)
+        b.concats[op] = spans, list(dict.fromkeys(count for _, count in spans))
+    spans, counts = b.concats[op]
     if not b.is_settled([*counts, *shape[:axis], *shape[axis + 1 :]]):
         return None
-    return piece(destination(b, op.result, reach), axis, sum(counts[:index]), counts[index])
+    return piece(destination(b, op.result, reach), axis, *spans[index])
 
 
 def _through_view(b: Bufferizer, op: prim.ViewOp, reach: int) -> tuple[Access | None, Homes]:

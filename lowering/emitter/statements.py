@@ -42,6 +42,10 @@ class Emitter(ExpressionEmitter):
         """Those of the enclosing function."""
         return [self.value(argument) for argument in self._entry.args]
 
+    @property
+    def last_argument(self) -> Value:
+        return self.value(self._entry.args[-1])
+
     def finish(self, *results: Operand) -> func.FuncOp:
         """Return `results` from the enclosing function, whose type follows."""
         self.create(func.ReturnOp, [self.value(result) for result in results])

@@ -54,11 +54,12 @@ def _body_key(body: Region) -> Hashable:
 
 def _key(launch: Launch) -> Hashable:
     """Equal for launches that one function can serve."""
-    accesses, parameters = launch.accesses, _parameters(launch)
+    accesses = {x: position for position, x in enumerate(launch.accesses)}
+    parameters = _parameters(launch)
     return (
         tuple((x.element, x.layout.map_sizes(lambda s: parameters.get(s, s))) for x in accesses),
-        tuple((term.kind, *map(accesses.index, term.operands)) for term in launch.terms),
-        tuple(map(accesses.index, launch.outputs)),
+        tuple((term.kind, *map(accesses.get, term.operands)) for term in launch.terms),
+        tuple(map(accesses.get, launch.outputs)),
         launch.tiling and _tiling_inside(launch.tiling, parameters),
         _body_key(launch.body),
     )
@@ -75,20 +76,21 @@ def _role(launch: Launch) -> str:
 def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.FuncOp:
     assert launch.tiling is not None
     accesses, parameters = launch.accesses, _parameters(launch)
+    outputs = set(launch.outputs)
     arguments: dict[str, Attribute] = {
-        f"{'out' if x in launch.outputs else 'in'}{i}": x.buffer.type
-        for i, x in enumerate(accesses)
+        f"{'out' if x in outputs else 'in'}{i}": x.buffer.type for i, x in enumerate(accesses)
     }
     tiling = _tiling_inside(launch.tiling, parameters)
     indices = [*parameters.values(), *(() if tiling.split_axis is None else (PART, PARTS))]
     e = Emitter.function(name, arguments | dict.fromkeys(map(str, indices), INDEX), location)
     sizes, values = Sizes(e), e.arguments
+    buffers = dict(zip(accesses, values, strict=False))
     for index, value in zip(indices, values[len(accesses) :], strict=True):
         sizes.define(str(index), value)
 
     def inside(x: Access) -> Access:
         layout = x.layout.map_sizes(lambda size: parameters.get(size, size))
-        return Access(values[accesses.index(x)].ssa, layout)
+        return Access(buffers[x].ssa, layout)
 
     LoopNest(launch.map_accesses(inside), tiling, sizes, location is not None).emit()
     return e.finish()

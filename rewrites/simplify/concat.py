@@ -1,7 +1,5 @@
 """Concatenations with fewer pieces, and slices that reach past them."""
 
-from itertools import accumulate, pairwise
-
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.shape_rules import Shape, static_shape
@@ -27,19 +25,25 @@ def flatten_pieces(op: prim.ConcatOp, b: Builder) -> Tensor | None:
 @rule
 def join_adjacent_slices(op: prim.ConcatOp, b: Builder) -> Tensor | None:
     """concat(.., x[i:j], x[j:k], ..) -> concat(.., x[i:k], ..)"""
-    axis = op.axis.value.data
-    for position, (left, right) in enumerate(pairwise(value.owner for value in op.inputs)):
-        if not (isinstance(left, prim.SliceOp) and isinstance(right, prim.SliceOp)):
-            continue
-        ranges, following = left.ranges(b.shapes), right.ranges(b.shapes)
-        (start, count, step), more = ranges[axis], following[axis][1]
-        if left.input is right.input and following == _with(
-            ranges, axis, (start + count * step, more, step)
-        ):
-            pieces = [b.tensor(value) for value in op.inputs]
-            joined = b.tensor(left.input).slice(_with(ranges, axis, (start, count + more, step)))
-            return b.concat([*pieces[:position], joined, *pieces[position + 2 :]], axis)
-    return None
+    axis, pieces = op.axis.value.data, list[Tensor]()
+    for x in map(b.tensor, op.inputs):
+        if pieces and (joined := _joined(pieces[-1], x, axis)) is not None:
+            pieces[-1] = joined
+        else:
+            pieces.append(x)
+    return b.concat(pieces, axis) if len(pieces) < len(op.inputs) else None
+
+
+def _joined(first: Tensor, second: Tensor, axis: int) -> Tensor | None:
+    b, left, right = first.builder, first.value.owner, second.value.owner
+    if not (isinstance(left, prim.SliceOp) and isinstance(right, prim.SliceOp)):
+        return None
+    ranges, following = left.ranges(b.shapes), right.ranges(b.shapes)
+    (start, count, step), more = ranges[axis], following[axis][1]
+    adjacent = following == _with(ranges, axis, (start + count * step, more, step))
+    if left.input is not right.input or not adjacent:
+        return None
+    return b.tensor(left.input).slice(_with(ranges, axis, (start, count + more, step)))
 
 
 @rule
@@ -82,9 +86,8 @@ def slice_each_piece(op: prim.SliceOp, b: Builder) -> Tensor | None:
 
 def _spans(op: prim.ConcatOp, b: Builder) -> list[tuple[Tensor, Size, Size]]:
     """Each piece, with the index at which it starts and the one at which the next does."""
-    pieces = [b.tensor(value) for value in op.inputs]
-    bounds = accumulate((piece.shape[op.axis.value.data] for piece in pieces), initial=0)
-    return [(piece, *span) for piece, span in zip(pieces, pairwise(bounds), strict=True)]
+    spans = zip(op.inputs, op.spans(b.shapes), strict=True)
+    return [(b.tensor(value), start, start + count) for value, (start, count) in spans]
 
 
 def _with(ranges: list[Shape], axis: int, changed: Shape) -> list[Shape]:

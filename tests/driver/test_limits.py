@@ -4,12 +4,13 @@ import sys
 
 import numpy as np
 import pytest
-from onnx import TensorProto, helper
+from onnx import TensorProto, helper, numpy_helper
 
 import rnnc
 from rnnc.dialects import prim
 from rnnc.rewrites import folding
 from rnnc.support.limits import MAX_NESTING
+from tests.engines import compiled, interpreted
 from tests.small_models import parse
 
 VECTOR = "tensor<2xf32>"
@@ -92,13 +93,41 @@ def test_folding_stops_joining_constants_at_the_limit(monkeypatch):
     np.testing.assert_equal(rnnc.compile(model)(), [expected])
 
 
-@pytest.mark.parametrize(
-    "run", [rnnc.interpret, lambda model, feed: rnnc.compile(model).run(None, feed)]
-)
-def test_an_output_that_no_memory_can_hold_is_refused(run):
+def test_folding_stops_when_all_constants_together_reach_the_limit(monkeypatch):
+    monkeypatch.setattr(folding, "MAX_FOLDED_TOTAL", 20_000)
+    weights = np.arange(1000, dtype=np.float32)
+    nodes = " ".join(
+        f"c{i} = Constant<value_float = {i}.5>() y{i} = Add(w, c{i})" for i in range(9)
+    )
+    model = parse(f"g () => ({', '.join(f'float[] y{i}' for i in range(9))}) {{ {nodes} }}")
+    model.graph.initializer.append(numpy_helper.from_array(weights, "w"))
+    module = rnnc.load(model)
+    rnnc.Pipeline.default("prim").run(module)
+    constants = [op for op in module.walk() if isinstance(op, prim.ConstantOp)]
+    assert sum(prim.constant_value(op.result).nbytes for op in constants) < 25_000
+    np.testing.assert_equal(rnnc.compile(module)(), [weights + i + 0.5 for i in range(9)])
+
+
+@pytest.mark.parametrize("engine", [interpreted, compiled])
+def test_a_size_past_the_limit_is_refused_even_if_the_tensor_is_empty(engine):
+    run = engine(parse("g (int64[2] shape) => (float[a, b] y) { y = ConstantOfShape(shape) }"))
+    assert run({"shape": [2**47, 0]})[0].shape == (2**47, 0)
+    with pytest.raises(rnnc.RunError, match="too large"):
+        run({"shape": [2**50, 0]})
+
+
+@pytest.mark.parametrize("engine", [interpreted, compiled])
+def test_an_index_out_of_range_names_its_op(engine):
+    run = engine(parse("g (float[3] x, int64[1] i) => (float[1] y) { [pick] y = Gather(x, i) }"))
+    with pytest.raises(rnnc.RunError, match=r"'pick': prim.gather: index 3 is out of range"):
+        run({"x": [1, 2, 3], "i": [3]})
+
+
+@pytest.mark.parametrize("engine", [interpreted, compiled])
+def test_an_output_that_no_memory_can_hold_is_refused(engine):
     model = parse("g (int64[2] shape) => (float[a, b] y) { y = ConstantOfShape(shape) }")
     with pytest.raises(rnnc.RunError, match="cannot allocate"):
-        run(model, {"shape": [2**23, 2**23]})
+        engine(model)({"shape": [2**23, 2**23]})
 
 
 STEPS = {
@@ -110,10 +139,20 @@ STEPS = {
 }
 
 
-def calls_to_compile(step, count):
+# What is made of every step's result, if not only of the last.
+ENDS = {
+    "concat": "(float[] y) {{ {nodes} y = Concat<axis = 0>({names}) }}",
+    "outputs": "({outputs}) {{ {nodes} }}",
+}
+
+
+def calls_to_compile(step, count, end="(float[] x{count}) {{ {nodes} }}"):
     """Calls of Python functions measure the work, and do not depend on the machine."""
     nodes = "\n".join(step.format(i=i, j=i + 1) for i in range(count))
-    model = parse(f"g (float[t, 8] x0, float[8, 8] w, bool c) => (float[] x{count}) {{ {nodes} }}")
+    names = [f"x{i + 1}" for i in range(count)]
+    outputs = ", ".join(f"float[] {name}" for name in names)
+    body = end.format(count=count, nodes=nodes, names=", ".join(names), outputs=outputs)
+    model = parse(f"g (float[t, 8] x0, float[8, 8] w, bool c) => {body}")
     calls = 0
 
     def note_call(frame, event, argument):
@@ -134,3 +173,11 @@ def calls_to_compile(step, count):
 def test_ten_times_the_nodes_is_about_ten_times_the_work(kind):
     calls_to_compile(STEPS[kind], 2)  # Imports the passes.
     assert calls_to_compile(STEPS[kind], 60) < 12 * calls_to_compile(STEPS[kind], 6)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("end", ENDS)
+def test_ten_times_the_operands_is_about_ten_times_the_work(end):
+    step = "x{j} = Neg(x{i})"
+    calls_to_compile(step, 2, ENDS[end])
+    assert calls_to_compile(step, 400, ENDS[end]) < 11 * calls_to_compile(step, 40, ENDS[end])

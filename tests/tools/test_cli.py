@@ -174,3 +174,10 @@ def test_ctrl_c_stops_a_loop_that_never_ends(tmp_path):
             assert process.wait(30) == -signal.SIGINT
         finally:
             process.kill()
+
+
+def test_a_given_size_reaches_the_seeded_inputs_that_name_its_dimension(command):
+    graph = "g (float[n, 2] a, float[n, 3] b, float[m] c) => (float[] y, float[] z)"
+    onnx.save(parse(graph + "{ y = Concat<axis = 1>(a, b) z = Neg(c) }"), "named.onnx")
+    status, output, _ = command("run named.onnx --interpret --shape a=7x2")
+    assert (status, re.findall(r"float32 (.*)", output)) == (0, ["[7, 5]", "[4]"])
