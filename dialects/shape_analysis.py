@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from xdsl.dialects import arith, func, scf
-from xdsl.dialects.builtin import IndexType, IntegerAttr, i1, i32, i64
+from xdsl.dialects.builtin import IndexType, IntegerAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import SymbolTable
@@ -25,7 +25,6 @@ from rnnc.dialects import prim
 from rnnc.dialects.elements import (
     Array,
     declared_shape,
-    dtype_of,
     element_type,
     is_bool,
     is_element,
@@ -46,23 +45,13 @@ from rnnc.dialects.shape_rules import (
     static_shape,
 )
 from rnnc.dialects.size_syntax import as_templates
-from rnnc.dialects.symbolic import (
-    Size,
-    atom_count,
-    bounds,
-    clamp,
-    substitute,
-    symbol,
-    symbol_atoms,
-    symbols_in,
-    terms_of,
-)
+from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.wrapping import fits
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by
 
 _MAX_ATOMS = 16
-_ORDINARY_LENGTH = 2**24
 _MAX_RANK = 32
 """The most axes that NumPy can iterate over."""
 _MAX_TERMS = 32
@@ -356,26 +345,7 @@ def _if_short(size: Size) -> Size | None:
 
 
 def _if_fits(size: Size | None, element: Attribute) -> Size | None:
-    """Sizes do not wrap, so they stand only for elements that do not."""
-    if size is None or isinstance(element, IndexType):
-        return size
-    if not isinstance(size, int):
-        fits = element in (i1, i64) or (element == i32 and _fits_int32(size))
-        return _if_short(size) if fits else None
-    if is_bool(element):
-        return size
-    limits = np.iinfo(dtype_of(element))
-    return size if limits.min <= size <= limits.max else None
-
-
-def _fits_int32(size: Size) -> bool:
-    """For axes of ordinary length. If any length counted, not even `T + 1` could be followed."""
-    limit = _ORDINARY_LENGTH
-    ordinary = {
-        atom.text: clamp(symbol(atom.text, signed=atom.range[0] < 0), -limit, limit)
-        for atom in symbol_atoms(size)
-    }
-    return all(abs(end) < 2**31 for end in bounds(substitute(size, ordinary)))
+    return _if_short(size) if size is not None and fits(size, element) else None
 
 
 def _type(op: Operation, inferred: Inferred) -> Attribute:
