@@ -26,7 +26,7 @@ def softmax(node: Node, b: Builder) -> Tensor:
 def batch_normalization(node: Node, b: Builder) -> list[Tensor]:
     whole, *parameters = (node.input(position) for position in range(5))
     x, momentum, running = whole, node.number("momentum", 0.9), list[Tensor]()
-    if whole.rank == 1 or (whole.rank > 1 and not node.flag("spatial", True)):
+    if (not node.flag("spatial", True) and whole.rank > 1) or whole.rank == 1:
         # Every element of a batch row is a channel.
         x = whole.reshape(whole.shape[0], product(whole.shape[1:]))
         parameters = [p.reshape(product(p.shape)) for p in parameters]

@@ -45,9 +45,19 @@ def sum_of_magnitudes(node: Node, b: Builder) -> Tensor:
 
 @entry("ReduceL2")
 def norm(node: Node, b: Builder) -> Tensor:
-    element = node.input(0).element
-    x = node.input(0).astype(compute_type(element) if is_float(element) else f64)
-    return b.sqrt((x * x).reduce("sum", *_axes_and_keep(node))).astype(element)
+    x = _as_floats(node.input(0))
+    return b.sqrt((x * x).reduce("sum", *_axes_and_keep(node))).astype(node.input(0).element)
+
+
+@entry("ReduceLogSumExp")
+def log_sum_exp(node: Node, b: Builder) -> Tensor:
+    """ONNX's own body overflows where the result is finite."""
+    x = node.input(0)
+    return reductions.log_sum_exp(_as_floats(x), *_axes_and_keep(node)).astype(x.element)
+
+
+def _as_floats(x: Tensor) -> Tensor:
+    return x.astype(compute_type(x.element) if is_float(x.element) else f64)
 
 
 @entry("ArgMax", "ArgMin")

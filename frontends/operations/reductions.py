@@ -1,5 +1,6 @@
-"""Searching, sorting and summing along an axis."""
+"""Searching, sorting and summing along axes."""
 
+import math
 from collections.abc import Sequence
 
 from rnnc.dialects import prim
@@ -31,6 +32,14 @@ def top_k(x: Tensor, axis: int, k: Size, largest: bool) -> list[Tensor]:
     order = b.op(prim.ArgsortOp, x.move_axis(axis, -1), descending=largest)
     indices = order.narrow(-1, 0, k).move_axis(-1, axis)
     return [take_along(x, indices, axis), indices]
+
+
+def log_sum_exp(x: Tensor, axes: Sequence[int], keep: bool) -> Tensor:
+    """In a form that does not overflow."""
+    b, greatest = x.builder, x.reduce("max", axes, keep=True)
+    shift = b.where(abs(greatest) < math.inf, greatest, 0)
+    y = b.log(b.exp(x - shift).reduce("sum", axes, keep=True)) + shift
+    return y if keep else y.transpose(*(axis for axis in range(x.rank) if axis not in axes))
 
 
 def cumulative_sum(x: Tensor, axis: int, exclusive: bool = False, reverse: bool = False) -> Tensor:

@@ -115,6 +115,8 @@ CASES = [
     case("ReduceProd", X, ints(), noop_with_empty_axes=1),
     case("ReduceL1", X, opset=11, axes=[1]),
     case("ReduceSumSquare", X, opset=13, axes=[-1], keepdims=0),
+    case("ReduceLogSumExp", np.float32([[1000, 1000], [-1000, -999]]), ints(-1), keepdims=0),
+    case("BatchNormalization", floats(3), *[np.float32([2])] * 4, opset=7, spatial=1),
     case("Clip", np.float32([np.inf, -np.inf, 1]), np.float32(0)),
     case("Clip", np.float32([np.inf, -np.inf, 1]), opset=9),
     case("Clip", np.float16([np.inf, -np.inf, 1])),
@@ -275,26 +277,35 @@ def test_shape_arithmetic_leaves_only_the_view():
         assert_same(run_module(module, [x]), run_in_onnxruntime(model, {"x": x}))
 
 
-def int32_of_size(nodes):
+def sized_by(nodes, bits, number):
+    """A model that computes the length of its output from `size` and the constant `k`."""
     return parse(f"""g (float[n] x) => (float[] y)
-        <int32[1] large = {{1073741824}}, int32[1] two = {{2}}> {{
+        <int{bits}[1] k = {{{number}}}, int{bits}[1] seven = {{7}}> {{
         shape = Shape(x)
-        size = Cast<to = 6>(shape)
+        size = CastLike(shape, k)
         {nodes}
-        wide = Cast<to = 7>(result)
+        wide = Cast<to = 7>(length)
         y = ConstantOfShape(wide)
     }}""")
 
 
 @engines
-def test_int32_arithmetic_on_a_size_wraps(engine):
-    model = int32_of_size("scaled = Mul(size, large) result = Div(scaled, large)")
-    assert_as_onnxruntime(engine, model, {"x": floats(1)}, {"x": floats(4)}, {"x": floats(5)})
+@pytest.mark.parametrize(("bits", "number"), [(32, 1103515245), (64, 6364136223846793005)])
+def test_arithmetic_on_a_size_wraps(bits, number, engine):
+    model = sized_by("scaled = Mul(size, k) length = Mod(scaled, seven)", bits, number)
+    assert_as_onnxruntime(engine, model, *({"x": floats(n)} for n in range(1, 6)))
 
 
-def test_modest_int32_arithmetic_on_a_size_is_followed():
-    module = rnnc.load(int32_of_size("scaled = Mul(size, two) result = Add(scaled, two)"))
-    assert "prim.item" not in op_names(module)
+@engines
+def test_a_size_may_be_held_against_the_greatest_integer(engine):
+    nodes = "end = Min(size, k) part = Slice(x, seven, end) length = Shape(part)"
+    assert_as_onnxruntime(engine, sized_by(nodes, 64, FAR), {"x": floats(9)})
+
+
+@pytest.mark.parametrize(("bits", "number"), [(32, 100), (64, 2**32)])
+def test_arithmetic_on_a_size_that_cannot_wrap_is_followed(bits, number):
+    model = sized_by("scaled = Mul(size, k) length = Add(scaled, seven)", bits, number)
+    assert "prim.item" not in op_names(rnnc.load(model))
 
 
 @engines
