@@ -83,7 +83,7 @@ def _refuse_shared_examples(exported: Any) -> None:
 
 def _has_effects(node: Any) -> bool:
     """Whether it writes to a tensor, or is a region such as `no_grad` that may."""
-    schema = getattr(node.target, "_schema", None)
+    schema = _schema(node)
     return node.op == "get_attr" or (schema is not None and schema.is_mutable)
 
 
@@ -135,24 +135,16 @@ class _Reader:
         return list(nodes.values())
 
     def _node(self, node: Any) -> Node:
-        schema, value = getattr(node.target, "_schema", None), node.meta.get("val")
-        if schema is None:
-            op = f"{getattr(node.target, 'namespace', 'python')}.{node.target.__name__}"
-            if isinstance(value, torch.SymInt) and op in ("python.and_", "python.or_"):
-                op += "of_integers"
-            arguments, defaulted = dict(zip(("x", "other"), node.args, strict=False)), set[str]()
-        else:
-            op = schema.name.replace("rnnc::", "aten::").replace("::", ".")
-            arguments, defaulted = _bound(schema, node)
+        op, path, value = _op_name(node), _module_path(node), node.meta.get("val")
+        arguments, defaulted = _bound(node)
         values = cast(list[Any], value) if isinstance(value, list | tuple) else [value]
         is_pointwise = torch.Tag.pointwise in getattr(node.target, "tags", ())
         try:
             results = [self._recorded(value) for value in values]
             promoted = _promoted(arguments) if is_pointwise else None
         except CompileError as error:
-            raise CompileError(f"{op}: {error.message}", named(_module_path(node))) from None
+            raise CompileError(f"{op}: {error.message}", named(path)) from None
         arguments = {name: _plain(argument) for name, argument in arguments.items()}
-        path = _module_path(node)
         return Node(
             node.name, op, arguments, frozenset(defaulted), results, path, is_pointwise, promoted
         )
@@ -184,8 +176,24 @@ def _keys(tree: Any) -> list[str]:
     return []
 
 
-def _bound(schema: Any, node: Any) -> tuple[dict[str, Any], set[str]]:
+def _schema(node: Any) -> Any:
+    """`None` for a function of Python's."""
+    return getattr(node.target, "_schema", None)
+
+
+def _op_name(node: Any) -> str:
+    if (schema := _schema(node)) is not None:
+        return schema.name.replace("rnnc::", "aten::").replace("::", ".")
+    name = node.target.__name__
+    if name in ("and_", "or_") and isinstance(node.meta["val"], torch.SymInt):
+        name += "of_integers"
+    return f"{getattr(node.target, 'namespace', 'python')}.{name}"
+
+
+def _bound(node: Any) -> tuple[dict[str, Any], set[str]]:
     """Every argument by name, and the names of those that have their default."""
+    if (schema := _schema(node)) is None:
+        return dict(zip(("x", "other"), node.args, strict=False)), set()
     arguments, defaulted = dict[str, Any](), set[str]()
     for position, formal in enumerate(schema.arguments):
         name = "x" if formal.name in ("self", "input") and "x" not in arguments else formal.name
@@ -196,7 +204,7 @@ def _bound(schema: Any, node: Any) -> tuple[dict[str, Any], set[str]]:
     return arguments, defaulted
 
 
-def _promoted(arguments: Mapping[Any, Any]) -> Attribute | None:
+def _promoted(arguments: Mapping[str, Any]) -> Attribute | None:
     operands = list[Any](map(arguments.get, ("x", "other")))
     x, other = (a.meta.get("val") if isinstance(a, torch.fx.Node) else a for a in operands)
     if not torch.is_tensor(x) or other is None:

@@ -46,6 +46,7 @@ def require_traced_sizes(b: Builder, program: Program, inputs: Mapping[str, Tens
                     b, f"axis {axis} of input {name!r}", x.shape[axis], dimension, roots
                 )
     guards = [*program.branches, *_binding_guards(program)]
+    _refuse_namesakes(program)
     for guard in dict.fromkeys(map(_normalized, guards)):
         shown = re.sub(r"L\['(\w+)'\]", r"\1", guard).replace(".size()", ".shape")
         try:
@@ -54,6 +55,16 @@ def require_traced_sizes(b: Builder, program: Program, inputs: Mapping[str, Tens
             message = f"the export depends on {shown}, which cannot be checked"
             raise CompileError(f"{message}: make those sizes static") from None
         b.require(holds - 1, f"the export holds only where {shown}")
+
+
+def _refuse_namesakes(program: Program) -> None:
+    """Parameters `H` and `h` become the inputs `h` and `h_1`, in their order. A guard has `H`."""
+    for path, _ in _SIZE_OF_INPUT.findall(" ".join([*program.branches, *program.guards])):
+        if f"{(name := _input_name(path))}_1" in program.inputs:
+            raise CompileError(
+                f"the export depends on a size of {name!r} or of '{name}_1', "
+                "and does not tell which: give those parameters names that differ more"
+            )
 
 
 def _normalized(code: str) -> str:
@@ -100,8 +111,7 @@ def _require_dimension(
     own = (size - dimension.offset) // dimension.scale
     source, root = roots.setdefault(dimension.name, (what, own))
     expected = root * dimension.scale + dimension.offset
-    message = f"{what} has size {{}}, but {source} implies {{}}"
-    b.require((size - expected, expected - size), message, size, expected)
+    b.require_equal(size, expected, f"{what} has size {{}}, but {source} implies {{}}")
 
 
 def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:

@@ -10,12 +10,9 @@ So is a value known only at run time, where the entry asks for a plain `int` or 
 importer converts each result to the element type that PyTorch recorded.
 """
 
-import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TypeVar
 
 from xdsl.dialects.builtin import i1, i32, i64
@@ -23,11 +20,10 @@ from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, dtype_of, is_bool, is_float, is_integer
-from rnnc.dialects.symbolic import Expr, Size
+from rnnc.dialects.symbolic import Expr
 from rnnc.dialects.tensor_value import Operand
-from rnnc.frontends.torch import ops
 from rnnc.frontends.torch.program import Node, Reference
-from rnnc.support.errors import CompileError
+from rnnc.support.registration import import_submodules
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -82,13 +78,6 @@ def converted(x: Tensor, element: Attribute) -> Tensor:
     return x.astype(element)
 
 
-def fixed(sizes: Sequence[Size], what: str) -> list[int]:
-    numbers = [size for size in sizes if isinstance(size, int)]
-    if len(numbers) < len(sizes):
-        raise CompileError(f"{what} must not depend on a dynamic size")
-    return numbers
-
-
 @dataclass(frozen=True)
 class Entry:
     function: Callable[..., object]
@@ -127,8 +116,6 @@ def entry(
     return register
 
 
-@cache
 def entries() -> Mapping[str, Entry]:
-    for module in pkgutil.iter_modules(ops.__path__):
-        importlib.import_module(f"{ops.__name__}.{module.name}")
+    import_submodules("rnnc.frontends.torch.ops")
     return _ENTRIES

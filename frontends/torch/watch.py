@@ -84,13 +84,14 @@ def _tensor_attributes(module: Any) -> dict[str, set[Any]]:
 
 
 def _without_state(module: Any, call: Callable[[], Any], ops: _Ops) -> Any:
-    """The outputs of `call`, which must not replace a tensor of `module` that it reads."""
+    """The outputs of `call`, which must not replace or add to tensors that it reads."""
     before = _tensor_attributes(module)
     with ops:
         outputs = call()
     after, read = _tensor_attributes(module), ops.operands | tensors_in(outputs)
     for name, tensors in before.items():
-        if (tensors - after.get(name, set())) & read:
+        kept = after.get(name, set())
+        if (tensors if tensors < kept else tensors - kept) & read:
             raise CompileError(f"the module keeps state in {name!r}: pass it in and out as tensors")
     return outputs
 

@@ -1,17 +1,15 @@
-"""Elementwise ops. Operands are promoted to the type of the result, as PyTorch does."""
+"""Elementwise arithmetic. Operands are promoted to the type of the result, as PyTorch does."""
 
 import math
 
-import numpy as np
-from xdsl.dialects.builtin import f64, i1, i64
+from xdsl.dialects.builtin import i1, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import dtype_of, is_bool, is_float
+from rnnc.dialects.elements import is_float
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
 from rnnc.frontends.torch.table import Call, entry
-from rnnc.support.errors import CompileError
 
 _UNARY = {
     "abs": prim.AbsOp,
@@ -28,7 +26,6 @@ _UNARY = {
     "tanh": prim.TanhOp,
 }
 _BINARY = {"mul": prim.MulOp, "maximum": prim.MaxOp, "minimum": prim.MinOp}
-_LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
 
 
 @entry(*_UNARY)
@@ -162,56 +159,3 @@ def clamp(
     x = call.tensor(x)
     x = x if min is None else call.b.maximum(x, call.tensor(min))
     return x if max is None else call.b.minimum(x, call.tensor(max))
-
-
-@entry("eq", "ne", "lt", "le", "gt", "ge")
-def compare(call: Call, x: Tensor, other: Operand) -> Tensor:
-    return call.b.compare(call.name, *call.aligned(x, other, element=call.node.promoted))
-
-
-@entry("isnan", "isinf", "isfinite")
-def classify(call: Call, x: Tensor) -> Tensor:
-    x = x if is_float(x.element) else x.astype(f64)
-    if call.name == "isnan":
-        return call.b.compare("ne", x, x)
-    return call.b.compare("eq" if call.name == "isinf" else "lt", abs(x), math.inf)
-
-
-@entry("nan_to_num")
-def nan_to_num(
-    call: Call, x: Tensor, nan: float | None, posinf: float | None, neginf: float | None
-) -> Tensor:
-    if not is_float(x.element):
-        return x
-    b, largest = call.b, float(np.nextafter(*np.array([np.inf, 0], dtype_of(x.element))))
-    y = b.where(b.compare("ne", x, x), nan or 0, x)
-    y = b.where(b.compare("eq", x, math.inf), largest if posinf is None else posinf, y)
-    return b.where(b.compare("eq", x, -math.inf), -largest if neginf is None else neginf, y)
-
-
-@entry(*(form.format(n) for n in _LOGICAL for form in ("logical_{}", "bitwise_{}", "__{}__")))
-def logical(call: Call, x: Operand, other: Operand) -> Tensor:
-    _expect_bools(call)
-    kind = _LOGICAL[call.name.strip("_").rpartition("_")[2]]
-    return call.b.op(kind, *call.aligned(x, other, element=i1))
-
-
-@entry("logical_not", "bitwise_not")
-def logical_not(call: Call, x: Tensor) -> Tensor:
-    _expect_bools(call)
-    return ~x.astype(i1)
-
-
-def _expect_bools(call: Call) -> None:
-    if not is_bool(call.element):
-        raise CompileError(f"it is supported only on bools, found {call.element}")
-
-
-@entry("where")
-def where(call: Call, condition: Tensor, x: Operand, other: Operand) -> Tensor:
-    return call.b.where(condition.astype(i1), *call.aligned(x, other, element=call.element))
-
-
-@entry("masked_fill")
-def masked_fill(call: Call, x: Tensor, mask: Tensor, value: Operand) -> Tensor:
-    return where(call, mask, value, x)

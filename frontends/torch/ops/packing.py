@@ -64,8 +64,7 @@ def pack_padded_sequence(call: Call, x: Tensor, lengths: Tensor, batch_first: bo
         raise CompileError("a module that packs sequences must be passed to rnnc.from_torch")
     b, x = call.b, x.move_axis(1, 0) if batch_first else x
     steps, batch = x.shape[:2]
-    count = product(lengths.shape)
-    b.require((count - batch, batch - count), "{} lengths are given for {} rows", count, batch)
+    b.require_equal(product(lengths.shape), batch, "{} lengths are given for {} rows")
     lengths = lengths.reshape(batch)
     shortest, longest, total = (lengths.reduce(kind).items()[0] for kind in ("min", "max", "sum"))
     message = "lengths must be in [1, {}], the number of steps, but they span [{}, {}]"

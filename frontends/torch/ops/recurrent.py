@@ -1,6 +1,6 @@
 """`nn.LSTM`, `nn.GRU`, `nn.RNN` and their cells. Each layer of a stack is one `rnn` op."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rnnc.dialects import rnn
 from rnnc.dialects.builder import Tensor
@@ -41,19 +41,13 @@ def layers(
     y = packing.unpack(y) if packing else y.move_axis(1, 0) if batch_first else y
 
     suffixes = ("", BACK) if bidirectional else ("",)
-    names = ["ih", "hh", *(["bias_ih", "bias_hh"] if has_biases else []), "hr"]
-    count = len(params) // (num_layers * len(suffixes))
-    sweeps = (params[start : start + count] for start in range(0, len(params), count))
+    sweeps = _sweeps(kind, params, has_biases, num_layers * len(suffixes))
     initial = [_per_layer(state, num_layers, len(suffixes)) for state in _states(hx)]
     final: list[Sequence[Tensor]] = []
     for layer, states in enumerate(zip(*initial, strict=True)):
         y = refuse_dropout(call, y, dropout, train) if layer else y
         weights = {
-            name + suffix: weight
-            for suffix in suffixes
-            for name, weight in _weights(
-                kind, **dict(zip(names, next(sweeps), strict=False))
-            ).items()
+            name + suffix: weight for suffix in suffixes for name, weight in next(sweeps).items()
         }
         y, *states = b.ops(
             kind,
@@ -95,9 +89,8 @@ def _states(hx: Tensor | Sequence[Tensor]) -> Sequence[Tensor]:
 def _per_layer(state: Tensor, layers: int, directions: int) -> list[Tensor]:
     """(layers * directions, B, H) -> (B, directions * H) for each layer"""
     count, batch, hidden = state.shape
-    wanted = layers * directions
-    message = "a state must have {} rows, one for each layer and direction, but has {}"
-    state.builder.require((count - wanted, wanted - count), message, wanted, count)
+    message = "a state has {} rows, but needs {}: one for each layer and direction"
+    state.builder.require_equal(count, layers * directions, message)
     if directions == 1:
         return [state[layer] for layer in range(layers)]
     return [s.transpose(1, 0, 2).reshape(batch, 2 * hidden) for s in state.split(layers, 0)]
@@ -107,6 +100,16 @@ def _stacked(states: Sequence[Tensor], directions: int) -> Tensor:
     """The inverse of `_per_layer`."""
     halves = [half[None] for state in states for half in state.split(directions, 1)]
     return states[0].builder.concat(halves, 0)
+
+
+def _sweeps(
+    kind: type[rnn.LayerOp], params: Sequence[Tensor], has_biases: bool, count: int
+) -> Iterator[dict[str, Tensor]]:
+    """The weights of each direction of each layer. Only an LSTM that projects has `hr`."""
+    names = ["ih", "hh", *(["bias_ih", "bias_hh"] if has_biases else []), "hr"]
+    each = len(params) // count
+    for start in range(0, len(params), each):
+        yield _weights(kind, **dict(zip(names, params[start : start + each], strict=False)))
 
 
 def _weights(

@@ -14,7 +14,8 @@ from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import Size, at_least, maximum, minimum
 from rnnc.dialects.tensor_value import Operand
-from rnnc.frontends.torch.table import Call, entry, fixed
+from rnnc.frontends.torch.table import Call, entry
+from rnnc.support.errors import CompileError
 
 _PerAxis: TypeAlias = int | Sequence[Size]
 _MODES = {"constant": "constant", "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
@@ -37,8 +38,10 @@ def _windows(
     kernel: Sequence[Size], stride: _PerAxis, dilation: _PerAxis, padding: _PerAxis
 ) -> list[Window]:
     rank = len(kernel)
-    steps = fixed(_each(stride, rank), "stride"), fixed(_each(dilation, rank), "dilation")
-    return list(map(Window, kernel, *steps, _each(padding, rank), _each(padding, rank)))
+    strides, dilations = static_shape(_each(stride, rank)), static_shape(_each(dilation, rank))
+    if strides is None or dilations is None:
+        raise CompileError("stride and dilation must not depend on a dynamic size")
+    return list(map(Window, kernel, strides, dilations, _each(padding, rank), _each(padding, rank)))
 
 
 def _like(y: Tensor, x: Tensor) -> Tensor:

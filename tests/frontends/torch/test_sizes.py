@@ -104,6 +104,15 @@ def test_a_branch_that_only_the_least_sizes_take_is_refused(condition, steps, me
             engine(module)({"x": normal(2, steps)})
 
 
+def test_a_guard_on_one_of_two_inputs_with_one_name_is_refused():
+    class Namesakes(nn.Module):
+        def forward(self, H, h):
+            return H + 1 if h.size(0) % 2 else H
+
+    with pytest.raises(rnnc.CompileError, match="'h' or of 'h_1'"):
+        rnnc.from_torch(Namesakes(), (normal(3), normal(5)), [{0: DYNAMIC}] * 2)
+
+
 def test_a_comparison_that_is_a_value_is_no_branch():
     model = Lambda(lambda x: (x * (x.size(1) > 1), x.size(0) > 1))
     module = rnnc.from_torch(model, normal(2, 5), BOTH)

@@ -77,6 +77,16 @@ class Stateful(nn.Module):
         return y
 
 
+class Remembering(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.history = []
+
+    def forward(self, x):
+        self.history.append(-x)
+        return sum(self.history)
+
+
 class Caching(nn.Module):
     def __init__(self):
         super().__init__()
@@ -138,6 +148,7 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
         (nn.InstanceNorm1d(2, track_running_stats=True), "training mode"),
         (nn.Sequential(Stateful(None)), "keeps state in '0.state'"),
         (Stateful(tuple(normal(2, 1, 2, 5))), "keeps state in 'state'"),
+        (Remembering(), "keeps state in 'history'"),
         (Lambda(assigning_data), r"assignment to a tensor's \.data"),
         (Lambda(lambda x: torch.arange(0.5, 4, dtype=int)), "must be whole numbers"),
         (nn.BatchNorm1d(2), r"writes to 'running_mean': call \.eval\(\)"),
