@@ -1,0 +1,46 @@
+builtin.module attributes {rnnc.input_names = ["x"], rnnc.output_names = ["y"], rnnc.tensor_types = (tensor<1x12xf32>) -> tensor<1x10xf32>, rnnc.workspace_bytes = 64 : i64} {
+  func.func @main(%x: memref<?xf32>, %y: memref<?xf32>, %workspace: memref<?xi8>) -> i32 {
+    %0 = arith.constant 0 : i32
+    %1 = memref.get_global @w.packed : memref<192xf32> loc("dense")
+    %w.packed = "memref.cast"(%1) : (memref<192xf32>) -> memref<?xf32> loc("dense")
+    func.call @dense.dot(%x, %w.packed, %y) : (memref<?xf32>, memref<?xf32>, memref<?xf32>) -> () loc("dense")
+    func.return %0 : i32
+  }
+  "memref.global"() <{sym_name = "w.packed", type = memref<192xf32>, initial_value = dense_file<"loops.weights.npz", "b5e2fad9e224a92c"> : tensor<192xf32>, sym_visibility = "private", constant}> : () -> ()
+  func.func private @dense.dot(%in0: memref<?xf32>, %in1: memref<?xf32>, %out2: memref<?xf32>) {
+    %c0 = arith.constant 0 : index loc("dense")
+    %c6 = arith.constant 6 : index loc("dense")
+    %c1 = arith.constant 1 : index loc("dense")
+    %0 = arith.constant dense<0.000000e+00> : vector<8xf32> loc("dense")
+    %c8 = arith.constant 8 : index loc("dense")
+    %c16 = arith.constant 16 : index loc("dense")
+    %c24 = arith.constant 24 : index loc("dense")
+    %c2 = arith.constant 2 : index loc("dense")
+    %c32 = arith.constant 32 : index loc("dense")
+    %1, %2, %3, %4 = scf.for %k0 = %c0 to %c6 step %c1 iter_args(%5 = %0, %6 = %0, %7 = %0, %8 = %0) -> (vector<8xf32>, vector<8xf32>, vector<8xf32>, vector<8xf32>) {
+      %9 = arith.muli %k0, %c2 : index loc("dense")
+      %10 = buffer.advance %in0 by %9 : memref<?xf32> loc("dense")
+      %11 = arith.muli %k0, %c32 : index loc("dense")
+      %12 = buffer.advance %in1 by %11 : memref<?xf32> loc("dense")
+      %13 = memref.load %10[%c0] : memref<?xf32> loc("dense")
+      %14 = vector.broadcast %13 : f32 to vector<8xf32> loc("dense")
+      %15 = vector.load %12[%c0] : memref<?xf32>, vector<8xf32> loc("dense")
+      %sum = vector.fma %14, %15, %5 : vector<8xf32> loc("dense")
+      %16 = vector.load %12[%c8] : memref<?xf32>, vector<8xf32> loc("dense")
+      %sum_1 = vector.fma %14, %16, %6 : vector<8xf32> loc("dense")
+      %17 = memref.load %10[%c1] : memref<?xf32> loc("dense")
+      %18 = vector.broadcast %17 : f32 to vector<8xf32> loc("dense")
+      %19 = vector.load %12[%c16] : memref<?xf32>, vector<8xf32> loc("dense")
+      %sum_2 = vector.fma %18, %19, %7 : vector<8xf32> loc("dense")
+      %20 = vector.load %12[%c24] : memref<?xf32>, vector<8xf32> loc("dense")
+      %sum_3 = vector.fma %18, %20, %8 : vector<8xf32> loc("dense")
+      scf.yield %sum, %sum_1, %sum_2, %sum_3 : vector<8xf32>, vector<8xf32>, vector<8xf32>, vector<8xf32> loc("dense")
+    } loc("dense")
+    %y = arith.addf %1, %3 : vector<8xf32> loc("dense")
+    %y_1 = arith.addf %2, %4 : vector<8xf32> loc("dense")
+    vector.store %y, %out2[%c0] : memref<?xf32>, vector<8xf32> loc("dense")
+    %21 = vector.create_mask %c2 : vector<8xi1> loc("dense")
+    vector.maskedstore %out2[%c8], %21, %y_1 : memref<?xf32>, vector<8xi1>, vector<8xf32> loc("dense")
+    func.return loc("dense")
+  } loc("dense")
+}
