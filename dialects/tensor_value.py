@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from xdsl.ir import Attribute, SSAValue
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.elements import Array, compute_type, element_type
 from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import Expr, Size, ceildiv
 from rnnc.support.names import identifier
@@ -149,6 +149,10 @@ class Tensor:
         return (
             self if element == self.element else self.builder.op(prim.ConvertOp, self, to=element)
         )
+
+    def widened(self) -> Tensor:
+        """In the type that arithmetic on it is done in: float32 for a 16-bit float."""
+        return self.astype(compute_type(self.element))
 
     def take(self, indices: Tensor, axis: int = 0) -> Tensor:
         return self.builder.op(prim.GatherOp, self, indices, axis=self.axis(axis))

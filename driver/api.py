@@ -10,11 +10,12 @@ from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.build import CaseBuild, Interpreted, Native, build, return_free_pages
+from rnnc.build import CaseBuild, Interpreted, Native, build
 from rnnc.cache import CachedBuild
 from rnnc.dialects.elements import Array
 from rnnc.pass_pipeline import Pipeline
 from rnnc.runtime.interface import Interface, Shapes
+from rnnc.runtime.memory import return_free_pages
 from rnnc.runtime.model import Model
 from rnnc.sources import Case, ModelLike, Needs, Source
 from rnnc.specializer import Specializer
@@ -90,9 +91,8 @@ def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
 
 
 def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:
-    return _model(
-        CachedBuild(source, backend) if cache else partial(build, source, backend), shapes
-    )
+    build_case = CachedBuild(source, backend) if cache else partial(build, source, backend)
+    return _model(build_case, shapes)
 
 
 def interpreted_model(source: Source, shapes: Shapes | None = None) -> Model:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
 import gc
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
@@ -17,6 +15,7 @@ from rnnc.pass_pipeline import Observer, Pipeline
 from rnnc.progress import progress_bar
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Interface
+from rnnc.runtime.memory import return_free_pages
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.errors import CompileError
 
@@ -59,12 +58,6 @@ def build(source: Source, backend: Callable[[ModuleOp], Program], case: Case) ->
         gc.collect()
         return_free_pages()
     return Built(declared, program)
-
-
-def return_free_pages() -> None:
-    """glibc keeps for itself the free pages that lie below one in use."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 @dataclass(frozen=True)

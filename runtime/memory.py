@@ -1,5 +1,6 @@
-"""Memory for native code."""
+"""Memory for native code, and giving back what compiling it took."""
 
+import ctypes
 import os
 import sys
 
@@ -15,6 +16,12 @@ def aligned_bytes(size: int, alignment: int) -> NDArray[np.uint8]:
     padded = np.empty(size + alignment, np.uint8)
     start = -padded.ctypes.data % alignment
     return padded[start : start + size]
+
+
+def return_free_pages() -> None:
+    """glibc keeps for itself the free pages that lie below one in use."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _physical_memory() -> int:

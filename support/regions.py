@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from xdsl.dialects import func
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 
 def blocks_of(op: Operation) -> Iterator[Block]:
@@ -11,7 +11,7 @@ def blocks_of(op: Operation) -> Iterator[Block]:
     return (block for region in op.regions for block in region.blocks)
 
 
-def defined_by(op: Operation) -> Iterator[SSAValue]:
+def defined_by(op: Operation) -> Iterator[OpResult | BlockArgument]:
     """The op's results, then the arguments of its blocks."""
     yield from op.results
     for block in blocks_of(op):

@@ -1,12 +1,10 @@
 """What the commands can do after each pass. All reports go to standard error."""
 
-import argparse
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
@@ -70,43 +68,3 @@ class Meter:
         for observer in self._inner:
             observer(step, module)
         self._restart()
-
-
-def _print_effort(args: argparse.Namespace, step: ModulePass, effort: Effort) -> None:
-    if args.time_passes:
-        print(f"{effort.seconds * 1e3:9.1f} ms {effort.ops:7} ops  {step}", file=sys.stderr)
-    if args.count_patterns:
-        for pattern, count in effort.patterns.most_common():
-            print(f"{count:20} x    {step.name}: {pattern}", file=sys.stderr)
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    # rnnc-opt inherits some of these flags, with other descriptions.
-    group = parser.add_argument_group("watching passes")
-    group.conflict_handler = "resolve"
-
-    def flag(*names: str, help: str) -> None:
-        group.add_argument(*names, action="store_true", help=help)
-
-    flag("--print-between-passes", "--print-after-all", help="print the IR after each pass")
-    flag("--print-after-change", help="print the IR after each pass that changed it")
-    flag("--time-passes", help="print each pass's time and the number of ops that it left")
-    flag("--count-patterns", help="print how often each pattern fired in each pass")
-
-
-def any_requested(args: argparse.Namespace) -> bool:
-    printing = args.print_between_passes or args.print_after_change
-    return printing or args.time_passes or args.count_patterns
-
-
-def from_arguments(
-    args: argparse.Namespace, module: ModuleOp, verify: bool, others: Sequence[Observer] = ()
-) -> list[Observer]:
-    observers: list[Observer] = []
-    if args.print_between_passes or args.print_after_change:
-        observers.append(PrintAfter(module, only_changes=not args.print_between_passes))
-    if verify:
-        observers.append(verify_after)
-    observers += others
-    metered = args.time_passes or args.count_patterns
-    return [Meter(partial(_print_effort, args), observers)] if metered else observers

@@ -15,10 +15,9 @@ from rnnc.frontends.mlir import PART_SEPARATOR, IRPrinter, parse_mlir, split_par
 from rnnc.registry import all_passes, new_context
 from rnnc.support.errors import Error
 from rnnc.support.files import decode, read_bytes, write_atomically
-from rnnc.tools import observers
 from rnnc.tools.exit_status import REFUSED, exit_status, report
 from rnnc.tools.expected_errors import mismatches
-from rnnc.tools.flags import pipeline_flags
+from rnnc.tools.flags import pipeline_flags, watch_flags
 from rnnc.tools.pass_listing import pass_listing
 
 
@@ -35,7 +34,7 @@ class RnncOpt(xDSLOptMain):
         super().register_all_arguments(arg_parser)
         self._usage_error = arg_parser.error
         pipeline_flags.add_arguments(arg_parser)
-        observers.add_arguments(arg_parser)
+        watch_flags.add_arguments(arg_parser)
         for flag, help in (
             ("--list-passes", "list the passes with their summaries and options, and stop"),
             ("--print-pipeline", "print the passes that would run, as -p reads them, and stop"),
@@ -95,7 +94,7 @@ class RnncOpt(xDSLOptMain):
         verify = not args.disable_verify
         if verify:
             verify_module(module)
-        self._pipeline.run(module, observers.from_arguments(args, module, verify), self.ctx)
+        self._pipeline.run(module, watch_flags.from_arguments(args, module, verify), self.ctx)
         if args.target != "mlir" or args.syntax_highlight:
             return self.output_resulting_program(module)
         text = StringIO()

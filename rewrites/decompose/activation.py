@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type
 from rnnc.rewrites.decompose.registry import decomposition
 
 
@@ -78,7 +77,7 @@ FORMULAS: Mapping[str, Callable[..., Tensor]] = {
 @decomposition
 def activation(op: nn.ActivationOp, b: Builder) -> Tensor:
     x = b.tensor(op.input)
-    y = FORMULAS[op.kind.data](x.astype(compute_type(x.element)), *op.parameters)
+    y = FORMULAS[op.kind.data](x.widened(), *op.parameters)
     return y.astype(x.element)
 
 

@@ -5,7 +5,6 @@ from string import ascii_lowercase
 
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type
 from rnnc.dialects.nn import Window
 from rnnc.dialects.symbolic import maximum
 from rnnc.rewrites.decompose.registry import decomposition
@@ -23,7 +22,7 @@ def conv(op: nn.ConvOp, b: Builder) -> Tensor:
 def conv_transpose(op: nn.ConvTransposeOp, b: Builder) -> Tensor:
     """No product has a factor of padding, so what is not finite spoils only what it reaches."""
     element = b.tensor(op.input).element
-    x, weight = (b.tensor(value).astype(compute_type(element)) for value in (op.input, op.weight))
+    x, weight = (b.tensor(value).widened() for value in (op.input, op.weight))
     windows, groups = op.windows(b.shapes), op.groups.value.data
     channels, filters = weight.shape[0] // groups, weight.shape[1] * groups
 
@@ -58,9 +57,9 @@ def convolve(
     channels_last: bool = False,
 ) -> Tensor:
     """`nn.conv` in `prim`. With `channels_last`, `x` and the result are (batch, ..., channels)."""
-    element, wide = x.element, compute_type(x.element)
+    element = x.element
     channel_axis, first_axis = (x.rank - 1, 1) if channels_last else (1, 2)
-    x, weight, filters = x.astype(wide), weight.astype(wide), weight.shape[0]
+    x, weight, filters = x.widened(), weight.widened(), weight.shape[0]
 
     x = windowed(x, first_axis, windows, 0)
     if groups > 1:
@@ -71,7 +70,7 @@ def convolve(
         y = y.reshape(*y.shape[:channel_axis], filters, *y.shape[channel_axis + 2 :])
 
     if bias is not None:
-        y = y + bias.astype(wide).transpose(0, *[-1] * (y.rank - 1 - channel_axis))
+        y = y + bias.widened().transpose(0, *[-1] * (y.rank - 1 - channel_axis))
     return y.astype(element)
 
 

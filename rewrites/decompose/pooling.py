@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import i32
 
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type, is_float
+from rnnc.dialects.elements import is_float
 from rnnc.dialects.nn import Window
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.symbolic import maximum, minimum, product
@@ -37,7 +37,7 @@ def argmax_pool(op: nn.ArgMaxPoolOp, b: Builder) -> Tensor:
 @decomposition
 def average_pool(op: nn.AveragePoolOp, b: Builder) -> Tensor:
     x, windows = b.tensor(op.input), covering_windows(op, b)
-    total = pool(x.astype(compute_type(x.element)), "sum", 2, windows)
+    total = pool(x.widened(), "sum", 2, windows)
     return (total / _divisor(op, b, windows).astype(total.element)).astype(x.element)
 
 

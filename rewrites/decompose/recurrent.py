@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from xdsl.dialects.builtin import i64
-from xdsl.ir import SSAValue
 
 from rnnc.dialects import rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.elements import compute_type, element_type
+from rnnc.dialects.elements import element_type
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.decompose.activation import FORMULAS
 from rnnc.rewrites.decompose.registry import decomposition
@@ -92,19 +91,16 @@ def _layer(op: rnn.LayerOp, step: _Step, b: Builder) -> Tensors:
     """Run `step` in each direction, and put the halves side by side."""
     element = element_type(op.x)
 
-    def widened(value: SSAValue) -> Tensor:
-        return b.tensor(value).astype(compute_type(element))
-
     def as_factor(weight: Tensor) -> Tensor:
         return weight.transpose(*reversed(range(weight.rank)))
 
-    x, sweeps = widened(op.x), op.sweeps()
+    x, sweeps = b.tensor(op.x).widened(), op.sweeps()
     lengths = None if op.lengths is None else _checked_lengths(b.tensor(op.lengths), x.shape[0])
-    initial = [widened(state).split(len(sweeps), 1) for state in op.initial_states]
+    initial = [b.tensor(state).widened().split(len(sweeps), 1) for state in op.initial_states]
     halves: list[Tensors] = []
     for sweep, *states in zip(sweeps, *initial, strict=True):
         cell = _Cell(
-            {name: as_factor(widened(weight)) for name, weight in sweep.weights.items()},
+            {name: as_factor(b.tensor(weight).widened()) for name, weight in sweep.weights.items()},
             {role: _function(activation, b) for role, activation in sweep.activations.items()},
             None if op.clip is None else op.clip.value.data,
         )

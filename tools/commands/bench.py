@@ -10,7 +10,7 @@ from rnnc.dialects.elements import Array
 from rnnc.sources import Source
 from rnnc.support.errors import Error
 from rnnc.tools.comparison import add_tolerance, disagreement
-from rnnc.tools.flags import input_flags, model_flags
+from rnnc.tools.flags import compile_flags, input_flags, model_flags
 from rnnc.tools.peers import Call, is_installed, onnxruntime_call
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 
@@ -22,17 +22,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--rounds", type=int, default=ROUNDS, help="take the best of this many (%(default)s)"
     )
     add_tolerance(parser)
-    model_flags.add_compilation(parser)
+    compile_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if args.rounds < 1:
         args.usage_error("--rounds must be at least 1")
-    passes, source = model_flags.pipeline(args), Source.of(args.model)
+    passes, source = compile_flags.pipeline(args), Source.of(args.model)
     inputs = input_flags.from_arguments(args, source)
     start = time.perf_counter()
     with input_flags.running(args):
-        model = model_flags.compiled_model(args, source, passes)
+        model = compile_flags.compiled_model(args, source, passes)
         calls: dict[str, Call] = {"rnnc": partial(model.run, None, inputs)}
         outputs = calls["rnnc"]()
         print(f"Ready in {time.perf_counter() - start:.2f} s.", file=sys.stderr)

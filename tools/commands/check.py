@@ -14,11 +14,10 @@ from rnnc.registry import new_context
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text
-from rnnc.tools import observers
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.execution import Inputs, Run, compiled, execute
 from rnnc.tools.exit_status import interruptible
-from rnnc.tools.flags import pipeline_flags
+from rnnc.tools.flags import pipeline_flags, watch_flags
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
 
 
@@ -29,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_tolerance(parser)
     pipeline_flags.add_arguments(parser)
-    observers.add_arguments(parser)
+    watch_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -60,7 +59,7 @@ def _check_part(args: argparse.Namespace, text: str, passes: Pipeline) -> int:
 
     if not is_bufferized(module):
         check(execute, "in the interpreter")
-    passes.run(module, observers.from_arguments(args, module, verify=True))
+    passes.run(module, watch_flags.from_arguments(args, module, verify=True))
     if not is_bufferized(module):
         check(execute, "in the interpreter after the passes")
     check(compiled, "in compiled code")

@@ -12,7 +12,7 @@ from rnnc.pass_pipeline import LEVELS
 from rnnc.registry import new_context
 from rnnc.runtime.object_file import object_file
 from rnnc.support.files import replacing, write_atomically
-from rnnc.tools.flags import model_flags, output_flags
+from rnnc.tools.flags import compile_flags, model_flags, output_flags
 
 _BINARIES = ("obj", "so")
 
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="add debug lines, which lead to the .mlir file or to one written beside the output",
     )
-    model_flags.add_compilation(parser)
+    compile_flags.add_arguments(parser)
 
 
 def _needs_listing(args: argparse.Namespace) -> bool:
@@ -59,7 +59,7 @@ def _check_usage(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check_usage(args)
-    pipeline = model_flags.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
+    pipeline = compile_flags.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
     if args.cpu is not None or args.target is not None:
         pipeline = pipeline.for_target(args.cpu, args.target)
     module = imported = model_flags.load_module(args)
@@ -67,8 +67,8 @@ def run(args: argparse.Namespace) -> None:
     if listing is not None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
-    watch = partial(model_flags.watch, args)
-    Native(pipeline, None, watch, model_flags.kernels(args), args.threads).lower(module)
+    watch = partial(compile_flags.watch, args)
+    Native(pipeline, None, watch, compile_flags.kernels(args), args.threads).lower(module)
 
     if args.emit in LEVELS:
         output_flags.write_ir(module, args)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rnnc.support.files import write_atomically
 from rnnc.tools.explore import Trace, page
-from rnnc.tools.flags import model_flags
+from rnnc.tools.flags import compile_flags, model_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,15 +14,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("trace.html"), help="the page (%(default)s)"
     )
-    model_flags.add_compilation(parser)
+    compile_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    passes = model_flags.pipeline(args)
+    passes = compile_flags.pipeline(args)
     module = model_flags.load_module(args)
     trace = Trace(module)
-    backend = model_flags.backend(
-        args, passes, lambda _: [trace.observer(model_flags.watch(args, module))]
+    backend = compile_flags.backend(
+        args, passes, lambda _: [trace.observer(compile_flags.watch(args, module))]
     )
     try:
         backend.lower(module)

@@ -9,7 +9,7 @@ from rnnc.lowering.kernels.time_kernels import TIMED_OPS, TimeKernelsPass
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.model import Model
 from rnnc.sources import Source
-from rnnc.tools.flags import input_flags, model_flags
+from rnnc.tools.flags import compile_flags, input_flags, model_flags
 from rnnc.tools.timing import format_time
 
 
@@ -18,17 +18,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     input_flags.add_arguments(parser)
     parser.add_argument("--calls", type=int, default=30, help="take the median of this many (30)")
     parser.add_argument("--top", type=int, default=20, help="show this many ops (20)")
-    model_flags.add_compilation(parser)
+    compile_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if args.calls < 1 or args.top < 1:
         args.usage_error("--calls and --top must be at least 1")
-    passes = model_flags.pipeline(args).insert_before("plan-memory", TimeKernelsPass())
+    passes = compile_flags.pipeline(args).insert_before("plan-memory", TimeKernelsPass())
     source = Source.of(args.model)
     inputs = input_flags.from_arguments(args, source)
     module = model_flags.load_for(source, model_flags.shapes(args), inputs)
-    model_flags.backend(args, passes).lower(module)
+    compile_flags.backend(args, passes).lower(module)
     with input_flags.running(args):
         executable = Executable.of(module)
         model = Model(executable.interface, executable.run)

@@ -16,7 +16,7 @@ from rnnc.support.errors import Error
 from rnnc.tools.check_each import CheckEach
 from rnnc.tools.comparison import add_tolerance, disagreement, within
 from rnnc.tools.dump import expose
-from rnnc.tools.flags import input_flags, model_flags
+from rnnc.tools.flags import compile_flags, input_flags, model_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,11 +40,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="also output the values of this name, or the results of this node",
     )
-    model_flags.add_compilation(parser)
+    compile_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    passes = model_flags.pipeline(args)
+    passes = compile_flags.pipeline(args)
     source, shapes = Source.of(args.model), model_flags.shapes(args)
     if args.interpret and (args.check or args.check_each):
         args.usage_error("--interpret leaves nothing to check")
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
 
     def check_each(module: ModuleOp) -> list[Observer]:
         check = CheckEach(module, inputs, within(args.tolerance))
-        return model_flags.watch(args, module, check)
+        return compile_flags.watch(args, module, check)
 
     if args.dump:
         module = model_flags.load_for(source, shapes, inputs)
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
         if args.interpret:
             model = interpreted_model(source, shapes)
         else:
-            model = model_flags.compiled_model(args, source, passes, watch)
+            model = compile_flags.compiled_model(args, source, passes, watch)
         outputs = model.run(None, inputs)
         expected = interpreted_model(source, shapes).run(None, inputs) if args.check else None
 

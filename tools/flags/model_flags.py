@@ -1,29 +1,17 @@
-"""The flags that name a model and say how to compile it, the same in every command."""
+"""The flags that name a model, and fix what it leaves open."""
 
 import argparse
 import re
-import sys
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.api import native_model
-from rnnc.build import Native
 from rnnc.dialects.elements import Array
-from rnnc.frontends.kernel_list import KernelList
-from rnnc.pass_pipeline import LEVELS, Observer, Pipeline
 from rnnc.runtime.interface import Shapes, quoted
-from rnnc.runtime.model import Model
 from rnnc.sources import Case, Needs, Source
 from rnnc.support.errors import CompileError
-from rnnc.support.target import check_threads
-from rnnc.tools import observers
-from rnnc.tools.flags import pipeline_flags
-
-Watch = Callable[[ModuleOp], Sequence[Observer]]
 
 
 def _shape(text: str) -> tuple[str, list[int | None]]:
@@ -67,21 +55,6 @@ def add_values(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_cpu(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
-
-
-def add_compilation(parser: argparse.ArgumentParser) -> None:
-    add_cpu(parser)
-    parser.add_argument("--threads", type=int, default=1, help="how many threads a call may use")
-    parser.add_argument(
-        "--kernels", metavar="FILE", help="use only the kernels that this file lists"
-    )
-    parser.add_argument("--verify-each", action="store_true", help="verify the IR after each pass")
-    pipeline_flags.add_arguments(parser)
-    observers.add_arguments(parser)
-
-
 def shapes(args: argparse.Namespace) -> Shapes:
     return dict(args.shape)
 
@@ -120,32 +93,3 @@ def _arrays(source: Source, given: Mapping[str, list[int]]) -> dict[str, Array]:
             elements[0] if len(elements) == 1 and not info.shape else elements
         )
     return values
-
-
-def pipeline(args: argparse.Namespace, until: str = LEVELS[-1]) -> Pipeline:
-    check_threads(args.threads)
-    return pipeline_flags.from_arguments(args, default=f"to-{until}")
-
-
-def kernels(args: argparse.Namespace) -> KernelList | None:
-    listed = None if args.kernels is None else KernelList.read(args.kernels)
-    if listed is not None and listed.note is not None:
-        print(f"note: {listed.note}", file=sys.stderr)
-    return listed
-
-
-def watch(args: argparse.Namespace, module: ModuleOp, *others: Observer) -> list[Observer]:
-    return observers.from_arguments(args, module, args.verify_each, others)
-
-
-def backend(args: argparse.Namespace, passes: Pipeline, other_watch: Watch | None = None) -> Native:
-    watched = args.verify_each or observers.any_requested(args)
-    watcher = other_watch or (partial(watch, args) if watched else None)
-    return Native(passes, args.cpu, watcher, kernels(args), args.threads)
-
-
-def compiled_model(
-    args: argparse.Namespace, source: Source, passes: Pipeline, other_watch: Watch | None = None
-) -> Model:
-    native = backend(args, passes, other_watch)
-    return native_model(source, native, shapes(args), cache=not args.no_cache)

@@ -3,12 +3,12 @@
 import argparse
 
 from rnnc.pass_pipeline import Pipeline
-from rnnc.tools.flags import model_flags, pipeline_flags
+from rnnc.tools.flags import compile_flags, pipeline_flags
 from rnnc.tools.trial import PATIENCE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    model_flags.add_cpu(parser)
+    compile_flags.add_cpu(parser)
     parser.add_argument(
         "--timeout",
         type=float,
