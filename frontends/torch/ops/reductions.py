@@ -9,7 +9,12 @@ from xdsl.dialects.builtin import i1
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.symbolic import Size, product
-from rnnc.frontends.operations.reductions import cumulative_sum, position_of_extreme, top_k
+from rnnc.frontends.operations.reductions import (
+    cumulative_sum,
+    log_sum_exp,
+    position_of_extreme,
+    top_k,
+)
 from rnnc.frontends.torch.table import Call, entry
 
 _Dims: TypeAlias = int | Sequence[int] | None
@@ -59,11 +64,7 @@ def variance(
 
 @entry("logsumexp")
 def logsumexp(call: Call, x: Tensor, dim: _Dims, keepdim: bool) -> Tensor:
-    b, x, axes = call.b, call.tensor(x), _axes(x, dim)
-    greatest = x.reduce("max", axes, keep=True)
-    shift = b.where(abs(greatest) < math.inf, greatest, 0)
-    y = b.log(b.exp(x - shift).reduce("sum", axes, keep=True)) + shift
-    return y if keepdim else y.transpose(*(axis for axis in range(x.rank) if axis not in axes))
+    return log_sum_exp(call.tensor(x), _axes(x, dim), keepdim)
 
 
 @entry("linalg_vector_norm")
