@@ -20,3 +20,8 @@ def function_of(build, *arguments, builder=Builder):
     function.update_function_type()
     verify_module(module)
     return module
+
+
+def by_position(*arrays):
+    """The inputs of a module that does not name its own."""
+    return {f"input{position}": array for position, array in enumerate(arrays)}

@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from rnnc.support.files import write_atomically
+from tests.reference_cases import recorded
 
 MODELS = {m["name"]: m for m in json.loads(Path(__file__).with_suffix(".json").read_text())}
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -99,15 +100,11 @@ def onnxruntime_outputs(name, inputs):
 
 def reference(name):
     """Inputs and ONNX Runtime's outputs, by name: recorded ones if at hand, or else seeded."""
-    recorded = SHARED / "models" / f"{name}.npz"
-    if not recorded.exists():
-        inputs = seeded_inputs(name)
-        return inputs, onnxruntime_outputs(name, inputs)
-    with np.load(recorded) as arrays:
-        return tuple(
-            {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
-            for prefix in ("in:", "out:")
-        )
+    recording = SHARED / "models" / f"{name}.npz"
+    if recording.exists():
+        return recorded(recording)
+    inputs = seeded_inputs(name)
+    return inputs, onnxruntime_outputs(name, inputs)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,17 @@ import numpy as np
 import onnx.parser
 
 
-def parse(graph):
-    return onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["" : 20]>\n{graph}')
+def parse(text, opset=20, **weights):
+    """The model whose graph and local functions are `text`, with `weights` as initializers."""
+    header = f'<ir_version: 10, opset_import: ["" : {opset}, "local" : 1]>'
+    model = onnx.parser.parse_model(f"{header}\n{text}")
+    model.graph.initializer.extend(map(onnx.numpy_helper.from_array, weights.values(), weights))
+    return model
+
+
+def quoted(name):
+    """Any name, as ONNX's text spells it."""
+    return '"' + name.replace('"', r"\"") + '"'
 
 
 def scaled_tanh(scale=2.0):
@@ -34,5 +43,15 @@ def sum_along():
         }""")
 
 
-def ramp(*shape):
-    return np.linspace(-1, 1, np.prod(shape, dtype=int), dtype=np.float32).reshape(shape)
+def classifier(steps=28, seed=0):
+    """An LSTM of 20 units, then a softmax over 10 classes after each step."""
+    rng = np.random.default_rng(seed)
+    shapes = {"W": (1, 80, 28), "R": (1, 80, 20), "B": (1, 160), "classes": (20, 10)}
+    weights = {name: rng.normal(0, 0.3, shape).astype(np.float32) for name, shape in shapes.items()}
+    graph = f"""
+        g (float[{steps}, 1, 28] x) => (float[] y) {{
+            [lstm] h = LSTM<hidden_size = 20>(x, W, R, B)
+            [dense] logits = MatMul(h, classes)
+            [softmax] y = Softmax(logits)
+        }}"""
+    return parse(graph, **weights)

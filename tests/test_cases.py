@@ -1,10 +1,4 @@
-"""Small ONNX models with the right outputs, or with the refusal that they must get.
-
-The outputs in `cases/` come from a float64 implementation of the ONNX text.
-"""
-
-import json
-from pathlib import Path
+"""Small ONNX models with the right outputs, or with the refusal that they must get."""
 
 import numpy as np
 import onnx
@@ -12,14 +6,7 @@ import pytest
 
 import rnnc
 from tests.engines import ENGINES, compiled, interpreted
-
-CASES = Path(__file__).parent / "cases"
-INDEX = json.loads((CASES / "index.json").read_text(encoding="utf-8"))
-
-
-def arrays(name, prefix):
-    with np.load(CASES / f"{name}.npz") as file:
-        return {key.removeprefix(prefix): file[key] for key in file if key.startswith(prefix)}
+from tests.reference_cases import CASES, INDEX, recorded
 
 
 def test_every_file_is_listed():
@@ -38,7 +25,8 @@ def good_cases():
 @pytest.mark.parametrize(("name", "engine"), list(good_cases()))
 def test_right_value(name, engine):
     path = CASES / f"{name}.onnx"
-    outputs, expected = engine(path)(arrays(name, "in:")), arrays(name, "out:")
+    inputs, expected = recorded(path.with_suffix(".npz"))
+    outputs = engine(path)(inputs)
     for port, actual in zip(onnx.load(path).graph.output, outputs, strict=True):
         np.testing.assert_allclose(
             actual, expected[port.name], INDEX["rtol"], INDEX["atol"], err_msg=port.name
@@ -55,9 +43,9 @@ def test_refusal(name, engine):
         with pytest.raises(rnnc.CompileError) as caught:
             engine(path)
     else:
-        run = engine(path)
+        run, (inputs, _) = engine(path), recorded(path.with_suffix(".npz"))
         with pytest.raises(rnnc.RunError) as caught:
-            run(arrays(name, "in:"))
+            run(inputs)
     # The path holds the case's name, which must not stand in for the message.
     message = str(caught.value).replace(name, "")
     assert any(word in message for word in case["message_has_one_of"]), message

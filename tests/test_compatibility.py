@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import rnnc
-from tests.test_cases import INDEX, arrays
+from tests.reference_cases import CASES, INDEX, recorded
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "stored"
@@ -50,9 +50,9 @@ def test_a_stored_file_gives_the_outputs_of_its_case(path):
     kernels = path.with_name(f"{case}.kernels.txt")
     listed = kernels if level == "graph" and kernels.exists() else None
     model = rnnc.compile(path, kernels=listed, cache=False)
-    outputs = model.run(None, arrays(case, "in:"))
+    inputs, expected = recorded(CASES / f"{case}.npz")
+    outputs = model.run(None, inputs)
     found = {info.name: y for info, y in zip(model.get_outputs(), outputs, strict=True)}
-    expected = arrays(case, "out:")
     assert found.keys() == expected.keys()
     for name, y in expected.items():
         np.testing.assert_allclose(found[name], y, INDEX["rtol"], INDEX["atol"])

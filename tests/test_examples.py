@@ -1,6 +1,7 @@
-"""The examples and the benchmark, run as their readers run them."""
+"""The examples, run as their readers run them."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -11,8 +12,7 @@ import numpy as np
 import pytest
 
 import rnnc
-from benchmarks.__main__ import main as benchmark
-from rnnc.tools.cli import main
+from tests.commands import command
 from tests.models import SHARED, model_path
 
 ROOT = Path(__file__).parents[1]
@@ -52,24 +52,27 @@ def test_a_program_computes_what_its_comment_says(reference, monkeypatch):
             np.testing.assert_allclose(output, expected, atol=1e-5)
 
     monkeypatch.chdir(ROOT)
-    commands = re.findall(r"^// +rnnc (.*)", path.read_text(), re.MULTILINE)
-    assert {main(shlex.split(command)) for command in commands} == {0}
+    lines = re.findall(r"^// +rnnc (.*)", path.read_text(), re.MULTILINE)
+    assert {command(*shlex.split(line)).status for line in lines} == {0}
 
 
 def run(script, *arguments):
     return subprocess.check_output([sys.executable, EXAMPLES / script, *arguments], text=True)
 
 
+def test_a_claimed_composite_runs_its_own_loops_and_the_others_fall_back():
+    lines = [line.split() for line in run("claim_composite.py").splitlines()]
+    assert [line[-3] for line in lines] == ["claimed,", "decomposed,", "decomposed,"]
+    assert all(float(line[-1]) < 1e-5 for line in lines)
+
+
 def test_demo():
     assert run("demo.py").count("matches the interpreter") == 2
 
 
-@pytest.mark.full
-def test_rows_of_the_benchmark(capsys, tmp_path):
-    chart = tmp_path / "chart.svg"
-    assert benchmark(["gru-step", "others", "--rounds", "1", "--chart", str(chart)]) == 0
-    assert ">layer-norm-lstm<" in chart.read_text()
-    assert re.search(r"^\| gru-step \| .* µs .* \| \d+\.\d\d \|$", capsys.readouterr().out, re.M)
+def test_vad_closes_only_short_gaps():
+    segments = runpy.run_path(str(EXAMPLES / "vad.py"))["segments"]
+    assert segments([0.1, 0.9, 0.2, 0.6, 0, 0, 0.5], 0.25) == [(0.25, 1), (1.5, 1.75)]
 
 
 @pytest.mark.full
@@ -82,7 +85,9 @@ def test_vad_finds_the_speech(name, tmp_path):
     assert run("vad.py", model_path(name), silence) == ""
 
     # The recordings and their labels belong to CMU PocketSphinx, and are only in the shared folder.
-    for labels in (SHARED / "audio").glob("*.lab"):
+    labelled = list((SHARED / "audio").glob("*.lab"))
+    assert labelled or not SHARED.exists()
+    for labels in labelled:
         expected = [float(line.split()[0]) for line in labels.read_text().splitlines()]
         found = re.findall(r"\d+\.\d+", run("vad.py", model_path(name), labels.with_suffix(".wav")))
         assert [float(seconds) for seconds in found] == pytest.approx(expected, abs=0.2)

@@ -1,26 +1,17 @@
-"""Runs the lit tests. Starting Python for each command would take most of the time, so plain
-pipelines of our tools run in this process, and only the other files go through lit itself.
-"""
+"""Runs the lit tests: plain pipelines in this process, and the other files through lit."""
 
-import io
 import re
 import shlex
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
-from importlib import import_module
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
+from tests.commands import TOOLS, command
+
 ROOT = Path(__file__).parent / "filecheck"
 FILES = sorted(path for path in ROOT.rglob("*.mlir") if "Inputs" not in path.parts)
-TOOLS = {
-    "rnnc": lambda words: import_module("rnnc.tools.cli").main(words[1:]),
-    "rnnc-opt": lambda words: import_module("rnnc.tools.opt").main(words[1:]),
-    "filecheck": lambda words: import_module("filecheck.main").main(words),
-}
 # `--disable-verify` makes xDSL switch off the verification of attributes for good.
 NEEDS_LIT = re.compile(r"[<>;&$*]|%[^sSt]|--disable-verify")
 
@@ -39,18 +30,10 @@ def run_stage(words, piped):
     """The standard output of one command of a pipeline, which must end as the line says."""
     must_fail, merged = words[0] == "not", "2>&1" in words
     words = [word for word in words[must_fail:] if word != "2>&1"]
-    output = io.StringIO()
-    errors = output if merged else io.StringIO()
-    stdin = io.TextIOWrapper(io.BytesIO(piped.encode()), encoding="utf-8")
-    with redirect_stdout(output), redirect_stderr(errors), mock.patch("sys.stdin", stdin):
-        try:
-            status = TOOLS[words[0]](words)
-        except SystemExit as exit:
-            status = exit.code
+    status, output, errors = command(*words, stdin=piped, merged=merged)
     if bool(status) != must_fail:
-        report = errors.getvalue() or output.getvalue()
-        pytest.fail(f"{shlex.join(words)} ended with {status}\n{report}", pytrace=False)
-    return output.getvalue()
+        pytest.fail(f"{shlex.join(words)} ended with {status}\n{errors or output}", pytrace=False)
+    return output
 
 
 def run_lit(path):

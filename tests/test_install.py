@@ -11,7 +11,8 @@ import numpy as np
 import onnx
 import pytest
 
-from tests.small_models import ramp, scaled_tanh
+from tests.arrays import ramp
+from tests.small_models import scaled_tanh
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ["support", "dialects", "interpreters", "rewrites", "lowering", "frontends", "runtime"]

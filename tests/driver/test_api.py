@@ -12,9 +12,10 @@ from xdsl.passes import ModulePass
 
 import rnnc
 from rnnc import onnx_backend, specializer
-from rnnc.frontends.mlir import format_mlir, write_mlir
+from rnnc.frontends.mlir import write_mlir
 from rnnc.pass_pipeline import LEVELS
-from tests.small_models import parse, ramp, scaled_tanh, squeeze_all, sum_along
+from tests.arrays import ramp
+from tests.small_models import parse, scaled_tanh, squeeze_all, sum_along
 
 X = ramp(2, 3)
 
@@ -69,15 +70,15 @@ def test_input_shapes_reach_the_outputs_and_leave_the_source(make):
 @pytest.mark.parametrize("level", LEVELS)
 def test_ir_saved_at_any_level_compiles_from_there(level, tmp_path):
     weights = ramp(3, 50)
-    source = parse("g (float[n, 3] x) => (float[n, 50] y) { p = MatMul(x, w) y = Tanh(p) }")
-    source.graph.initializer.append(onnx.numpy_helper.from_array(weights, "w"))
+    source = parse(
+        "g (float[n, 3] x) => (float[n, 50] y) { p = MatMul(x, w) y = Tanh(p) }", w=weights
+    )
     module = rnnc.load(source)
     rnnc.Pipeline.default(until=level).run(module)
     write_mlir(module, tmp_path / "m.mlir")
     assert (tmp_path / "m.weights.npz").exists()
-    assert format_mlir(rnnc.load(tmp_path / "m.mlir")).count("\n") == format_mlir(module).count(
-        "\n"
-    )
+    read = rnnc.load(tmp_path / "m.mlir")
+    assert [op.name for op in read.walk()] == [op.name for op in module.walk()]
     assert_close(rnnc.compile(tmp_path / "m.mlir")(x=X)[0], np.tanh(X @ weights))
 
 

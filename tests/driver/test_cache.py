@@ -9,7 +9,8 @@ import rnnc
 from rnnc import cache
 from rnnc.build import Native
 from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
-from tests.small_models import parse, ramp, scaled_tanh, sum_along
+from tests.arrays import ramp
+from tests.small_models import parse, scaled_tanh, sum_along
 
 X = ramp(2, 3)
 
@@ -66,8 +67,7 @@ def test_nothing_is_stored_once_the_source_differs_from_what_runs(folder, monkey
 
 
 def test_the_key_covers_external_data(tmp_path):
-    model = parse("g (float[2, 3] x) => (float[2, 3] y) { y = Add(x, w) }")
-    model.graph.initializer.append(onnx.numpy_helper.from_array(X, "w"))
+    model = parse("g (float[2, 3] x) => (float[2, 3] y) { y = Add(x, w) }", w=X)
     path = tmp_path / "m.onnx"
     onnx.save(model, path, save_as_external_data=True, location="w.bin", size_threshold=0)
     for weights in (X, -3 * X):

@@ -7,29 +7,21 @@ import pytest
 import rnnc
 from benchmarks.layers import Layer
 from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
-from rnnc.tools.cli import main
+from tests.arrays import ramp
+from tests.commands import command, printed
 from tests.models import input_shapes, model_path
-from tests.small_models import parse, ramp, scaled_tanh
+from tests.small_models import parse, scaled_tanh
+
+pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 X = ramp(2, 3)
 SOFTMAX = "g (float[2, 3] x) => (float[2, 3] y) { [attention] y = Softmax(x) }"
 PRIMITIVES_OF_SOFTMAX = "reduce sub exp div mul"
 
 
-@pytest.fixture(autouse=True)
-def _in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def listing(names):
     Path("list.txt").write_text("\n".join(names.split()))
     return "list.txt"
-
-
-def printed(capsys, *arguments):
-    """Standard output of a command that succeeds."""
-    assert main(arguments) == 0
-    return capsys.readouterr().out
 
 
 def names_in(text):
@@ -44,13 +36,13 @@ def test_a_list_is_not_passed_by_a_model_in_the_cache():
         rnnc.compile(scaled_tanh(), kernels=listing("mul"))
 
 
-def test_a_composite_that_is_off_is_not_claimed_but_decomposed(capsys):
+def test_a_composite_that_is_off_is_not_claimed_but_decomposed():
     kernel = register_kernel(Kernel("copy", "softmax", lambda call, b: b.tensor(call.operands[0])))
     try:
         (claimed,) = rnnc.compile(parse(SOFTMAX), kernels=listing("softmax"))(X)
         (decomposed,) = rnnc.compile(parse(SOFTMAX), kernels=listing(PRIMITIVES_OF_SOFTMAX))(X)
         onnx.save(parse(SOFTMAX), "m.onnx")
-        assert names_in(printed(capsys, "kernels", "m.onnx")) == ["softmax"]
+        assert names_in(printed("kernels", "m.onnx")) == ["softmax"]
     finally:
         unregister_kernel(kernel)
     np.testing.assert_array_equal(claimed, X)
@@ -63,9 +55,9 @@ def test_a_composite_does_not_lend_its_primitives_to_other_ops():
         rnnc.compile(model, kernels=listing("softmax"))
 
 
-def test_a_layer_is_one_kernel_with_all_that_its_importer_adds(capsys):
+def test_a_layer_is_one_kernel_with_all_that_its_importer_adds():
     onnx.save(Layer("LSTM", 3, 1, 2, 2, directions=2).onnx_model(), "m.onnx")
-    assert names_in(printed(capsys, "kernels", "m.onnx")) == ["lstm"]
+    assert names_in(printed("kernels", "m.onnx")) == ["lstm"]
 
 
 def test_kernels_that_we_lack_are_noted():
@@ -80,24 +72,25 @@ def test_ir_on_buffers_cannot_be_held_to_a_list():
         rnnc.compile(module, kernels=listing(""))
 
 
-def test_the_full_list_has_every_composite_and_is_read_back(capsys):
-    everything = printed(capsys, "kernels")
+def test_the_full_list_has_every_composite_and_is_read_back():
+    everything = printed("kernels")
     assert {"lstm", "gru", "rnn", "pad", "shape", "conv", "contract"} < set(names_in(everything))
     Path("all.txt").write_text(everything)
-    rnnc.compile(parse(SOFTMAX), kernels="all.txt")
+    (y,) = rnnc.compile(parse(SOFTMAX), kernels="all.txt")(X)
+    np.testing.assert_allclose(y, np.exp(X) / np.exp(X).sum(1, keepdims=True), atol=1e-6)
 
 
-def test_the_smallest_list_serves_several_models_and_has_no_spare_line(capsys):
+def test_the_smallest_list_serves_several_models_and_has_no_spare_line():
     relu = "g (float[3] v) => (float[3] y) { r = Relu(v) n = Neg(v) y = Max(r, n) }"
     for path, model in (("a.onnx", scaled_tanh()), ("b.onnx", parse(relu))):
         onnx.save(model, path)
-    names = names_in(printed(capsys, "kernels", "a.onnx", "b.onnx", "--shape", "x=2x3"))
+    names = names_in(printed("kernels", "a.onnx", "b.onnx", "--shape", "x=2x3"))
     assert names == ["max", "mul", "neg", "tanh"]
-    assert main(["kernels", "b.onnx", "--shape", "x=2x3"]) == 1
+    assert command("kernels", "b.onnx", "--shape", "x=2x3").status == 1
 
     def statuses(names):
         flags = ["--emit", "prim", "--kernels", listing(" ".join(names))]
-        return {main(["compile", path, *flags]) for path in ("a.onnx", "b.onnx")}
+        return {command("compile", path, *flags).status for path in ("a.onnx", "b.onnx")}
 
     assert statuses(names) == {0}
     assert all(1 in statuses(set(names) - {name}) for name in names)
@@ -105,9 +98,9 @@ def test_the_smallest_list_serves_several_models_and_has_no_spare_line(capsys):
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", ["silero_stream", "dtln_2", "thai2rom_enc"])
-def test_a_published_model_is_built_from_its_smallest_list_as_from_none(name, capsys):
+def test_a_published_model_is_built_from_its_smallest_list_as_from_none(name):
     shapes = [f"--shape={k}={'x'.join(map(str, v))}" for k, v in input_shapes(name).items()]
     model = [str(model_path(name)), *shapes]
-    printed(capsys, "kernels", *model, "-o", "list.txt")
+    printed("kernels", *model, "-o", "list.txt")
     build = ["compile", *model, "--emit", "prim", "--elide-constants"]
-    assert printed(capsys, *build, "--kernels", "list.txt") == printed(capsys, *build)
+    assert printed(*build, "--kernels", "list.txt") == printed(*build)

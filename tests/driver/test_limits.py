@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
 import rnnc
 from rnnc.dialects import prim
@@ -99,8 +99,9 @@ def test_folding_stops_when_all_constants_together_reach_the_limit(monkeypatch):
     nodes = " ".join(
         f"c{i} = Constant<value_float = {i}.5>() y{i} = Add(w, c{i})" for i in range(9)
     )
-    model = parse(f"g () => ({', '.join(f'float[] y{i}' for i in range(9))}) {{ {nodes} }}")
-    model.graph.initializer.append(numpy_helper.from_array(weights, "w"))
+    model = parse(
+        f"g () => ({', '.join(f'float[] y{i}' for i in range(9))}) {{ {nodes} }}", w=weights
+    )
     module = rnnc.load(model)
     rnnc.Pipeline.default("prim").run(module)
     constants = [op for op in module.walk() if isinstance(op, prim.ConstantOp)]

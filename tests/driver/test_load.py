@@ -11,7 +11,8 @@ import onnx
 import pytest
 
 import rnnc
-from tests.small_models import parse, ramp, scaled_tanh, squeeze_all
+from tests.arrays import ramp
+from tests.small_models import parse, scaled_tanh, squeeze_all
 
 pytestmark = pytest.mark.full
 
@@ -50,9 +51,8 @@ def test_five_hundred_models_leave_nothing_behind():
 
 def test_weights_are_held_once(tmp_path):
     def save(size):
-        model = parse(f"g (float[1, {size}] x) => (float[1, {size}] y) {{ y = MatMul(x, w) }}")
-        model.graph.initializer.append(onnx.numpy_helper.from_array(ramp(size, size), "w"))
-        onnx.save(model, tmp_path / "model.onnx")
+        graph = f"g (float[1, {size}] x) => (float[1, {size}] y) {{ y = MatMul(x, w) }}"
+        onnx.save(parse(graph, w=ramp(size, size)), tmp_path / "model.onnx")
         return tmp_path / "model.onnx"
 
     rnnc.compile(save(64))

@@ -1,5 +1,8 @@
 """Compile a few ops of the loops level, and run them on NumPy arrays."""
 
+import ctypes
+import mmap
+
 import numpy as np
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, i32
@@ -54,3 +57,16 @@ def mapped(formula, input_dtypes, output_dtype, cpu=None, lanes=8):
         return output
 
     return apply
+
+
+def guarded(array, at_end=True):
+    """A copy that ends, or starts, at a page whose first touch kills the process."""
+    pages = -(-max(array.nbytes, 1) // mmap.PAGESIZE)
+    memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * mmap.PAGESIZE), np.uint8)
+    for page in (0, pages + 1):
+        address = ctypes.c_void_p(memory.ctypes.data + page * mmap.PAGESIZE)
+        assert ctypes.CDLL(None).mprotect(address, mmap.PAGESIZE, 0) == 0
+    start = (pages + 1) * mmap.PAGESIZE - array.nbytes if at_end else mmap.PAGESIZE
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy

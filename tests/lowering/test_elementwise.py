@@ -5,18 +5,15 @@ import itertools
 import ml_dtypes
 import numpy as np
 import pytest
-from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim
-from rnnc.dialects.builder import Builder
-from rnnc.dialects.elements import element_of, tensor_type
+from rnnc.dialects.elements import element_of
 from rnnc.dialects.prim.elementwise import PREDICATES
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.interpreters import run_module
 from rnnc.lowering.elementwise import emit_elementwise, emit_horizontal_reduction
+from tests.functions import function_of
 from tests.lowering.native import CPUS, mapped, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -39,21 +36,22 @@ def edge_values(dtype):
 
 def interpreted(kind, operands, **properties):
     """The op and its result, or `None` if the op refuses these types."""
-    types = [tensor_type(element_of(x.dtype), x.shape) for x in operands]
-    function = func.FuncOp("main", (types, ()))
-    b = Builder(InsertPoint.at_end(function.body.block))
+
+    def build(b, *tensors):
+        return [b.op(kind, *tensors, **properties)]
+
     try:
-        result = b.op(kind, *map(b.tensor, function.args), **properties).value
+        module = function_of(build, *((element_of(x.dtype), x.shape) for x in operands))
     except ShapeError:
         return None
-    b.insert(func.ReturnOp(result))
-    function.update_function_type()
-    return result.owner, run_module(ModuleOp([function]), operands)[0]
+    (op,) = (op for op in module.walk() if isinstance(op, kind))
+    return op, run_module(module, operands)[0]
 
 
 def check(cases, operands, cpu, lanes):
     """Compile all `cases` into one function, since a compilation costs more than an op."""
     cases = [case for case in cases if case is not None]
+    assert len(cases) > len(DTYPES), "nearly every op was refused"
     size = len(operands[0])
     found = [np.empty_like(expected) for _, expected in cases]
 

@@ -1,24 +1,19 @@
 """Generated kernels against NumPy, with every buffer hard against a page that cannot be touched."""
 
-import ctypes
-import mmap
 import random
 
 import numpy as np
 import pytest
-from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, f32
-from xdsl.ir import Block, Region
-from xdsl.rewriter import InsertPoint
+from xdsl.dialects.builtin import f32
 
 import rnnc
 from rnnc.dialects import entry
-from rnnc.dialects.builder import Builder
-from rnnc.dialects.elements import tensor_type
 from rnnc.support.target import Target
-from tests.lowering.native import loaded
+from tests.arrays import normal
+from tests.functions import function_of
+from tests.lowering.native import guarded, loaded
 
-CPUS = [
+VECTOR_CPUS = [
     cpu
     for cpu in ("x86-64", "haswell", "skylake-avx512", "host")
     if Target.named(cpu).runs_on_host()
@@ -26,32 +21,10 @@ CPUS = [
 SIZES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 33, 70]
 
 
-def module_of(function, shapes):
-    block = Block(arg_types=[tensor_type(f32, shape) for shape in shapes])
-    main = func.FuncOp("main", (block.arg_types, ()), Region(block))
-    b = Builder(InsertPoint.at_end(block))
-    results = function(b, *map(b.tensor, block.args))
-    b.insert(func.ReturnOp(*(result.value for result in results)))
-    main.update_function_type()
-    return ModuleOp([main])
-
-
-def guarded(array, at_end):
-    """A copy that ends, or starts, at a page whose first touch kills the process."""
-    pages = -(-max(array.nbytes, 1) // mmap.PAGESIZE)
-    memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * mmap.PAGESIZE), np.uint8)
-    for page in (0, pages + 1):
-        address = ctypes.c_void_p(memory.ctypes.data + page * mmap.PAGESIZE)
-        assert ctypes.CDLL(None).mprotect(address, mmap.PAGESIZE, 0) == 0
-    start = (pages + 1) * mmap.PAGESIZE - array.nbytes if at_end else mmap.PAGESIZE
-    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
-
-
 def check(function, inputs, expected, cpu, dynamic):
     """Outputs of static shape lie against guard pages too; the others are in the workspace."""
-    module = module_of(function, [[None] * x.ndim if dynamic else x.shape for x in inputs])
+    arguments = [(f32, [None] * x.ndim if dynamic else x.shape) for x in inputs]
+    module = function_of(function, *arguments)
     rnnc.Pipeline.parse(f"to-llvm-dialect{{cpu={cpu}}}").run(module)
     native, header = loaded(module), entry.Header.of(entry.Signature.of(module))
     for at_end in (True, False):
@@ -154,7 +127,7 @@ KINDS = [product_with_epilogue, reductions, views_and_concatenation, gated_recur
 )
 @pytest.mark.parametrize("kind", KINDS)
 def test_kernel_matches_numpy_and_stays_inside_its_buffers(kind, seed):
-    kind(seed, CPUS[seed // 2 % len(CPUS)], dynamic=seed % 2 == 1)
+    kind(seed, VECTOR_CPUS[seed // 2 % len(VECTOR_CPUS)], dynamic=seed % 2 == 1)
 
 
 def test_a_masked_tail_does_not_turn_infinity_into_nan():
@@ -188,18 +161,16 @@ def test_states_that_swap_are_assigned_at_once():
     "layout", ["((W,P),G,K):((1,W*K),W*K*P,W)", "((W,P),G,K):((K,W*K),W*K*P,1)"]
 )
 def test_another_packing_gives_the_same_values(layout):
-    _, _, array = draw(0, 0)
-    x, w = array(7, 20), array(20, 45)
+    x, w = normal(7, 20), normal(20, 45)
     pipeline = rnnc.Pipeline.default().replace("pack-weights", f'pack-weights{{layout="{layout}"}}')
-    module = module_of(lambda b, x: [x @ b.constant(w)], [x.shape])
+    module = function_of(lambda b, x: [x @ b.constant(w)], (f32, x.shape))
     (y,) = rnnc.compile(module, pipeline=pipeline)(x)
     np.testing.assert_allclose(y, x.astype(float) @ w, atol=1e-5)
 
 
 @pytest.mark.parametrize("rows", [(4, 50), (3, 101)])
 def test_weights_and_rows_beyond_the_cache(rows):
-    _, _, array = draw(0, 0)
-    x, w = array(rows[0], rows[1] + 1, 1024) / 32, array(1024, 150)
+    x, w = normal(rows[0], rows[1] + 1, 1024) / 32, normal(1024, 150)
     expected = x[:, 1:].astype(float) @ w
     check(lambda b, x: [x[:, 1:] @ b.constant(w)], [x], [expected], "host", dynamic=False)
 
@@ -215,14 +186,14 @@ def test_chains_of_views_and_concatenations_deeper_than_pythons_stack():
         return -x
 
     x = np.arange(4, dtype=np.float32).reshape(2, 2)
-    module = module_of(lambda b, x: [chain(x, b.concat)], [x.shape])
+    module = function_of(lambda b, x: [chain(x, b.concat)], (f32, x.shape))
     (y,) = rnnc.compile(module, pipeline=rnnc.Pipeline.needed())(x)
     np.testing.assert_array_equal(y, chain(x, np.concatenate))
 
 
 @pytest.mark.parametrize("size", [-300, 1 << 48])
 def test_a_size_in_the_header_is_checked_before_it_is_used(size):
-    module = module_of(lambda b, x: [b.concat([x, x], 0)], [[None]])
+    module = function_of(lambda b, x: [b.concat([x, x], 0)], (f32, [None]))
     rnnc.Pipeline.default().run(module)
     workspace = guarded(np.zeros(4096, np.uint8), at_end=False)
     header = entry.Header.of(entry.Signature.of(module))

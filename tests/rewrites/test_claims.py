@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +20,6 @@ from rnnc.rewrites.claims import (
     unregister_kernel,
 )
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "claim_composite.py"
 PROGRAM = """
 func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
   %y = composite.call "twice" version 2 (input = %x) -> (result)
@@ -149,10 +147,3 @@ def test_an_installed_package_claims_through_its_entry_point(tmp_path):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "prim.mul" in printed.stdout
     assert "composite.call" not in printed.stdout
-
-
-def test_example_runs_its_own_loops_and_falls_back():
-    printed = subprocess.run([sys.executable, EXAMPLE], capture_output=True, text=True, check=True)
-    lines = [line.split() for line in printed.stdout.splitlines()]
-    assert [line[-3] for line in lines] == ["claimed,", "decomposed,", "decomposed,"]
-    assert all(float(line[-1]) < 1e-5 for line in lines)

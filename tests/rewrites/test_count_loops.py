@@ -5,10 +5,11 @@ import pytest
 from xdsl.dialects.builtin import f32, i1, i32, i64
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import tensor_type
 from rnnc.interpreters import run_module
 from rnnc.support.errors import RunError
-from tests.rewrites.optimised import in_loops, normal, ops_of, optimised, program
+from tests.arrays import normal
+from tests.functions import function_of
+from tests.rewrites.optimised import in_loops, ops_of, optimised
 
 PASS = "count-loops"
 
@@ -24,7 +25,7 @@ def counting(start, step, predicate, compared_as=i32, tests_next=True):
         last, outputs = b.while_loop(starts, body, [b.constant(start, i32)])
         return [*last, *outputs]
 
-    return program(build, tensor_type(i1, ()), tensor_type(i32, ()))
+    return function_of(build, (i1, []), (i32, []))
 
 
 @pytest.mark.parametrize("tests_next", [False, True])
@@ -69,7 +70,7 @@ def reading(read, loop):
             return b.scan(lambda _, r: ([], [read(xs, r[0])]), [], [b.iota(steps)], reverse=True)[1]
         return b.scan(lambda s, _: ([s[0] + 1], [read(xs, s[0])]), [zero], [], steps, True)[1]
 
-    return program(build, (2, None, 3))
+    return function_of(build, (f32, [2, None, 3]))
 
 
 SIZES = [[normal(2, steps, 3)] for steps in (4, 1, 0)]

@@ -3,8 +3,9 @@ import pytest
 from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import tensor_type
-from tests.rewrites.optimised import normal, ops_of, optimised, program
+from tests.arrays import normal
+from tests.functions import function_of
+from tests.rewrites.optimised import ops_of, optimised
 
 
 @pytest.mark.parametrize(
@@ -25,5 +26,5 @@ def test_views_of_the_rows_move_to_the_indices(view, equation, shape, folds):
         return [b.tanh(b.constant(normal(y.shape[-1])) - y)]
 
     cases = [np.array([[0, 6, -2], [3, 3, 1]])], [np.zeros((2, 0), np.int64)]
-    module = optimised(program(build, tensor_type(i64, (2, None))), "fold-lookups", *cases)
+    module = optimised(function_of(build, (i64, [2, None])), "fold-lookups", *cases)
     assert bool(ops_of(module, prim.ContractOp | prim.ElementwiseOp)) != folds

@@ -4,7 +4,9 @@ from xdsl.dialects.builtin import f32, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import tensor_type
-from tests.rewrites.optimised import in_loops, normal, optimised, program
+from tests.arrays import normal
+from tests.functions import function_of
+from tests.rewrites.optimised import in_loops, optimised
 
 PASS = "hoist-from-loops"
 
@@ -42,7 +44,7 @@ def recurrence(cell, reverse=False):
         last, outputs = b.scan(step, [b.full((xs.shape[1], 4), 0.5, f32)], [xs], reverse=reverse)
         return [*last, *outputs]
 
-    return program(build, (None, None, 6))
+    return function_of(build, (f32, [None, None, 6]))
 
 
 SIZES = [[normal(*shape, 6)] for shape in [(3, 2), (1, 1), (0, 2), (2, 0)]]
@@ -88,7 +90,7 @@ def test_a_table_is_read_only_for_the_steps_that_run():
 
         return b.scan(step, [weights(b, 2, 4)], [indices])[0]
 
-    module = program(build, tensor_type(i64, (None, 2)), tensor_type(i64, ()))
+    module = function_of(build, (i64, [None, 2]), (i64, []))
     some = [np.array([[0, 4], [-1, 2], [3, 3]]), np.array(1)]
     none = [np.zeros((0, 2), np.int64), np.array(99)]
     module = optimised(module, PASS, some, none)
@@ -102,4 +104,6 @@ def test_nested_loops_are_emptied_from_the_inside():
 
         return b.scan(lambda states, rows: b.scan(inner, states, rows), [weights(b, 4)], [xs])[0]
 
-    assert not in_loops(optimised(program(build, (None, None, 6)), PASS, *SIZES), prim.ContractOp)
+    assert not in_loops(
+        optimised(function_of(build, (f32, [None, None, 6])), PASS, *SIZES), prim.ContractOp
+    )

@@ -8,7 +8,9 @@ from xdsl.dialects.builtin import f32
 
 from rnnc.dialects import prim
 from rnnc.dialects.symbolic import maximum, minimum
-from tests.rewrites.optimised import normal, ops_of, optimised, program
+from tests.arrays import normal
+from tests.functions import function_of
+from tests.rewrites.optimised import ops_of, optimised
 
 
 class RandomProgram:
@@ -99,7 +101,7 @@ class RandomProgram:
 
 @pytest.mark.parametrize("seed", range(30))
 def test_random_programs_keep_their_values(seed):
-    module = program(lambda b, x: RandomProgram(b, x, seed).run(12), (None, 4, 1, 6))
+    module = function_of(lambda b, x: RandomProgram(b, x, seed).run(12), (f32, [None, 4, 1, 6]))
     cases = [[normal(steps, 4, 1, 6)] for steps in (3, 1, 0)]
     optimised(module, "sink-transposes", *cases)
     optimised(module, "push-slices", *cases)
@@ -113,7 +115,7 @@ def test_a_long_chain_is_split_in_one_sweep():
             z = b.maximum(z, z * z)
         return z.split(2, 1)
 
-    module = optimised(program(build, (2, 3)), "push-slices", [normal(2, 3)])
+    module = optimised(function_of(build, (f32, [2, 3])), "push-slices", [normal(2, 3)])
     assert len(ops_of(module, prim.MaxOp)) == 600
     assert all(isinstance(op.input.owner, prim.ConstantOp) for op in ops_of(module, prim.SliceOp))
 
@@ -129,7 +131,7 @@ def test_random_steps_keep_their_values_when_batched(seed):
         return b.scan(step, [b.full(xs.shape[1:], 1, f32)], [xs], reverse=seed % 2 == 1)[1]
 
     cases = [[normal(*sizes, 1, 6)] for sizes in [(3, 2), (0, 2), (2, 0)]]
-    optimised(program(build, (None, None, 1, 6)), "hoist-from-loops", *cases)
+    optimised(function_of(build, (f32, [None, None, 1, 6])), "hoist-from-loops", *cases)
 
 
 def test_a_view_whose_size_has_no_expression_is_left_alone():
@@ -140,4 +142,6 @@ def test_a_view_whose_size_has_no_expression_is_left_alone():
             x = wide.narrow(0, 0, count).reduce("sum", [1])
         return [x]
 
-    optimised(program(build, (None,)), "simplify,push-slices,sink-transposes", [normal(40)])
+    optimised(
+        function_of(build, (f32, [None])), "simplify,push-slices,sink-transposes", [normal(40)]
+    )

@@ -1,11 +1,14 @@
 """The optimisations together: on any program, and on the layers that they are for."""
 
 import pytest
+from xdsl.dialects.builtin import f32
 
 from rnnc.dialects import kernel, prim, rnn
 from rnnc.interpreters import run_module
 from rnnc.tools.fuzz import random_program
-from tests.rewrites.optimised import in_loops, normal, ops_of, optimised, program
+from tests.arrays import normal
+from tests.functions import function_of
+from tests.rewrites.optimised import in_loops, ops_of, optimised
 from tests.rounding import assert_same
 
 PASSES = "count-loops,hoist-from-loops,push-slices,sink-transposes,fold-scales,fold-lookups"
@@ -32,7 +35,7 @@ def gru(b, x, h):
 @pytest.mark.parametrize("batch", [1, 3, None])
 @pytest.mark.parametrize("layer", [lstm, gru])
 def test_a_step_is_one_kernel(layer, batch):
-    module = program(layer, (None, batch, 5), (batch, 8))
+    module = function_of(layer, (f32, [None, batch, 5]), (f32, [batch, 8]))
     cases = [[normal(steps, batch or 2, 5), normal(batch or 2, 8)] for steps in (3, 0)]
     module = optimised(module, "to-prim", *cases)
     assert len(in_loops(module, kernel.FusedOp)) == 1
@@ -41,7 +44,7 @@ def test_a_step_is_one_kernel(layer, batch):
 
 @pytest.mark.parametrize("layer", [lstm, gru])
 def test_a_layer_of_one_step_is_one_kernel(layer):
-    module = program(layer, (1, 1, 5), (1, 8))
+    module = function_of(layer, (f32, [1, 1, 5]), (f32, [1, 8]))
     module = optimised(module, "to-prim", [normal(1, 1, 5), normal(1, 8)])
     assert not ops_of(module, prim.ScanOp)
     assert len(ops_of(module, kernel.FusedOp)) == 1

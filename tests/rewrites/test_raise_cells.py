@@ -11,17 +11,14 @@ from operator import add
 
 import numpy as np
 import pytest
-from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, f32
-from xdsl.ir import Block, Region
-from xdsl.rewriter import InsertPoint
+from xdsl.dialects.builtin import f32
 
 import rnnc
 from rnnc.dialects import nn, prim, rnn
 from rnnc.dialects.builder import Builder
-from rnnc.dialects.elements import tensor_type
-from rnnc.dialects.verification import verify_module
+from tests.functions import by_position, function_of
 from tests.models import model_path, reference
+from tests.rewrites.optimised import ops_of, optimised
 
 H = 4
 
@@ -143,26 +140,16 @@ def gru(s, x, h, miss=None):
 
 def raised(program, shapes, *runs):
     """Check `program` after the pass, on inputs of each list of shapes. Gives the module."""
-    block = Block(arg_types=[tensor_type(f32, shape) for shape in shapes])
-    main = func.FuncOp("main", (block.arg_types, ()), Region(block))
-    module = ModuleOp([main])
-    b = InIR(InsertPoint.at_end(block))
-    b.insert(func.ReturnOp(*(y.value for y in program(b, *map(b.tensor, block.args)))))
-    main.update_function_type()
-    rnnc.Pipeline.parse("infer-shapes,simplify,raise-cells").run(module)
-    verify_module(module)
+    written = function_of(program, *((f32, shape) for shape in shapes), builder=InIR)
+    module = optimised(written, "infer-shapes,simplify,raise-cells")
     rng = np.random.default_rng(0)
     for run in runs or [shapes]:
         arrays = [rng.uniform(-1, 1, shape).astype(np.float32) for shape in run]
-        outputs = rnnc.interpret(module, {f"input{k}": x for k, x in enumerate(arrays)})
+        outputs = rnnc.interpret(module, by_position(*arrays))
         for actual, expected in zip(outputs, program(InNumpy(), *arrays), strict=True):
             np.testing.assert_allclose(actual, expected, 1e-4, 2e-5)
             assert actual.shape == expected.shape
     return module
-
-
-def count(module, kind):
-    return sum(isinstance(op, kind) for op in module.walk())
 
 
 CELLS = {lstm: (rnn.LstmOp, [3, H, H]), gru: (rnn.GruOp, [3, H])}
@@ -174,7 +161,8 @@ def test_any_spelling_is_raised(cell, seed):
     kind, widths = CELLS[cell]
     leading = [(2,), (1,), (), (2, 3), (1, 1)][seed % 5]
     module = raised(lambda b, *xs: cell(Style(b, seed), *xs), [(*leading, n) for n in widths])
-    assert (count(module, kind), count(module, prim.ContractOp)) == (1, 0)
+    assert len(ops_of(module, kind)) == 1
+    assert not ops_of(module, prim.ContractOp)
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -186,7 +174,7 @@ def test_run_time_broadcasting_is_kept(seed):
     module = raised(
         lambda b, *xs: lstm(Style(b, seed), *xs), [(None, 3), (None, H), (None, H)], *runs
     )
-    assert count(module, rnn.LstmOp) == 1
+    assert len(ops_of(module, rnn.LstmOp)) == 1
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -206,7 +194,7 @@ def test_run_time_broadcasting_is_kept(seed):
 def test_near_miss_keeps_its_meaning(cell, miss, seed):
     shapes = [(1 + seed % 2, n) for n in CELLS[cell][1]]
     module = raised(lambda b, *xs: cell(Style(b, seed), *xs, miss=miss), shapes)
-    assert count(module, rnn.LayerOp) == 0
+    assert not ops_of(module, rnn.LayerOp)
 
 
 def test_unrolled_steps_share_their_weights():
@@ -216,7 +204,7 @@ def test_unrolled_steps_share_their_weights():
         return [h, c]
 
     module = raised(program, [(3, 2, H), (2, H), (2, H)])
-    first, second, third = (op for op in module.walk() if isinstance(op, rnn.LstmOp))
+    first, second, third = ops_of(module, rnn.LstmOp)
     assert first.weight_hh is second.weight_hh is third.weight_hh
     assert (third.initial_h, third.initial_c) == (second.h_n, second.c_n)
 
@@ -238,7 +226,8 @@ def test_loop_over_one_cell_is_raised(cell, seed):
         return [(steps, batch, H), *((batch, n) for n in widths)]
 
     module = raised(program, shapes(None, 2 if seed < 5 else None), shapes(5, 2), shapes(1, 2))
-    assert (count(module, kind), count(module, prim.ScanOp)) == (1, 0)
+    assert len(ops_of(module, kind)) == 1
+    assert not ops_of(module, prim.ScanOp)
 
 
 def test_counting_loop_over_one_cell_is_raised():
@@ -254,7 +243,8 @@ def test_counting_loop_over_one_cell_is_raised():
         return b.while_loop(b.constant(True), body, [b.constant(0), h])[1]
 
     module = raised(program, [(5, 2, 3), (2, H)])
-    assert (count(module, rnn.GruOp), count(module, prim.WhileOp | prim.ScanOp)) == (1, 0)
+    assert len(ops_of(module, rnn.GruOp)) == 1
+    assert not ops_of(module, prim.WhileOp | prim.ScanOp)
 
 
 @pytest.mark.parametrize("miss", ["outputs c", "swaps the states", "feeds the state back"])
@@ -263,15 +253,14 @@ def test_loop_that_does_more_stays(miss):
         def body(states, rows):
             x = rows[0] * states[1] if miss == "feeds the state back" else rows[0]
             h, c, _ = lstm(Style(b, 1), x, *states)
-            return [c, h] if miss == "swaps the states" else [h, c], [
-                c if miss == "outputs c" else h
-            ]
+            following = [c, h] if miss == "swaps the states" else [h, c]
+            return following, [c if miss == "outputs c" else h]
 
         last, outputs = b.scan(body, states, [xs])
         return [*last, *outputs]
 
     module = raised(program, [(5, 2, H), (2, H), (2, H)])
-    assert count(module, prim.ScanOp) == 1
+    assert len(ops_of(module, prim.ScanOp)) == 1
 
 
 @pytest.mark.full

@@ -7,7 +7,7 @@ from xdsl.dialects import func
 from xdsl.rewriter import InsertPoint, Rewriter
 
 import rnnc
-from rnnc import Pipeline, RunError
+from rnnc import RunError
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import declared_shape, element_of, tensor_type
@@ -19,17 +19,11 @@ from rnnc.frontends.mlir import format_mlir, parse_mlir
 from rnnc.interpreters import Interpreter, run_module
 from rnnc.registry import new_context
 from rnnc.tools.fuzz import random_program
+from tests.rewrites.optimised import optimised
 from tests.rounding import assert_same
 
 SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(12, 150))]
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
-
-
-def after(passes, module):
-    module = module.clone()
-    Pipeline.parse(passes).run(module)
-    verify_module(module)
-    return module
 
 
 def outcome(module, inputs):
@@ -95,18 +89,17 @@ def test_program_survives_printing(seed):
 
 def test_passes_keep_results_and_refusals(seed):
     program = random_program(seed)
-    rewritten = [after(p, program.module) for p in ("infer-shapes", "simplify")]
-    rewritten.append(after("simplify,infer-shapes,insert-checks", rewritten[0]))
+    rewritten = [optimised(program.module, p) for p in ("infer-shapes", "simplify")]
+    rewritten.append(optimised(rewritten[0], "simplify,infer-shapes,insert-checks"))
     for case, mistakes in enumerate([0, 0, 0, 0.3, 0.3]):
         inputs = program.inputs(case, mistakes)
         expected = outcome(program.module, inputs)
         assert mistakes or not isinstance(expected, RunError), expected
         for actual in (outcome(module, inputs) for module in rewritten):
-            assert isinstance(actual, RunError) == isinstance(expected, RunError), (
-                actual,
-                expected,
-            )
-            if not isinstance(expected, RunError):
+            if isinstance(expected, RunError):
+                assert isinstance(actual, RunError), expected
+            else:
+                assert not isinstance(actual, RunError), actual
                 assert_same(actual, expected)
 
 
@@ -126,8 +119,8 @@ def test_compiled_code_gives_the_same_results_and_refusals(seed):
 
 def test_a_check_fails_before_any_op_can(seed):
     program = random_program(seed)
-    checked = after("insert-checks", program.module)
-    assert format_mlir(after("insert-checks", checked)) == format_mlir(checked)
+    checked = optimised(program.module, "insert-checks")
+    assert format_mlir(optimised(checked, "insert-checks")) == format_mlir(checked)
 
     for case in range(5):
         inputs, run = program.inputs(case, mistakes=0.5), Culprit()
@@ -150,7 +143,7 @@ def test_static_arguments_make_static_results(seed):
         cast = b.cast(b.tensor(argument), old).value
         argument.replace_uses_with_if(cast, lambda use, cast=cast: use.operation is not cast.owner)
     function.update_function_type()
-    module = after("infer-shapes,simplify", module)
+    module = optimised(module, "infer-shapes,simplify")
     assert_same(run_module(module, inputs), run_module(program.module, inputs))
     if not any(isinstance(op, prim.WhileOp | prim.ItemOp) for op in program.module.walk()):
         (end,) = (op for op in module.walk() if isinstance(op, func.ReturnOp))

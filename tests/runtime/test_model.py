@@ -112,10 +112,6 @@ def test_wrong_arguments_are_named(model):
         model([[1e300, 0, 0]], N)
 
 
-def test_an_empty_list_of_names_asks_for_every_output(model):
-    np.testing.assert_equal(model.run([], {"x:0": X, "self": N}), [X, N])
-
-
 def test_inputs_are_described_as_in_onnxruntime(model):
     described = [(info.name, info.type, info.shape) for info in model.get_inputs()]
     assert described == [("x:0", "tensor(float)", ["batch", 3]), ("self", "tensor(int64)", [])]

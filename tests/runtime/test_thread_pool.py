@@ -10,16 +10,10 @@ import rnnc
 from rnnc.dialects.buffer import ForkOp
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
 from rnnc.runtime.object_file import object_file
+from tests.arrays import normal
 from tests.lowering.native import loaded, lowered
-from tests.runtime.test_object_file import (
-    assert_prints,
-    classifier,
-    command,
-    linked,
-    program,
-    sequence,
-    static_call,
-)
+from tests.runtime.c_programs import assert_prints, linked, output_of, program, static_call
+from tests.small_models import classifier
 
 ROUNDS = 2000
 
@@ -87,7 +81,7 @@ def test_a_forked_child_starts_workers_that_end_when_idle_and_start_again(rotate
 
 
 def test_a_model_gives_the_same_bits_on_two_threads_and_an_object_runs_the_parts_in_turn(tmp_path):
-    model, x = classifier(400), sequence(400)
+    model, x = classifier(400), normal(400, 1, 28)
     one, two = (rnnc.compile(model, threads=threads)(x)[0] for threads in (1, 2))
     np.testing.assert_array_equal(one, two)
 
@@ -95,5 +89,5 @@ def test_a_model_gives_the_same_bits_on_two_threads_and_an_object_runs_the_parts
     rnnc.Pipeline.default().for_target(None, threads=2).run(module)
     assert any(op.name == "llvm_extra.fork" for op in module.walk())
     objects = {"net": object_file(module)}
-    printed = command(linked(tmp_path, objects, program(objects, x, static_call("net"))))
+    printed = output_of(linked(tmp_path, objects, program(objects, x, static_call("net"))))
     assert_prints(printed, model, x=x)

@@ -1,5 +1,6 @@
 import ctypes
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,64 +11,43 @@ import onnx
 import pytest
 
 import rnnc
-from rnnc.tools.cli import main
-from tests.small_models import parse, ramp, scaled_tanh, squeeze_all, sum_along
+from tests.arrays import ramp
+from tests.commands import command
+from tests.small_models import parse, scaled_tanh, squeeze_all, sum_along
+from tests.tools.workbench import PLUGINS
 
 X = ramp(2, 3)
-PLUGIN = """
-from xdsl.passes import ModulePass
-from rnnc.dialects import prim
-from rnnc.rewrites.patterns import apply_patterns, rule
-
-@rule
-def cheap_tanh(op: prim.TanhOp, b):
-    x = b.tensor(op.input)
-    return x - x * x * x / 3.0
-
-class CheapTanh(ModulePass):
-    name = "cheap-tanh"
-
-    def apply(self, ctx, op):
-        apply_patterns(op, [cheap_tanh])
-"""
 WITH_PLUGIN = "--load plugin.py --insert-after set-target cheap-tanh"
 
 
-@pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    """Runs a command line, and returns its status, standard output and standard error."""
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def _files(_in_empty_folder):
     for make in (scaled_tanh, squeeze_all, sum_along):
         onnx.save(make(), f"{make.__name__}.onnx")
     Path("cut.onnx").write_bytes(Path("scaled_tanh.onnx").read_bytes()[:60])
-    Path("plugin.py").write_text(PLUGIN)
+    shutil.copy(PLUGINS / "cheap_tanh.py", "plugin.py")
     np.savez("in.npz", x=X)
     np.savez("double.npz", x=X.astype(float))
 
-    def run(line):
-        try:
-            status = main(line.split())
-        except SystemExit as exit:
-            status = exit.code
-        return status, *capsys.readouterr()
 
-    return run
+def shell(line):
+    return command(*line.split())
 
 
-def test_version(command):
-    assert command("--version")[:2] == (0, f"rnnc {rnnc.__version__}\n")
+def test_version():
+    assert shell("--version")[:2] == (0, f"rnnc {rnnc.__version__}\n")
 
 
-def test_import_then_run(command):
-    assert command("import scaled_tanh.onnx -o m.mlir") == (0, "", "")
+def test_import_then_run():
+    assert shell("import scaled_tanh.onnx -o m.mlir") == (0, "", "")
     assert 'loc("squash")' in Path("m.mlir").read_text()
-    assert command("run m.mlir --inputs in.npz --check -o out.npz")[:2] == (0, "")
+    assert shell("run m.mlir --inputs in.npz --check -o out.npz")[:2] == (0, "")
     np.testing.assert_allclose(np.load("out.npz")["y"], np.tanh(2 * X), atol=1e-6)
 
 
-def test_seeded_inputs_follow_the_shape_and_the_seed(command):
+def test_seeded_inputs_follow_the_shape_and_the_seed():
     first, again, other = (
-        command(f"run scaled_tanh.onnx --shape x=7x? --seed {seed}")[1] for seed in (1, 1, 2)
+        shell(f"run scaled_tanh.onnx --shape x=7x? --seed {seed}")[1] for seed in (1, 1, 2)
     )
     assert first.startswith("y: float32 [7, 3]\n")
     assert first == again != other
@@ -77,14 +57,14 @@ def test_seeded_inputs_follow_the_shape_and_the_seed(command):
     ("level", "text"),
     [("prim", "prim.tanh"), ("loops", "scf.for"), ("llvm", "define"), ("asm", ".text")],
 )
-def test_compile_emits_a_level(command, level, text):
-    status, output, _ = command(f"compile scaled_tanh.onnx --emit {level}")
+def test_compile_emits_a_level(level, text):
+    status, output, _ = shell(f"compile scaled_tanh.onnx --emit {level}")
     assert status == 0
     assert text in output
 
 
-def test_a_shared_library_runs_as_its_header_says(command):
-    status, output, _ = command(
+def test_a_shared_library_runs_as_its_header_says():
+    status, output, _ = shell(
         "compile scaled_tanh.onnx --shape x=2x3 --emit so --name f -o f.so -g"
     )
     assert status == 0
@@ -99,30 +79,30 @@ def test_a_shared_library_runs_as_its_header_says(command):
     np.testing.assert_allclose(y, np.tanh(2 * X), atol=1e-6)
 
 
-def test_one_module_needs_its_ranks_and_axes_decided(command):
-    assert "--shape x=" in command("import squeeze_all.onnx")[2]
-    assert "-> (tensor<3xf32>" in command("import squeeze_all.onnx --shape x=1x3")[1]
-    assert "--value axes=" in command("import sum_along.onnx")[2]
-    assert "-> tensor<2xf32>" in command("import sum_along.onnx --value axes=1")[1]
+def test_one_module_needs_its_ranks_and_axes_decided():
+    assert "--shape x=" in shell("import squeeze_all.onnx")[2]
+    assert "-> (tensor<3xf32>" in shell("import squeeze_all.onnx --shape x=1x3")[1]
+    assert "--value axes=" in shell("import sum_along.onnx")[2]
+    assert "-> tensor<2xf32>" in shell("import sum_along.onnx --value axes=1")[1]
 
 
-def test_checks_find_a_wrong_pass(command):
+def test_checks_find_a_wrong_pass():
     run = "run scaled_tanh.onnx --inputs in.npz"
-    assert command(f"{run} --check-each")[0] == 0
-    status, _, errors = command(f"{run} {WITH_PLUGIN} --check")
+    assert shell(f"{run} --check-each")[0] == 0
+    status, _, errors = shell(f"{run} {WITH_PLUGIN} --check")
     assert status == 1
     assert "differs from the interpreter: output 'y' at [0, 0]" in errors
-    status, _, errors = command(f"{run} {WITH_PLUGIN} --check-each")
+    status, _, errors = shell(f"{run} {WITH_PLUGIN} --check-each")
     assert status == 1
     assert "the pass cheap-tanh changed a result" in errors
-    assert command(f"{run} {WITH_PLUGIN} --check --tolerance 2")[0] == 0
+    assert shell(f"{run} {WITH_PLUGIN} --check --tolerance 2")[0] == 0
 
 
-def test_bench_compares_only_results_that_agree(command):
-    status, output, _ = command("bench scaled_tanh.onnx --rounds 1")
+def test_bench_compares_only_results_that_agree():
+    status, output, _ = shell("bench scaled_tanh.onnx --rounds 1")
     assert status == 0
     assert [line.split()[0] for line in output.splitlines()] == ["rnnc", "ONNX", "Speed-up"]
-    assert "differs from ONNX Runtime" in command(f"bench scaled_tanh.onnx {WITH_PLUGIN}")[2]
+    assert "differs from ONNX Runtime" in shell(f"bench scaled_tanh.onnx {WITH_PLUGIN}")[2]
 
 
 @pytest.mark.parametrize(
@@ -145,9 +125,9 @@ def test_bench_compares_only_results_that_agree(command):
         ("walk", 2, "invalid choice"),
     ],
 )
-def test_a_refusal_is_short_and_keeps_the_old_output(command, line, status, message):
+def test_a_refusal_is_short_and_keeps_the_old_output(line, status, message):
     Path("out").write_text("old")
-    found, output, errors = command(f"{line} -o out")
+    found, output, errors = shell(f"{line} -o out")
     assert (found, output) == (status, "")
     assert message in errors
     assert status == 2 or errors.count("\n") <= 3
@@ -176,8 +156,8 @@ def test_ctrl_c_stops_a_loop_that_never_ends(tmp_path):
             process.kill()
 
 
-def test_a_given_size_reaches_the_seeded_inputs_that_name_its_dimension(command):
+def test_a_given_size_reaches_the_seeded_inputs_that_name_its_dimension():
     graph = "g (float[n, 2] a, float[n, 3] b, float[m] c) => (float[] y, float[] z)"
     onnx.save(parse(graph + "{ y = Concat<axis = 1>(a, b) z = Neg(c) }"), "named.onnx")
-    status, output, _ = command("run named.onnx --interpret --shape a=7x2")
+    status, output, _ = shell("run named.onnx --interpret --shape a=7x2")
     assert (status, re.findall(r"float32 (.*)", output)) == (0, ["[7, 5]", "[4]"])

@@ -9,10 +9,11 @@ import subprocess
 
 import onnx
 import pytest
-from onnx import TensorProto, helper
 
+from tests.commands import command, printed
 from tests.models import model_path
-from tests.tools.workbench import CELL, command, planted
+from tests.small_models import parse, quoted
+from tests.tools.workbench import CELL, planted
 
 NAME = '</script><img src=x onerror="document.title=1"><!-- $data'
 DRIVER = """
@@ -52,17 +53,15 @@ def page(tmp_path):
 
 @pytest.fixture
 def model(tmp_path):
-    nodes = [
-        helper.make_node("Sub", ["x", "y"], ["gap"], name=NAME),
-        helper.make_node("Tanh", ["gap"], [NAME], name="squash"),
-    ]
-    x, y, z = (helper.make_tensor_value_info(n, TensorProto.FLOAT, [8]) for n in ("x", "y", NAME))
-    onnx.save(helper.make_model(helper.make_graph(nodes, "g", [x, y], [z])), tmp_path / "<b>.onnx")
+    name = quoted(NAME)
+    nodes = f"[{name}] gap = Sub(x, y) [squash] {name} = Tanh(gap)"
+    graph = f"g (float[8] x, float[8] y) => (float[8] {name}) {{ {nodes} }}"
+    onnx.save(parse(graph), tmp_path / "<b>.onnx")
     return tmp_path / "<b>.onnx"
 
 
 def test_a_source_op_is_followed_into_llvm(model, page):
-    assert command("explore", model, "-o", page) == (0, "")
+    assert command("explore", model, "-o", page) == (0, "", "")
     trace = trace_of(page)
     assert trace["sources"] == [[NAME, "prim.sub"], ["squash", "prim.tanh"]]
     llvm = trace["stages"][-1]
@@ -75,12 +74,12 @@ def test_a_source_op_is_followed_into_llvm(model, page):
 
 def test_a_pass_that_only_rebuilds_the_program_shows_no_change(page):
     passes = "infer-shapes,infer-shapes,hoist-from-loops"
-    assert command("explore", CELL, "-o", page, "-p", passes)[0] == 0
+    printed("explore", CELL, "-o", page, "-p", passes)
     assert ["lines" in stage for stage in trace_of(page)["stages"][2:]] == [False, True]
 
 
-def test_the_page_is_written_when_a_pass_fails(page, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(page.parent))
+@pytest.mark.usefixtures("_in_empty_folder")
+def test_the_page_is_written_when_a_pass_fails(page):
     with pytest.raises(KeyError):
         command("explore", CELL, "-o", page, *planted("fail-in-loops", "raise-cells"))
     trace = trace_of(page)
@@ -89,7 +88,7 @@ def test_the_page_is_written_when_a_pass_fails(page, monkeypatch):
 
 @pytest.mark.full
 def test_diffs_patterns_and_lights_in_a_browser(model, page):
-    assert command("explore", model, "-o", page, *planted("swap-sub", "set-target"))[0] == 0
+    printed("explore", model, "-o", page, *planted("swap-sub", "set-target"))
     seen = browse(
         page,
         """
@@ -119,7 +118,7 @@ def test_diffs_patterns_and_lights_in_a_browser(model, page):
 
 @pytest.mark.full
 def test_a_large_model_draws_only_what_is_in_sight(page):
-    assert command("explore", model_path("gtcrn"), "-o", page)[0] == 0
+    printed("explore", model_path("gtcrn"), "-o", page)
     seen = browse(
         page,
         """

@@ -7,24 +7,20 @@ from pathlib import Path
 
 import pytest
 
-from rnnc.tools.cli import main
+from tests.commands import command, printed
+
+pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/layouts.md").read_text()
 COMMANDS = re.findall(r"^\$ rnnc layout (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTILINE)
 
 
-def _run(*arguments):
-    return main(["layout", *arguments])
-
-
-def test_the_manuals_tables_and_pictures_are_current(tmp_path, monkeypatch, capsys):
+def test_the_manuals_tables_and_pictures_are_current(tmp_path):
     """To update a picture, run the command above it from the repository's root."""
     (tmp_path / "docs/images").mkdir(parents=True)
-    monkeypatch.chdir(tmp_path)
-    for command, output in COMMANDS:
-        assert _run(*shlex.split(command)) == 0
-        assert capsys.readouterr().out == output
+    for line, output in COMMANDS:
+        assert printed("layout", *shlex.split(line)) == output
     drawn = {path.name: path.read_text() for path in tmp_path.glob("docs/images/*")}
     shown = re.findall(r"\]\(images/(.*?)\)", PAGE)
     assert shown
@@ -49,14 +45,14 @@ def test_the_manuals_snippets_are_current():
         (["4:1", "-o", "missing/picture.svg"], "cannot write"),
     ],
 )
-def test_refusals_write_nothing(arguments, message, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    assert _run(*arguments) == 1
-    assert message in capsys.readouterr().err
+def test_refusals_write_nothing(arguments, message, tmp_path):
+    status, _, errors = command("layout", *arguments)
+    assert status == 1
+    assert message in errors
     assert not list(tmp_path.iterdir())
 
 
-def test_a_bad_tile_is_wrong_usage(capsys):
-    with pytest.raises(SystemExit, match="2"):
-        _run("4:1", "--tile", "0x2")
-    assert "two positive extents" in capsys.readouterr().err
+def test_a_bad_tile_is_wrong_usage():
+    status, _, errors = command("layout", "4:1", "--tile", "0x2")
+    assert status == 2
+    assert "two positive extents" in errors

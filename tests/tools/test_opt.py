@@ -4,50 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from rnnc.tools.opt import main
+from tests.commands import command
+from tests.tools.workbench import PLUGINS
+
+pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 VALID = "%x = arith.constant 1 : i32\n"
 INVALID = "%y = arith.addi %x, %x : i32\n" + VALID
-PLUGIN = '''
-from dataclasses import dataclass
-from xdsl.passes import ModulePass
-from xdsl.pattern_rewriter import PatternRewriteWalker, RewritePattern
-from rnnc import CompileError
-
-@dataclass(frozen=True)
-class MoveToEnd(ModulePass):
-    """Move the first op behind the others."""
-    name = "move-to-end"
-    times: int = 1
-
-    def apply(self, ctx, op):
-        for _ in range(self.times):
-            first = op.body.block.first_op
-            first.detach()
-            op.body.block.add_op(first)
-
-class Refuse(RewritePattern):
-    def match_and_rewrite(self, op, rewriter):
-        raise CompileError("not this one", op.location)
-
-class RefusePass(ModulePass):
-    name = "refuse"
-
-    def apply(self, ctx, op):
-        PatternRewriteWalker(Refuse()).rewrite_module(op)
-'''
+LOAD = "--load", PLUGINS / "reordering.py"
 
 
-@pytest.fixture
-def opt(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    Path("plugin.py").write_text(PLUGIN)
-
-    def run(text, *arguments):
-        Path("in.mlir").write_text(text)
-        return main(["in.mlir", *arguments]), *capsys.readouterr()
-
-    return run
+def opt(text, *arguments):
+    Path("in.mlir").write_text(text)
+    return command("rnnc-opt", "in.mlir", *arguments)
 
 
 @pytest.mark.parametrize(
@@ -61,13 +30,13 @@ def opt(tmp_path, monkeypatch, capsys):
     ],
     ids=["missing", "unexpected", "wrong text", "wrong line", "one too many"],
 )
-def test_verify_diagnostics_fails(opt, text, report):
+def test_verify_diagnostics_fails(text, report):
     status, _, errors = opt(text, "--verify-diagnostics")
     assert status == 1
     assert report in errors
 
 
-def test_a_diagnostic_is_one_line_and_leaves_the_output_alone(opt):
+def test_a_diagnostic_is_one_line_and_leaves_the_output_alone():
     Path("out.mlir").write_text("old")
     text = VALID + "// -----\n" + INVALID
     status, _, errors = opt(text, "--split-input-file", "-o", "out.mlir")
@@ -76,21 +45,21 @@ def test_a_diagnostic_is_one_line_and_leaves_the_output_alone(opt):
     assert Path("out.mlir").read_text() == "old"
 
 
-def test_an_error_in_a_pattern_does_not_bring_the_module(opt):
-    status, _, errors = opt(VALID, "--load", "plugin.py", "-p", "refuse")
+def test_an_error_in_a_pattern_does_not_bring_the_module():
+    status, _, errors = opt(VALID, *LOAD, "-p", "refuse")
     assert (status, errors.splitlines()[0]) == (1, "error: in.mlir:1:1: not this one")
     assert "arith.constant" not in errors
 
 
-def test_the_pass_that_breaks_the_ir_is_named(opt):
+def test_the_pass_that_breaks_the_ir_is_named():
     text = VALID + "%y = arith.addi %x, %x : i32"
-    assert opt(text, "--load", "plugin.py", "-p", "move-to-end{times=2}")[0] == 0
-    status, _, errors = opt(text, "--load", "plugin.py", "-p", "move-to-end")
+    assert opt(text, *LOAD, "-p", "move-to-end{times=2}")[0] == 0
+    status, _, errors = opt(text, *LOAD, "-p", "move-to-end")
     assert status == 1
     assert "(after the pass move-to-end)" in errors
 
 
-def test_reports_go_to_standard_error(opt):
+def test_reports_go_to_standard_error():
     _, plain, _ = opt(VALID, "-p", "set-target,dce")
     _, output, errors = opt(VALID, "-p", "set-target,dce", "--print-between-passes")
     assert output == plain
@@ -101,28 +70,27 @@ def test_reports_go_to_standard_error(opt):
     assert errors.count(" ms ") == 2
 
 
-def test_passes_are_listed_with_their_summaries_and_options(opt):
-    _, listing, _ = opt("", "--load", "plugin.py", "--list-passes")
+def test_passes_are_listed_with_their_summaries_and_options():
+    _, listing, _ = opt("", *LOAD, "--list-passes")
     assert "Move the first op behind the others." in listing
     assert "times: int = 1" in listing
     assert "canonicalize" in listing
 
 
-def test_an_edited_pipeline_is_printed_as_it_is_read(opt):
+def test_an_edited_pipeline_is_printed_as_it_is_read():
     edits = ["--insert-before", "dce", "canonicalize", "--remove", "cse#2"]
-    _, printed, _ = opt("", "-p", "cse,dce,cse", *edits, "--print-pipeline")
-    assert printed == "cse,canonicalize,dce\n"
+    _, pipeline, _ = opt("", "-p", "cse,dce,cse", *edits, "--print-pipeline")
+    assert pipeline == "cse,canonicalize,dce\n"
 
 
 @pytest.mark.parametrize("passes", ["nothing", "cse{speed=3}", "cse{"])
-def test_a_bad_pipeline_is_wrong_usage(opt, passes):
-    with pytest.raises(SystemExit, match=r"^2$"):
-        opt(VALID, "-p", passes)
+def test_a_bad_pipeline_is_wrong_usage(passes):
+    assert opt(VALID, "-p", passes).status == 2
 
 
 def test_stock_xdsl_opt_has_our_dialects_and_passes():
     text = "func.func @f() {\n  buffer.exit 2\n  return\n}"
-    command = [Path(sys.executable).with_name("xdsl-opt"), "-p", "set-target{cpu=haswell}"]
-    output = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+    words = [Path(sys.executable).with_name("xdsl-opt"), "-p", "set-target{cpu=haswell}"]
+    output = subprocess.run(words, input=text, capture_output=True, text=True, check=True).stdout
     assert "buffer.exit 2" in output
     assert "haswell" in output

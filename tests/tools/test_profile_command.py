@@ -1,6 +1,6 @@
 import re
 
-from rnnc.tools.cli import main
+from tests.commands import printed
 
 PROGRAM = """
 func.func @main(%x: tensor<7x4xf32>, %h: tensor<4xf32>) -> tensor<4xf32> {
@@ -15,10 +15,9 @@ func.func @main(%x: tensor<7x4xf32>, %h: tensor<4xf32>) -> tensor<4xf32> {
 """
 
 
-def test_kernels_are_counted_by_source_op(tmp_path, capsys):
+def test_kernels_are_counted_by_source_op(tmp_path):
     path = tmp_path / "model.mlir"
     path.write_text(PROGRAM)
-    assert main(["profile", str(path)]) == 0
-    rows = re.findall(r"µs +[\d.]+% +(\d+)  (.*)", capsys.readouterr().out)
+    rows = re.findall(r"µs +[\d.]+% +(\d+)  (.*)", printed("profile", path))
     counts = {name: int(count) for count, name in rows}
     assert counts == {"squash": 1, "loop": 1, r"'step\n'": 7, "in all": 9}

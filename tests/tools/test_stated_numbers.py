@@ -4,7 +4,7 @@ import pytest
 
 from rnnc.runtime.interface import Interface, TensorInfo
 from rnnc.tools.stated_numbers import format_arrays, stated_cases
-from tests.tools.workbench import command
+from tests.commands import command
 
 FUNCTION = """
 func.func @main(%x: tensor<?xi8>) -> tensor<?xi8> {
@@ -33,9 +33,9 @@ func.func @main(%x: tensor<?xi8>) -> tensor<?xi8> {
 def test_a_file_that_proves_nothing_fails(comments, message, tmp_path):
     path = tmp_path / "test.mlir"
     path.write_text("".join(f"// {comment}\n" for comment in comments) + FUNCTION)
-    status, output = command("check", path)
+    status, _, errors = command("check", path)
     assert status == 1
-    assert message in output
+    assert message in errors
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint64, np.float16, ml_dtypes.bfloat16, np.float32])

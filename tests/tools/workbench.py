@@ -1,22 +1,14 @@
 """What the tests of the pass writer's tools share."""
 
-import io
+import re
 import shlex
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from rnnc.tools import cli, opt
+from tests.commands import command, printed
 
-FAULTY = Path(__file__).parent / "plugins" / "faulty.py"
+PLUGINS = Path(__file__).parent / "plugins"
+FAULTY = PLUGINS / "faulty.py"
 CELL = Path(__file__).parents[2] / "examples" / "gated_cell.mlir"
-
-
-def command(*words):
-    """The status of `rnnc WORDS` or `rnnc-opt WORDS`, and all that it printed."""
-    words, output = [str(word) for word in words], io.StringIO()
-    main, words = (opt.main, words[1:]) if words[0] == "rnnc-opt" else (cli.main, words)
-    with redirect_stdout(output), redirect_stderr(output):
-        return main(words), output.getvalue()
 
 
 def planted(name, after):
@@ -25,5 +17,19 @@ def planted(name, after):
 
 def run_line(path):
     """The words of the RUN line of a test, as `command` takes them."""
-    line = path.read_text().partition("\n")[0].removeprefix("// RUN: ").removeprefix("rnnc ")
+    line = path.read_text().partition("\n")[0].removeprefix("// RUN: ")
     return [w.replace("%s", str(path)).replace("%S", str(path.parent)) for w in shlex.split(line)]
+
+
+def ops(path):
+    """The names of the ops in the function of a reduced test."""
+    return re.findall(r"^\s+(?:%.* = )?(\w+\.\w+) ", path.read_text(), re.MULTILINE)[1:]
+
+
+def assert_fails_until_mended(path, culprit):
+    words = run_line(path)
+    status, _, errors = command(*words)
+    assert status == 1
+    assert "expected" in errors
+    mended = [word.replace(culprit, "cse") for word in words]
+    assert printed(*mended) == "1 case passed.\n"

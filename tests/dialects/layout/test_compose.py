@@ -106,7 +106,7 @@ def _axis_views(n):
     "sizes", [(H, B, T), (4, T, 3), (2 * H, 3, T + 1), (T + 2, maximum(B - 1, 0), 3), (5, 3, 4)]
 )
 def test_slices_windows_and_transposes_of_strided_tensors_are_never_refused(sizes):
-    rng = random.Random(2)
+    rng, checked = random.Random(2), 0
     grid = {"H": (0, 1, 3), "B": (2, 4), "T": (1, 3), "t": (0, 2)}
     dense = [product(sizes[:axis]) for axis in range(3)]
     for _ in range(40):
@@ -119,7 +119,8 @@ def test_slices_windows_and_transposes_of_strided_tensors_are_never_refused(size
             for extent, stride in leaves
         ]
         rng.shuffle(modes)
-        _check_for_all(Layout(sizes, strides), Layout.of_modes(modes), offset, grid)
+        checked += _check_for_all(Layout(sizes, strides), Layout.of_modes(modes), offset, grid)
+    assert checked > 100
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from rnnc.dialects.elements import element_of
 from rnnc.dialects.nn.pad import MODES
 from rnnc.tools.fuzz.pool import ELEMENTS, random_array
 from tests.engines import DECOMPOSE, ENGINES, compiled, decomposed, interpreted
-from tests.functions import function_of
+from tests.functions import by_position, function_of
 
 
 def simplified(module):
@@ -42,7 +42,7 @@ def random_widths(rng, count):
 
 
 def check(run, inputs, expected):
-    inputs = {f"input{position}": array for position, array in enumerate(inputs)}
+    inputs = by_position(*inputs)
     if expected is None:
         with pytest.raises(rnnc.RunError, match=r"nn\.pad.*(negative|no element)"):
             run(inputs)
@@ -123,7 +123,7 @@ def test_run_time_refusals(engine):
     ]:
         arrays = np.ones((2, 3), np.float32), np.array(pads), np.array(axes)
         with pytest.raises(rnnc.RunError, match=message):
-            run({f"input{position}": array for position, array in enumerate(arrays)})
+            run(by_position(*arrays))
 
 
 @pytest.mark.parametrize("engine", ENGINES)

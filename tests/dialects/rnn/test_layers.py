@@ -6,6 +6,7 @@ import pytest
 from rnnc.frontends.mlir import parse_mlir
 from rnnc.registry import new_context
 from tests.engines import ENGINES
+from tests.functions import by_position
 
 PROJECTED = """
 func.func @main(%x: tensor<?x?x3xf32>, %h: tensor<?x10xf32>, %c: tensor<?x18xf32>,
@@ -45,6 +46,6 @@ def test_projection_with_lengths(engine):
         shapes = [(steps, batch, 3), (batch, 10), (batch, 18), (36, 3), (36, 5), 36, (5, 9), (5, 9)]
         arrays = [rng.uniform(-1, 1, shape).astype(np.float32) for shape in shapes]
         arrays.insert(3, np.array(lengths))
-        outputs = run({f"input{position}": array for position, array in enumerate(arrays)})
+        outputs = run(by_position(*arrays))
         for actual, expected in zip(outputs, projected_lstm(*arrays), strict=True):
             np.testing.assert_allclose(actual, expected, 1e-4, 2e-5)

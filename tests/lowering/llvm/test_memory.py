@@ -1,25 +1,12 @@
 """Inactive lanes touch no memory: every buffer here ends at a page that may not be read."""
 
-import ctypes
-import mmap
-
 import numpy as np
 import pytest
 
 from rnnc.lowering.emitter import INDEX
-from tests.lowering.native import CPUS, loaded, lowered, run
+from tests.lowering.native import CPUS, guarded, loaded, lowered, run
 
 LANES = 8
-
-
-def before_guard_page(values):
-    page = mmap.PAGESIZE
-    memory = np.frombuffer(mmap.mmap(-1, 2 * page), np.uint8)
-    guard = ctypes.c_void_p(memory.ctypes.data + page)
-    assert ctypes.CDLL(None).mprotect(guard, ctypes.c_size_t(page), 0) == 0
-    array = memory[page - values.nbytes : page].view(values.dtype)
-    array[:] = values
-    return array
 
 
 @pytest.mark.parametrize("cpu", CPUS)
@@ -42,7 +29,7 @@ def test_tails(is_constant, stride, dtype, cpu):
         size = max(1, 2 + (min(count, LANES) - 1) * stride)
         source = (np.arange(size) % 5).astype(dtype)
         arrays += [source, np.ones(size, dtype), np.ones(LANES, dtype)]
-    arrays = [before_guard_page(array) for array in arrays]
+    arrays = [guarded(array) for array in arrays]
     run(body, np.array(counts), *arrays, cpu=cpu)
     for i, count in enumerate(counts):
         source, target, whole = arrays[3 * i : 3 * i + 3]

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from xdsl.dialects.builtin import f32
 
 from rnnc.dialects import composite, nn, prim
+from tests.arrays import normal
 from tests.engines import decomposed, interpreted
-from tests.rewrites.optimised import normal, ops_of, optimised, program
+from tests.functions import function_of
+from tests.rewrites.optimised import ops_of, optimised
 
 PASSES = "form-composites,claim-composites,simplify,sink-transposes,simplify,fold-scales"
 WINDOWS = [nn.Window(3, 2, 1, 1, 2), nn.Window(2, 1, 2, 1, 0)]
@@ -19,7 +22,9 @@ def convolved(b, kind, x, shape, groups=1, windows=WINDOWS):
 @pytest.mark.parametrize("kind", [nn.ConvOp, nn.ConvTransposeOp])
 def test_the_kernel_computes_what_the_op_means(kind, groups):
     shape = (8, 4 // groups, 3, 2) if kind is nn.ConvOp else (4, 8 // groups, 3, 2)
-    module = program(lambda b, x: [convolved(b, kind, x, shape, groups)], (None, 4, None, 5))
+    module = function_of(
+        lambda b, x: [convolved(b, kind, x, shape, groups)], (f32, [None, 4, None, 5])
+    )
     module = optimised(module, PASSES, [normal(2, 4, 6, 5)], [normal(0, 4, 3, 5)])
     assert not ops_of(module, composite.CallOp)
 
@@ -28,7 +33,9 @@ def test_pads_may_be_dynamic():
     def build(b, x):
         return [convolved(b, nn.ConvOp, x, (8, 4, 3), 1, [nn.Window(3, 2, 1, 1, x.shape[2] % 2)])]
 
-    optimised(program(build, (1, 4, None)), PASSES, [normal(1, 4, 6)], [normal(1, 4, 7)])
+    module = function_of(build, (f32, [1, 4, None]))
+    module = optimised(module, PASSES, [normal(1, 4, 6)], [normal(1, 4, 7)])
+    assert not ops_of(module, composite.CallOp)
 
 
 def test_channels_stay_last_from_layer_to_layer():
@@ -43,7 +50,7 @@ def test_channels_stay_last_from_layer_to_layer():
         return [convolved(b, nn.ConvOp, y, (8, 8, 3, 3), 1, same)]
 
     passes = PASSES.replace("claim-composites", "claim-composites,inline-composites,infer-shapes")
-    module = optimised(program(build, (None, 4, 5, 6)), passes, [normal(2, 4, 5, 6)])
+    module = optimised(function_of(build, (f32, [None, 4, 5, 6])), passes, [normal(2, 4, 5, 6)])
     assert len(ops_of(module, prim.TransposeOp)) == 2
     assert not ops_of(module, prim.MulOp | prim.DivOp)
 
@@ -54,5 +61,5 @@ def test_an_infinite_weight_multiplies_the_padding_too(engine):
         weight = b.constant([[[np.inf, 1]]], x.element)
         return [b.op(nn.ConvOp, x, weight, **nn.window_fields([nn.Window(2, before=1)]))]
 
-    (y,) = engine(program(build, (1, 1, 2)))({"input0": [[[1.0, 2.0]]]})
+    (y,) = engine(function_of(build, (f32, [1, 1, 2])))({"input0": [[[1.0, 2.0]]]})
     np.testing.assert_array_equal(y, [[[np.nan, np.inf]]])

@@ -4,10 +4,12 @@ import itertools
 
 import numpy as np
 import pytest
+from xdsl.dialects.builtin import f32
 
 from rnnc.dialects import nn
 from tests.engines import compiled, decomposed, interpreted
-from tests.rewrites.optimised import optimised, program
+from tests.functions import function_of
+from tests.rewrites.optimised import optimised
 
 
 def claimed(module):
@@ -45,7 +47,7 @@ def check(engine, seed):
         return [b.op(nn.ConvTransposeOp, *operands, groups=groups, **nn.window_fields(windows))]
 
     shape = x.shape if seed % 2 else (None, 2 * groups, *[None] * rank)
-    (actual,) = engine(program(build, shape))({"input0": x})
+    (actual,) = engine(function_of(build, (f32, shape)))({"input0": x})
     with np.errstate(invalid="ignore"):
         expected = reference(x, weight, bias, windows, groups)
     np.testing.assert_allclose(actual, expected, atol=1e-5)

@@ -1,0 +1,36 @@
+import re
+import time
+
+import pytest
+from xdsl.passes import ModulePass
+
+from rnnc.tools.fuzz import fuzz
+from tests.commands import command
+from tests.tools.workbench import FAULTY, assert_fails_until_mended, ops
+
+pytestmark = pytest.mark.usefixtures("_in_empty_folder")
+
+
+def test_fuzzing_finds_and_reduces_a_wrong_pass(tmp_path):
+    reduced = tmp_path / "reduced.mlir"
+    status, output, _ = command("fuzz", "-o", reduced, "--load", FAULTY, "-p", "swap-sub")
+    assert status == 1
+    assert re.match(r"seed \d+: the pass swap-sub changed a result", output)
+    assert ops(reduced) == ["prim.sub", "func.return"]
+    assert_fails_until_mended(reduced, "swap-sub")
+
+
+def test_fuzzing_passes_a_right_pass():
+    assert list(fuzz("simplify", count=5)) == []
+
+
+class Sleep(ModulePass):
+    name = "sleep"
+
+    def apply(self, ctx, op):
+        time.sleep(60)
+
+
+def test_fuzzing_survives_a_pass_that_hangs():
+    finding = next(fuzz(Sleep(), patience=0.2))
+    assert finding.failure.message == "the pass sleep takes more than 0.2 s"
