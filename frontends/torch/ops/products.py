@@ -50,7 +50,11 @@ def addmm(
     call: Call, x: Tensor, mat1: Tensor, mat2: Tensor, beta: Operand, alpha: Operand
 ) -> Tensor:
     y = matmul(call, mat1, mat2)
-    y = y if alpha == 1 else y * call.tensor(alpha)
+    # A factor of 0 drops its term, NaN and all.
+    if alpha == 0:
+        y = call.b.full(y.shape, 0, y.element)
+    elif alpha != 1:
+        y = y * call.tensor(alpha)
     if beta == 0:
         return y
     return y + (call.tensor(x) if beta == 1 else call.tensor(x) * call.tensor(beta))
@@ -90,8 +94,7 @@ def attention(
     elif attn_mask is not None:
         scores = scores + call.tensor(attn_mask)
     weights = b.op(nn.SoftmaxOp, scores, axes=[last])
-    if attn_mask is not None:
-        # A query that may see nothing gives zeros.
-        sees_nothing = b.compare("eq", scores.reduce("max", [last], keep=True), -math.inf)
-        weights = b.where(sees_nothing, 0, weights)
+    # A query that may see nothing gives zeros.
+    sees_nothing = b.compare("eq", scores.reduce("max", [last], keep=True), -math.inf)
+    weights = b.where(sees_nothing, 0, weights)
     return matmul(call, dropout(call, weights, dropout_p, train=True), value)

@@ -284,3 +284,13 @@ def test_layers(writes_in_place):
             tensor += torch.rand_like(tensor) / 2
     engines = [interpreted] if writes_in_place else [interpreted, compiled]
     check(model, CALLS, [{0: DYNAMIC, 2: DYNAMIC}], engines=engines)
+
+
+def test_a_product_times_zero_and_attention_to_nothing_give_no_nan():
+    def forward(x):
+        ones = torch.ones(1, 2, 2)
+        return torch.addmm(ones[0], x[0], x[0], alpha=0), F.scaled_dot_product_attention(
+            ones, x, ones
+        )
+
+    check(Lambda(forward), [(torch.full((1, 2, 2), -torch.inf),)])
