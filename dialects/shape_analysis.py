@@ -45,7 +45,7 @@ from rnnc.dialects.shape_rules import (
     static_shape,
 )
 from rnnc.dialects.size_syntax import as_templates
-from rnnc.dialects.symbolic import Size, atom_count, symbol, symbols_in, terms_of
+from rnnc.dialects.symbolic import Size, atom_count, substitute, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.dialects.wrapping import fits
 from rnnc.support.names import UniqueNames
@@ -189,6 +189,15 @@ class ShapeAnalysis(ShapeContext):
     def is_local(self, size: Size, op: Operation) -> bool:
         owners = (self.origins[name].value.owner for name in symbols_in(size))
         return any(owner is not op and op.is_ancestor(owner) for owner in owners)
+
+    def spelled_out(self, size: Size, op: Operation) -> Size:
+        # The latest first, since its terms may cancel the earlier ones.
+        for name, long in reversed(self.abbreviations.items()):
+            if not self.is_local(size, op) or atom_count(size) > _MAX_ATOMS**2:
+                break
+            if name in symbols_in(size) and self.is_local(symbol(name), op):
+                size = substitute(size, {name: long})
+        return size
 
     def call(self, callee: func.FuncOp, arguments: Sequence[SSAValue]) -> list[Inferred] | None:
         body = callee.body.blocks

@@ -165,6 +165,10 @@ class ShapeContext(ABC):
         """Whether `size` depends on a value inside the regions of `op`."""
         return False
 
+    def spelled_out(self, size: Size, op: Operation) -> Size:
+        """`size`, without the symbols that stand for long sizes inside `op`, as far as can be."""
+        return size
+
     def call(self, callee: func.FuncOp, arguments: Sequence[SSAValue]) -> list[Inferred] | None:
         """The results of `callee` on `arguments`, if more can be told than their types."""
         return None

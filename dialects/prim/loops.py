@@ -119,12 +119,13 @@ class ScanOp(TensorOp):
         for shape, value in zip(shapes, values, strict=False):
             context.same_shape(shape, context.shape(value), "(C3) a state and its next value")
         for value in values[count:]:
+            row = tuple(context.spelled_out(size, self) for size in context.shape(value))
             context.expect(
-                not any(context.is_local(size, self) for size in context.shape(value)),
+                not any(context.is_local(size, self) for size in row),
                 "(C4) the shape of an output must not depend on the step",
             )
-            _require_natural(context, context.shape(value))
-            shapes.append(steps + context.shape(value))
+            _require_natural(context, row)
+            shapes.append(steps + row)
         return [Inferred(element_type(v), s) for v, s in zip(values, shapes, strict=True)]
 
 

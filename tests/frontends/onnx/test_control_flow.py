@@ -6,15 +6,9 @@ import pytest
 import rnnc
 from rnnc.sources import Case, Source
 from rnnc.support.locations import source_name
-from tests.frontends.onnx.graphs import (
-    assert_as_onnxruntime,
-    assert_same,
-    engines,
-    floats,
-    ints,
-    op_names,
-    parse,
-)
+from tests.arrays import normal
+from tests.frontends.onnx.graphs import assert_as_onnxruntime, assert_same, engines, ints, op_names
+from tests.small_models import parse
 
 
 def branching(then, otherwise, condition="Identity(c)"):
@@ -36,7 +30,7 @@ def needs(model):
 
 
 def feed(rows, c=True):
-    return {"x": floats(rows, 3), "c": np.array(c), "other": floats(2)}
+    return {"x": normal(rows, 3), "c": np.array(c), "other": normal(2)}
 
 
 @engines
@@ -55,7 +49,7 @@ def test_known_condition_imports_one_branch():
 def test_contradiction_fails_only_its_branch(works_on, engine):
     branches = ("Neg(x)", "Add(x, two)")
     run = engine(branching(*(branches if works_on else branches[::-1])))
-    assert_same(run(feed(2, works_on)), [-floats(2, 3)])
+    assert_same(run(feed(2, works_on)), [-normal(2, 3)])
     with pytest.raises(rnnc.RunError, match="broadcast"):
         run(feed(2, not works_on))
 
@@ -108,7 +102,7 @@ def test_dozens_of_nested_branches(engine):
                     z{depth} = Add(x, f{depth})
                 }}>"""
     run = engine(parse(f"g (float[2] x, int64 level) => (float[2] y0) {{ {body} }}"))
-    x = floats(2)
+    x = normal(2)
     assert_same(run({"x": x, "level": np.array(17)}), [x + 17])
     assert_same(run({"x": x, "level": np.array(40)}), [-x])
 
@@ -140,7 +134,7 @@ LOOPS = [
 
 
 def loop_feed(n, c=True):
-    return {"n": np.array(n), "c": np.array(c), "h0": floats(2), "w0": floats(1)}
+    return {"n": np.array(n), "c": np.array(c), "h0": normal(2), "w0": normal(1)}
 
 
 @engines
@@ -158,7 +152,7 @@ def test_loop(model, kind, engine):
 def test_loop_without_steps(model, engine):
     run = engine(model)
     for feed in (loop_feed(0), loop_feed(-2), loop_feed(5, False)):
-        assert_same(run(feed), [floats(2), floats(1), floats(0, 2)])
+        assert_same(run(feed), [normal(2), normal(1), normal(0, 2)])
 
 
 @engines
@@ -170,7 +164,7 @@ def test_a_body_that_contradicts_the_sizes_fails_only_if_it_runs(again, engine):
             row = Concat<axis = 0>(x, w)
         }}>
     }}""")
-    run, feed = engine(model), {"x": floats(2, 4), "w": floats(3, 5)}
+    run, feed = engine(model), {"x": normal(2, 4), "w": normal(3, 5)}
     (rows,) = run(feed | {"n": np.array(0)})
     assert rows.shape in [(0, 5, 4), (0, 5, 5)]
     with pytest.raises(rnnc.RunError, match="Concat#1"):
@@ -195,7 +189,7 @@ def test_scan(attributes, engine):
                 y = Sub(next, h0)
             }}>
     }}""")
-    assert_as_onnxruntime(engine, model, {"h0": floats(3), "xs": floats(3, 3), "zs": -floats(3, 3)})
+    assert_as_onnxruntime(engine, model, {"h0": normal(3), "xs": normal(3, 3), "zs": -normal(3, 3)})
 
 
 FUNCTIONS = """
@@ -217,7 +211,7 @@ Leaky <alpha: float = 0.25> (a, low) => (c) {
 
 @engines
 def test_local_functions(engine):
-    x = floats(8)
+    x = normal(8)
     assert_same(engine(parse(FUNCTIONS))({"x": x}), [np.where(x < 0, x / 4, x * 2)])
 
 
@@ -240,8 +234,8 @@ def test_axes_that_are_inputs_are_asked_for():
     with pytest.raises(rnnc.CompileError, match="value of input 'a'"):
         rnnc.load(model)
     assert needs(model) == (set(), {"a"})
-    feed = {"x": floats(2, 3), "a": ints(0), "b": ints(1)}
-    assert_same(rnnc.interpret(model, feed), [floats(2, 3).sum(0, keepdims=True)])
+    feed = {"x": normal(2, 3), "a": ints(0), "b": ints(1)}
+    assert_same(rnnc.interpret(model, feed), [normal(2, 3).sum(0, keepdims=True)])
 
 
 def test_rank_behind_a_long_chain_asks_for_sizes_and_not_for_data():
@@ -263,5 +257,16 @@ def test_scan_whose_rows_have_a_size_that_the_body_computes(engine, backwards):
                     top, places = TopK(next, k)
                 }}> (h, x)
         }}""")
-    feeds = ({"x": floats(n, 4), "h": floats(4), "width": np.float32([n])} for n in (3, 1))
+    feeds = ({"x": normal(n, 4), "h": normal(4), "width": np.float32([n])} for n in (3, 1))
     assert_as_onnxruntime(engine, model, *feeds)
+
+
+@engines
+def test_scan_whose_rows_have_long_sizes_on_the_way(engine):
+    model = parse("""g (float[T, 2, 3, 4] x, int64[6] pads) => (float[] y) {
+        y = Scan <num_scan_inputs = 1, body = body (float[2, 3, 4] row) => (float[] padded) {
+            padded = Pad(row, pads)
+        }> (x)
+    }""")
+    widths = ints(1, 0, 2, 0, 3, 1), ints(-1, 2, 0, 1, -2, -3)
+    assert_as_onnxruntime(engine, model, *({"x": normal(3, 2, 3, 4), "pads": p} for p in widths))
