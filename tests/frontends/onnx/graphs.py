@@ -1,18 +1,12 @@
-"""Small models in ONNX's text syntax, and their comparison with a reference."""
+"""Models of one node, and their comparison with a reference."""
 
 import numpy as np
-import onnx.parser
+import onnx
 import onnxruntime
 import pytest
 
 import rnnc
 from tests.engines import compiled
-
-
-def parse(text, opset=20):
-    return onnx.parser.parse_model(
-        f'<ir_version: 10, opset_import: ["" : {opset}, "local" : 1]>\n{text}'
-    )
 
 
 def one_node(op, inputs, constant=(), dynamic=False, opset=20, outputs=1, **attributes):
@@ -76,10 +70,6 @@ def assert_as_onnxruntime(engine, model, *feeds):
     run = engine(model)
     for feed in feeds:
         assert_same(run(feed), run_in_onnxruntime(model, feed))
-
-
-def floats(*shape):
-    return np.random.default_rng(shape).normal(size=shape).astype(np.float32)
 
 
 def ints(*values):

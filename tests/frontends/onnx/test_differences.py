@@ -68,6 +68,11 @@ CASES = [
         reduction="mean",
     ),
     case(
+        "a scattered maximum keeps a NaN",
+        *("ScatterND", [F([np.nan, 1]), ints([0], [1]), F([5, 5])], F([np.nan, 5])),
+        reduction="max",
+    ),
+    case(
         "a -1 beside a copied 0 takes what the other axes hold",
         *("Reshape", [np.zeros((0, 2, 3), F), ints(0, -1)], np.zeros((0, 6), F)),
     ),

@@ -10,10 +10,12 @@ import rnnc
 from rnnc.dialects.entry import Signature
 from rnnc.dialects.verification import verify_module
 from rnnc.frontends.onnx import external_files
-from tests.frontends.onnx.graphs import assert_same, floats, op_names, parse
+from tests.arrays import normal
+from tests.frontends.onnx.graphs import assert_same, op_names
 from tests.frontends.onnx.test_control_flow import FUNCTIONS, LOOPS, branching
+from tests.small_models import parse
 
-X = floats(3)
+X = normal(3)
 
 
 def weighted():

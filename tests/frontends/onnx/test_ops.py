@@ -9,20 +9,20 @@ from onnx import TensorProto
 
 import rnnc
 from rnnc.interpreters import run_module
+from tests.arrays import normal
 from tests.frontends.onnx.graphs import (
     assert_as_onnxruntime,
     assert_same,
     engines,
-    floats,
     ints,
     one_node,
     op_names,
-    parse,
     run_in_onnxruntime,
 )
+from tests.small_models import parse
 
-X = floats(3, 4, 5)
-EMPTY = floats(3, 0, 5)
+X = normal(3, 4, 5)
+EMPTY = normal(3, 0, 5)
 FAR = 2**63 - 1
 SIGNED = ints(7, -7, 7, -7, 0, 6), ints(2, 2, -2, -2, 3, -3)
 TIES = np.array([[1, 3, 3, 0], [2, 2, 0, 0]], np.float32)
@@ -36,7 +36,7 @@ def case(op, *inputs, **options):
 CASES = [
     # Attributes that later became inputs.
     case("Slice", X, opset=9, starts=[1, -3], ends=[1000, -1], axes=[0, 2]),
-    case("Squeeze", floats(1, 3, 1), opset=11, axes=[-1]),
+    case("Squeeze", normal(1, 3, 1), opset=11, axes=[-1]),
     case("Unsqueeze", X, opset=11, axes=[-1, 1]),
     case("Split", X, opset=11, outputs=2, split=[1, 4], axis=-1),
     case("Split", X, opset=7, outputs=2, axis=1),
@@ -45,23 +45,23 @@ CASES = [
     case("ReduceSum", X, opset=11, axes=[-1, 0], keepdims=0),
     case("ReduceL2", X, opset=13, axes=[1]),
     case("Dropout", X, opset=7, ratio=0.3),
-    case("Scatter", X[0], ints([1, 0, 2, 3, 0]), floats(1, 5), opset=9),
+    case("Scatter", X[0], ints([1, 0, 2, 3, 0]), normal(1, 5), opset=9),
     # Broadcasting.
-    case("Sub", floats(3, 1, 5), floats(4, 1)),
-    case("Max", floats(1), floats(2, 1), floats(3)),
-    case("Where", X[:, :1] > 0, floats(4, 1), floats(1)),
-    case("Add", EMPTY, floats(1, 5)),
-    case("MatMul", floats(3, 1, 2, 4), floats(5, 4, 2)),
-    case("MatMul", floats(4), floats(1, 4, 2)),
-    case("MatMul", floats(2, 0), floats(0, 3)),
+    case("Sub", normal(3, 1, 5), normal(4, 1)),
+    case("Max", normal(1), normal(2, 1), normal(3)),
+    case("Where", X[:, :1] > 0, normal(4, 1), normal(1)),
+    case("Add", EMPTY, normal(1, 5)),
+    case("MatMul", normal(3, 1, 2, 4), normal(5, 4, 2)),
+    case("MatMul", normal(4), normal(1, 4, 2)),
+    case("MatMul", normal(2, 0), normal(0, 3)),
     case(
-        "Gemm", floats(4, 3), floats(2, 4), floats(3, 1), transA=1, transB=1, alpha=2.0, beta=-1.0
+        "Gemm", normal(4, 3), normal(2, 4), normal(3, 1), transA=1, transB=1, alpha=2.0, beta=-1.0
     ),
-    case("Expand", floats(3, 1), ints(2, 1, 4)),
-    case("Expand", floats(2, 3, 1), ints(0)),
-    case("Einsum", floats(2, 3), floats(3, 4), floats(4, 2), equation="ij,jk,kl->li"),
-    case("Einsum", floats(2, 1, 3, 3), floats(1, 4, 3), equation="...ii,...i->..."),
-    case("Einsum", floats(2, 3), floats(4), equation="ca,b"),
+    case("Expand", normal(3, 1), ints(2, 1, 4)),
+    case("Expand", normal(2, 3, 1), ints(0)),
+    case("Einsum", normal(2, 3), normal(3, 4), normal(4, 2), equation="ij,jk,kl->li"),
+    case("Einsum", normal(2, 1, 3, 3), normal(1, 4, 3), equation="...ii,...i->..."),
+    case("Einsum", normal(2, 3), normal(4), equation="ca,b"),
     # Integers and casts.
     case("Div", *SIGNED),
     case("Mod", *SIGNED),
@@ -83,8 +83,8 @@ CASES = [
     case("Reshape", EMPTY, ints(0, 7), allowzero=1),
     case("Flatten", X, axis=3),
     case("Flatten", EMPTY, axis=-1),
-    case("Squeeze", floats(1, 3, 1, 0)),
-    case("Tile", floats(2, 1, 3), ints(2, 3, 1)),
+    case("Squeeze", normal(1, 3, 1, 0)),
+    case("Tile", normal(2, 1, 3), ints(2, 3, 1)),
     case("Tile", X, ints(1, 0, 2)),
     case("Split", X, outputs=3, num_outputs=3, axis=2),
     case("Split", X, ints(0, 4), outputs=2, axis=-2),
@@ -98,11 +98,11 @@ CASES = [
     case("Gather", X, ints(), axis=1),
     case("GatherElements", X, np.int32([[[-1, 0], [3, -4]]]), axis=1),
     case("GatherND", X, ints([[-1, 0]], [[2, -5]], [[0, 1]]), batch_dims=1),
-    case("ScatterElements", X[0], ints([-1, 4], [2, 2]), floats(2, 2), axis=1, reduction="add"),
-    case("ScatterND", X, BOX, floats(2, 2, 5)),
-    case("ScatterND", X, BOX[::-1, :], floats(2, 2, 5)),
-    case("ScatterND", X, BOX.transpose(1, 0, 2), floats(2, 2, 5)),
-    case("ScatterND", X, ints([-1], [2]), floats(2, 4, 5), reduction="max"),
+    case("ScatterElements", X[0], ints([-1, 4], [2, 2]), normal(2, 2), axis=1, reduction="add"),
+    case("ScatterND", X, BOX, normal(2, 2, 5)),
+    case("ScatterND", X, BOX[::-1, :], normal(2, 2, 5)),
+    case("ScatterND", X, BOX.transpose(1, 0, 2), normal(2, 2, 5)),
+    case("ScatterND", X, ints([-1], [2]), normal(2, 4, 5), reduction="max"),
     case("ReverseSequence", X, ints(3, 1, 2, 3)),
     case("ReverseSequence", X, ints(4, 4, 4), time_axis=1, batch_axis=0),
     case("TopK", TIES, ints(3), outputs=2),
@@ -116,17 +116,17 @@ CASES = [
     case("ReduceL1", X, opset=11, axes=[1]),
     case("ReduceSumSquare", X, opset=13, axes=[-1], keepdims=0),
     case("ReduceLogSumExp", np.float32([[1000, 1000], [-1000, -999]]), ints(-1), keepdims=0),
-    case("BatchNormalization", floats(3), *[np.float32([2])] * 4, opset=7, spatial=1),
+    case("BatchNormalization", normal(3), *[np.float32([2])] * 4, opset=7, spatial=1),
     case("Clip", np.float32([np.inf, -np.inf, 1]), np.float32(0)),
     case("Clip", np.float32([np.inf, -np.inf, 1]), opset=9),
     case("Clip", np.float16([np.inf, -np.inf, 1])),
     case("Clip", np.float16([np.inf, -np.inf, 1]), None, np.float16(0)),
-    case("Squeeze", floats(1, 3, 1), ints()),
+    case("Squeeze", normal(1, 3, 1), ints()),
     case("Pow", np.float32([-1, -1]), ints(2**24 + 1, 2**24 + 2)),
     # Ops that have no entry, but a function body.
     case("ReduceLogSum", abs(X), ints(1)),
     case("Shrink", X, lambd=0.3),
-    case("MeanVarianceNormalization", floats(2, 3, 2, 2), axes=[0, 2]),
+    case("MeanVarianceNormalization", normal(2, 3, 2, 2), axes=[0, 2]),
 ]
 
 
@@ -152,11 +152,11 @@ def clamped_slice(x, start, end, step):
 
 @engines
 def test_slice_with_every_bound_at_run_time(engine):
-    model, _ = one_node("Slice", [floats(5), ints(0), ints(0), None, ints(1)], dynamic=True)
+    model, _ = one_node("Slice", [normal(5), ints(0), ints(0), None, ints(1)], dynamic=True)
     model = rnnc.load(model)
     run = engine(model)
     for start, end, step in itertools.product(BOUNDS[::3], BOUNDS[1::3], (-2, 1, FAR)):
-        for x in (floats(0), floats(5)):
+        for x in (normal(0), normal(5)):
             feed = {"x0": x, "x1": ints(start), "x2": ints(end), "x4": ints(step)}
             assert_same(run(feed), [clamped_slice(x, start, end, step)])
 
@@ -164,9 +164,9 @@ def test_slice_with_every_bound_at_run_time(engine):
 @pytest.mark.parametrize("step", [-2, 1])
 def test_slice_of_a_dynamic_axis_with_constant_bounds(step):
     for start, end in itertools.product(BOUNDS, BOUNDS):
-        inputs = [floats(5), ints(start), ints(end), None, ints(step)]
+        inputs = [normal(5), ints(start), ints(end), None, ints(step)]
         module = rnnc.load(one_node("Slice", inputs, constant=(1, 2, 4), dynamic=True)[0])
-        for x in (floats(0), floats(1), floats(5)):
+        for x in (normal(0), normal(1), normal(5)):
             assert_same(run_module(module, [x]), [clamped_slice(x, start, end, step)])
 
 
@@ -176,11 +176,11 @@ REFUSED_AT_RUN_TIME = [
     ("Gather", [X, ints(3)], {}, "index 3 is out of range"),
     ("GatherElements", [X[0], ints([5])], {"axis": 1}, "index 5 is out of range"),
     ("GatherND", [X, ints([0, 4])], {}, "index 4 is out of range"),
-    ("ScatterND", [X[0], ints([1, -6]), floats(1)], {}, "index -6 is out of range"),
+    ("ScatterND", [X[0], ints([1, -6]), normal(1)], {}, "index -6 is out of range"),
     ("ConstantOfShape", [ints(-2, -3)], {}, "negative"),
-    ("Expand", [floats(3), ints(2)], {}, "broadcast"),
-    ("Expand", [floats(1), ints(-1)], {}, "negative"),
-    ("Tile", [floats(2), ints(-1)], {}, "negative"),
+    ("Expand", [normal(3), ints(2)], {}, "broadcast"),
+    ("Expand", [normal(1), ints(-1)], {}, "negative"),
+    ("Tile", [normal(2), ints(-1)], {}, "negative"),
     ("Reshape", [X, ints(7, -1)], {}, "cannot reshape 60"),
     ("Reshape", [X, ints(-1, -1)], {}, "more than one -1"),
     ("Reshape", [X, ints(-2, -30)], {}, "negative"),
@@ -213,7 +213,7 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
         ("Abs", [X, X], {}, "at most 1 inputs"),
         ("Abs", [X], {"outputs": 2}, "output 1"),
         ("Add", [X], {}, "input 1 is missing"),
-        ("Add", [X, floats(4)], {}, "broadcast"),
+        ("Add", [X, normal(4)], {}, "broadcast"),
         ("Add", [X, X], {"opset": 6}, "Add before opset 7"),
         ("Abs", [X], {"opset": 999}, "opset 999"),
         ("Concat", [X], {}, "'axis' is missing"),
@@ -223,7 +223,7 @@ def test_refused_at_run_time(op, inputs, options, words, engine):
         ("Unsqueeze", [X], {"opset": 11, "axes": [1, -4]}, "twice"),
         ("ConstantOfShape", [ints(*[1] * 33)], {"constant": [0]}, "rank 33"),
         ("Reshape", [EMPTY, ints(0, -1)], {"constant": [1], "allowzero": 1}, "any size"),
-        ("Split", [floats(5)], {"outputs": 4, "num_outputs": 4}, "Split has the negative size"),
+        ("Split", [normal(5)], {"outputs": 4, "num_outputs": 4}, "Split has the negative size"),
         ("Einsum", [X], {"equation": "ij->i"}, "does not fit"),
         ("ScatterND", [X, ints([0]), X[:1]], {"reduction": "xor"}, "reduction"),
         ("Bernoulli", [X], {}, "RandomUniformLike"),
@@ -273,7 +273,7 @@ def test_shape_arithmetic_leaves_only_the_view():
     }""")
     module = rnnc.load(model)
     assert sorted(op_names(module)) == ["prim.dim", "prim.dim", "prim.reshape"]
-    for x in (floats(2, 3, 6), floats(1, 1, 6)):
+    for x in (normal(2, 3, 6), normal(1, 1, 6)):
         assert_same(run_module(module, [x]), run_in_onnxruntime(model, {"x": x}))
 
 
@@ -293,13 +293,13 @@ def sized_by(nodes, bits, number):
 @pytest.mark.parametrize(("bits", "number"), [(32, 1103515245), (64, 6364136223846793005)])
 def test_arithmetic_on_a_size_wraps(bits, number, engine):
     model = sized_by("scaled = Mul(size, k) length = Mod(scaled, seven)", bits, number)
-    assert_as_onnxruntime(engine, model, *({"x": floats(n)} for n in range(1, 6)))
+    assert_as_onnxruntime(engine, model, *({"x": normal(n)} for n in range(1, 6)))
 
 
 @engines
 def test_a_size_may_be_held_against_the_greatest_integer(engine):
     nodes = "end = Min(size, k) part = Slice(x, seven, end) length = Shape(part)"
-    assert_as_onnxruntime(engine, sized_by(nodes, 64, FAR), {"x": floats(9)})
+    assert_as_onnxruntime(engine, sized_by(nodes, 64, FAR), {"x": normal(9)})
 
 
 @pytest.mark.parametrize(("bits", "number"), [(32, 100), (64, 2**32)])
@@ -322,6 +322,6 @@ def test_a_power_of_constant_integers_is_folded():
 
 def test_regular_constant_indices_need_no_gather_or_scatter():
     windows, _ = one_node("Gather", [X, ints([0, 2], [1, 3])], constant=[1], axis=2)
-    box, _ = one_node("ScatterND", [X, BOX, floats(2, 2, 5)], constant=[1])
+    box, _ = one_node("ScatterND", [X, BOX, normal(2, 2, 5)], constant=[1])
     assert op_names(rnnc.load(windows)) == ["prim.window"]
     assert set(op_names(rnnc.load(box))) == {"prim.slice", "prim.concat"}
