@@ -37,6 +37,16 @@ def make_static(op: PadOp, b: Builder) -> list[Tensor] | None:
 
 
 @rule
+def drop_known_axes(op: PadOp, b: Builder) -> list[Tensor] | None:
+    """pad(x, pads, axes) -> pad(x, pads for every axis), which keeps its shape when decomposed"""
+    axes = op.padded_axes(b.shapes)
+    if op.axes is None or axes is None:
+        return None
+    pads = b.sizes([*(axis.before for axis in axes), *(axis.after for axis in axes)])
+    return b.rebuild(op, pads=pads, axes=None)
+
+
+@rule
 def drop_needless_fill(op: PadOp, b: Builder) -> list[Tensor] | None:
     """pad(x, fill = 0) -> pad(x), and so for any fill that the mode does not use"""
     if op.fill is None or (op.mode.data == "constant" and not _is_zero(op.fill, b)):

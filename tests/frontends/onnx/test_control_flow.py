@@ -262,11 +262,13 @@ def test_scan_whose_rows_have_a_size_that_the_body_computes(engine, backwards):
 
 
 @engines
-def test_scan_whose_rows_have_long_sizes_on_the_way(engine):
-    model = parse("""g (float[T, 2, 3, 4] x, int64[6] pads) => (float[] y) {
-        y = Scan <num_scan_inputs = 1, body = body (float[2, 3, 4] row) => (float[] padded) {
-            padded = Pad(row, pads)
-        }> (x)
-    }""")
+@pytest.mark.parametrize("operands", ["row, pads", 'row, pads, "", axes'])
+def test_scan_whose_rows_are_padded_at_run_time(operands, engine):
+    model = parse(f"""g (float[T, 2, 3, 4] x, int64[6] pads) => (float[] y)
+        <int64[3] axes = {{0, -2, 2}}> {{
+        y = Scan <num_scan_inputs = 1, body = body (float[2, 3, 4] row) => (float[] padded) {{
+            padded = Pad({operands})
+        }}> (x)
+    }}""")
     widths = ints(1, 0, 2, 0, 3, 1), ints(-1, 2, 0, 1, -2, -3)
     assert_as_onnxruntime(engine, model, *({"x": normal(3, 2, 3, 4), "pads": p} for p in widths))

@@ -39,6 +39,22 @@ func.func @negative_unknown_pads(%x: tensor<5xf32>, %pads: tensor<2xi64>) -> ten
   return %y : tensor<?xf32>
 }
 
+// CHECK-LABEL: func.func @known_axes(
+// CHECK:         %[[ALL:.*]] = prim.sizes values = [0, %pads.at0, 0, %pads.at1]
+// CHECK:         nn.pad %x, pads = %[[ALL]] :
+func.func @known_axes(%x: tensor<5x5xf32>, %pads: tensor<2xi64>) -> tensor<5x?xf32> {
+  %axes = prim.constant dense<-1> : tensor<1xi32>
+  %y = nn.pad %x, pads = %pads, axes = %axes : tensor<5x?xf32>
+  return %y : tensor<5x?xf32>
+}
+
+// CHECK-LABEL: func.func @negative_unknown_axes(
+// CHECK:         nn.pad %x, pads = %pads, axes = %axes
+func.func @negative_unknown_axes(%x: tensor<5x5xf32>, %pads: tensor<2xi64>, %axes: tensor<1xi32>) -> tensor<?x?xf32> {
+  %y = nn.pad %x, pads = %pads, axes = %axes : tensor<?x?xf32>
+  return %y : tensor<?x?xf32>
+}
+
 // CHECK-LABEL: func.func @negative_minus_zero(
 // CHECK:         nn.pad %x, fill = %fill
 func.func @negative_minus_zero(%x: tensor<5xf32>) -> tensor<7xf32> {
