@@ -14,6 +14,7 @@ from xdsl.utils.exceptions import ParseError
 from rnnc.dialects.size_syntax import SizeParser
 from rnnc.dialects.symbolic import Expr, Size, at_least, format_size, maximum, minimum, product
 from rnnc.support.errors import Error
+from rnnc.support.parsing import LinearParser
 
 Nested: TypeAlias = "Size | tuple[Nested, ...]"
 Leaf: TypeAlias = tuple[Size, Size]
@@ -71,7 +72,7 @@ class Layout:
     def parse(text: str) -> Layout:
         """Read `shape` or `shape:stride`. Names are sizes that are never negative."""
         try:
-            parser = Parser(Context(), text)
+            parser = LinearParser(Context(), text)
             layout = parse_layout(SizeParser(parser))
             if parser.pos < len(text):
                 parser.raise_error("expected the end of the layout")

@@ -23,7 +23,6 @@ from xdsl.dialects.builtin import (
     RankedStructure,
 )
 from xdsl.ir import Attribute, Operation
-from xdsl.parser import Parser
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.hints import isa
 
@@ -32,6 +31,7 @@ from rnnc.support.archives import read_arrays
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_text
 from rnnc.support.locations import in_file, inherit_location
+from rnnc.support.parsing import LinearParser
 
 SIDE_FILE_KEYWORD = "dense_file"
 PART_SEPARATOR = "// -----"
@@ -40,6 +40,8 @@ PART_SEPARATOR = "// -----"
 def read_mlir(context: Context, path: Path) -> ModuleOp:
     """The verified module in the file `path`."""
     module = parse_mlir(context, read_text(path), str(path))
+    if not module.ops:
+        raise CompileError(f"{path} is empty: it holds no op")
     verify_module(module)
     return module
 
@@ -84,7 +86,7 @@ def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = T
         raise CompileError(str(error) or f"malformed op ({error!r})", location) from error
 
 
-class _LocatingParser(Parser):
+class _LocatingParser(LinearParser):
     def __init__(self, context: Context, text: str, name: str):
         super().__init__(context, text, name)
         self._name = name

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from xdsl.dialects import test
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.parser import Parser
 
+import rnnc
 from rnnc.dialects.elements import to_array, to_attribute
 from rnnc.frontends.mlir import format_mlir, parse_mlir, read_mlir, side_files, write_mlir
 from rnnc.registry import new_context
@@ -110,11 +113,35 @@ def test_a_bad_side_file_is_refused_at_its_op(tmp_path, reference, message):
 
 @pytest.mark.parametrize(
     "content",
-    [b"\xff\xfe\x00", b"func.func @f(", b'"test.op"() ({' * 2000, b"%x = arith.constant 300 : i8"],
-    ids=["binary", "cut off", "deep", "out of range"],
+    [
+        b"\xff\xfe\x00",
+        b"func.func @f(",
+        b'"test.op"() ({' * 2000,
+        b"%x = arith.constant 300 : i8",
+        b'"' + b"a" * 200,
+        b'"test.op"() {a = "' + b"a" * 200 + b'\\q"}',
+        b"// nothing",
+    ],
+    ids=["binary", "cut off", "deep", "out of range", "open string", "bad escape", "empty"],
 )
 def test_bad_text_is_a_short_error(tmp_path, content):
     (tmp_path / "m.mlir").write_bytes(content)
     with pytest.raises(CompileError, match=r"m\.mlir") as error:
         read_mlir(new_context(), tmp_path / "m.mlir")
     assert len(str(error.value)) < 400
+
+
+@pytest.mark.parametrize("name", ["padded_rnn", "gated_cell"])
+def test_a_flipped_bit_or_a_cut_gives_a_module_or_a_short_error(name, tmp_path):
+    example = Path(__file__).parents[2] / "examples" / f"{name}.mlir"
+    content, random, errors = format_mlir(rnnc.load(example)).encode(), np.random.default_rng(0), []
+    for attempt in range(150):
+        damaged, position = bytearray(content), random.integers(len(content))
+        damaged[position] ^= 1 << random.integers(8)
+        (tmp_path / "m.mlir").write_bytes(damaged if attempt % 5 else content[:position])
+        try:
+            rnnc.load(tmp_path / "m.mlir")
+        except CompileError as error:
+            errors.append(str(error))
+    assert len(errors) > 100
+    assert max(map(len, errors)) < 600

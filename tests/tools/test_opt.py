@@ -83,7 +83,7 @@ def test_an_edited_pipeline_is_printed_as_it_is_read():
     assert pipeline == "cse,canonicalize,dce\n"
 
 
-@pytest.mark.parametrize("passes", ["nothing", "cse{speed=3}", "cse{"])
+@pytest.mark.parametrize("passes", ["nothing", "cse{speed=3}", "cse{", 'cse{a="' + "a" * 200])
 def test_a_bad_pipeline_is_wrong_usage(passes):
     assert opt(VALID, "-p", passes).status == 2
 

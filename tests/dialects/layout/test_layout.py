@@ -100,6 +100,7 @@ def test_layouts_are_values():
         (lambda: Layout.parse("(4,3"), "column 5"),
         (lambda: Layout.parse("4:1 x"), "end of the layout"),
         (lambda: Layout.parse("4:1;"), "cannot read"),
+        (lambda: Layout.parse('"' + "a" * 200), "closing string"),
         (lambda: Layout.parse("(" * 2000), "deep at most"),
         (lambda: Layout.parse("min(" * 2000), "too long"),
         (lambda: Layout.parse("9" * 5000), "too long"),
