@@ -26,12 +26,22 @@ def _files(_in_empty_folder):
         onnx.save(make(), f"{make.__name__}.onnx")
     Path("cut.onnx").write_bytes(Path("scaled_tanh.onnx").read_bytes()[:60])
     shutil.copy(PLUGINS / "cheap_tanh.py", "plugin.py")
+    short = parse("g (float[2, 3] x) => (float[2, 3] y) { y = Add(x, w) }", w=X)
+    short.graph.initializer[0].raw_data = X[0].tobytes()
+    onnx.save(short, "short.onnx")
+    Path("empty.mlir").touch()
+    Path("pointer.mlir").write_text("version https://git-lfs.github.com/spec/v1\n")
+    shutil.copy("scaled_tanh.onnx", "misnamed.mlir")
     np.savez("in.npz", x=X)
     np.savez("double.npz", x=X.astype(float))
 
 
 def shell(line):
     return command(*line.split())
+
+
+def files():
+    return {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
 def test_version():
@@ -110,6 +120,11 @@ def test_bench_compares_only_results_that_agree():
     [
         ("run missing.onnx", 1, "missing.onnx"),
         ("run cut.onnx", 1, "cut.onnx"),
+        ("run short.onnx", 1, "data of tensor 'w' does not fit"),
+        ("run empty.mlir", 1, "empty.mlir"),
+        ("run pointer.mlir", 1, "Git LFS pointer"),
+        ("run misnamed.mlir", 1, "misnamed.mlir"),
+        ("run in.npz", 1, "in.npz"),
         ("run .", 1, "cannot read ."),
         ("run scaled_tanh.onnx --inputs missing.npz", 1, "cannot read missing.npz"),
         ("run scaled_tanh.onnx --inputs cut.onnx", 1, "not an .npz file"),
@@ -127,14 +142,35 @@ def test_bench_compares_only_results_that_agree():
 )
 def test_a_refusal_is_short_and_keeps_the_old_output(line, status, message):
     Path("out").write_text("old")
+    before = files()
     found, output, errors = shell(f"{line} -o out")
     assert (found, output) == (status, "")
     assert message in errors
     assert status == 2 or errors.count("\n") <= 3
-    assert Path("out").read_text() == "old"
+    assert files() == before
 
 
-def test_ctrl_c_stops_a_loop_that_never_ends(tmp_path):
+@pytest.mark.parametrize(
+    ("line", "output", "blocked"),
+    [
+        ("compile scaled_tanh.onnx --emit obj", "net.o", "net.h"),
+        ("compile scaled_tanh.onnx --emit obj -g", "net.o", "net.mlir"),
+        ("compile scaled_tanh.onnx --emit asm -g", "net.s", "net.mlir"),
+        ("import large.onnx", "net.mlir", "net.weights.npz"),
+    ],
+)
+def test_no_file_is_written_unless_all_can_be(line, output, blocked):
+    onnx.save(parse("g (float[500] x) => (y) { y = Add(x, w) }", w=ramp(500)), "large.onnx")
+    Path(output).write_text("old")
+    Path(blocked).mkdir()
+    before = files()
+    status, _, errors = shell(f"{line} -o {output}")
+    assert status == 1
+    assert f"cannot write {blocked}" in errors
+    assert files() == before
+
+
+def test_ctrl_c_stops_a_loop_that_never_ends_and_keeps_the_old_output():
     endless = parse("""
         g (float[1] x) => (float[1] y) <bool always = {1}> {
             y = Loop<body = b (int64 i, bool go, float[1] v) => (bool again, float[1] w) {
@@ -143,8 +179,10 @@ def test_ctrl_c_stops_a_loop_that_never_ends(tmp_path):
                 again = Squeeze(not_nan)
             }>("", always, x)
         }""")
-    onnx.save(endless, tmp_path / "m.onnx")
-    words = [sys.executable, "-m", "rnnc.tools.cli", "run", tmp_path / "m.onnx", "--time-passes"]
+    onnx.save(endless, "m.onnx")
+    Path("out").write_text("old")
+    before = files()
+    words = [sys.executable, "-m", "rnnc.tools.cli", "run", "m.onnx", "--time-passes", "-o", "out"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert any("convert-to-llvm" in line for line in process.stderr)
@@ -154,6 +192,7 @@ def test_ctrl_c_stops_a_loop_that_never_ends(tmp_path):
             assert process.wait(30) == -signal.SIGINT
         finally:
             process.kill()
+    assert files() == before
 
 
 def test_a_given_size_reaches_the_seeded_inputs_that_name_its_dimension():

@@ -1,7 +1,10 @@
 """`rnnc compile`: a model at any lower level, down to an object file."""
 
 import argparse
+import sys
+from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -11,10 +14,12 @@ from rnnc.lowering.llvm.machine import assembly, llvm_ir
 from rnnc.pass_pipeline import LEVELS
 from rnnc.registry import new_context
 from rnnc.runtime.object_file import object_file
-from rnnc.support.files import replacing, write_atomically
+from rnnc.support.files import replacing
 from rnnc.tools.flags import compile_flags, model_flags, output_flags
 
 _BINARIES = ("obj", "so")
+_Written = tuple[dict[Path, bytes], str]
+"""The content of each file, and the text for standard output."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,21 +77,33 @@ def run(args: argparse.Namespace) -> None:
 
     if args.emit in LEVELS:
         output_flags.write_ir(module, args)
-    elif args.emit == "llvm":
-        output_flags.write_text(llvm_ir(module, args.optimized, args.debug), args)
-    elif args.emit == "asm":
-        output_flags.write_text(assembly(module, args.debug), args)
+        return
+    files, report = _binary(module, args) if args.emit in _BINARIES else _text(module, args)
+    # No draft takes the place of its file until all are written.
+    with ExitStack() as drafts:
+        for path, content in files.items():
+            drafts.enter_context(replacing(path)).write_bytes(content)
+        if listing is not None:
+            write_mlir(imported, listing)
+    sys.stdout.write(report)
+
+
+def _text(module: ModuleOp, args: argparse.Namespace) -> _Written:
+    if args.emit == "llvm":
+        text = llvm_ir(module, args.optimized, args.debug)
     else:
-        _write_binary(module, args)
-    if listing is not None:
-        write_mlir(imported, listing)
+        text = assembly(module, args.debug)
+    return ({}, text) if args.output is None else ({args.output: text.encode()}, "")
 
 
-def _write_binary(module: ModuleOp, args: argparse.Namespace) -> None:
+def _binary(module: ModuleOp, args: argparse.Namespace) -> _Written:
     compiled = object_file(module, args.name, args.debug)
-    with replacing(args.output) as draft:
-        draft.write_bytes(compiled.image if args.emit == "obj" else compiled.shared_library())
-        write_atomically(args.output.with_suffix(".h"), compiled.header)
-    print(f"code       {compiled.code_bytes:10} bytes")
-    print(f"weights    {compiled.weight_bytes:10} bytes")
-    print(f"workspace  {compiled.workspace_bytes:10} bytes")
+    files = {
+        args.output: compiled.image if args.emit == "obj" else compiled.shared_library(),
+        args.output.with_suffix(".h"): compiled.header.encode(),
+    }
+    return files, (
+        f"code       {compiled.code_bytes:10} bytes\n"
+        f"weights    {compiled.weight_bytes:10} bytes\n"
+        f"workspace  {compiled.workspace_bytes:10} bytes\n"
+    )
