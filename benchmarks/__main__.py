@@ -8,30 +8,20 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-import onnx
-
 import rnnc
 from benchmarks import chart
-from benchmarks.cells import CELLS
 from benchmarks.layers import LAYERS
 from benchmarks.limits import least_seconds, products_per_second
 from benchmarks.peers import installed_peers
+from benchmarks.rows import GROUPS, model_and_inputs, print_row
 from rnnc.support.target import Target
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.timing import ROUNDS, best_times, format_time
-from tests.models import MODELS, model_path, reference
-
-GROUPS = {"layers": list(LAYERS), "models": list(MODELS), "others": list(CELLS)}
 
 
 def measure(name, peers, args, folder):
     """The seconds to compile a row, those of a call by contender, and the least possible."""
-    if (made := (LAYERS | CELLS).get(name)) is not None:
-        path, inputs = folder / f"{name}.onnx", made.inputs()
-        onnx.save(made.onnx_model(), path)
-    else:
-        path, (inputs, _) = model_path(name), reference(name)
-
+    path, inputs = model_and_inputs(name, folder)
     start = time.perf_counter()
     shapes = {input: array.shape for input, array in inputs.items()}
     model = rnnc.compile(path, None if args.dynamic else shapes, args.threads, cache=False)
@@ -53,10 +43,6 @@ def measure(name, peers, args, folder):
         calls[title] = contender.call
     least = least_seconds(path, shapes) if args.threads == 1 and not args.dynamic else None
     return compile_seconds, best_times(calls, args.rounds, args.threads), least
-
-
-def print_row(*cells):
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def print_table(title, names, args, folder):
@@ -86,7 +72,7 @@ def print_table(title, names, args, folder):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    known = [*GROUPS, *LAYERS, *MODELS, *CELLS]
+    known = [*GROUPS, *(name for group in GROUPS.values() for name in group)]
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(known)} (default: all)")
     parser.add_argument("--dynamic", action="store_true", help="give rnnc no input_shapes")
     parser.add_argument("--threads", type=int, default=1, help="for every runtime")

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import onnx.parser
-from onnx import numpy_helper
+
+from tests.small_models import parse
 
 STEPS, SIZE = 100, 128
-_HEADER = '<ir_version: 8, opset_import: ["" : 17]>'
 
 _LAYER_NORM_LSTM = """
     xw = MatMul (x, W)
@@ -60,19 +59,20 @@ class Cell:
             return ", ".join(text.format(state) for state in self.states)
 
         row, rows = f"float[1,{SIZE}]", f"float[{STEPS},1,{SIZE}]"
-        model = onnx.parser.parse_model(f"""{_HEADER}
+        graph = f"""
             cell ({each(row + " {}")}, {rows} X) => ({each(row + " last_{}")}, {rows} Y) {{
                 {each("last_{}")}, Y = Scan <num_scan_inputs = 1, body =
                     step ({each(row + " {}0")}, {row} x) => ({each(row + " {}1")}, {row} y) {{
                         {self.body}
                         y = Identity (h1)
                     }}> ({each("{}")}, X)
-            }}""")
+            }}"""
         random, bound = np.random.default_rng(0), SIZE**-0.5
-        for name, shape in self.weights.items():
-            array = random.uniform(-bound, bound, shape).astype(np.float32)
-            model.graph.initializer.append(numpy_helper.from_array(array, name))
-        return model
+        weights = {
+            name: random.uniform(-bound, bound, shape).astype(np.float32)
+            for name, shape in self.weights.items()
+        }
+        return parse(graph, 17, **weights)
 
 
 class Trivial:
@@ -80,9 +80,7 @@ class Trivial:
         return {"x": np.ones(4, np.float32)}
 
     def onnx_model(self):
-        return onnx.parser.parse_model(
-            f"{_HEADER} relu (float[4] x) => (float[4] y) {{y = Relu (x)}}"
-        )
+        return parse("relu (float[4] x) => (float[4] y) {y = Relu (x)}", 17)
 
 
 CELLS = {

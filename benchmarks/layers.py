@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+
+from tests.small_models import parse
 
 # For each of PyTorch's gates, its position among ONNX's.
 _GATE_ORDERS = {"LSTM": [0, 2, 3, 1], "GRU": [1, 0, 2], "RNN": [0]}
@@ -38,26 +39,20 @@ class Layer:
 
     def onnx_model(self):
         """The model, with its sequence length and batch size left open."""
-        states = list(self.inputs())[1:]
-        state = [self.directions, "batch", self.hidden_size]
-        inputs = {"X": ["steps", "batch", self.input_size]} | dict.fromkeys(states, state)
-        outputs = {"Y": ["steps", *state]} | {f"Y_{name}": state for name in states}
-        node = helper.make_node(
-            self.op,
-            ["X", "W", "R", "B", "", *states],
-            list(outputs),
-            name="layer",
-            hidden_size=self.hidden_size,
-            direction="bidirectional" if self.directions == 2 else "forward",
-            **({"linear_before_reset": 1} if self.op == "GRU" else {}),
-        )
-        ports = [
-            [helper.make_tensor_value_info(n, TensorProto.FLOAT, s) for n, s in group.items()]
-            for group in (inputs, outputs)
-        ]
-        weights = [numpy_helper.from_array(array, name) for name, array in self.weights().items()]
-        graph = helper.make_graph([node], "layer", *ports, weights)
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 14)], ir_version=8)
+        states, sizes = list(self.inputs())[1:], f"{self.directions}, batch, {self.hidden_size}"
+
+        def each(text):
+            return ", ".join(text.format(state) for state in states)
+
+        state, direction = f"float[{sizes}]", ("forward", "bidirectional")[self.directions - 1]
+        attributes = f'hidden_size = {self.hidden_size}, direction = "{direction}"'
+        attributes += ", linear_before_reset = 1" if self.op == "GRU" else ""
+        graph = f"""
+            layer (float[steps, batch, {self.input_size}] X, {each(state + " {}")})
+                => (float[steps, {sizes}] Y, {each(state + " Y_{}")}) {{
+                [layer] Y, {each("Y_{}")} = {self.op} <{attributes}> (X, W, R, B, "", {each("{}")})
+            }}"""
+        return parse(graph, 14, **self.weights())
 
     def torch_call(self, inputs, threads=1):
         """A call of the same layer in PyTorch, and how to read its result as ONNX's outputs."""

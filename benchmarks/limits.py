@@ -4,21 +4,19 @@ import math
 from functools import cache, partial
 
 import numpy as np
-from xdsl.dialects import func, scf
-from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr, f32
-from xdsl.ir import Block, Region
-from xdsl.rewriter import InsertPoint
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import SymbolRefAttr, f32
+from xdsl.traits import SymbolTable
 
 import rnnc
 from rnnc.dialects import kernel, prim
-from rnnc.dialects.builder import Builder
-from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.entry import entry_function
 from rnnc.dialects.layout.ops import ViewOp
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.lowering.emitter import Emitter, buffer_type
 from rnnc.support.target import Target
 from rnnc.tools.timing import best_times
+from tests.functions import function_of
 
 LANES = Target.host().lanes(4)
 SUMS = 12
@@ -32,13 +30,12 @@ def _seconds(floats, loop):
     sums = loop(e, x, [e.load(x, n, LANES) for n in range(SUMS)])
     e.store(sum(sums[1:], sums[0]), y, 0)
 
-    block = Block(arg_types=[tensor_type(f32, [floats])])
-    main = func.FuncOp("main", (block.arg_types, [tensor_type(f32, [LANES])]), Region(block))
-    module = ModuleOp([main, e.finish()])
-    b = Builder(InsertPoint.at_end(block))
-    like = [b.full([LANES], 0, f32)]
-    result = b.op(kernel.CallOp, block.args, like=like, callee=SymbolRefAttr("probe"))
-    b.insert(func.ReturnOp(result.value))
+    def build(b, x):
+        SymbolTable.insert_or_update(x.value.owner.get_toplevel_object(), e.finish())
+        like = [b.full([LANES], 0, f32)]
+        return [b.op(kernel.CallOp, [x], like=like, callee=SymbolRefAttr("probe"))]
+
+    module = function_of(build, (f32, [floats]))
 
     room = np.ones(floats + 16, np.float32)
     aligned = room[-room.ctypes.data % 64 // 4 :][:floats]

@@ -7,13 +7,9 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-import onnx
-
 import rnnc
-from benchmarks.__main__ import print_row
-from benchmarks.layers import LAYERS
+from benchmarks.rows import GROUPS, model_and_inputs, print_row
 from rnnc.tools.timing import best_times
-from tests.models import MODELS, model_path, reference
 
 
 def ratios(path, inputs):
@@ -38,17 +34,10 @@ def main():
     print_row("---", "---:", "---:", "---:")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RNNC_CACHE_DIR"] = folder
-        layers = {
-            name: (Path(folder, f"{name}.onnx"), layer.inputs()) for name, layer in LAYERS.items()
-        }
-        for name, (path, _) in layers.items():
-            onnx.save(LAYERS[name].onnx_model(), path)
-        models = {name: (model_path(name), reference(name)[0]) for name in MODELS}
-        for title, group in (("layers", layers), ("models", models)):
-            rows = {name: ratios(*row) for name, row in group.items()}
-            rows[f"Geometric mean of the {title}"] = map(
-                geometric_mean, zip(*rows.values(), strict=True)
-            )
+        for title in ("layers", "models"):
+            rows = {name: ratios(*model_and_inputs(name, Path(folder))) for name in GROUPS[title]}
+            columns = zip(*rows.values(), strict=True)
+            rows[f"Geometric mean of the {title}"] = map(geometric_mean, columns)
             for name, cells in rows.items():
                 print_row(name, *(f"{cell:.2f}" for cell in cells))
 

@@ -29,12 +29,11 @@ def padded_bilstm(random):
     x = b.tensor(main.args[0]).named("x")
     padded = b.op(nn.PadOp, x, before=[2, 0, 0], after=[2, 0, 0], mode="reflect").named("padded")
     zeros = b.full((x.shape[1], 2 * HIDDEN), 0, f32).named("zeros")
+    rows = {"weight_ih": [FEATURES], "weight_hh": [HIDDEN], "bias": []}
+    rows |= {f"{name}_back": row for name, row in rows.items()}
     weights = {
-        name + suffix: b.constant(random.normal(0, 0.1, (4 * HIDDEN, *row)), f32).named(
-            name + suffix
-        )
-        for suffix in ("", "_back")
-        for name, row in (("weight_ih", [FEATURES]), ("weight_hh", [HIDDEN]), ("bias", []))
+        name: b.constant(random.normal(0, 0.1, (4 * HIDDEN, *row)), f32).named(name)
+        for name, row in rows.items()
     }
     y, _, _ = b.ops(rnn.LstmOp, padded, zeros, zeros, direction="bidirectional", **weights)
     b.insert(func.ReturnOp(y.named("y").value))
@@ -56,10 +55,8 @@ def main():
         difference = disagreement(["y"], model(x), rnnc.interpret(module, {"input0": x}))
         if difference is not None:
             sys.exit(f"error: compiled code differs from the interpreter: {difference}")
-        seconds = best_times({"rnnc": partial(model, x)})["rnnc"]
-        print(
-            f"{steps} steps, batch {batch}: matches the interpreter, {format_time(seconds)} a call"
-        )
+        taken = format_time(best_times({"rnnc": partial(model, x)})["rnnc"])
+        print(f"{steps} steps, batch {batch}: matches the interpreter, {taken} a call")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,22 @@
+"""The rows of the tables: where each one's model comes from, and how a row is printed."""
+
+import onnx
+
+from benchmarks.cells import CELLS
+from benchmarks.layers import LAYERS
+from tests.models import MODELS, model_path, reference
+
+GROUPS = {"layers": list(LAYERS), "models": list(MODELS), "others": list(CELLS)}
+
+
+def model_and_inputs(name, folder):
+    """The ONNX file of a row, written to `folder` if it is one of ours, and its inputs."""
+    if name in MODELS:
+        return model_path(name), reference(name)[0]
+    made, path = (LAYERS | CELLS)[name], folder / f"{name}.onnx"
+    onnx.save(made.onnx_model(), path)
+    return path, made.inputs()
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
