@@ -1,48 +1,67 @@
-"""The wheel holds all that the package needs, and runs a model away from the checkout."""
+"""Each way of installing, into a new environment away from the checkout, runs a model."""
 
-import os
 import shutil
 import subprocess
 import sys
-import zipfile
+import venv
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
 
+import rnnc
 from tests.arrays import ramp
 from tests.small_models import scaled_tanh
+
+pytestmark = [pytest.mark.full, pytest.mark.usefixtures("_in_empty_folder")]
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ["support", "dialects", "interpreters", "rewrites", "lowering", "frontends", "runtime"]
 FOLDERS += ["driver", "tools"]
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 
-@pytest.mark.full
-def test_the_wheel_is_whole_and_runs_a_model(tmp_path):
+def wheel(source):
+    subprocess.run([*PIP, "wheel", "--no-deps", source], check=True)
+    (path,) = Path().glob("rnnc-*.whl")
+    return path
+
+
+def repository(source):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "test", "--no-gpg-sign"]):
+        subprocess.run([*git, *words], cwd=source, check=True)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("requirement", [wheel, repository])
+def test_the_package_is_whole_and_runs_a_model(requirement, tmp_path):
     # Building in place would leave files in the checkout.
-    source, site = tmp_path / "source", tmp_path / "site"
+    source, scripts = tmp_path / "source", tmp_path / "new" / "bin"
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("*.pyc"))
-    files = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
+    files = [path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()]
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    build = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", source]
-    subprocess.run(build, cwd=tmp_path, check=True)
-    (wheel,) = tmp_path.glob("rnnc-*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(site)
-        assert {f"rnnc/{name.removeprefix('driver/')}" for name in files} <= {*archive.namelist()}
-    assert (site / "rnnc" / "py.typed").exists()
-    assert list(site.glob("rnnc-*/licenses/LICENSE"))
+    venv.create("new")
+    install = ["--python", scripts / "python", "install", "--no-compile", requirement(source)]
+    subprocess.run([*PIP, *install], check=True)
+    shutil.rmtree(source)
 
-    onnx.save(scaled_tanh(), tmp_path / "model.onnx")
-    np.savez(tmp_path / "in.npz", x=ramp(5, 3))
-    # With -S, Python reads no `.pth` file, so the editable checkout cannot stand in for the wheel.
-    libraries = Path(np.__file__).parents[1]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (site, libraries)))}
-    run = [sys.executable, "-S", "-m", "rnnc.tools.cli", "run", "model.onnx", "--inputs", "in.npz"]
-    subprocess.run([*run, "-o", "out.npz"], cwd=tmp_path, env=environment, check=True)
-    with np.load(tmp_path / "out.npz") as outputs:
+    (site,) = Path("new").glob("lib/*/site-packages")
+    assert [
+        name for name in files if not (site / "rnnc" / name.removeprefix("driver/")).exists()
+    ] == []
+    assert (site / "rnnc" / "py.typed").exists()
+    (metadata,) = site.glob("rnnc-*.dist-info")
+    assert "LLVM Exceptions" in (metadata / "licenses" / "LICENSE").read_text("utf-8")
+    version = subprocess.check_output([scripts / "rnnc", "--version"], text=True)
+    assert version == f"rnnc {rnnc.__version__}\n"
+
+    onnx.save(scaled_tanh(), "model.onnx")
+    np.savez("in.npz", x=ramp(5, 3))
+    run = [scripts / "rnnc", "run", "model.onnx", "--inputs", "in.npz", "-o", "out.npz"]
+    subprocess.run(run, check=True)
+    with np.load("out.npz") as outputs:
         np.testing.assert_allclose(outputs["y"], np.tanh(2 * ramp(5, 3)), atol=1e-6)

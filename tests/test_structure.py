@@ -1,6 +1,7 @@
-"""The folders import only downwards, and discovery finds all that they define."""
+"""The folders import only downwards, and all that they define is discovered and tested."""
 
 import ast
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from xdsl.universe import XDSL_UNIVERSE
 from rnnc.discovery import own_dialects, own_passes, source_files
 
 ROOT = Path(__file__).parents[1]
+FILECHECK = ROOT / "tests" / "filecheck"
 FROM_THE_BOTTOM = [
     ["support"],
     ["dialects"],
@@ -94,3 +96,31 @@ def test_no_name_is_taken_by_xdsl():
     """Stock xdsl-opt would take the name to mean its own."""
     assert not own_passes().keys() & XDSL_UNIVERSE.all_passes.keys()
     assert not own_dialects().keys() & XDSL_UNIVERSE.all_dialects.keys()
+
+
+def test_every_pass_has_a_filecheck_case_that_must_not_match():
+    """Its file or folder has the pass's name, and the case is `@negative_...` or `// Negative`."""
+
+    def has_one(name):
+        stem = name.replace("-", "_")
+        paths = [*FILECHECK.rglob(f"{stem}.mlir"), *FILECHECK.rglob(f"{stem}/*.mlir")]
+        pattern = re.compile(rf"RUN:[^\n]*\b{name}\b.*(@negative_|// Negative)", re.DOTALL)
+        return any(pattern.search(path.read_text("utf-8")) for path in paths)
+
+    assert [name for name in own_passes() if not has_one(name)] == []
+
+
+def test_every_numbered_rule_has_a_rejecting_test():
+    """A rule in the docstring of a base class needs one, for any of its ops."""
+    text = "\n".join(path.read_text("utf-8") for path in FILECHECK.rglob("*.mlir"))
+    tested = re.findall(r"expected-error @below \{\{\((C\d+)\).*\n.*?\b([a-z]+\.\w+)", text)
+    rules = [
+        (base.__name__, label, op.name)
+        for load in own_dialects().values()
+        for op in load().operations
+        for base in op.__mro__
+        for label in re.findall(r"^\s*\((C\d+)\)", base.__doc__ or "", re.MULTILINE)
+    ]
+    held = {(base, label) for base, label, name in rules if (label, name) in tested}
+    # This one lifts a rule of the base class, and so rejects nothing.
+    assert {(base, label) for base, label, _ in rules} - held == {("ConvTransposeOp", "C3")}

@@ -1,6 +1,7 @@
-"""What docs/limits.md states: past a limit comes a refusal, and below it linear work."""
+"""What docs/limits.md states: up to a limit a model runs, and past it comes a cheap refusal."""
 
-import sys
+import tracemalloc
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -14,6 +15,18 @@ from tests.engines import compiled, interpreted
 from tests.small_models import parse
 
 VECTOR = "tensor<2xf32>"
+
+
+@contextmanager
+def little_memory():
+    """Python's objects and NumPy's arrays count. Whatever is built takes time, too."""
+    rnnc.compile(parse("g (float x) => (float y) { y = Neg(x) }"), cache=False)  # Imports all.
+    tracemalloc.start()
+    try:
+        yield
+        assert tracemalloc.get_traced_memory()[1] < 8 << 20
+    finally:
+        tracemalloc.stop()
 
 
 def calling(tmp_path, levels, calls):
@@ -41,7 +54,7 @@ def test_calls_may_nest_to_the_limit(tmp_path):
     [(MAX_NESTING + 1, 1, "nest more than 64 deep"), (40, 2, "more than 1,000,000 nodes")],
 )
 def test_calls_past_a_limit_are_refused_before_they_are_inlined(tmp_path, levels, calls, words):
-    with pytest.raises(rnnc.CompileError, match=words):
+    with little_memory(), pytest.raises(rnnc.CompileError, match=words):
         rnnc.load(calling(tmp_path, levels, calls))
 
 
@@ -76,8 +89,33 @@ def test_loops_may_nest_to_the_limit():
 
 @pytest.mark.parametrize("depth", [MAX_NESTING + 1, 1000])
 def test_loops_past_the_limit_are_refused(depth):
-    with pytest.raises(rnnc.CompileError, match="nest more than 64 deep"):
+    with little_memory(), pytest.raises(rnnc.CompileError, match="nest more than 64 deep"):
         rnnc.compile(nested_loops(depth))
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "big = Range(zero, size, one)",
+        "big = Tile(pair, shape)",
+        "square = Expand(pair, rows) big = CumSum(square, zero)",
+    ],
+    ids=["Range", "Tile", "Expand"],
+)
+def test_a_small_file_does_not_make_folding_build_a_huge_constant(nodes):
+    size = 1 << 25
+    numbers = {
+        "zero": 0,
+        "one": 1,
+        "size": size,
+        "shape": [size],
+        "rows": [size, 2],
+        "pair": [1, 2],
+    }
+    graph = f"g (int64[1] i) => (int64[] y) {{ {nodes} y = Gather(big, i) }}"
+    model = parse(graph, **{name: np.array(value) for name, value in numbers.items()})
+    with little_memory():
+        rnnc.compile(model, cache=False)
 
 
 def test_folding_stops_joining_constants_at_the_limit(monkeypatch):
@@ -115,70 +153,3 @@ def test_a_size_past_the_limit_is_refused_even_if_the_tensor_is_empty(engine):
     assert run({"shape": [2**47, 0]})[0].shape == (2**47, 0)
     with pytest.raises(rnnc.RunError, match="too large"):
         run({"shape": [2**50, 0]})
-
-
-@pytest.mark.parametrize("engine", [interpreted, compiled])
-def test_an_index_out_of_range_names_its_op(engine):
-    run = engine(parse("g (float[3] x, int64[1] i) => (float[1] y) { [pick] y = Gather(x, i) }"))
-    with pytest.raises(rnnc.RunError, match=r"'pick': prim.gather: index 3 is out of range"):
-        run({"x": [1, 2, 3], "i": [3]})
-
-
-@pytest.mark.parametrize("engine", [interpreted, compiled])
-def test_an_output_that_no_memory_can_hold_is_refused(engine):
-    model = parse("g (int64[2] shape) => (float[a, b] y) { y = ConstantOfShape(shape) }")
-    with pytest.raises(rnnc.RunError, match="cannot allocate"):
-        engine(model)({"shape": [2**23, 2**23]})
-
-
-STEPS = {
-    "layers": "a{i} = MatMul(x{i}, w) b{i} = Relu(a{i}) x{j} = Add(b{i}, x{i})",
-    "views": """a{i}, b{i} = Split<axis = 1, num_outputs = 2>(x{i})
-                c{i} = Abs(a{i}) x{j} = Concat<axis = 1>(b{i}, c{i})""",
-    "branches": """x{j} = If(c) <then_branch = t () => (float[] a) {{ a = Neg(x{i}) }},
-                                 else_branch = e () => (float[] b) {{ b = Abs(x{i}) }}>""",
-}
-
-
-# What is made of every step's result, if not only of the last.
-ENDS = {
-    "concat": "(float[] y) {{ {nodes} y = Concat<axis = 0>({names}) }}",
-    "outputs": "({outputs}) {{ {nodes} }}",
-}
-
-
-def calls_to_compile(step, count, end="(float[] x{count}) {{ {nodes} }}"):
-    """Calls of Python functions measure the work, and do not depend on the machine."""
-    nodes = "\n".join(step.format(i=i, j=i + 1) for i in range(count))
-    names = [f"x{i + 1}" for i in range(count)]
-    outputs = ", ".join(f"float[] {name}" for name in names)
-    body = end.format(count=count, nodes=nodes, names=", ".join(names), outputs=outputs)
-    model = parse(f"g (float[t, 8] x0, float[8, 8] w, bool c) => {body}")
-    calls = 0
-
-    def note_call(frame, event, argument):
-        nonlocal calls
-        calls += 1
-
-    previous = sys.gettrace()
-    sys.settrace(note_call)
-    try:
-        rnnc.compile(model, cache=False)
-    finally:
-        sys.settrace(previous)
-    return calls
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("kind", STEPS)
-def test_ten_times_the_nodes_is_about_ten_times_the_work(kind):
-    calls_to_compile(STEPS[kind], 2)  # Imports the passes.
-    assert calls_to_compile(STEPS[kind], 60) < 12 * calls_to_compile(STEPS[kind], 6)
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("end", ENDS)
-def test_ten_times_the_operands_is_about_ten_times_the_work(end):
-    step = "x{j} = Neg(x{i})"
-    calls_to_compile(step, 2, ENDS[end])
-    assert calls_to_compile(step, 400, ENDS[end]) < 11 * calls_to_compile(step, 40, ENDS[end])

@@ -53,3 +53,23 @@ def test_arrays_may_have_any_name_and_numpy_reads_them(tmp_path):
     with np.load(tmp_path / "out") as theirs:
         np.testing.assert_equal(dict(theirs), arrays)
     np.testing.assert_equal(read_arrays(tmp_path / "out"), arrays)
+
+
+class Touch:
+    """Unpickling it makes a file."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+def test_reading_arrays_unpickles_nothing(tmp_path):
+    np.savez(tmp_path / "in.npz", x=np.array([Touch(tmp_path / "touched")]))
+    with pytest.raises(Error, match=r"not an \.npz file of plain arrays"):
+        read_arrays(tmp_path / "in.npz")
+    assert not (tmp_path / "touched").exists()
+    with np.load(tmp_path / "in.npz", allow_pickle=True) as trusting:
+        trusting["x"]
+    assert (tmp_path / "touched").exists()

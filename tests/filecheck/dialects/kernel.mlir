@@ -104,3 +104,19 @@ kernel.launch (%vector), outputs = (%vector), terms = [element], split_axis = 1 
 ^bb0(%a: tensor<f32>):
   prim.yield %a : tensor<f32>
 }
+
+// -----
+%x = "test.op"() : () -> tensor<?xf32>
+// expected-error @below {{(C4) the size -1 is negative}}
+%fused_c4_negative = kernel.fused (%x), shape = [-1], terms = [element] {
+^bb0(%a: tensor<f32>):
+  prim.yield %a : tensor<f32>
+} : tensor<?xf32>
+
+// -----
+%opaque = "test.op"() : () -> !layout.access<f32>
+// expected-error @below {{(C3) expected layout.access operands}}
+kernel.launch (%opaque), outputs = (%opaque), terms = [element] {
+^bb0(%a: tensor<f32>):
+  prim.yield %a : tensor<f32>
+}

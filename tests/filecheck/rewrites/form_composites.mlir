@@ -35,6 +35,13 @@ func.func @signatures(%x: tensor<5000x1x2xf32>, %h: tensor<1x4xf32>, %g: tensor<
   return
 }
 
+// CHECK-LABEL: func.func @negative_primitive
+// CHECK-NEXT:    prim.tanh
+func.func @negative_primitive(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y = prim.tanh %x : tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
 // A symbol that is taken is left alone.
 func.func private @rnn()
 

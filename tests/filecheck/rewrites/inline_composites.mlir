@@ -12,6 +12,7 @@
 // CHECK-NEXT:    return %y
 // CHECK-NOT:   func.func
 
+// Negative: a composite that is not named, or is kept, stays with its decomposition.
 // OUTER-LABEL: func.func @main
 // OUTER:         prim.sigmoid
 // OUTER-NEXT:    composite.call "inner"

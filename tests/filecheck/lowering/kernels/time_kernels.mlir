@@ -1,5 +1,5 @@
-// RUN: rnnc-opt %s -p fuse-kernels,bufferize,time-kernels | filecheck %s
-// RUN: not rnnc-opt %s -p time-kernels 2>&1 | filecheck %s --check-prefix TOO-EARLY
+// RUN: rnnc-opt %s --split-input-file -p fuse-kernels,bufferize,time-kernels | filecheck %s
+// RUN: not rnnc-opt %s --split-input-file -p time-kernels 2>&1 | filecheck %s --check-prefix TOO-EARLY
 
 // CHECK:       rnnc.tensor_types = (tensor<4xf32>) -> (tensor<4xf32>, tensor<2x2xi64>)
 // CHECK-SAME:  rnnc.timed_ops = ["squash"]
@@ -10,4 +10,18 @@
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
   %y = prim.tanh %x : tensor<4xf32> loc("squash")
   return %y : tensor<4xf32>
+}
+
+// -----
+
+// Negative: a check is no kernel. Only the row of the clock itself is charged.
+// CHECK:       rnnc.timed_ops = []
+// CHECK:         func.call @profile.charge(
+// CHECK:         prim.check
+// CHECK-NOT:     func.call
+// CHECK:         return
+func.func @main(%x: tensor<?xf32>) {
+  %n = prim.dim %x, axis = 0 : index
+  prim.check margins = [%n - 1], message = "empty" loc("not empty")
+  return
 }

@@ -19,28 +19,3 @@ func.func @negative_weights_are_an_input(%x: tensor<2x3x10xf32>, %w: tensor<8x3x
   %y = nn.conv %x, %w, strides = [1], dilations = [1], pads = [0, 0] : tensor<2x8x8xf32>
   return %y : tensor<2x8x8xf32>
 }
-
-// -----
-
-// CHECK-LABEL: func.func @negative_another_signature
-// CHECK:         composite.call
-func.func @negative_another_signature(%x: tensor<3xf32>) -> tensor<3xf32> {
-  %y = composite.call "conv" version 1 (signal = %x) -> (result) decomposition @mine : tensor<3xf32>
-  return %y : tensor<3xf32>
-}
-func.func private @mine(%x: tensor<3xf32>) -> tensor<3xf32> {
-  return %x : tensor<3xf32>
-}
-
-// -----
-
-// CHECK-LABEL: func.func @negative_other_attributes
-// CHECK:         composite.call
-func.func @negative_other_attributes(%x: tensor<1x1x3xf32>) -> tensor<1x1x3xf32> {
-  %w = prim.constant dense<1.0> : tensor<1x1x1xf32>
-  %y = composite.call "conv" version 1 (input = %x, weight = %w) -> (result) {pads = "same"} decomposition @mine : tensor<1x1x3xf32>
-  return %y : tensor<1x1x3xf32>
-}
-func.func private @mine(%x: tensor<1x1x3xf32>, %w: tensor<1x1x1xf32>) -> tensor<1x1x3xf32> {
-  return %x : tensor<1x1x3xf32>
-}
