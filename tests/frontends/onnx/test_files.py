@@ -12,7 +12,7 @@ from rnnc.dialects.verification import verify_module
 from rnnc.frontends.onnx import external_files
 from tests.arrays import normal
 from tests.frontends.onnx.graphs import assert_same, op_names
-from tests.frontends.onnx.test_control_flow import FUNCTIONS, LOOPS, branching
+from tests.frontends.onnx.nested_models import FUNCTIONS, branching, looping
 from tests.small_models import parse
 
 X = normal(3)
@@ -108,7 +108,13 @@ def test_file_cut_anywhere(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "model", [weighted(), parse(FUNCTIONS), LOOPS[2][0], branching("Neg(x)", "Transpose(x)")]
+    "model",
+    [
+        weighted(),
+        parse(FUNCTIONS),
+        looping("n, c", again="Less(i, three)"),
+        branching("Neg(x)", "Transpose(x)"),
+    ],
 )
 def test_flipped_bit_gives_valid_ir_or_a_refusal(tmp_path, model):
     content, rng, refused = model.SerializeToString(), random.Random(0), 0
