@@ -9,7 +9,7 @@ from rnnc.dialects.elements import is_float
 from rnnc.dialects.symbolic import product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import entry
-from rnnc.rewrites.decompose.normalization import moments, widened
+from rnnc.rewrites.decompose.normalization import moments
 from rnnc.support.errors import CompileError
 
 
@@ -32,7 +32,7 @@ def batch_normalization(node: Node, b: Builder) -> list[Tensor]:
         parameters = [p.reshape(product(p.shape)) for p in parameters]
     scale, bias, *statistics = parameters
     if node.flag("training_mode"):
-        current = moments(widened(x), [0, *range(2, x.rank)])
+        current = moments(x.widened(), [0, *range(2, x.rank)])
         current = [moment.reshape(product(moment.shape)) for moment in current]
         running = [
             (old.astype(new.element) * momentum + new * (1 - momentum)).astype(old.element)
@@ -77,7 +77,7 @@ def layer_normalization(node: Node, b: Builder) -> list[Tensor]:
     y = y.astype(node.input(0).element)
     if not (node.wants(1) or node.wants(2)):
         return [y]
-    mean, variance = moments(widened(x), range(axis, x.rank))
+    mean, variance = moments(x.widened(), range(axis, x.rank))
     return [y, *(t.astype(_stash_type(node)) for t in (mean, 1 / b.sqrt(variance + epsilon)))]
 
 

@@ -10,7 +10,6 @@ from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import rnn
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type
 from rnnc.dialects.rnn.activations import PARAMETER_COUNTS
 from rnnc.dialects.rnn.layer import BACK, DIRECTIONS
 from rnnc.dialects.symbolic import Size, at_least
@@ -99,7 +98,7 @@ class _Layer:
         return [_reordered(bias, *self.orders) for bias in both.split(2, 1)]
 
     def summed_bias(self) -> Tensor:
-        first, second = (bias.astype(compute_type(bias.element)) for bias in self.biases())
+        first, second = (bias.widened() for bias in self.biases())
         return first + second
 
     def initial_state(self, name: str, position: int) -> Tensor:

@@ -38,7 +38,7 @@ def mean(node: Node, b: Builder) -> Tensor:
 @entry("ReduceL1", "ReduceSumSquare")
 def sum_of_magnitudes(node: Node, b: Builder) -> Tensor:
     element = node.input(0).element
-    x = node.input(0).astype(compute_type(element))
+    x = node.input(0).widened()
     terms = abs(x) if node.op_type == "ReduceL1" else x * x
     return terms.reduce("sum", *_axes_and_keep(node)).astype(element)
 

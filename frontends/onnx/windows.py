@@ -10,7 +10,7 @@ from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, ceildiv, maximum, product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import entry
-from rnnc.rewrites.decompose.normalization import mean, widened
+from rnnc.rewrites.decompose.normalization import mean
 from rnnc.support.errors import CompileError
 
 
@@ -86,7 +86,7 @@ def _pool_fields(node: Node) -> dict[str, object]:
 @entry("GlobalAveragePool")
 def global_average_pool(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
-    return mean(widened(x), range(2, x.rank)).astype(x.element)
+    return mean(x.widened(), range(2, x.rank)).astype(x.element)
 
 
 @entry("GlobalMaxPool")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import compute_type, is_float
+from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import unless_empty
 from rnnc.dialects.symbolic import Size, product
 from rnnc.frontends.operations.indexing import positions, take_along
@@ -43,7 +43,7 @@ def log_sum_exp(x: Tensor, axes: Sequence[int], keep: bool) -> Tensor:
 
 
 def cumulative_sum(x: Tensor, axis: int, exclusive: bool = False, reverse: bool = False) -> Tensor:
-    rows = x.move_axis(axis, 0).astype(compute_type(x.element))
+    rows = x.move_axis(axis, 0).widened()
 
     def add(sums: Sequence[Tensor], terms: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         total = sums[0] + terms[0]

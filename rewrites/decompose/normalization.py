@@ -9,13 +9,8 @@ from xdsl.ir import SSAValue
 
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type
 from rnnc.dialects.symbolic import product
 from rnnc.rewrites.decompose.registry import decomposition
-
-
-def widened(x: Tensor) -> Tensor:
-    return x.astype(compute_type(x.element))
 
 
 def mean(x: Tensor, axes: Sequence[int]) -> Tensor:
@@ -33,7 +28,7 @@ def moments(x: Tensor, axes: Sequence[int]) -> tuple[Tensor, Tensor]:
 @decomposition
 def softmax(op: nn.SoftmaxOp | nn.LogSoftmaxOp, b: Builder) -> Tensor:
     x, axes = b.tensor(op.input), op.axes.get_values()
-    wide = widened(x)
+    wide = x.widened()
     shifted = wide - wide.reduce("max", axes, keep=True)
     weights = b.exp(shifted)
     total = weights.reduce("sum", axes, keep=True)
@@ -43,7 +38,7 @@ def softmax(op: nn.SoftmaxOp | nn.LogSoftmaxOp, b: Builder) -> Tensor:
 
 @decomposition
 def batch_norm(op: nn.BatchNormOp, b: Builder) -> Tensor:
-    x = widened(b.tensor(op.input))
+    x = b.tensor(op.input).widened()
 
     def parameter(value: SSAValue) -> Tensor:
         return b.tensor(value).astype(x.element)
@@ -57,7 +52,7 @@ def batch_norm(op: nn.BatchNormOp, b: Builder) -> Tensor:
 
 @decomposition
 def group_norm(op: nn.GroupNormOp, b: Builder) -> Tensor:
-    x = runs = widened(b.tensor(op.input))
+    x = runs = b.tensor(op.input).widened()
     if op.groups is not None:
         (batch, channels, *spatial), groups = x.shape, op.groups.value.data
         runs = x.reshape(batch, groups, channels // groups, *spatial)
@@ -67,13 +62,13 @@ def group_norm(op: nn.GroupNormOp, b: Builder) -> Tensor:
 
 @decomposition
 def layer_norm(op: nn.LayerNormOp, b: Builder) -> Tensor:
-    x = widened(b.tensor(op.input))
+    x = b.tensor(op.input).widened()
     return _scaled(op, _standardized(op, x, range(op.axis.value.data, x.rank)))
 
 
 @decomposition
 def rms_norm(op: nn.RMSNormOp, b: Builder) -> Tensor:
-    x = widened(b.tensor(op.input))
+    x = b.tensor(op.input).widened()
     power = mean(x * x, range(op.axis.value.data, x.rank))
     return _scaled(op, x * (1 / b.sqrt(power + op.epsilon.value.data)))
 

@@ -9,7 +9,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.symbolic import Size
 from rnnc.frontends.torch.table import TRAINING_MODE, Call, entry
-from rnnc.rewrites.decompose.normalization import moments, widened
+from rnnc.rewrites.decompose.normalization import moments
 from rnnc.support.errors import CompileError
 
 
@@ -38,7 +38,7 @@ def batch_norm(
 ) -> Tensor | list[Tensor]:
     """A layer that tracks no statistics always uses those of the batch."""
     if running_mean is None or running_var is None:
-        current = moments(widened(x), [0, *range(2, x.rank)])
+        current = moments(x.widened(), [0, *range(2, x.rank)])
         running_mean, running_var = (moment.transpose(1) for moment in current)
     elif training:
         raise CompileError(TRAINING_MODE)
