@@ -18,7 +18,7 @@ import numpy as np
 from rnnc.build import Built, Native, build
 from rnnc.dialects.elements import Array
 from rnnc.discovery import source_files
-from rnnc.rewrites.claims import has_foreign_kernels
+from rnnc.rewrites import claims
 from rnnc.runtime.executable import Convention, Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import MachineCode, NativeFunction
@@ -26,6 +26,7 @@ from rnnc.sources import Case, Needs, Source
 from rnnc.support.archives import read_arrays, write_arrays
 from rnnc.support.errors import Error
 from rnnc.support.files import DRAFT_PREFIX
+from rnnc.support.registration import has_foreign_entries
 from rnnc.support.target import Target
 
 MAX_BYTES = 2 << 30
@@ -36,6 +37,10 @@ _LIBRARIES = ("xdsl", "llvmlite", "numpy", "onnx")
 _SUFFIX = ".rnnc.npz"
 _ABANDONED_SECONDS = 3600
 """A draft of an entry that is this old was left by a process that was killed."""
+
+
+_ANNOUNCED_FIRST = (claims,)
+"""An installed package can claim a composite before anything else has imported this registry."""
 
 
 def cache_folder() -> Path:
@@ -67,7 +72,7 @@ def _is_cacheable(backend: Native) -> bool:
         # The options of xDSL's passes may name files, of PDL patterns for one.
         if package != "rnnc" and (package != "xdsl" or step.spec().parameters):
             return False
-    return backend.watch is None and not has_foreign_kernels()
+    return backend.watch is None and not has_foreign_entries()
 
 
 class CachedBuild:
@@ -93,7 +98,9 @@ class CachedBuild:
 
         built = build(self._source, self._backend, case)
         with suppress(Error, OSError):
-            if (self._digest_model(), compiler_digest()) == (self._model_digest, _RUNNING_COMPILER):
+            digests = self._digest_model(), compiler_digest()
+            # Reading the model may have imported a user's dialect, with its decompositions.
+            if digests == (self._model_digest, _RUNNING_COMPILER) and not has_foreign_entries():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_arrays(path, _encode(built))
                 _trim(path.parent)
@@ -108,6 +115,7 @@ class CachedBuild:
         parts = (
             _RUNNING_COMPILER,
             _VERSIONS,
+            type(self._source).__name__,
             self._model_digest,
             sorted((name, list(shape)) for name, shape in case.shapes.items()),
             sorted((name, x.dtype.name, x.shape, x.tobytes()) for name, x in case.values.items()),

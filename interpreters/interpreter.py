@@ -19,6 +19,7 @@ from rnnc.dialects.shape_rules import SIZE_LIMIT, Fact, ShapeContext, ShapeError
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.errors import CompileError, RunError
+from rnnc.support.registration import announce_registry
 
 Results: TypeAlias = Sequence[ArrayLike]
 
@@ -33,11 +34,16 @@ def meaning(op: Operation, run: Interpreter) -> Results:
     raise CompileError(f"{op.name} has no meaning in the interpreter", op.location)
 
 
+announce_registry(meaning.registry.values)
+
+
 class Interpreter(ShapeContext):
     """The arrays of one call. An index is an int64 array of rank 0."""
 
-    def __init__(self, arrays: dict[SSAValue, Array] | None = None):
+    def __init__(self, arrays: dict[SSAValue, Array] | None = None, deadline: float = math.inf):
         self.arrays = {} if arrays is None else arrays
+        self.deadline = deadline
+        """The `time.monotonic` past which a `prim.while` is given up."""
 
     def __getitem__(self, value: SSAValue) -> Array:
         return self.arrays[value]

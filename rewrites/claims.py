@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, cast
 
 from rnnc.rewrites import kernels
 from rnnc.support.errors import CompileError
-from rnnc.support.registration import import_submodules
+from rnnc.support.registration import announce_registry, import_submodules, is_foreign
 
 if TYPE_CHECKING:
     from rnnc.dialects import composite
@@ -43,10 +43,6 @@ class Kernel:
     understands: Collection[str] | None = None
     """If given, a call is not offered that has an input or attribute named neither here nor in
     `attributes`, so that no optional feature is dropped."""
-
-    @property
-    def is_foreign(self) -> bool:
-        return not getattr(self.lower, "__module__", "").startswith(f"{kernels.__name__}.")
 
     def matches(self, call: composite.CallOp) -> bool:
         if (call.composite.data, call.version.value.data) != (self.composite, self.version):
@@ -80,13 +76,7 @@ def registered_kernels() -> list[Kernel]:
     """In the order in which they are tried: other packages' before ours, the latest first."""
     import_submodules(kernels.__name__)
     _load_installed_kernels()
-    return sorted(_REGISTERED, key=lambda kernel: kernel.is_foreign)[::-1]
-
-
-def has_foreign_kernels() -> bool:
-    """Whether compiled code may depend on more than rnnc's own source."""
-    _load_installed_kernels()
-    return any(kernel.is_foreign for kernel in _REGISTERED)
+    return sorted(_REGISTERED, key=lambda kernel: is_foreign(kernel.lower))[::-1]
 
 
 @cache
@@ -101,3 +91,11 @@ def _load_installed_kernels() -> None:
             if not isinstance(kernel, Kernel):
                 raise CompileError(f"{where} must name a Kernel or a list of them")
             register_kernel(kernel)
+
+
+def _lowerings() -> list[object]:
+    _load_installed_kernels()
+    return [kernel.lower for kernel in _REGISTERED]
+
+
+announce_registry(_lowerings)

@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.frontends.onnx.node import Node
-from rnnc.support.registration import import_submodules
+from rnnc.support.registration import announce_registry, import_submodules
 
 Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
 """One that the node does not want may be `None`, or left off the end."""
@@ -20,6 +20,7 @@ Entry: TypeAlias = Callable[[Node, Builder], Outputs]
 _Entry = TypeVar("_Entry", bound=Entry)
 
 _ENTRIES: dict[str, Entry] = {}
+announce_registry(_ENTRIES.values)
 
 
 def entry(*op_types: str) -> Callable[[_Entry], _Entry]:

@@ -23,7 +23,7 @@ from rnnc.dialects.elements import compute_type, dtype_of, is_bool, is_float, is
 from rnnc.dialects.symbolic import Expr
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.program import Node, Reference
-from rnnc.support.registration import import_submodules
+from rnnc.support.registration import announce_registry, import_submodules
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -99,6 +99,7 @@ class Entry:
 
 
 _ENTRIES: dict[str, Entry] = {}
+announce_registry(lambda: (entry.function for entry in _ENTRIES.values()))
 
 
 def entry(

@@ -25,7 +25,12 @@ from xdsl.ir import Operation
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites import decompose
-from rnnc.support.registration import first_annotation, import_submodules
+from rnnc.support.registration import (
+    announce_registry,
+    first_annotation,
+    import_submodules,
+    is_foreign,
+)
 
 Equations: TypeAlias = Callable[[Any, Builder], Tensor | Sequence[Tensor]]
 _Equations = TypeVar("_Equations", bound=Equations)
@@ -45,6 +50,7 @@ class Decomposition:
 
 
 _DECOMPOSITIONS: dict[type[Operation], Decomposition] = {}
+announce_registry(lambda: (meaning.equations for meaning in _DECOMPOSITIONS.values()))
 
 
 @overload
@@ -62,6 +68,9 @@ def decomposition(
 
 
 def _register(equations: Equations, name: str | None, version: int) -> Equations:
+    if is_foreign(equations):
+        # Ours would otherwise be imported later, and take its place.
+        import_submodules(decompose.__name__)
     annotation = first_annotation(equations)
     for kind in get_args(annotation) or (annotation,):
         short_name = kind.name.partition(".")[2]

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -8,7 +9,9 @@ from xdsl.passes import ModulePass
 import rnnc
 from rnnc import cache
 from rnnc.build import Native
+from rnnc.dialects import nn
 from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
+from rnnc.rewrites.decompose import registry
 from tests.arrays import ramp
 from tests.small_models import parse, scaled_tanh, sum_along
 
@@ -136,3 +139,23 @@ def test_the_draft_of_a_killed_process_is_removed_and_a_live_one_is_not(folder):
     live.touch()
     rnnc.compile(scaled_tanh())
     assert (abandoned.exists(), live.exists()) == (False, True)
+
+
+def test_a_users_decomposition_wins_and_stays_out_of_the_cache():
+    source = parse("g (float[2] x) => (float[2] y) { y = Softmax(x) }")
+    np.testing.assert_allclose(rnnc.compile(source)([1, 1]), [[0.5, 0.5]], 1e-6)
+    for factor in (7, 8):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setitem(registry._DECOMPOSITIONS, nn.SoftmaxOp, None)
+
+            @registry.decomposition
+            def scaled(op: nn.SoftmaxOp, b, factor=factor):
+                return b.tensor(op.input) * factor
+
+            np.testing.assert_equal(rnnc.compile(source)([1, 1]), [[factor] * 2])
+    np.testing.assert_allclose(rnnc.compile(source)([1, 1]), [[0.5, 0.5]], 1e-6)
+
+
+def test_the_key_covers_every_folder_below_the_driver():
+    folders = {path.parent.name for path in Path(__file__).parents[2].glob("*/__init__.py")}
+    assert set(cache._FOLDERS) == folders - {"driver", "tools", "benchmarks"}

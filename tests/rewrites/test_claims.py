@@ -14,11 +14,11 @@ from rnnc.frontends.mlir import format_mlir, parse_mlir
 from rnnc.registry import new_context
 from rnnc.rewrites.claims import (
     Kernel,
-    has_foreign_kernels,
     register_kernel,
     registered_kernels,
     unregister_kernel,
 )
+from rnnc.support.registration import has_foreign_entries, is_foreign
 
 PROGRAM = """
 func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
@@ -123,11 +123,11 @@ def test_wrong_outputs_are_refused(claim, wrong, message):
 
 def test_foreign_kernels_come_first_and_are_not_cached(claim):
     module = parse_mlir(new_context(), PROGRAM, "twice.mlir")
-    assert not has_foreign_kernels()
+    assert not has_foreign_entries()
     assert rnnc.compile(module)(X)[0][0] == 2
     claim(times(3))
-    assert has_foreign_kernels()
-    assert [kernel.name for kernel in registered_kernels() if kernel.is_foreign] == ["mine"]
+    assert has_foreign_entries()
+    assert [kernel.name for kernel in registered_kernels() if is_foreign(kernel.lower)] == ["mine"]
     assert registered_kernels()[0].name == "mine"
     assert rnnc.compile(module)(X)[0][0] == 3
 
