@@ -21,7 +21,7 @@ from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAVal
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import SymbolTable
 
-from rnnc.dialects import prim
+from rnnc.dialects import prim, wrapping
 from rnnc.dialects.elements import (
     Array,
     declared_shape,
@@ -47,7 +47,6 @@ from rnnc.dialects.shape_rules import (
 from rnnc.dialects.size_syntax import as_templates
 from rnnc.dialects.symbolic import Size, atom_count, substitute, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
-from rnnc.dialects.wrapping import fits
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by
 
@@ -320,7 +319,11 @@ class ShapeAnalysis(ShapeContext):
         if known is None:
             return np.full(static_shape(shape) or (), None, object)
         element = element_type(value)
-        return np.array([_if_fits(s, element) for s in known.flat], object).reshape(known.shape)
+        sizes = [_if_fits(size, element) for size in known.flat]
+        for size in sizes if isinstance(owner, prim.Computation) else ():
+            if size is not None:
+                self.require(wrapping.margins(size, element), wrapping.OVERFLOW, size)
+        return np.array(sizes, object).reshape(known.shape)
 
     def _symbol(self, origin: Origin) -> Size:
         if origin not in self._symbols:
@@ -354,7 +357,7 @@ def _if_short(size: Size) -> Size | None:
 
 
 def _if_fits(size: Size | None, element: Attribute) -> Size | None:
-    return _if_short(size) if size is not None and fits(size, element) else None
+    return _if_short(size) if size is not None and wrapping.fits(size, element) else None
 
 
 def _type(op: Operation, inferred: Inferred) -> Attribute:

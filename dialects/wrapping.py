@@ -7,6 +7,8 @@ from xdsl.ir import Attribute
 from rnnc.dialects.elements import dtype_of, is_bool
 from rnnc.dialects.symbolic import Size, bounds, clamp, substitute, symbol, symbol_atoms, terms_of
 
+OVERFLOW = "the size {} overflows int32"
+
 _ORDINARY_LENGTH = 2**24
 """Of an axis. If any length counted, not even `T + 1` would fit an int32."""
 
@@ -24,6 +26,11 @@ def fits(size: Size, element: Attribute) -> bool:
         return _ordinary_magnitude(size) < 2**31
     # The product of a tensor's sizes fits an int64, however many they are.
     return element in (i1, i64) and _largest_number(size) * _ORDINARY_LENGTH < 2**63
+
+
+def margins(size: Size, element: Attribute) -> list[Size]:
+    """What must be at least 0 for a size that `fits` to do so on axes of any length."""
+    return [size + 2**31, 2**31 - 1 - size] if element == i32 else []
 
 
 def _ordinary_magnitude(size: Size) -> float:

@@ -82,14 +82,25 @@ def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> V
     if x.is_float and not is_float(to):
         return _saturate(e, x, to)
     if not x.is_float and is_float(to):
-        # Through float32, a large integer would be rounded twice.
-        wide = f64 if to == bf16 and dtype_of(source).itemsize > 2 else compute_type(to)
-        x = e.convert("uitofp" if _orders_unsigned(source) else "sitofp", x, wide)
+        x = _as_float(e, x, source, to)
     grows = x.element == i1 or dtype_of(to).itemsize > dtype_of(x.element).itemsize
     if x.is_float:
         return e.convert("extf" if grows else "truncf", x, to)
     extension = "extui" if _orders_unsigned(source) else "extsi"
     return e.convert(extension if grows else "trunci", x, stored_type(to))
+
+
+def _as_float(e: Emitter, x: Value, source: Attribute, to: Attribute) -> Value:
+    """The integer `x` as a float that rounds to `to` as `x` itself does."""
+    kind, size = "uitofp" if _orders_unsigned(source) else "sitofp", dtype_of(source).itemsize
+    if to != bf16 or size <= 2:
+        return e.convert(kind, x, compute_type(to))
+    wide = e.convert(kind, x, f64)
+    if size < 8:
+        return wide
+    # One bit stands for the eleven that a float64 may have no room for.
+    sticky = e.convert(kind, (x | ((x & 0x7FF) + 0x7FF)) & ~0x7FF, f64)
+    return e.select(e.apply(math.AbsFOp, wide) < 2.0**53, wide, sticky)
 
 
 def _orders_unsigned(element: Attribute) -> bool:

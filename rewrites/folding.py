@@ -18,7 +18,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import is_side_effect_free
 
-from rnnc.dialects import prim
+from rnnc.dialects import prim, wrapping
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_type, is_tensor
 from rnnc.dialects.shape_analysis import ShapeAnalysis
@@ -27,7 +27,7 @@ from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
 from rnnc.support.errors import Error
-from rnnc.support.limits import MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH, MAX_FOLDED_TOTAL
+from rnnc.support.limits import MAX_CONSTANT_BYTES, MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH
 
 _ALWAYS_FOLDED = 8 * TRACKED_ELEMENTS
 """Results of this many bytes may be shapes or axes, which an importer has to know."""
@@ -39,7 +39,7 @@ class Folder:
     def __init__(self, root: Operation | None = None):
         ops = () if root is None else root.walk()
         held = sum(len(op.value.data.data) for op in ops if isinstance(op, prim.ConstantOp))
-        self._room = MAX_FOLDED_TOTAL - held
+        self._room = MAX_CONSTANT_BYTES - held
 
     def fold(self, op: TensorOp, b: Builder) -> list[Tensor] | None:
         """Tensors to replace the results of `op` by; or None, and nothing is built."""
@@ -122,6 +122,10 @@ class FoldingBuilder(Builder):
     def finish(self, op: TensorOp) -> Sequence[SSAValue]:
         tensors = self._folder.fold(op, self)
         if tensors is None:
+            # Its users fold on this assumption, which is no rule that the interpreter would check.
+            for needed in self.shapes.requirements(op):
+                if needed.message == wrapping.OVERFLOW:
+                    self.require(needed.margins, f"{op.name}: {needed.message}", *needed.details)
             return super().finish(op)
         op.drop_all_references()
         return [tensor.value for tensor in tensors]

@@ -11,8 +11,8 @@ MAX_FOLDED_GROWTH = 1 << 16
 MAX_FOLDED_BYTES = 1 << 26
 """Folding joins constants into one of at most this size: each join may double the last."""
 
-MAX_FOLDED_TOTAL = 1 << 31
-"""Folding builds no constant that takes those of the program past this many bytes."""
+MAX_CONSTANT_BYTES = 1 << 31
+"""Neither folding nor the splats of a text take a program's constants past this many bytes."""
 
 
 def check_node_count(count: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from numpy.typing import NDArray
 from xdsl.context import Context
@@ -21,6 +21,7 @@ from xdsl.dialects.builtin import (
     NameLoc,
     NoneAttr,
     RankedStructure,
+    TensorType,
 )
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import ParseError
@@ -30,11 +31,17 @@ from rnnc.dialects.verification import verify_module
 from rnnc.support.archives import read_arrays
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_text
+from rnnc.support.limits import MAX_CONSTANT_BYTES
 from rnnc.support.locations import in_file, inherit_location
 from rnnc.support.parsing import LinearParser
 
 SIDE_FILE_KEYWORD = "dense_file"
 PART_SEPARATOR = "// -----"
+
+_GAP = r"(?:\s|//.*+)*+"
+_SPLAT = re.compile(
+    rf'<{_GAP}(?:"0x(?P<bytes>\w{{2,32}}+)"|[\w.+(-](?:[\w.+(),-]|\s|//.*+)*+){_GAP}>{_GAP}:'
+)
 
 
 def read_mlir(context: Context, path: Path) -> ModuleOp:
@@ -92,6 +99,7 @@ class _LocatingParser(LinearParser):
         self._name = name
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         self._side_files: dict[str, dict[str, NDArray[Any]]] = {}
+        self._repeated_bytes = 0
         self.op_location: LocationAttr = in_file(name, 1, 1)
 
     def parse_operation(self) -> Operation:
@@ -133,6 +141,26 @@ class _LocatingParser(LinearParser):
         return DenseIntOrFPElementsAttr(type, BytesAttr(data))
 
     def parse_dense_int_or_fp_elements_attr(
+        self, type: RankedStructure[AnyDenseElement] | None
+    ) -> DenseIntOrFPElementsAttr:
+        """A splat is read as one element and repeated: xDSL would build a list of them all."""
+        start = self.pos
+        if type is not None or (splat := _SPLAT.match(self.lexer.input.content, start)) is None:
+            return self._parse_dense(type)
+        self._resume_from(splat.end())
+        type, end = self._parse_dense_literal_type(), self.pos
+        size, count = type.element_type.compile_time_size, prod(type.get_shape())
+        self._resume_from(start)
+        if splat["bytes"] is not None and len(splat["bytes"]) != 2 * size:
+            return self._parse_dense(None)
+        self._repeated_bytes += size * count
+        if self._repeated_bytes > MAX_CONSTANT_BYTES:
+            raise Error(f"the splats of the file hold more than {MAX_CONSTANT_BYTES:,} bytes")
+        element = self._parse_dense(cast(Any, TensorType(type.element_type, [1])))
+        self._resume_from(end)
+        return DenseIntOrFPElementsAttr(type, BytesAttr(element.data.data * count))
+
+    def _parse_dense(
         self, type: RankedStructure[AnyDenseElement] | None
     ) -> DenseIntOrFPElementsAttr:
         """A float in hexadecimal is its bits. xDSL prints infinities so, but reads a number."""

@@ -132,7 +132,7 @@ def test_folding_stops_joining_constants_at_the_limit(monkeypatch):
 
 
 def test_folding_stops_when_all_constants_together_reach_the_limit(monkeypatch):
-    monkeypatch.setattr(folding, "MAX_FOLDED_TOTAL", 20_000)
+    monkeypatch.setattr(folding, "MAX_CONSTANT_BYTES", 20_000)
     weights = np.arange(1000, dtype=np.float32)
     nodes = " ".join(
         f"c{i} = Constant<value_float = {i}.5>() y{i} = Add(w, c{i})" for i in range(9)
@@ -153,3 +153,12 @@ def test_a_size_past_the_limit_is_refused_even_if_the_tensor_is_empty(engine):
     assert run({"shape": [2**47, 0]})[0].shape == (2**47, 0)
     with pytest.raises(rnnc.RunError, match="too large"):
         run({"shape": [2**50, 0]})
+
+
+@pytest.mark.parametrize("literal", ["1.0", '"0x0000803F"', " - 1.0 // minus\n"])
+def test_a_splat_past_the_limit_is_refused_before_it_is_written_out(tmp_path, literal):
+    (tmp_path / "m.mlir").write_text(
+        f"%c = prim.constant dense<{literal}> : tensor<99999x99999xf32>"
+    )
+    with pytest.raises(rnnc.CompileError, match=r"m.mlir:1:1: the splats of the file hold more"):
+        rnnc.load(tmp_path / "m.mlir")

@@ -297,6 +297,20 @@ def test_arithmetic_on_a_size_wraps(bits, number, engine):
 
 
 @engines
+def test_int32_arithmetic_that_was_followed_is_refused_where_it_would_wrap(engine):
+    model = parse("""g (float[n, 0] x) => (bool[1] y) <int32[1] k = {100}, int32[1] zero = {0}> {
+        shape = Shape<end = 1>(x)
+        size = Cast<to = 6>(shape)
+        scaled = Mul(size, k)
+        y = Less(scaled, zero)
+    }""")
+    run = engine(model)
+    assert run({"x": np.empty((2**24, 0), np.float32)})[0].tolist() == [False]
+    with pytest.raises(rnnc.RunError, match="3355443200 overflows int32"):
+        run({"x": np.empty((2**25, 0), np.float32)})
+
+
+@engines
 def test_a_size_may_be_held_against_the_greatest_integer(engine):
     nodes = "end = Min(size, k) part = Slice(x, seven, end) length = Shape(part)"
     assert_as_onnxruntime(engine, sized_by(nodes, 64, FAR), {"x": normal(9)})
