@@ -1,5 +1,6 @@
 """The meaning of branches, loops and calls."""
 
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -71,6 +72,7 @@ def while_loop(op: prim.WhileOp, run: Interpreter) -> Results:
     again, states = run[op.condition], [run[value] for value in op.states]
     steps: list[Sequence[Array]] = []
     while again:
+        run.expect(time.monotonic() < run.deadline, "the loop has not ended in the time allowed")
         again, *values = run.block(op.body.block, states)
         states = values[: len(states)]
         steps.append(values[len(states) :])
@@ -87,7 +89,9 @@ def call_function(op: Operation, callee: Operation | None, run: Interpreter) -> 
     """The results of `callee` on the operands of `op`."""
     if not isinstance(callee, func.FuncOp) or len(callee.body.blocks) != 1:
         raise CompileError(f"{op.name}: the function must have a body of one block", op.location)
-    return Interpreter().block(callee.body.block, [run[value] for value in op.operands])
+    return Interpreter(deadline=run.deadline).block(
+        callee.body.block, [run[value] for value in op.operands]
+    )
 
 
 @meaning.register

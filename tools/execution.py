@@ -1,5 +1,7 @@
 """Runs a module at any level, with as little compiler between it and its numbers as possible."""
 
+import math
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -31,8 +33,8 @@ class Run:
 
 
 class _Recorder(Interpreter):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, patience: float):
+        super().__init__(deadline=time.monotonic() + patience)
         self.values: dict[SSAValue, Array] = {}
         self.operands: dict[Operation, list[Array]] = {}
 
@@ -49,8 +51,9 @@ class _Recorder(Interpreter):
             self.values.setdefault(value, self[value])
 
 
-def interpreted(module: ModuleOp, inputs: Inputs) -> Run:
-    function, recorder = entry_function(module), _Recorder()
+def interpreted(module: ModuleOp, inputs: Inputs, patience: float = math.inf) -> Run:
+    """A loop that is still going after `patience` seconds is refused."""
+    function, recorder = entry_function(module), _Recorder(patience)
     interface = Interface.of(Signature.of(module))
     model = Model(interface, lambda arrays: recorder.block(function.body.block, arrays))
     outputs = model.run(None, inputs)
@@ -68,10 +71,10 @@ def compiled(module: ModuleOp, inputs: Inputs) -> Run:
     return Run(Model(executable.interface, executable.run).run(None, inputs), True)
 
 
-def execute(module: ModuleOp, inputs: Inputs) -> Run:
+def execute(module: ModuleOp, inputs: Inputs, patience: float = math.inf) -> Run:
     """In the interpreter if it can, and otherwise as compiled code."""
     if not is_bufferized(module):
         # The interpreter refuses with a `CompileError` an op that has no meaning in NumPy.
         with suppress(CompileError):
-            return interpreted(module, inputs)
+            return interpreted(module, inputs, patience)
     return compiled(module, inputs)

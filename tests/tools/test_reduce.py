@@ -115,3 +115,18 @@ def test_names_from_a_model_are_no_commands_for_lit(reduced):
     printed("reduce", model, "-o", reduced, "--load", FAULTY, "-p", "swap-sub")
     assert reduced.read_text().count("RUN:") == 1
     assert_fails_until_mended(reduced, "swap-sub")
+
+
+def test_a_model_that_never_ends_is_given_up(reduced):
+    reduced.with_name("endless.mlir").write_text("""
+        func.func @main(%go: tensor<i1>) -> tensor<i1> {
+          %true = prim.constant dense<true> : tensor<i1>
+          %last = prim.while %true, states = (%go) {
+          ^bb0(%state: tensor<i1>):
+            %next = prim.not %state : tensor<i1>
+            prim.yield %true, %next : tensor<i1>, tensor<i1>
+          } : tensor<i1>
+          return %last : tensor<i1>
+        }""")
+    status, _, errors = command("reduce", "endless.mlir", "--timeout", 1, "-p", "set-target")
+    assert (status, "the loop has not ended" in errors) == (1, True)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rnnc.dialects.entry import Signature, is_bufferized
+from rnnc.dialects.entry import Signature, expect_tensors
 from rnnc.runtime.interface import Interface
 from rnnc.sources import Source
 from rnnc.support.errors import Error, RunError
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         trial, refusal = Trial(passes, None, args.timeout), None
         try:
-            execute(example.module, example.inputs)
+            execute(example.module, example.inputs, args.timeout)
             trial = Trial(passes, within(args.tolerance), args.timeout)
         except RunError as error:
             refusal = error
@@ -61,8 +61,7 @@ def _example(args: argparse.Namespace) -> Example:
     source, shapes = Source.of(args.model), model_flags.shapes(args)
     inputs = input_flags.from_arguments(args, source)
     module = model_flags.load_for(source, shapes, inputs)
-    if is_bufferized(module):
-        raise Error("only tensor-level IR can be reduced, but this works on buffers")
+    expect_tensors(module, "reducing")
     return Example(module, list(Interface.of(Signature.of(module)).accept(inputs).values()))
 
 
@@ -75,7 +74,7 @@ def _reduce_by_command(args: argparse.Namespace, example: Example) -> Example:
         shows_fault = partial(_succeeds, command, Path(folder) / "candidate.mlir", args.timeout)
         if not shows_fault(example):
             raise Error("nothing to reduce: the test must succeed on the whole model, but fails")
-        smallest = reduce(example, shows_fault)
+        smallest = reduce(example, shows_fault, args.timeout)
     write_command_test(args.output, smallest, command)
     return smallest
 

@@ -17,7 +17,7 @@ from rnnc.support.files import write_atomically
 from rnnc.tools.execution import execute
 from rnnc.tools.reduce.search import Reduced
 from rnnc.tools.stated_numbers import format_arrays
-from rnnc.tools.trial import Example
+from rnnc.tools.trial import PATIENCE, Example
 
 _FILE = "%s"
 
@@ -61,7 +61,7 @@ def _text(command: Sequence[str], notes: Sequence[str], example: Example, number
         # A user's test may be about a program that does not run.
         with suppress(Error):
             names = [port.name for port in Signature.of(example.module).outputs]
-            outputs = execute(example.module, example.inputs).outputs
+            outputs = execute(example.module, example.inputs, PATIENCE).outputs
             lines += format_arrays("EXPECT", dict(zip(names, outputs, strict=True)))
     ir = re.sub(
         r'"(?:[^"\\\n]|\\.)*"',

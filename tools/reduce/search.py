@@ -19,7 +19,7 @@ from rnnc.support.errors import Error
 from rnnc.support.regions import blocks_of
 from rnnc.tools.execution import execute, interpreted
 from rnnc.tools.reduce import cuts, shrinks
-from rnnc.tools.trial import Example, Failure, Trial
+from rnnc.tools.trial import PATIENCE, Example, Failure, Trial
 
 _Candidates = Iterator[Callable[[], Example]]
 
@@ -32,9 +32,11 @@ class Reduced:
     failure: Failure
 
 
-def reduce(example: Example, still_fails: Callable[[Example], bool]) -> Example:
-    """A smallest example. `still_fails` is given only valid programs."""
-    search = _Search(example, still_fails)
+def reduce(
+    example: Example, still_fails: Callable[[Example], bool], patience: float = PATIENCE
+) -> Example:
+    """A smallest example. `still_fails` is given only valid programs, which may never end."""
+    search = _Search(example, still_fails, patience)
     while True:
         before = search.example
         for moves in (_fewer_ops, _inner_blocks, _fewer_results, _bypasses, _constants_as_inputs):
@@ -53,7 +55,7 @@ def reduce_failure(example: Example, trial: Trial, failure: Failure) -> Reduced:
 
     def fails(start: int, candidate: Example) -> bool:
         last = len(passes) - start - 1
-        if trial.compare is not None and not _runs(candidate):
+        if trial.compare is not None and not _runs(candidate, trial.patience):
             return False
         again = replace(trial, passes=Pipeline(passes[start:])).failure(candidate, last - 1)
         if again is None or (again.position, again.kind) != (last, failure.kind):
@@ -71,28 +73,28 @@ def reduce_failure(example: Example, trial: Trial, failure: Failure) -> Reduced:
         advanced, start = Example(module, example.arrays), start + 1
     if not fails(start, advanced):
         advanced, start = example, 0
-    smallest = reduce(advanced, partial(fails, start))
+    smallest = reduce(advanced, partial(fails, start), trial.patience)
     return Reduced(smallest, Pipeline(passes[start:]), found.get(start, failure))
 
 
-def _runs(example: Example) -> bool:
+def _runs(example: Example, patience: float) -> bool:
     try:
-        execute(example.module, example.inputs)
+        execute(example.module, example.inputs, patience)
     except Error:
         return False
     return True
 
 
 class _Search:
-    def __init__(self, example: Example, still_fails: Callable[[Example], bool]):
-        self._still_fails = still_fails
+    def __init__(self, example: Example, still_fails: Callable[[Example], bool], patience: float):
+        self._still_fails, self._patience = still_fails, patience
         self._accept(example)
 
     def _accept(self, example: Example) -> None:
         self.example = example
         self._values: cuts.Values = {}
         with suppress(Error):
-            self._values = interpreted(example.module, example.inputs).values
+            self._values = interpreted(example.module, example.inputs, self._patience).values
 
     def exhaust(self, moves: Callable[[Example, cuts.Values], _Candidates]) -> None:
         """Take the first candidate that still fails, until none does."""
