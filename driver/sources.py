@@ -13,7 +13,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from xdsl.dialects.builtin import FunctionType, ModuleOp
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -72,6 +72,12 @@ class Needs:
     reason: str
 
 
+def format_of(path: Path) -> Literal["onnx", "pt2", "mlir"]:
+    """By the file's suffix. One that has neither of the others' is taken for ONNX."""
+    suffix = path.suffix.lower()
+    return "pt2" if suffix == ".pt2" else "mlir" if suffix == ".mlir" else "onnx"
+
+
 class Source(ABC):
     @staticmethod
     def of(model: ModelLike) -> Source:
@@ -79,9 +85,7 @@ class Source(ABC):
             return _Ir(model)
         if isinstance(model, str | os.PathLike):
             path = Path(model)
-            if path.suffix.lower() == ".pt2":
-                return _Torch(path)
-            return _Ir(path) if path.suffix.lower() == ".mlir" else _Onnx(path)
+            return {"onnx": _Onnx, "pt2": _Torch, "mlir": _Ir}[format_of(path)](path)
         classes = {f"{cls.__module__}.{cls.__name__}" for cls in type(model).__mro__}
         if "torch.export.exported_program.ExportedProgram" in classes:
             from rnnc.frontends.torch import bridge, import_program

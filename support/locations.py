@@ -17,8 +17,13 @@ def named(name: str) -> LocationAttr:
     return NameLoc(StringAttr(name), NoneAttr())
 
 
+def as_text(path: str) -> str:
+    """`path`, with a stand-in for each byte that is not UTF-8."""
+    return path.encode(errors="replace").decode()
+
+
 def in_file(path: str, line: int, column: int) -> FileLineColLoc:
-    return FileLineColLoc(StringAttr(path), IntAttr(line), IntAttr(column))
+    return FileLineColLoc(StringAttr(as_text(path)), IntAttr(line), IntAttr(column))
 
 
 def source_name(location: Attribute) -> str | None:

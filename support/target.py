@@ -50,7 +50,7 @@ class Target:
         if cpu == HOST or (cpu is None and triple is None):
             target = _host()
         else:
-            target = _known_cpu(cpu or _BASELINES[_architecture(triple or "")])
+            target = _known_cpu(_BASELINES[_architecture(triple or "")] if cpu is None else cpu)
         if triple is None:
             on_host = target.architecture == _host().architecture
             return replace(target, triple=_host().triple) if on_host else target

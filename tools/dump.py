@@ -15,7 +15,14 @@ from rnnc.dialects.elements import (
     is_tensor,
     tensor_type,
 )
-from rnnc.dialects.entry import OUTPUT_NAMES, Signature, entry_function, is_bufferized, set_strings
+from rnnc.dialects.entry import (
+    OUTPUT_NAMES,
+    Signature,
+    entry_function,
+    expect_tensors,
+    is_bufferized,
+    set_strings,
+)
 from rnnc.pass_pipeline import Pipeline
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
@@ -28,8 +35,7 @@ def expose(module: ModuleOp, names: Sequence[str], passes: Pipeline) -> Pipeline
 
     A name may appear only once some passes have run, as the gates of an LSTM do.
     """
-    if is_bufferized(module):
-        raise CompileError("--dump needs tensor-level IR, but this works on buffers")
+    expect_tensors(module, "--dump")
     missing, steps = list(dict.fromkeys(names)), iter(passes)
     known: set[str] = set()
     while not is_bufferized(module):

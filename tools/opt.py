@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO, StringIO
 from pathlib import Path
+from typing import ClassVar
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.xdsl_opt_main import xDSLOptMain
 
+from rnnc import __version__
 from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import PART_SEPARATOR, IRPrinter, parse_mlir, split_parts
 from rnnc.registry import all_passes, new_context
@@ -18,11 +20,14 @@ from rnnc.support.files import decode, read_bytes, write_atomically
 from rnnc.tools.exit_status import REFUSED, exit_status, report
 from rnnc.tools.expected_errors import mismatches
 from rnnc.tools.flags import pipeline_flags, watch_flags
+from rnnc.tools.flags.output_flags import STANDARD_OUTPUT
 from rnnc.tools.pass_listing import pass_listing
 
 
 class RnncOpt(xDSLOptMain):
     """Takes xdsl-opt's flags, front ends and targets."""
+
+    version_format: ClassVar[str] = f"rnnc-opt {__version__}, on xDSL {{xdsl_version}}"
 
     def register_all_dialects(self) -> None:
         self.ctx = new_context()
@@ -67,7 +72,7 @@ class RnncOpt(xDSLOptMain):
                 problems.append(report(failure))
 
         output = f"{PART_SEPARATOR}\n".join(outputs)
-        if self.args.output_file in (None, "-"):
+        if self.args.output_file in (None, *STANDARD_OUTPUT):
             sys.stdout.write(output)
         elif not problems:
             write_atomically(Path(self.args.output_file), output)

@@ -14,8 +14,9 @@ from xdsl.printer import Printer
 
 from rnnc.frontends.mlir.reader import SIDE_FILE_KEYWORD
 from rnnc.support.archives import write_arrays
+from rnnc.support.errors import Error
 from rnnc.support.files import replacing
-from rnnc.support.locations import named, source_name
+from rnnc.support.locations import as_text, named, source_name
 
 _Dense = DenseIntOrFPElementsAttr[AnyDenseElement]
 
@@ -83,13 +84,17 @@ def format_mlir(module: ModuleOp, *, elide: bool = False, source_names: bool = F
 
 
 def write_mlir(module: ModuleOp, path: Path) -> None:
-    """Write `module` to `path`, and its large constants to `<stem>.weights.npz` beside it."""
-    side_file = path.parent / f"{path.stem}.weights.npz"
+    """Write `module` to `path`, and its large constants to a file of its own beside it."""
+    # No two paths may share a side file: `m.loops` would replace the weights of `m.mlir`.
+    stem = f"{path.stem}." if path.suffix == ".mlir" else f"{path.name}-"
+    side_file = path.parent / f"{stem}weights.npz"
     arrays: dict[str, NDArray[Any]] = {}
     text = StringIO()
     printer = IRPrinter(text, source_names=True)
 
     def set_aside(constant: _Dense) -> str:
+        if as_text(side_file.name) != side_file.name:
+            raise Error(f"the name {path.name!r} is not UTF-8, so no text can refer to its weights")
         # Keys that follow from the content keep a text from reading another module's weights.
         key = hashlib.sha256(constant.data.data).hexdigest()[:16]
         arrays[key] = _as_array(constant)

@@ -1,4 +1,5 @@
 import ctypes
+import os
 import re
 import shutil
 import signal
@@ -11,6 +12,8 @@ import onnx
 import pytest
 
 import rnnc
+from rnnc.support.files import replacing
+from rnnc.tools.exit_status import exit_status
 from tests.arrays import ramp
 from tests.commands import command
 from tests.small_models import parse, scaled_tanh, squeeze_all, sum_along
@@ -79,8 +82,8 @@ def test_a_shared_library_runs_as_its_header_says():
     )
     assert status == 0
     assert [line.split()[0] for line in output.splitlines()] == ["code", "weights", "workspace"]
-    assert b"f.mlir" in Path("f.so").read_bytes()
-    assert 'loc("squash")' in Path("f.mlir").read_text()
+    assert b"f.listing.mlir" in Path("f.so").read_bytes()
+    assert 'loc("squash")' in Path("f.listing.mlir").read_text()
 
     size = int(re.search(r"#define F_WORKSPACE_BYTES (\d+)", Path("f.h").read_text())[1])
     y, memory = np.empty_like(X), np.empty(size + 64, np.uint8)
@@ -154,8 +157,8 @@ def test_a_refusal_is_short_and_keeps_the_old_output(line, status, message):
     ("line", "output", "blocked"),
     [
         ("compile scaled_tanh.onnx --emit obj", "net.o", "net.h"),
-        ("compile scaled_tanh.onnx --emit obj -g", "net.o", "net.mlir"),
-        ("compile scaled_tanh.onnx --emit asm -g", "net.s", "net.mlir"),
+        ("compile scaled_tanh.onnx --emit obj -g", "net.o", "net.listing.mlir"),
+        ("compile scaled_tanh.onnx --emit asm -g", "net.s", "net.listing.mlir"),
         ("import large.onnx", "net.mlir", "net.weights.npz"),
     ],
 )
@@ -200,3 +203,62 @@ def test_a_given_size_reaches_the_seeded_inputs_that_name_its_dimension():
     onnx.save(parse(graph + "{ y = Concat<axis = 1>(a, b) z = Neg(c) }"), "named.onnx")
     status, output, _ = shell("run named.onnx --interpret --shape a=7x2")
     assert (status, re.findall(r"float32 (.*)", output)) == (0, ["[7, 5]", "[4]"])
+
+
+def test_no_output_replaces_a_file_that_was_not_named():
+    weights = ramp(500)
+    onnx.save(parse("g (float[500] x) => (y) { y = Add(x, w) }", w=weights), "m.onnx")
+    Path("own.h").write_text("int mine;")
+    assert shell("import m.onnx -o m.mlir").status == 0
+    before = {path: path.read_bytes() for path in Path().glob("*.*")}
+
+    assert shell("compile m.mlir --emit loops -o m.loops").status == 0
+    for _ in range(2):
+        assert shell("compile m.onnx --emit obj -g -o m.o").status == 0
+    status, _, errors = shell("compile m.onnx --emit obj -o own.o")
+    assert (status, "own.h was not written by rnnc" in errors) == (1, True)
+    assert {path: path.read_bytes() for path in before} == before
+
+
+@pytest.mark.full
+def test_a_full_disk_behind_standard_output_is_one_line():
+    words = [sys.executable, "-m", "rnnc.tools.cli", "import", "scaled_tanh.onnx"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (
+        1,
+        "error: cannot write the output: No space left on device\n",
+    )
+
+
+def test_termination_during_a_write_leaves_no_draft():
+    def write():
+        with replacing(Path("out")) as draft:
+            draft.write_text("half")
+            signal.raise_signal(signal.SIGTERM)
+
+    before = files()
+    with pytest.raises(SystemExit, match="143"):
+        exit_status(write)
+    assert files() == before
+
+
+def test_a_path_that_is_not_utf8_gives_no_traceback():
+    onnx.save(parse("g (float[500] x) => (y) { y = Add(x, w) }", w=ramp(500)), "m.onnx")
+    name = os.fsdecode(b"caf\xe9")
+    assert "is not UTF-8" in shell(f"import m.onnx -o {name}.mlir").errors
+    assert shell(f"import scaled_tanh.onnx -o {name}.mlir").status == 0
+    assert shell(f"compile {name}.mlir --emit llvm -g").status == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run scaled_tanh.onnx --check --tolerance nan",
+        "run scaled_tanh.onnx --check --tolerance -1",
+        "import scaled_tanh.onnx --elide-constants -o m.mlir",
+        "compile scaled_tanh.onnx --emit obj -o .",
+    ],
+)
+def test_flags_that_make_no_sense_are_wrong_usage(line):
+    assert shell(line).status == 2

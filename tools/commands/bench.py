@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from rnnc.dialects.elements import Array
-from rnnc.sources import Source
+from rnnc.sources import Source, format_of
 from rnnc.support.errors import Error
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_tolerance(parser)
     compile_flags.add_arguments(parser)
+    compile_flags.add_cache(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -51,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _peer(args: argparse.Namespace, inputs: Mapping[str, Array]) -> Call | None:
-    if args.model.suffix.lower() in (".mlir", ".pt2") or not is_installed("onnxruntime"):
+    if format_of(args.model) != "onnx" or not is_installed("onnxruntime"):
         return None
     try:
         call = onnxruntime_call(args.model, inputs, args.threads)

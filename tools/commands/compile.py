@@ -1,7 +1,6 @@
 """`rnnc compile`: a model at any lower level, down to an object file."""
 
 import argparse
-import sys
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -13,8 +12,11 @@ from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
 from rnnc.lowering.llvm.machine import assembly, llvm_ir
 from rnnc.pass_pipeline import LEVELS
 from rnnc.registry import new_context
+from rnnc.runtime.c_header import HEADER_MARK
 from rnnc.runtime.object_file import object_file
-from rnnc.support.files import replacing
+from rnnc.sources import format_of
+from rnnc.support.errors import Error
+from rnnc.support.files import read_bytes, replacing
 from rnnc.tools.flags import compile_flags, model_flags, output_flags
 
 _BINARIES = ("obj", "so")
@@ -47,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _needs_listing(args: argparse.Namespace) -> bool:
-    return args.debug and args.model.suffix.lower() != ".mlir"
+    return args.debug and format_of(args.model) != "mlir"
 
 
 def _check_usage(args: argparse.Namespace) -> None:
@@ -60,15 +62,25 @@ def _check_usage(args: argparse.Namespace) -> None:
             args.usage_error("this writes more than one file, and needs -o")
         elif args.output.suffix in (".h", ".mlir") or not args.output.name:
             args.usage_error("-o names the code; a .h or .mlir file is written beside it")
+        elif args.output.exists() and not args.output.is_file():
+            args.usage_error("this writes more than one file, so -o must name a plain one")
+
+
+def _check_header(path: Path) -> None:
+    """The user has not named this file, and may have one of their own there."""
+    if path.is_file() and not read_bytes(path).startswith(HEADER_MARK.encode()):
+        raise Error(f"{path} was not written by rnnc, and the header would replace it")
 
 
 def run(args: argparse.Namespace) -> None:
     _check_usage(args)
+    if args.emit in _BINARIES:
+        _check_header(args.output.with_suffix(".h"))
     pipeline = compile_flags.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
     if args.cpu is not None or args.target is not None:
         pipeline = pipeline.for_target(args.cpu, args.target)
     module = imported = model_flags.load_module(args)
-    listing = args.output.with_suffix(".mlir") if _needs_listing(args) else None
+    listing = args.output.with_suffix(".listing.mlir") if _needs_listing(args) else None
     if listing is not None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
@@ -79,13 +91,13 @@ def run(args: argparse.Namespace) -> None:
         output_flags.write_ir(module, args)
         return
     files, report = _binary(module, args) if args.emit in _BINARIES else _text(module, args)
+    print(report, end="", flush=True)
     # No draft takes the place of its file until all are written.
     with ExitStack() as drafts:
         for path, content in files.items():
             drafts.enter_context(replacing(path)).write_bytes(content)
         if listing is not None:
             write_mlir(imported, listing)
-    sys.stdout.write(report)
 
 
 def _text(module: ModuleOp, args: argparse.Namespace) -> _Written:

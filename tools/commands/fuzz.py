@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.entry import Signature
+from rnnc.tools.comparison import tolerance_flag
 from rnnc.tools.exit_status import REFUSED
 from rnnc.tools.flags import trial_flags
 from rnnc.tools.fuzz import TOLERANCES, Finding, fuzz
@@ -19,7 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--static", action="store_true", help="make no dynamic sizes")
     parser.add_argument("--no-control-flow", action="store_true", help="make no loops or branches")
     parser.add_argument(
-        "--tolerance", type=float, default=0.0, help="the error allowed, if more than rounding"
+        "--tolerance",
+        type=tolerance_flag,
+        default=0.0,
+        help="the error allowed, if more than rounding",
     )
     parser.add_argument(
         "--keep-going", action="store_true", help="list every seed that fails, and reduce none"

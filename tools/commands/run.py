@@ -41,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also output the values of this name, or the results of this node",
     )
     compile_flags.add_arguments(parser)
+    compile_flags.add_cache(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -23,6 +23,10 @@ def add_cpu(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cpu", help="the CPU to compile for, by LLVM's name (default: this one)")
 
 
+def add_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-cache", action="store_true", help="do not use the cache on disk")
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cpu(parser)
     parser.add_argument("--threads", type=int, default=1, help="how many threads a call may use")

@@ -18,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--inputs", metavar="IN.npz", type=Path, help="arrays by input name (default: seeded ones)"
     )
     parser.add_argument("--seed", type=int, default=0, help="the seed of those inputs")
-    parser.add_argument("--no-cache", action="store_true", help="do not use the cache on disk")
 
 
 def from_arguments(args: argparse.Namespace, source: Source) -> dict[str, Array]:

@@ -9,12 +9,15 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.frontends.mlir import format_mlir, write_mlir
 from rnnc.support.files import write_atomically
 
+STANDARD_OUTPUT = ("-", "/dev/stdout")
+"""Opening the second anew would empty the file that the shell appends to."""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=lambda text: None if text == "-" else Path(text),
+        type=lambda text: None if text in STANDARD_OUTPUT else Path(text),
         help="the file to write; large constants of IR go in a .weights.npz file beside it",
     )
     parser.add_argument(
@@ -27,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def write_ir(module: ModuleOp, args: argparse.Namespace) -> None:
     if args.output is None:
         sys.stdout.write(format_mlir(module, elide=args.elide_constants, source_names=True))
+    elif args.elide_constants:
+        args.usage_error("--elide-constants is for standard output: a file must be whole")
     else:
         write_mlir(module, args.output)
 
