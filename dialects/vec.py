@@ -52,7 +52,7 @@ def lanes_of(type: Attribute) -> int | None:
     return type.shape.data[0].data if isinstance(type, VectorType) else None
 
 
-def element_of(type: Attribute) -> Attribute:
+def lane_type(type: Attribute) -> Attribute:
     return cast(VectorType[Attribute], type).element_type if lanes_of(type) is not None else type
 
 
@@ -84,7 +84,7 @@ class CompareOp(IRDLOperation):
 
     def verify_(self) -> None:
         _verify_same_lanes("C1", self.lhs.type, self.result.type)
-        element = element_of(self.lhs.type)
+        element = lane_type(self.lhs.type)
         is_float = isinstance(element, AnyFloat)
         known = arith.CMPF_COMPARISON_OPERATIONS if is_float else arith.CMPI_COMPARISON_OPERATIONS
         if self.predicate.data not in known:
@@ -132,7 +132,7 @@ class ConvertOp(IRDLOperation):
 
     def verify_(self) -> None:
         _verify_same_lanes("C1", self.input.type, self.result.type)
-        source, target = element_of(self.input.type), self.result.type.element_type
+        source, target = lane_type(self.input.type), self.result.type.element_type
         if self.kind.data not in _conversions_between(source, target):
             raise VerifyException(f"(C2) {self.kind} does not convert {source} to {target}")
 

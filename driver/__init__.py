@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rnnc import onnx_backend
     from rnnc.api import compile, from_torch, interpret, load
     from rnnc.pass_pipeline import Pipeline
+    from rnnc.runtime.interface import TensorInfo
     from rnnc.runtime.model import Model
     from rnnc.runtime.stream import Stream
     from rnnc.support.errors import CompileError, Error, RunError
@@ -23,6 +24,7 @@ __all__ = [
     "Pipeline",
     "RunError",
     "Stream",
+    "TensorInfo",
     "compile",
     "from_torch",
     "interpret",
@@ -37,6 +39,7 @@ _HOMES = {
     "Pipeline": "pass_pipeline",
     "RunError": "support.errors",
     "Stream": "runtime.stream",
+    "TensorInfo": "runtime.interface",
     "compile": "api",
     "from_torch": "api",
     "interpret": "api",

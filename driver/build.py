@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Protocol
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.entry import Signature, is_bufferized
+from rnnc.dialects.entry import Signature, expect_tensors
 from rnnc.pass_pipeline import Observer, Pipeline
 from rnnc.progress import progress_bar
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.memory import return_free_pages
 from rnnc.sources import Case, Needs, Source
-from rnnc.support.errors import CompileError
 
 if TYPE_CHECKING:
     from rnnc.frontends.kernel_list import KernelList
@@ -95,8 +94,7 @@ class Interpreted:
     """The back end that runs a tensor-level module in NumPy."""
 
     def __init__(self, module: ModuleOp):
-        if is_bufferized(module):
-            raise CompileError("the interpreter runs tensor-level IR, but this works on buffers")
+        expect_tensors(module, "the interpreter")
         self._module = module
         self.interface = Interface.of(Signature.of(module))
 

@@ -12,7 +12,7 @@ from xdsl.dialects.builtin import LocationAttr, ModuleOp, UnknownLoc
 from xdsl.ir import Operation
 
 from rnnc.dialects import composite
-from rnnc.dialects.entry import is_bufferized
+from rnnc.dialects.entry import expect_tensors
 from rnnc.frontends.kernel_list import KernelList
 from rnnc.pass_pipeline import Pipeline
 from rnnc.rewrites.claim_composites import ClaimCompositesPass
@@ -68,8 +68,7 @@ def _without_claims(pipeline: Pipeline, enabled: Collection[str]) -> Pipeline:
 
 
 def _uses(module: ModuleOp, pipeline: Pipeline, enabled: Collection[str]) -> list[_Use]:
-    if is_bufferized(module):
-        raise CompileError("a kernel list applies to tensor-level IR, but this works on buffers")
+    expect_tensors(module, "a kernel list")
     if not {_FIRST, _END} <= {step.name for step in pipeline}:
         pipeline = Pipeline.default(until="prim")
     names = [step.name for step in pipeline]

@@ -91,7 +91,7 @@ class TensorInfo:
             if _is_python_numbers(value) and (array.dtype.kind in kinds or array.size == 0):
                 with np.errstate(over="raise"):
                     return np.array(value, self.dtype)
-        except (ValueError, TypeError, ArithmeticError) as error:
+        except (ValueError, TypeError, ArithmeticError, RuntimeError) as error:
             raise RunError(f"input {self.name!r} is no {self.element} array: {error}") from None
         return array
 

@@ -51,8 +51,15 @@ class Model:
     def get_outputs(self) -> list[TensorInfo]:
         return deepcopy(list(self._interface.outputs))
 
-    def run(self, output_names: Sequence[str] | None, input_feed: Mapping[str, Any]) -> list[Array]:
+    def run(
+        self,
+        output_names: Sequence[str] | None,
+        input_feed: Mapping[str, Any],
+        run_options: object = None,
+    ) -> list[Array]:
         """The named outputs, or all of them for `None` or an empty list."""
+        if run_options is not None:
+            raise RunError("run_options must be None: rnnc has none")
         arrays: list[Array] = []
         for input in self._inputs:
             try:

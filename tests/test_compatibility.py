@@ -12,12 +12,12 @@ from tests.reference_cases import CASES, INDEX, recorded
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "stored"
-TABLE = re.findall(
-    r"^\| `(rnnc[\w.]*)` \| (.*) \|$",
-    (ROOT / "docs" / "compatibility.md").read_text("utf-8"),
-    re.MULTILINE,
-)
-PUBLIC = {module: set(re.findall(r"`(.+?)`", names)) for module, names in TABLE}
+PAGE = (ROOT / "docs" / "compatibility.md").read_text("utf-8")
+ROWS = {
+    owner: set(re.findall(r"`(.+?)`", names))
+    for owner, names in re.findall(r"^\| `([\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)
+}
+PUBLIC = {module: names for module, names in ROWS.items() if module.startswith("rnnc")}
 
 
 @pytest.mark.parametrize("module", PUBLIC)
@@ -29,7 +29,14 @@ def test_each_public_name_can_be_imported(module):
 
 
 def test_the_package_root_offers_what_is_listed():
-    assert set(rnnc.__all__) == PUBLIC["rnnc"]
+    assert set(dir(rnnc)) == PUBLIC["rnnc"]
+
+
+@pytest.mark.parametrize("name", [name for name in ROWS if name not in PUBLIC])
+def test_each_public_member_exists(name):
+    (module,) = (module for module, names in PUBLIC.items() if name in names)
+    owner = getattr(import_module(module), name)
+    assert ROWS[name] <= {*dir(owner), *owner.__annotations__}
 
 
 def test_the_guides_and_examples_import_only_public_names():

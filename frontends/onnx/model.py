@@ -10,10 +10,10 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_of, tensor_type
+from rnnc.frontends.main import Main
 from rnnc.frontends.onnx.graph import Scope
 from rnnc.frontends.onnx.library import Library, Opsets, opsets_of
 from rnnc.frontends.onnx.tensors import element_from_onnx
-from rnnc.frontends.operations.main import Main
 from rnnc.support.errors import CompileError
 
 

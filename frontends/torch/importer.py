@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.symbolic import Expr
-from rnnc.frontends.operations.main import Main
+from rnnc.frontends.main import Main
 from rnnc.frontends.torch.guards import require_traced_sizes
 from rnnc.frontends.torch.program import Node, Program, Recorded, Reference
 from rnnc.frontends.torch.table import TRAINING_MODE, Call, converted, entries

@@ -29,7 +29,7 @@ from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.hints import isa
 
 from rnnc.dialects import vec
-from rnnc.dialects.vec import element_of, lanes_of, vector_type
+from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 from rnnc.lowering.emitter.value import INDEX, Operand, Value
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ class ExpressionEmitter:
             op.location = self.location
         self.builder.insert(op)
         return [
-            Value(self._emitter, element_of(result.type), lanes_of(result.type), result)
+            Value(self._emitter, lane_type(result.type), lanes_of(result.type), result)
             for result in op.results
         ]
 
@@ -137,7 +137,7 @@ class ExpressionEmitter:
             attribute = operand.op.value
             if isinstance(attribute, IntegerAttr):
                 return self.constant(attribute.value.data, operand.type)
-        return Value(self._emitter, element_of(operand.type), lanes_of(operand.type), operand)
+        return Value(self._emitter, lane_type(operand.type), lanes_of(operand.type), operand)
 
     def constant(
         self, number: int | float, element: Attribute = INDEX, lanes: int | None = None

@@ -21,7 +21,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Operation, OpResult, SSAValue
 
 from rnnc.dialects import llvm_extra, vec
-from rnnc.dialects.vec import element_of, lanes_of
+from rnnc.dialects.vec import lane_type, lanes_of
 from rnnc.lowering.llvm.instructions import Instructions, Rules
 from rnnc.lowering.llvm.types import UnsupportedError, bits_of, llvm_type, with_element
 
@@ -117,7 +117,7 @@ _FUNCTIONS: dict[type[Operation], _Function] = {
 
 def _numbers(b: Instructions, op: Operation) -> list[SSAValue]:
     """The operands of an op that computes with them."""
-    if (element := element_of(op.operands[0].type)) in (f16, bf16):
+    if (element := lane_type(op.operands[0].type)) in (f16, bf16):
         raise UnsupportedError(f"{element} is only stored: extend it to f32 first")
     return [b[operand] for operand in op.operands]
 
@@ -167,7 +167,7 @@ def _compare_floats(b: Instructions, op: arith.CmpfOp) -> SSAValue:
 
 @RULES.of(vec.CompareOp)
 def _compare_lanes(b: Instructions, op: vec.CompareOp) -> SSAValue:
-    compare = b.fcmp if isinstance(element_of(op.lhs.type), AnyFloat) else b.icmp
+    compare = b.fcmp if isinstance(lane_type(op.lhs.type), AnyFloat) else b.icmp
     return compare(op.predicate.data, *_numbers(b, op))
 
 
@@ -192,8 +192,8 @@ _CASTS: dict[type[Operation], type[Operation]] = {
 def _cast(b: Instructions, op: Operation) -> SSAValue:
     kind = vec.SCALAR_CONVERSIONS[op.kind.data] if isinstance(op, vec.ConvertOp) else type(op)
     (x,), result = _numbers(b, op), op.results[0].type
-    if element_of(result) in (f16, bf16):
-        raise UnsupportedError(f"{element_of(result)} is only stored: convert to f32 first")
+    if lane_type(result) in (f16, bf16):
+        raise UnsupportedError(f"{lane_type(result)} is only stored: convert to f32 first")
     result = llvm_type(result)
     if kind is arith.IndexCastOp and bits_of(result) <= bits_of(x.type):
         return x if result == x.type else b.emit(llvm.TruncOp, (x,), result)
@@ -209,7 +209,7 @@ def _bitcast(b: Instructions, op: Operation) -> SSAValue:
 @RULES.of(arith.ExtFOp, arith.TruncFOp)
 def _resize_float(b: Instructions, op: arith.ExtFOp | arith.TruncFOp) -> SSAValue:
     x, source, result = b[op.input], op.input.type, op.result.type
-    elements = {element_of(source), element_of(result)}
+    elements = {lane_type(source), lane_type(result)}
     if elements != {f32, f64} and (elements != {f16, f32} or not b.target.converts_f16):
         raise UnsupportedError(f"the CPU cannot convert {source} to {result}: run expand-math")
     if x.type != source:

@@ -20,7 +20,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 
 from rnnc.dialects import llvm_extra
-from rnnc.dialects.vec import element_of, lanes_of, vector_type
+from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 from rnnc.lowering.llvm.types import POINTER, bits_of, mangled, with_element
 from rnnc.support.target import Target
 
@@ -122,7 +122,7 @@ class Instructions:
         return self.emit(kind, (condition, if_true, if_false))
 
     def extract(self, vector: SSAValue, lane: int) -> SSAValue:
-        type = element_of(vector.type)
+        type = lane_type(vector.type)
         return self.emit(llvm_extra.ExtractElementOp, (vector,), type, {"position": _i64(lane)})
 
     def insert(self, vector: SSAValue, lane: int, scalar: SSAValue) -> SSAValue:
@@ -138,7 +138,7 @@ class Instructions:
             # LLVM 22's vector combiner aborts on some shuffles that give one lane.
             side, lane = divmod(lanes[0], lanes_of(first.type) or 1)
             return self.splat(self.extract(operands[side], lane), 1)
-        type = vector_type(element_of(first.type), len(lanes))
+        type = vector_type(lane_type(first.type), len(lanes))
         return self.emit(llvm.ShuffleVectorOp, operands, type, {"mask": _i32s(tuple(lanes))})
 
     def splat(self, scalar: SSAValue, lanes: int) -> SSAValue:

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import i1, i8, i32
 from xdsl.ir import Attribute, Operation, OpResult, SSAValue
 
 from rnnc.dialects import buffer, llvm_extra, vec
-from rnnc.dialects.vec import element_of, lanes_of, vector_type
+from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 from rnnc.lowering.llvm.instructions import Instructions, Rules, known_integer
 from rnnc.lowering.llvm.types import POINTER, bits_of, llvm_type, mangled, memory_type, with_element
 
@@ -41,7 +41,7 @@ def _named_after(pointer: SSAValue, role: str, value: SSAValue) -> SSAValue:
 
 
 def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
-    if element_of(value.type) != i1:
+    if lane_type(value.type) != i1:
         return b[value]
     return b.emit(llvm.ZExtOp, (b[value],), with_element(value.type, i8))
 
@@ -49,7 +49,7 @@ def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
 def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAValue) -> SSAValue:
     if op.results[0].name_hint is None:
         _named_after(b[buffer], "value", loaded)
-    if element_of(op.results[0].type) != i1:
+    if lane_type(op.results[0].type) != i1:
         return loaded
     return b.icmp("ne", loaded, b.integer(0, loaded.type))
 

@@ -23,7 +23,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
-from rnnc.dialects.vec import element_of, lanes_of, vector_type
+from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 
 POINTER = llvm.LLVMPointerType()
 
@@ -66,12 +66,12 @@ def with_element(type: Attribute, element: Attribute) -> Attribute:
 
 def bits_of(type: Attribute) -> int:
     """The width of one lane of an LLVM number type."""
-    return cast(IntegerType, element_of(type)).bitwidth
+    return cast(IntegerType, lane_type(type)).bitwidth
 
 
 @cache
 def mangled(type: Attribute) -> str:
     """How the name of an intrinsic spells `type`: `v8f32`."""
     if (lanes := lanes_of(type)) is not None:
-        return f"v{lanes}{mangled(element_of(type))}"
+        return f"v{lanes}{mangled(lane_type(type))}"
     return "p0" if type == POINTER else str(type)

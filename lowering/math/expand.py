@@ -13,7 +13,7 @@ from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import vec
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
-from rnnc.dialects.vec import element_of
+from rnnc.dialects.vec import lane_type
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.llvm.types import mangled
 from rnnc.lowering.math import exponential, logarithm, periodic, rounding
@@ -84,7 +84,7 @@ class _Expander:
     def _formula(self, op: Operation) -> _Formula | None:
         """How to compute `op`, or `None` to leave it to `convert-to-llvm`."""
         kind = type(op)
-        source, result = element_of(op.operands[0].type), element_of(op.results[0].type)
+        source, result = lane_type(op.operands[0].type), lane_type(op.results[0].type)
         if kind in _RESIZES:
             if self._target.converts_f16 and {source, result} == {f16, f32}:
                 return None

@@ -68,7 +68,7 @@ def test_kernels_that_we_lack_are_noted():
 def test_ir_on_buffers_cannot_be_held_to_a_list():
     module = rnnc.load(scaled_tanh())
     rnnc.Pipeline.default(until="loops").run(module)
-    with pytest.raises(rnnc.CompileError, match="applies to tensor-level IR"):
+    with pytest.raises(rnnc.CompileError, match="needs tensor-level IR"):
         rnnc.compile(module, kernels=listing(""))
 
 
