@@ -100,12 +100,12 @@ class Pipeline:
 
     def _splice(self, name: str, edit: Callable[[ModulePass], Sequence[ModulePass]]) -> Pipeline:
         """Edit each run of the pass `name`, or with `name#2` only its second."""
-        pass_name, _, run = name.partition("#")
+        pass_name, _, run = str(name).partition("#")
         places = [i for i, step in enumerate(self.passes) if step.name == pass_name]
         chosen = [place for n, place in enumerate(places, 1) if run in ("", str(n))]
         if not chosen:
             names = [step.name for step in self.passes]
-            raise CompileError(f"the pipeline has no pass {name!r}{suggestion(name, names)}")
+            raise CompileError(f"the pipeline has no pass {name!r}{suggestion(pass_name, names)}")
         groups = (edit(step) if i in chosen else (step,) for i, step in enumerate(self.passes))
         return Pipeline(tuple(step for group in groups for step in group))
 
@@ -113,6 +113,7 @@ class Pipeline:
         self, module: ModuleOp, observers: Sequence[Observer] = (), context: Context | None = None
     ) -> None:
         """Rewrite `module` in place. A pass that raises leaves a reproducer."""
+        _expect_module(module)
         context = new_context() if context is None else context
         start = module.clone()
         for count, step in enumerate(self.passes, 1):
@@ -130,6 +131,13 @@ class Pipeline:
 
 
 Passes = ModulePass | Pipeline | str
+
+
+def _expect_module(module: object) -> None:
+    if not isinstance(module, ModuleOp):
+        raise CompileError(
+            f"expected a ModuleOp, as rnnc.load gives, found {type(module).__name__}"
+        )
 
 
 def _parse(text: str, available: PassFactories) -> Iterator[ModulePass]:

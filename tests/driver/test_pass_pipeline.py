@@ -34,6 +34,13 @@ def test_an_edit_that_finds_no_place_is_refused(name):
         PIPELINE.remove(name)
 
 
+def test_arguments_of_the_wrong_kind_are_refused():
+    with pytest.raises(CompileError, match="no pass 3"):
+        PIPELINE.remove(3)
+    with pytest.raises(CompileError, match="expected a ModuleOp"):
+        PIPELINE.run("model.onnx")
+
+
 def test_a_class_is_not_taken_for_a_pass():
     with pytest.raises(CompileError, match="expected a pass object"):
         PIPELINE.insert_after("cse", DeadCodeElimination)
