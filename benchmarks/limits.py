@@ -14,6 +14,7 @@ from rnnc.dialects.entry import entry_function
 from rnnc.dialects.layout.ops import ViewOp
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.lowering.emitter import Emitter, buffer_type
+from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.target import Target
 from rnnc.tools.timing import best_times
 from tests.functions import function_of
@@ -37,8 +38,8 @@ def _seconds(floats, loop):
 
     module = function_of(build, (f32, [floats]))
 
-    room = np.ones(floats + 16, np.float32)
-    aligned = room[-room.ctypes.data % 64 // 4 :][:floats]
+    aligned = aligned_bytes(4 * floats, 64).view(np.float32)
+    aligned[:] = 1
     return best_times({"probe": partial(rnnc.compile(module), aligned)})["probe"]
 
 

@@ -79,6 +79,11 @@ def compute_type(element: Attribute) -> Attribute:
     return f32 if element in (f16, bf16) else element
 
 
+def largest_finite(element: Attribute) -> float:
+    """Of a float type."""
+    return float(np.nextafter(*np.array([np.inf, 0], dtype_of(element))))
+
+
 def stored_type(element: Attribute) -> Attribute:
     """The type of `element` in a buffer, where integers are signless."""
     return IntegerType(element.bitwidth) if isinstance(element, IntegerType) else element

@@ -31,8 +31,9 @@ class ClaimCompositesPass(ModulePass):
     skip: tuple[str, ...] = ()
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        check_known("kernel", self.skip, {kernel.name for kernel in registered_kernels()})
-        kernels = [kernel for kernel in registered_kernels() if kernel.name not in self.skip]
+        registered = registered_kernels()
+        check_known("kernel", self.skip, {kernel.name for kernel in registered})
+        kernels = [kernel for kernel in registered if kernel.name not in self.skip]
         shapes = ShapeAnalysis()
         for root in in_use(op):
             for call in [inner for inner in root.walk() if isinstance(inner, composite.CallOp)]:

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import f32, f64, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import compute_type, dtype_of, is_float, is_integer
+from rnnc.dialects.elements import compute_type, is_float, is_integer, largest_finite
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
 from rnnc.frontends.onnx.table import entry
@@ -129,7 +129,7 @@ def clip(node: Node, b: Builder) -> Tensor:
         elif is_float(x.element):
             # An attribute, and so its default, is a float32.
             bounding = f32 if node.opset < 11 and x.element == f64 else x.element
-            x = limit(x, float(np.nextafter(*np.array([sign * np.inf, 0], dtype_of(bounding)))))
+            x = limit(x, sign * largest_finite(bounding))
     return x
 
 

@@ -21,8 +21,7 @@ def mean(x: Tensor, axes: Sequence[int]) -> Tensor:
 def moments(x: Tensor, axes: Sequence[int]) -> tuple[Tensor, Tensor]:
     """The mean and the variance. Two passes, since `E[x^2] - E[x]^2` cancels."""
     centre = mean(x, axes)
-    deviation = x - centre
-    return centre, mean(deviation * deviation, axes)
+    return centre, _mean_square(x - centre, axes)
 
 
 @decomposition
@@ -69,13 +68,18 @@ def layer_norm(op: nn.LayerNormOp, b: Builder) -> Tensor:
 @decomposition
 def rms_norm(op: nn.RMSNormOp, b: Builder) -> Tensor:
     x = b.tensor(op.input).widened()
-    power = mean(x * x, range(op.axis.value.data, x.rank))
+    power = _mean_square(x, range(op.axis.value.data, x.rank))
     return _scaled(op, x * (1 / b.sqrt(power + op.epsilon.value.data)))
 
 
+def _mean_square(x: Tensor, axes: Sequence[int]) -> Tensor:
+    return mean(x * x, axes)
+
+
 def _standardized(op: nn.NormOp, x: Tensor, axes: Sequence[int]) -> Tensor:
-    centre, variance = moments(x, axes)
-    return (x - centre) * (1 / x.builder.sqrt(variance + op.epsilon.value.data))
+    deviation = x - mean(x, axes)
+    variance = _mean_square(deviation, axes)
+    return deviation * (1 / x.builder.sqrt(variance + op.epsilon.value.data))
 
 
 def _scaled(op: nn.NormOp, y: Tensor, trailing_axes: int = 0) -> Tensor:

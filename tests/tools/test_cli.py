@@ -210,7 +210,7 @@ def test_no_output_replaces_a_file_that_was_not_named():
     onnx.save(parse("g (float[500] x) => (y) { y = Add(x, w) }", w=weights), "m.onnx")
     Path("own.h").write_text("int mine;")
     assert shell("import m.onnx -o m.mlir").status == 0
-    before = {path: path.read_bytes() for path in Path().glob("*.*")}
+    before = files()
 
     assert shell("compile m.mlir --emit loops -o m.loops").status == 0
     for _ in range(2):

@@ -2,12 +2,11 @@
 
 import math
 
-import numpy as np
 from xdsl.dialects.builtin import f64, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import dtype_of, is_bool, is_float
+from rnnc.dialects.elements import is_bool, is_float, largest_finite
 from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
@@ -34,7 +33,7 @@ def nan_to_num(
 ) -> Tensor:
     if not is_float(x.element):
         return x
-    b, largest = call.b, float(np.nextafter(*np.array([np.inf, 0], dtype_of(x.element))))
+    b, largest = call.b, largest_finite(x.element)
     y = b.where(b.compare("ne", x, x), nan or 0, x)
     y = b.where(b.compare("eq", x, math.inf), largest if posinf is None else posinf, y)
     return b.where(b.compare("eq", x, -math.inf), -largest if neginf is None else neginf, y)
