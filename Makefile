@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-FOLDERS := support dialects interpreters rewrites lowering frontends runtime tools
+FOLDERS := support dialects interpreters rewrites lowering backend frontends runtime tools
 TORCH := .venv/torch-ready
 OPENVINO := .venv/openvino-ready
 TYPED := build/typed/rnnc
@@ -49,7 +49,8 @@ lint: $(READY) typed
 typed:
 	@mkdir -p $(TYPED)
 	@find $(TYPED) -maxdepth 1 -xtype l -delete
-	@for source in driver/*.py $(FOLDERS); do ln -sfn ../../../$$source $(TYPED)/$${source##*/}; done
+	@for source in driver/*.py $(dir $(wildcard driver/*/__init__.py)) $(FOLDERS); do \
+		ln -sfn ../../../$$source $(TYPED)/$$(basename $$source); done
 
 format: $(READY)
 	$(BIN)/ruff check --fix

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tests.small_models import parse
+from tests.helpers.small_models import parse
 
 STEPS, SIZE = 100, 128
 

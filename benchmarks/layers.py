@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tests.small_models import parse
+from tests.helpers.small_models import parse
 
 # For each of PyTorch's gates, its position among ONNX's.
 _GATE_ORDERS = {"LSTM": [0, 2, 3, 1], "GRU": [1, 0, 2], "RNN": [0]}

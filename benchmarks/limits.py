@@ -10,14 +10,14 @@ from xdsl.traits import SymbolTable
 
 import rnnc
 from rnnc.dialects import kernel, prim
-from rnnc.dialects.entry import entry_function
 from rnnc.dialects.layout.ops import ViewOp
+from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.lowering.emitter import Emitter, buffer_type
 from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.target import Target
 from rnnc.tools.timing import best_times
-from tests.functions import function_of
+from tests.helpers.functions import function_of
 
 LANES = Target.host().lanes(4)
 SUMS = 12

@@ -4,7 +4,7 @@ import onnx
 
 from benchmarks.cells import CELLS
 from benchmarks.layers import LAYERS
-from tests.models import MODELS, model_path, reference
+from tests.helpers.models import MODELS, model_path, reference
 
 GROUPS = {"layers": list(LAYERS), "models": list(MODELS), "others": list(CELLS)}
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rnnc import onnx_backend
     from rnnc.api import compile, from_torch, interpret, load
-    from rnnc.pass_pipeline import Pipeline
+    from rnnc.pipeline.pipeline import Pipeline
     from rnnc.runtime.interface import TensorInfo
     from rnnc.runtime.model import Model
     from rnnc.runtime.stream import Stream
@@ -36,7 +36,7 @@ _HOMES = {
     "CompileError": "support.errors",
     "Error": "support.errors",
     "Model": "runtime.model",
-    "Pipeline": "pass_pipeline",
+    "Pipeline": "pipeline.pipeline",
     "RunError": "support.errors",
     "Stream": "runtime.stream",
     "TensorInfo": "runtime.interface",

@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.build import CaseBuild, Interpreted, Native, build
 from rnnc.cache import CachedBuild
 from rnnc.dialects.elements import Array
-from rnnc.pass_pipeline import Pipeline
+from rnnc.pipeline.pipeline import Pipeline
 from rnnc.runtime.interface import Interface, Shapes
 from rnnc.runtime.memory import return_free_pages
 from rnnc.runtime.model import Model
@@ -46,7 +46,7 @@ def compile(
     threads = check_threads(threads)
     listed = None
     if kernels is not None:
-        from rnnc.frontends.kernel_list import KernelList
+        from rnnc.allowlist.reader import KernelList
 
         listed = KernelList.read(kernels)
         if listed.note is not None:

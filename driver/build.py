@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Protocol
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.entry import Signature, expect_tensors
-from rnnc.pass_pipeline import Observer, Pipeline
-from rnnc.progress import progress_bar
+from rnnc.dialects.module.entry import Signature, expect_tensors
+from rnnc.pipeline.pipeline import Observer, Pipeline
+from rnnc.pipeline.progress import progress_bar
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.memory import return_free_pages
 from rnnc.sources import Case, Needs, Source
 
 if TYPE_CHECKING:
-    from rnnc.frontends.kernel_list import KernelList
+    from rnnc.allowlist.reader import KernelList
 
 _LARGE_WEIGHTS = 1 << 23
 """Bytes, from which freeing their copies at once is worth a garbage collection."""
@@ -82,7 +82,7 @@ class Native:
             pipeline = pipeline.for_target(None, threads=self.threads)
         if self.kernels is not None:
             # Loading from the cache needs none of the dialects and passes that this imports.
-            from rnnc.kernel_lists import held_to
+            from rnnc.allowlist.hold import held_to
 
             pipeline = held_to(self.kernels, pipeline, module)
         with progress_bar(len(pipeline.passes)) as bar:

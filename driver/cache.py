@@ -8,8 +8,10 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,30 +19,34 @@ import numpy as np
 
 from rnnc.build import Built, Native, build
 from rnnc.dialects.elements import Array
-from rnnc.discovery import source_files
-from rnnc.rewrites import claims
 from rnnc.runtime.executable import Convention, Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.sources import Case, Needs, Source
+from rnnc.support import plugins
 from rnnc.support.archives import read_arrays, write_arrays
 from rnnc.support.errors import Error
 from rnnc.support.files import DRAFT_PREFIX
-from rnnc.support.registration import has_foreign_entries
+from rnnc.support.registry import has_users_entries
 from rnnc.support.target import Target
 
 MAX_BYTES = 2 << 30
 """Beyond this, the entries that were used longest ago are removed."""
 
-_FOLDERS = ("support", "dialects", "interpreters", "rewrites", "lowering", "frontends", "runtime")
+_FOLDERS = (
+    "support",
+    "dialects",
+    "interpreters",
+    "rewrites",
+    "lowering",
+    "backend",
+    "frontends",
+    "runtime",
+)
 _LIBRARIES = ("xdsl", "llvmlite", "numpy", "onnx")
 _SUFFIX = ".rnnc.npz"
 _ABANDONED_SECONDS = 3600
 """A draft of an entry that is this old was left by a process that was killed."""
-
-
-_ANNOUNCED_FIRST = (claims,)
-"""An installed package can claim a composite before anything else has imported this registry."""
 
 
 def cache_folder() -> Path:
@@ -51,6 +57,14 @@ def cache_folder() -> Path:
 
 def _digest(parts: list[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+def source_files(package: str) -> Iterator[tuple[str, Path]]:
+    """The name and the file of each module under the folder of `package`."""
+    for folder in map(Path, import_module(package).__path__):
+        for path in sorted(folder.rglob("*.py")):
+            parts = path.relative_to(folder).with_suffix("").parts
+            yield ".".join((package, *parts)).removesuffix(".__init__"), path
 
 
 def compiler_digest() -> str:
@@ -72,7 +86,7 @@ def _is_cacheable(backend: Native) -> bool:
         # The options of xDSL's passes may name files, of PDL patterns for one.
         if package != "rnnc" and (package != "xdsl" or step.spec().parameters):
             return False
-    return backend.watch is None and not has_foreign_entries()
+    return backend.watch is None and not (has_users_entries() or plugins.installed())
 
 
 class CachedBuild:
@@ -100,7 +114,9 @@ class CachedBuild:
         with suppress(Error, OSError):
             digests = self._digest_model(), compiler_digest()
             # Reading the model may have imported a user's dialect, with its decompositions.
-            if digests == (self._model_digest, _RUNNING_COMPILER) and not has_foreign_entries():
+            if digests == (self._model_digest, _RUNNING_COMPILER) and not (
+                has_users_entries() or plugins.installed()
+            ):
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_arrays(path, _encode(built))
                 _trim(path.parent)

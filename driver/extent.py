@@ -4,7 +4,7 @@ from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from rnnc.dialects.entry import is_bufferized
+from rnnc.dialects.module.entry import is_bufferized
 from rnnc.support.limits import check_nesting, check_node_count
 from rnnc.support.regions import blocks_of
 from rnnc.support.symbols import references, symbols_of

@@ -19,12 +19,12 @@ from xdsl.dialects.builtin import FunctionType, ModuleOp
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects.elements import Array, element_type, tensor_type
-from rnnc.dialects.entry import Signature, entry_function, is_bufferized
+from rnnc.dialects.module.entry import Signature, entry_function, is_bufferized
+from rnnc.dialects.module.verification import verify_module
 from rnnc.dialects.prim import CastOp
-from rnnc.dialects.verification import verify_module
 from rnnc.extent import check_extent
 from rnnc.frontends.mlir import read_mlir, side_files
-from rnnc.registry import new_context
+from rnnc.plugins.loading import new_context
 from rnnc.runtime.interface import Interface, Shapes, TensorInfo
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_bytes

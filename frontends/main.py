@@ -9,7 +9,7 @@ from xdsl.rewriter import InsertPoint
 from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
+from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import FoldingBuilder
 from rnnc.support.regions import defined_by

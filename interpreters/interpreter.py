@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import singledispatch
 from typing import TypeAlias
 
 import numpy as np
@@ -14,27 +13,26 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.traits import IsTerminator
 
 from rnnc.dialects.elements import Array, declared_shape, dtype_of, element_type
-from rnnc.dialects.entry import entry_function
+from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Fact, ShapeContext, ShapeError, is_small
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.errors import CompileError, RunError
-from rnnc.support.registration import announce_registry
+from rnnc.support.registry import OpFunction
 
 Results: TypeAlias = Sequence[ArrayLike]
 
 
-@singledispatch
-def meaning(op: Operation, run: Interpreter) -> Results:
-    """The results of `op`, whose operands are `run[op.input]` and so on.
-
-    They are rounded to the results' element types afterwards. Give an op its meaning with
-    `@meaning.register`.
-    """
+def _meaningless(op: Operation, run: Interpreter) -> Results:
     raise CompileError(f"{op.name} has no meaning in the interpreter", op.location)
 
 
-announce_registry(meaning.registry.values)
+meaning = OpFunction("rnnc.interpreters", otherwise=_meaningless)
+"""`meaning(op, run)` gives the results of `op`, whose operands are `run[op.input]` and so on.
+
+They are rounded to the results' element types afterwards. Give an op its meaning with
+`@meaning.register`.
+"""
 
 
 class Interpreter(ShapeContext):

@@ -6,6 +6,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import IntegerAttr, ModuleOp, StringAttr, i64
 from xdsl.passes import ModulePass
 
+from rnnc.rewrites.contract import Contract
 from rnnc.support.errors import CompileError
 from rnnc.support.target import Target, check_threads
 
@@ -40,6 +41,7 @@ class SetTargetPass(ModulePass):
     """
 
     name = "set-target"
+    contract = Contract(keeps_checks=True)
 
     cpu: str | None = None
     triple: str | None = None

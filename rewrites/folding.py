@@ -18,10 +18,10 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import is_side_effect_free
 
-from rnnc.dialects import prim, wrapping
+from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_type, is_tensor
-from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.dialects.shape_analysis import ShapeAnalysis, wrapping
 from rnnc.dialects.shape_rules import TRACKED_ELEMENTS, static_shape
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp

@@ -1,4 +1,4 @@
-"""Calls native code by the convention of `dialects/entry.py`."""
+"""Calls native code by the convention of `dialects/module/entry.py`."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import numpy as np
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects import entry
 from rnnc.dialects.elements import Array
-from rnnc.dialects.entry import WORKSPACE_ALIGNMENT, Header, Signature
+from rnnc.dialects.module import entry
+from rnnc.dialects.module.entry import WORKSPACE_ALIGNMENT, Header, Signature
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.runtime.memory import aligned_bytes

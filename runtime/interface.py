@@ -10,7 +10,7 @@ import ml_dtypes
 import numpy as np
 
 from rnnc.dialects.elements import Array, dtype_of
-from rnnc.dialects.entry import Port, Signature
+from rnnc.dialects.module.entry import Port, Signature
 from rnnc.support.errors import CompileError, RunError
 
 Shapes = Mapping[str, Sequence[int | None]]

@@ -14,11 +14,11 @@ from llvmlite import binding
 from numpy.typing import NDArray
 from xdsl.dialects.builtin import ModuleOp
 
+from rnnc.backend.export import entry_of, export
+from rnnc.backend.float_mode import flushing_wrapper
+from rnnc.backend.fork import FORK_SYMBOL
+from rnnc.backend.machine import object_code, target_machine
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
-from rnnc.lowering.llvm.export import entry_of, export
-from rnnc.lowering.llvm.float_mode import flushing_wrapper
-from rnnc.lowering.llvm.fork import FORK_SYMBOL
-from rnnc.lowering.llvm.machine import object_code, target_machine
 from rnnc.runtime import thread_pool, trampoline
 from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.errors import CompileError

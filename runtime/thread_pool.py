@@ -14,8 +14,8 @@ from string import Template
 
 from llvmlite import binding
 
-from rnnc.lowering.llvm.fork import FORK_SYMBOL
-from rnnc.lowering.llvm.machine import object_code, target_machine
+from rnnc.backend.fork import FORK_SYMBOL
+from rnnc.backend.machine import object_code, target_machine
 from rnnc.support.errors import CompileError
 from rnnc.support.target import MAX_THREADS, Target
 

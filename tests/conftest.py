@@ -13,7 +13,7 @@ def _private_cache(tmp_path_factory):
 def _only_full_tests_have_published_models(request, monkeypatch):
     """`make test` must pass on a fresh clone, with no shared folder and nothing downloaded."""
     if request.node.get_closest_marker("full") is None:
-        monkeypatch.delattr("tests.models.SHARED")
+        monkeypatch.delattr("tests.helpers.models.SHARED")
 
 
 @pytest.fixture

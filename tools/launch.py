@@ -16,4 +16,4 @@ def rnnc() -> int:
 
 
 def rnnc_opt() -> int:
-    return _launch("opt")
+    return _launch("opt.main")

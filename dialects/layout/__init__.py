@@ -1,4 +1,4 @@
-"""Hierarchical layouts and their algebra, usable without any IR. See `docs/layouts.md`."""
+"""Hierarchical layouts and their algebra, usable without IR. See `docs/internals/layouts.md`."""
 
 from rnnc.dialects.layout.algebra import (
     Tiler,

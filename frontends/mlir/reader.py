@@ -27,7 +27,7 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.hints import isa
 
-from rnnc.dialects.verification import verify_module
+from rnnc.dialects.module.verification import verify_module
 from rnnc.support.archives import read_arrays
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_text

@@ -15,7 +15,7 @@ from onnx import (
 )
 
 from rnnc.frontends.onnx.ordering import subgraphs
-from rnnc.frontends.onnx.table import Entry, entries
+from rnnc.frontends.onnx.table import ENTRIES, Entry
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting, check_node_count
 
@@ -77,7 +77,7 @@ class Library:
 
     def entry(self, node: NodeProto) -> Entry | None:
         is_standard = _domain(node.domain) == "" and self._local_function(node) is None
-        return entries().get(node.op_type) if is_standard else None
+        return ENTRIES.get(node.op_type) if is_standard else None
 
     def function(self, node: NodeProto, opsets: Opsets, types: Sequence[TypeProto]) -> Function:
         """The body of a node without an entry, for inputs of these types."""

@@ -1,4 +1,4 @@
-"""The table of ONNX ops. Every module of this folder may add entries to it.
+"""The table of ONNX ops. Every module of `ops/` adds entries to it.
 
 @entry("LeakyRelu")
 def leaky_relu(node: Node, b: Builder) -> Tensor:
@@ -6,12 +6,12 @@ def leaky_relu(node: Node, b: Builder) -> Tensor:
     return b.where(x < 0, x * node.number("alpha", 0.01), x)
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.frontends.onnx.node import Node
-from rnnc.support.registration import announce_registry, import_submodules
+from rnnc.support.registry import Table
 
 Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
 """One that the node does not want may be `None`, or left off the end."""
@@ -19,8 +19,7 @@ Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
 Entry: TypeAlias = Callable[[Node, Builder], Outputs]
 _Entry = TypeVar("_Entry", bound=Entry)
 
-_ENTRIES: dict[str, Entry] = {}
-announce_registry(_ENTRIES.values)
+ENTRIES = Table[str, Entry]("rnnc.frontends.onnx.ops")
 
 
 def entry(*op_types: str) -> Callable[[_Entry], _Entry]:
@@ -31,13 +30,7 @@ def entry(*op_types: str) -> Callable[[_Entry], _Entry]:
 
     def register(function: _Entry) -> _Entry:
         for op_type in op_types:
-            assert op_type not in _ENTRIES, f"{op_type} has two entries"
-            _ENTRIES[op_type] = function
+            ENTRIES.add(op_type, function)
         return function
 
     return register
-
-
-def entries() -> Mapping[str, Entry]:
-    import_submodules("rnnc.frontends.onnx")
-    return _ENTRIES

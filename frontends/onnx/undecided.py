@@ -9,7 +9,7 @@ from xdsl.ir import Block, BlockArgument, SSAValue
 
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import element_type, is_float
-from rnnc.dialects.entry import INPUT_NAMES, strings
+from rnnc.dialects.module.entry import INPUT_NAMES, strings
 from rnnc.dialects.shape_analysis import Origin, ShapeAnalysis
 from rnnc.dialects.shape_rules import is_small, static_shape
 from rnnc.dialects.symbolic import Size, symbols_in

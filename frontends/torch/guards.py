@@ -10,7 +10,7 @@ from typing import Any
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.symbolic import Size
 from rnnc.frontends.torch.program import Dimension, Node, Program
-from rnnc.frontends.torch.table import Call, entries
+from rnnc.frontends.torch.table import ENTRIES, Call
 from rnnc.support.errors import CompileError
 
 _OPERATORS: Mapping[type[ast.AST], str] = {
@@ -119,7 +119,7 @@ def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
 
     def apply(name: str, *operands: ast.expr) -> Any:
         node = Node(name, f"python.{name}", {}, frozenset(), (), "")
-        function = partial(entries()[node.op].function, Call(b, node))
+        function = partial(ENTRIES[node.op].function, Call(b, node))
         values = [_evaluate(b, operand, inputs) for operand in operands]
         return function(*values) if len(values) == 1 else reduce(function, values)
 

@@ -11,7 +11,7 @@ from rnnc.dialects.symbolic import Expr
 from rnnc.frontends.main import Main
 from rnnc.frontends.torch.guards import require_traced_sizes
 from rnnc.frontends.torch.program import Node, Program, Recorded, Reference
-from rnnc.frontends.torch.table import TRAINING_MODE, Call, converted, entries
+from rnnc.frontends.torch.table import ENTRIES, TRAINING_MODE, Call, converted
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import named
 
@@ -41,7 +41,7 @@ def import_program(program: Program) -> ModuleOp:
 def _refuse_unsupported(nodes: Sequence[Node]) -> None:
     places: dict[str, dict[str, None]] = {}
     for node in nodes:
-        entry = entries().get(node.op)
+        entry = ENTRIES.get(node.op)
         objection = "" if entry is None else entry.objection(node)
         if objection is not None:
             places.setdefault(f"{node.op} {objection}".strip(), {})[node.module_path] = None
@@ -63,7 +63,7 @@ def _resolved(argument: object, values: Mapping[str, object]) -> object:
 
 
 def _import_node(call: Call, values: Mapping[str, object]) -> object:
-    node, entry = call.node, entries()[call.node.op]
+    node, entry = call.node, ENTRIES[call.node.op]
     arguments = {
         n: _resolved(a, values) for n, a in node.arguments.items() if n in entry.parameters
     }

@@ -19,11 +19,11 @@ from xdsl.dialects.builtin import i1, i32, i64
 from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import compute_type, dtype_of, is_bool, is_float, is_integer
 from rnnc.dialects.symbolic import Expr
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.program import Node, Reference
-from rnnc.support.registration import announce_registry, import_submodules
+from rnnc.support.registry import Table
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -98,8 +98,7 @@ class Entry:
         return None
 
 
-_ENTRIES: dict[str, Entry] = {}
-announce_registry(lambda: (entry.function for entry in _ENTRIES.values()))
+ENTRIES = Table[str, Entry]("rnnc.frontends.torch.ops")
 
 
 def entry(
@@ -110,13 +109,7 @@ def entry(
     def register(function: _Function) -> _Function:
         _call, *parameters = inspect.signature(function).parameters.items()
         for name in names:
-            assert f"{namespace}.{name}" not in _ENTRIES, f"{name} has two entries"
-            _ENTRIES[f"{namespace}.{name}"] = Entry(function, dict(parameters), ignores)
+            ENTRIES.add(f"{namespace}.{name}", Entry(function, dict(parameters), ignores))
         return function
 
     return register
-
-
-def entries() -> Mapping[str, Entry]:
-    import_submodules("rnnc.frontends.torch.ops")
-    return _ENTRIES

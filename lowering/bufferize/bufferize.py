@@ -1,4 +1,4 @@
-"""Rebuilds the entry function on buffers, with the calling convention of `dialects/entry.py`."""
+"""Rebuilds the entry function on buffers, to be called as in `dialects/module/entry.py`."""
 
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,22 +10,21 @@ from xdsl.ir import Attribute, OpResult, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
-from rnnc.dialects import entry, prim
+from rnnc.dialects import prim
 from rnnc.dialects.buffer import buffer_type
 from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.layout import Layout
+from rnnc.dialects.module import entry
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, symbols_in
-from rnnc.lowering.bufferize import control_flow, data, sort
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.emitter import Emitter, Value
-from rnnc.lowering.kernels.launch import Access
+from rnnc.lowering.launch import Access
 from rnnc.lowering.workspace import load_slot, store_slot
+from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
-
-_REGISTER_LOWERINGS = (control_flow, data, sort)
 
 
 def _input_size(b: Bufferizer, slot: int) -> Value:
@@ -103,6 +102,11 @@ class BufferizePass(ModulePass):
     """
 
     name = "bufferize"
+    contract = Contract(
+        TENSORS,
+        needs=Form.CHECKED | Form.INLINED | Form.FUSED | Form.VIEWED,
+        leaves=Form.BUFFERIZED,
+    )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if entry.is_bufferized(op):

@@ -6,7 +6,6 @@ from collections import ChainMap
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import singledispatch
 
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
@@ -22,15 +21,18 @@ from rnnc.dialects.symbolic import Size, at_least, symbols_in
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.elementwise import emit_conversion
 from rnnc.lowering.emitter import INDEX, Emitter, Value
-from rnnc.lowering.kernels.launch import Access, Launch, Term
+from rnnc.lowering.launch import Access, Launch, Term
 from rnnc.lowering.sizes import Sizes
 from rnnc.support.errors import CompileError
+from rnnc.support.registry import OpFunction
 
 
-@singledispatch
-def lower(op: Operation, b: Bufferizer) -> None:
-    """Emit `op`, and say in `b.places` where its results lie."""
+def _refuse(op: Operation, b: Bufferizer) -> None:
     raise CompileError(f"{op.name} cannot be lowered to loops", op.location)
+
+
+lower = OpFunction("rnnc.lowering.bufferize", otherwise=_refuse)
+"""`lower(op, b)` emits `op`, and says in `b.places` where its results lie."""
 
 
 class Bufferizer:

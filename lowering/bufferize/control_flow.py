@@ -18,7 +18,7 @@ from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
 from rnnc.lowering.bufferize.data import each
 from rnnc.lowering.bufferize.destinations import destination
 from rnnc.lowering.emitter import Value
-from rnnc.lowering.kernels.launch import Access
+from rnnc.lowering.launch import Access
 from rnnc.support.errors import CompileError
 
 

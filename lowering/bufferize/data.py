@@ -18,7 +18,7 @@ from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
 from rnnc.lowering.bufferize.destinations import destination, piece
-from rnnc.lowering.kernels.launch import Access, Launch, Term
+from rnnc.lowering.launch import Access, Launch, Term
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
 

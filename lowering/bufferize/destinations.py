@@ -15,7 +15,7 @@ from rnnc.dialects.layout.views import common_leaves, narrow, view_through
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, product
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
-from rnnc.lowering.kernels.launch import Access
+from rnnc.lowering.launch import Access
 
 Homes: TypeAlias = dict[SSAValue, Access]
 """The home of a value, and of the views between it and the user that wants it there."""

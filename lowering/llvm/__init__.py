@@ -1,5 +1,4 @@
-"""From the loops level to machine code.
+"""From the loops level to the llvm dialect.
 
-`convert` is the pass to the llvm dialect; its rules are in `control_flow`, `arithmetic` and
-`memory`. `export` writes LLVM IR, and `machine` has LLVM optimise and compile it.
+`convert` is the pass; its rules are in `control_flow`, `arithmetic` and `memory`.
 """

@@ -13,6 +13,7 @@ from rnnc.lowering.llvm.control_flow import block_for, convert_block, refusal
 from rnnc.lowering.llvm.instructions import Instructions
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type
 from rnnc.lowering.target import target_of
+from rnnc.rewrites.contract import LOOPS, Contract, Form
 from rnnc.support.target import Target
 
 GLOBAL_ALIGNMENT = 64
@@ -27,6 +28,9 @@ class ConvertToLLVMPass(ModulePass):
     """Replace every function and global by one of the llvm dialect, or name an op that has none."""
 
     name = "convert-to-llvm"
+    contract = Contract(
+        LOOPS, needs=Form.PLANNED | Form.STATUSES | Form.INDEXED | Form.EXPANDED, leaves=Form.LLVM
+    )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = target_of(op)

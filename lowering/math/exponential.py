@@ -14,7 +14,7 @@ LN2_LOW = log(2) - LN2_HIGH
 EXP_RANGE = (-87.5, 89.0)
 """Beyond it, `exp` is 0 or infinite."""
 
-# docs/fit_maths.py prints these.
+# scripts/fit_maths.py prints these.
 # On |r| <= 1/2, 2^r = (E + r/2) / (E - r/2), where E is this polynomial in r^2.
 _EVEN_PART = (1.44270398, 0.0576184594)
 # (e^r - 1 - r) / r^2, on |r| <= ln(2) / 2.

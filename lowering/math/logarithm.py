@@ -23,7 +23,7 @@ from rnnc.lowering.math.exponential import EXP_RANGE, LN2_HIGH, LN2_LOW, exp
 _ROOT_OF_HALF_BITS = 0x3F3504F3
 _LEAST_NORMAL = 2.0**-126
 
-# log((1 + s) / (1 - s)) = 2s + s^3 * P(s^2). docs/fit_maths.py prints P.
+# log((1 + s) / (1 - s)) = 2s + s^3 * P(s^2). scripts/fit_maths.py prints P.
 _LOG = (0.666667765, 0.399775267, 0.29872164)
 # Taylor's series for the same function over s, to the 40 bits that pow needs.
 _WIDE_LOG = tuple(2 / odd for odd in range(1, 15, 2))

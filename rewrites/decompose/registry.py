@@ -18,19 +18,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias, TypeVar, get_args, overload
+from typing import Any, TypeAlias, TypeVar, overload
 
 from xdsl.ir import Operation
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.tensor_op import TensorOp
-from rnnc.rewrites import decompose
-from rnnc.support.registration import (
-    announce_registry,
-    first_annotation,
-    import_submodules,
-    is_foreign,
-)
+from rnnc.support.registry import Table, annotated_ops
 
 Equations: TypeAlias = Callable[[Any, Builder], Tensor | Sequence[Tensor]]
 _Equations = TypeVar("_Equations", bound=Equations)
@@ -49,8 +43,7 @@ class Decomposition:
         return [results] if isinstance(results, Tensor) else results
 
 
-_DECOMPOSITIONS: dict[type[Operation], Decomposition] = {}
-announce_registry(lambda: (meaning.equations for meaning in _DECOMPOSITIONS.values()))
+DECOMPOSITIONS = Table[type[Operation], Decomposition]("rnnc.rewrites.decompose")
 
 
 @overload
@@ -68,22 +61,12 @@ def decomposition(
 
 
 def _register(equations: Equations, name: str | None, version: int) -> Equations:
-    if is_foreign(equations):
-        # Ours would otherwise be imported later, and take its place.
-        import_submodules(decompose.__name__)
-    annotation = first_annotation(equations)
-    for kind in get_args(annotation) or (annotation,):
+    for kind in annotated_ops(equations):
         short_name = kind.name.partition(".")[2]
-        _DECOMPOSITIONS[kind] = Decomposition(name or short_name, version, equations)
+        DECOMPOSITIONS.add(kind, Decomposition(name or short_name, version, equations))
     return equations
-
-
-def decomposition_of(kind: type[Operation]) -> Decomposition | None:
-    import_submodules(decompose.__name__)
-    return _DECOMPOSITIONS.get(kind)
 
 
 def composite_names() -> set[str]:
     """The name of each composite that has a decomposition."""
-    import_submodules(decompose.__name__)
-    return {meaning.name for meaning in _DECOMPOSITIONS.values()}
+    return {meaning.name for meaning in DECOMPOSITIONS.values()}

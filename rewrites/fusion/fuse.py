@@ -13,6 +13,7 @@ from rnnc.dialects import kernel, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.rewrites.fusion.grouping import schedule
 from rnnc.rewrites.patterns import apply_patterns
 from rnnc.support.regions import blocks_of
@@ -150,6 +151,9 @@ class FuseKernelsPass(ModulePass):
     """
 
     name = "fuse-kernels"
+    contract = Contract(
+        TENSORS, needs=Form.SHAPED | Form.DECOMPOSED, leaves=Form.FUSED, keeps_checks=True
+    )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         _fuse_block(op.body.block, ShapeAnalysis())

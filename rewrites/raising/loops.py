@@ -8,10 +8,10 @@ from xdsl.ir import Operation, SSAValue
 from rnnc.dialects import prim, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import compute_type, element_type
-from rnnc.rewrites.batching import batch, can_batch
-from rnnc.rewrites.count_loops import scan_counted_reads, while_to_scan
-from rnnc.rewrites.hoist_from_loops import hoist_invariant
-from rnnc.rewrites.loop_body import LoopBody, insert_copy
+from rnnc.rewrites.loops.batching import batch, can_batch
+from rnnc.rewrites.loops.count_loops import scan_counted_reads, while_to_scan
+from rnnc.rewrites.loops.hoist_from_loops import hoist_invariant
+from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy
 from rnnc.rewrites.patterns import Replacement, Rule, apply_patterns, rule
 from rnnc.rewrites.simplify.control_flow import trim_loop
 

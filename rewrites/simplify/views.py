@@ -4,8 +4,8 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.prim import NEW_AXIS
 from rnnc.dialects.shape_rules import Shape
-from rnnc.rewrites.axes import range_within
 from rnnc.rewrites.patterns import rule
+from rnnc.rewrites.views.axes import range_within
 
 
 @rule

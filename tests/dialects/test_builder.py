@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import f64, i1, i32, i64
 from rnnc import CompileError, RunError
 from rnnc.interpreters import run_module
 from rnnc.rewrites.folding import FoldingBuilder
-from tests.functions import function_of
+from tests.helpers.functions import function_of
 
 X = np.random.default_rng(0).normal(size=(4, 1, 6))
 W = np.random.default_rng(1).normal(size=(6, 3))

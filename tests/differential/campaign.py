@@ -14,9 +14,9 @@ import onnx.printer
 import rnnc
 from tests.differential import worker
 from tests.differential.models import random_case
-from tests.engines import compiled
 from tests.frontends.onnx.graphs import interpreted
-from tests.rounding import assert_same
+from tests.helpers.engines import compiled
+from tests.helpers.rounding import assert_same
 
 _PATIENCE_SECONDS = 60
 _AGREED, _AGREED_IN_PART = "agreed", "agreed, with the interpreter as reference for an output"

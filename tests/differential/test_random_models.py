@@ -4,8 +4,8 @@ import pytest
 
 from tests.differential.campaign import check
 from tests.differential.models import random_case
-from tests.engines import compiled
 from tests.frontends.onnx.graphs import interpreted
+from tests.helpers.engines import compiled
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from xdsl.passes import ModulePass
 import rnnc
 from rnnc import onnx_backend, specializer
 from rnnc.frontends.mlir import write_mlir
-from rnnc.pass_pipeline import LEVELS
-from tests.arrays import ramp
-from tests.small_models import parse, scaled_tanh, squeeze_all, sum_along
+from rnnc.pipeline.pipeline import LEVELS
+from tests.helpers.arrays import ramp
+from tests.helpers.small_models import parse, scaled_tanh, squeeze_all, sum_along
 
 X = ramp(2, 3)
 

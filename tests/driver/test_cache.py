@@ -12,8 +12,8 @@ from rnnc.build import Native
 from rnnc.dialects import nn
 from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
 from rnnc.rewrites.decompose import registry
-from tests.arrays import ramp
-from tests.small_models import parse, scaled_tanh, sum_along
+from tests.helpers.arrays import ramp
+from tests.helpers.small_models import parse, scaled_tanh, sum_along
 
 X = ramp(2, 3)
 
@@ -145,14 +145,15 @@ def test_a_users_decomposition_wins_and_stays_out_of_the_cache():
     source = parse("g (float[2] x) => (float[2] y) { y = Softmax(x) }")
     np.testing.assert_allclose(rnnc.compile(source)([1, 1]), [[0.5, 0.5]], 1e-6)
     for factor in (7, 8):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setitem(registry._DECOMPOSITIONS, nn.SoftmaxOp, None)
 
-            @registry.decomposition
-            def scaled(op: nn.SoftmaxOp, b, factor=factor):
-                return b.tensor(op.input) * factor
+        @registry.decomposition
+        def scaled(op: nn.SoftmaxOp, b, factor=factor):
+            return b.tensor(op.input) * factor
 
+        try:
             np.testing.assert_equal(rnnc.compile(source)([1, 1]), [[factor] * 2])
+        finally:
+            registry.DECOMPOSITIONS.remove(nn.SoftmaxOp)
     np.testing.assert_allclose(rnnc.compile(source)([1, 1]), [[0.5, 0.5]], 1e-6)
 
 

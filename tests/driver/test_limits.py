@@ -1,4 +1,4 @@
-"""What docs/limits.md states: up to a limit a model runs, and past it comes a cheap refusal."""
+"""The stated limits: up to one a model runs, and past it comes a cheap refusal."""
 
 import tracemalloc
 from contextlib import contextmanager
@@ -11,8 +11,8 @@ import rnnc
 from rnnc.dialects import prim
 from rnnc.rewrites import folding
 from rnnc.support.limits import MAX_NESTING
-from tests.engines import compiled, interpreted
-from tests.small_models import parse
+from tests.helpers.engines import compiled, interpreted
+from tests.helpers.small_models import parse
 
 VECTOR = "tensor<2xf32>"
 

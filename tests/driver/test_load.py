@@ -11,8 +11,8 @@ import onnx
 import pytest
 
 import rnnc
-from tests.arrays import ramp
-from tests.small_models import parse, scaled_tanh, squeeze_all
+from tests.helpers.arrays import ramp
+from tests.helpers.small_models import parse, scaled_tanh, squeeze_all
 
 pytestmark = pytest.mark.full
 

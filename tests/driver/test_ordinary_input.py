@@ -7,10 +7,10 @@ import onnx
 import pytest
 
 import rnnc
-from tests.arrays import normal
-from tests.commands import printed
-from tests.engines import compiled, interpreted
-from tests.small_models import parse, scaled_tanh
+from tests.helpers.arrays import normal
+from tests.helpers.commands import printed
+from tests.helpers.engines import compiled, interpreted
+from tests.helpers.small_models import parse, scaled_tanh
 
 X = normal(2, 3)
 

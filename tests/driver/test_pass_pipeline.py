@@ -6,10 +6,10 @@ from xdsl.transforms.dead_code_elimination import DeadCodeElimination
 import rnnc
 from rnnc import CompileError, Pipeline
 from rnnc.dialects import prim
-from rnnc.pass_pipeline import LEVELS
-from rnnc.pipelines import STAGES
+from rnnc.pipeline.default import STAGES
+from rnnc.pipeline.pipeline import LEVELS
 from rnnc.rewrites.patterns import apply_patterns, rule
-from tests.small_models import parse
+from tests.helpers.small_models import parse
 
 PIPELINE = Pipeline.parse("cse,canonicalize,cse")
 

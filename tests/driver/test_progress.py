@@ -3,8 +3,8 @@ import io
 import pytest
 
 import rnnc
-from rnnc import progress
-from tests.small_models import scaled_tanh
+from rnnc.pipeline import progress
+from tests.helpers.small_models import scaled_tanh
 
 
 class Terminal(io.StringIO):

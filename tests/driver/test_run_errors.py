@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rnnc
-from tests.engines import compiled, interpreted
-from tests.small_models import parse
+from tests.helpers.engines import compiled, interpreted
+from tests.helpers.small_models import parse
 
 FILL = "g (int64[2] n) => (float[a, b] y) { [it] y = ConstantOfShape(n) }"
 

@@ -9,8 +9,8 @@ import pytest
 
 import rnnc
 from rnnc.runtime import executable
-from tests.commands import printed
-from tests.small_models import classifier, parse
+from tests.helpers.commands import printed
+from tests.helpers.small_models import classifier, parse
 
 STEPS = {
     "layers": "a{i} = MatMul(x{i}, w) b{i} = Relu(a{i}) x{j} = Add(b{i}, x{i})",

@@ -1,4 +1,4 @@
-"""`lit tests/filecheck` runs these files; so does pytest, in tests/test_filecheck.py."""
+"""`lit tests/filecheck` runs these files; so does pytest, in tests/filecheck/test_filecheck.py."""
 
 import os
 import sysconfig

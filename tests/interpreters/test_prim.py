@@ -11,7 +11,7 @@ from rnnc import RunError
 from rnnc.dialects import prim
 from rnnc.dialects.elements import element_of
 from rnnc.interpreters import run_module
-from tests.functions import function_of
+from tests.helpers.functions import function_of
 
 NAN, INF = math.nan, math.inf
 

@@ -13,7 +13,7 @@ from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.interpreters import run_module
 from rnnc.lowering.elementwise import emit_elementwise, emit_horizontal_reduction
-from tests.functions import function_of
+from tests.helpers.functions import function_of
 from tests.lowering.native import CPUS, mapped, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

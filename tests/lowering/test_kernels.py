@@ -7,10 +7,10 @@ import pytest
 from xdsl.dialects.builtin import f32
 
 import rnnc
-from rnnc.dialects import entry
+from rnnc.dialects.module import entry
 from rnnc.support.target import Target
-from tests.arrays import normal
-from tests.functions import function_of
+from tests.helpers.arrays import normal
+from tests.helpers.functions import function_of
 from tests.lowering.native import guarded, loaded
 
 VECTOR_CPUS = [

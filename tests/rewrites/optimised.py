@@ -3,9 +3,9 @@
 import numpy as np
 
 from rnnc.dialects import prim
-from rnnc.dialects.verification import verify_module
+from rnnc.dialects.module.verification import verify_module
 from rnnc.interpreters import run_module
-from rnnc.pass_pipeline import Pipeline
+from rnnc.pipeline.pipeline import Pipeline
 
 
 def optimised(module, passes, *cases):

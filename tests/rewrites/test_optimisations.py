@@ -6,10 +6,10 @@ from xdsl.dialects.builtin import f32
 from rnnc.dialects import kernel, prim, rnn
 from rnnc.interpreters import run_module
 from rnnc.tools.fuzz import random_program
-from tests.arrays import normal
-from tests.functions import function_of
+from tests.helpers.arrays import normal
+from tests.helpers.functions import function_of
+from tests.helpers.rounding import assert_same
 from tests.rewrites.optimised import in_loops, ops_of, optimised
-from tests.rounding import assert_same
 
 PASSES = "count-loops,hoist-from-loops,push-slices,sink-transposes,fold-scales,fold-lookups"
 

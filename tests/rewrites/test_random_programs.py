@@ -11,16 +11,16 @@ from rnnc import RunError
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import declared_shape, element_of, tensor_type
-from rnnc.dialects.entry import entry_function
+from rnnc.dialects.module.entry import entry_function
+from rnnc.dialects.module.verification import verify_module
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import substitute, symbols_in
-from rnnc.dialects.verification import verify_module
 from rnnc.frontends.mlir import format_mlir, parse_mlir
 from rnnc.interpreters import Interpreter, run_module
-from rnnc.registry import new_context
+from rnnc.plugins.loading import new_context
 from rnnc.tools.fuzz import random_program
+from tests.helpers.rounding import assert_same
 from tests.rewrites.optimised import optimised
-from tests.rounding import assert_same
 
 SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.full) for seed in range(12, 150))]
 pytestmark = pytest.mark.parametrize("seed", SEEDS)

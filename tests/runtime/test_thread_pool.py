@@ -7,13 +7,13 @@ import pytest
 from xdsl.dialects.builtin import SymbolRefAttr, f32, i64
 
 import rnnc
+from rnnc.backend.object_file import object_file
 from rnnc.dialects.buffer import ForkOp
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
-from rnnc.runtime.object_file import object_file
-from tests.arrays import normal
+from tests.backend.c_programs import assert_prints, linked, output_of, program, static_call
+from tests.helpers.arrays import normal
+from tests.helpers.small_models import classifier
 from tests.lowering.native import loaded, lowered
-from tests.runtime.c_programs import assert_prints, linked, output_of, program, static_call
-from tests.small_models import classifier
 
 ROUNDS = 2000
 

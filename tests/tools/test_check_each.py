@@ -1,12 +1,12 @@
 import pytest
 
 import rnnc
-from rnnc.lowering.kernels.merge_axes import MergeAxesPass
-from rnnc.lowering.kernels.pack_weights import PackWeightsPass
+from rnnc.lowering.schedule.merge_axes import MergeAxesPass
+from rnnc.lowering.schedule.pack_weights import PackWeightsPass
 from rnnc.tools.comparison import disagreement
-from rnnc.tools.execution import compiled
-from tests.commands import command
-from tests.models import model_path, reference
+from rnnc.tools.workbench.execution import compiled
+from tests.helpers.commands import command
+from tests.helpers.models import model_path, reference
 from tests.tools.workbench import CELL, planted
 
 

@@ -14,9 +14,9 @@ import pytest
 import rnnc
 from rnnc.support.files import replacing
 from rnnc.tools.exit_status import exit_status
-from tests.arrays import ramp
-from tests.commands import command
-from tests.small_models import parse, scaled_tanh, squeeze_all, sum_along
+from tests.helpers.arrays import ramp
+from tests.helpers.commands import command
+from tests.helpers.small_models import parse, scaled_tanh, squeeze_all, sum_along
 from tests.tools.workbench import PLUGINS
 
 X = ramp(2, 3)

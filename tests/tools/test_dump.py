@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.commands import command
+from tests.helpers.commands import command
 from tests.tools.workbench import CELL
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")

@@ -10,9 +10,9 @@ import subprocess
 import onnx
 import pytest
 
-from tests.commands import command, printed
-from tests.models import model_path
-from tests.small_models import parse, quoted
+from tests.helpers.commands import command, printed
+from tests.helpers.models import model_path
+from tests.helpers.small_models import parse, quoted
 from tests.tools.workbench import CELL, planted
 
 NAME = '</script><img src=x onerror="document.title=1"><!-- $data'

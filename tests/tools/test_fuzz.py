@@ -5,7 +5,7 @@ import pytest
 from xdsl.passes import ModulePass
 
 from rnnc.tools.fuzz import fuzz
-from tests.commands import command
+from tests.helpers.commands import command
 from tests.tools.workbench import FAULTY, assert_fails_until_mended, ops
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")

@@ -1,4 +1,4 @@
-"""`rnnc layout`, and the commands, pictures and snippets in `docs/layouts.md`."""
+"""`rnnc layout`, and the commands, pictures and snippets in `docs/internals/layouts.md`."""
 
 import doctest
 import re
@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import command, printed
+from tests.helpers.commands import command, printed
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/layouts.md").read_text()
+PAGE = (ROOT / "docs/internals/layouts.md").read_text()
 COMMANDS = re.findall(r"^\$ rnnc layout (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTILINE)
 
 

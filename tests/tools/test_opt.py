@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import command
+from tests.helpers.commands import command
 from tests.tools.workbench import PLUGINS
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")

@@ -1,6 +1,6 @@
 import re
 
-from tests.commands import printed
+from tests.helpers.commands import printed
 
 PROGRAM = """
 func.func @main(%x: tensor<7x4xf32>, %h: tensor<4xf32>) -> tensor<4xf32> {

@@ -6,10 +6,10 @@ import pytest
 
 import rnnc
 from rnnc.tools.reduce.search import reduce
-from rnnc.tools.trial import Example
-from tests.commands import command, printed
-from tests.models import model_path
-from tests.small_models import parse
+from rnnc.tools.workbench.trial import Example
+from tests.helpers.commands import command, printed
+from tests.helpers.models import model_path
+from tests.helpers.small_models import parse
 from tests.tools.workbench import CELL, FAULTY, assert_fails_until_mended, ops, planted, run_line
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from rnnc.runtime.interface import Interface, TensorInfo
 from rnnc.tools.stated_numbers import format_arrays, stated_cases
-from tests.commands import command
+from tests.helpers.commands import command
 
 FUNCTION = """
 func.func @main(%x: tensor<?xi8>) -> tensor<?xi8> {

@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from tests.commands import command, printed
+from tests.helpers.commands import command, printed
 
 PLUGINS = Path(__file__).parent / "plugins"
 FAULTY = PLUGINS / "faulty.py"

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.entry import Signature, is_bufferized
-from rnnc.dialects.verification import verify_module
+from rnnc.dialects.module.entry import Signature, is_bufferized
+from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir, split_parts
-from rnnc.pass_pipeline import Pipeline
-from rnnc.registry import new_context
+from rnnc.pipeline.pipeline import Pipeline
+from rnnc.plugins.loading import new_context
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text
 from rnnc.tools.comparison import add_tolerance, disagreement
-from rnnc.tools.execution import Inputs, Run, compiled, execute
 from rnnc.tools.exit_status import interruptible
 from rnnc.tools.flags import pipeline_flags, watch_flags
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
+from rnnc.tools.workbench.execution import Inputs, Run, compiled, execute
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

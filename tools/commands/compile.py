@@ -7,13 +7,13 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
+from rnnc.backend.c_header import HEADER_MARK
+from rnnc.backend.machine import assembly, llvm_ir
+from rnnc.backend.object_file import object_file
 from rnnc.build import Native
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
-from rnnc.lowering.llvm.machine import assembly, llvm_ir
-from rnnc.pass_pipeline import LEVELS
-from rnnc.registry import new_context
-from rnnc.runtime.c_header import HEADER_MARK
-from rnnc.runtime.object_file import object_file
+from rnnc.pipeline.pipeline import LEVELS
+from rnnc.plugins.loading import new_context
 from rnnc.sources import format_of
 from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, replacing

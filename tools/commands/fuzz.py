@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from rnnc.dialects.elements import dtype_of
-from rnnc.dialects.entry import Signature
+from rnnc.dialects.module.entry import Signature
 from rnnc.tools.comparison import tolerance_flag
 from rnnc.tools.exit_status import REFUSED
 from rnnc.tools.flags import trial_flags

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.kernel_lists import smallest_list
-from rnnc.pass_pipeline import Pipeline
-from rnnc.rewrites.kernel_names import all_kernels, composite_kernels
+from rnnc.allowlist.hold import smallest_list
+from rnnc.allowlist.names import all_kernels, composite_kernels
+from rnnc.pipeline.pipeline import Pipeline
 from rnnc.sources import Source
 from rnnc.support.errors import CompileError
 from rnnc.tools.flags import model_flags, output_flags

@@ -4,8 +4,8 @@ import argparse
 
 import numpy as np
 
-from rnnc.dialects import entry
-from rnnc.lowering.kernels.time_kernels import TIMED_OPS, TimeKernelsPass
+from rnnc.dialects.module import entry
+from rnnc.lowering.loops.time_kernels import TIMED_OPS, TimeKernelsPass
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.model import Model
 from rnnc.sources import Source

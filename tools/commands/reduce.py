@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rnnc.dialects.entry import Signature, expect_tensors
+from rnnc.dialects.module.entry import Signature, expect_tensors
 from rnnc.runtime.interface import Interface
 from rnnc.sources import Source
 from rnnc.support.errors import Error, RunError
 from rnnc.tools.comparison import add_tolerance, within
-from rnnc.tools.execution import execute
 from rnnc.tools.flags import input_flags, model_flags, trial_flags
 from rnnc.tools.reduce import reduce, reduce_failure, write_command_test, write_pass_test
-from rnnc.tools.trial import Example, Trial
+from rnnc.tools.workbench.execution import execute
+from rnnc.tools.workbench.trial import Example, Trial
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

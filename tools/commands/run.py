@@ -8,15 +8,15 @@ import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.api import interpreted_model
-from rnnc.pass_pipeline import Observer
+from rnnc.pipeline.pipeline import Observer
 from rnnc.runtime.interface import format_shape
 from rnnc.sources import Source
 from rnnc.support.archives import write_arrays
 from rnnc.support.errors import Error
-from rnnc.tools.check_each import CheckEach
 from rnnc.tools.comparison import add_tolerance, disagreement, within
-from rnnc.tools.dump import expose
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
+from rnnc.tools.workbench.check_each import CheckEach
+from rnnc.tools.workbench.dump import expose
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

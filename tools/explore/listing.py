@@ -9,8 +9,8 @@ from itertools import count
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from rnnc.backend.machine import llvm_ir
 from rnnc.frontends.mlir import IRPrinter
-from rnnc.lowering.llvm.machine import llvm_ir
 from rnnc.support.locations import in_file
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by

@@ -10,10 +10,10 @@ from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator
 
 from rnnc.dialects import prim
-from rnnc.pass_pipeline import Observer
+from rnnc.pipeline.pipeline import Observer
 from rnnc.support.locations import file_position, source_name
 from rnnc.tools.explore.listing import Lister, Listing, Origin, llvm_listing, origins
-from rnnc.tools.observers import Effort, Meter
+from rnnc.tools.workbench.observers import Effort, Meter
 
 _T = TypeVar("_T", bound=Hashable)
 

@@ -7,10 +7,10 @@ from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 
+from rnnc.allowlist.reader import KernelList
 from rnnc.api import native_model
 from rnnc.build import Native
-from rnnc.frontends.kernel_list import KernelList
-from rnnc.pass_pipeline import LEVELS, Observer, Pipeline
+from rnnc.pipeline.pipeline import LEVELS, Observer, Pipeline
 from rnnc.runtime.model import Model
 from rnnc.sources import Source
 from rnnc.support.target import check_threads

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from rnnc.pass_pipeline import Pipeline
-from rnnc.registry import load_plugin
+from rnnc.pipeline.pipeline import Pipeline
+from rnnc.plugins.loading import load_plugin
 from rnnc.support.errors import CompileError
 
 

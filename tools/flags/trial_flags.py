@@ -2,9 +2,9 @@
 
 import argparse
 
-from rnnc.pass_pipeline import Pipeline
+from rnnc.pipeline.pipeline import Pipeline
 from rnnc.tools.flags import compile_flags, pipeline_flags
-from rnnc.tools.trial import PATIENCE
+from rnnc.tools.workbench.trial import PATIENCE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

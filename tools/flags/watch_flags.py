@@ -8,8 +8,8 @@ from functools import partial
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from rnnc.pass_pipeline import Observer
-from rnnc.tools.observers import Effort, Meter, PrintAfter, verify_after
+from rnnc.pipeline.pipeline import Observer
+from rnnc.tools.workbench.observers import Effort, Meter, PrintAfter, verify_after
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from rnnc.dialects.elements import Array
-from rnnc.pass_pipeline import Passes, Pipeline
+from rnnc.pipeline.pipeline import Passes, Pipeline
 from rnnc.support.errors import CompileError
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.fuzz.programs import random_program
 from rnnc.tools.reduce import Reduced, reduce_failure
-from rnnc.tools.trial import PATIENCE, Example, Failure, Trial
+from rnnc.tools.workbench.trial import PATIENCE, Example, Failure, Trial
 
 TOLERANCES = {"float16": 1e-2, "bfloat16": 8e-2, "float32": 1e-4, "float64": 1e-9}
 """The rounding errors that a program may gather, relative to 1 or to its largest result."""

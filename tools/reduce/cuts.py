@@ -17,11 +17,11 @@ from rnnc.dialects.elements import (
     element_type,
     is_tensor,
 )
-from rnnc.dialects.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, entry_function
+from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, entry_function
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.regions import read_by
 from rnnc.support.symbols import references_inside
-from rnnc.tools.trial import Example
+from rnnc.tools.workbench.trial import Example
 
 Values = Mapping[SSAValue, Array]
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.entry import INPUT_NAMES, OUTPUT_NAMES, Signature
+from rnnc.dialects.module.entry import INPUT_NAMES, OUTPUT_NAMES, Signature
 from rnnc.frontends.mlir import format_mlir
-from rnnc.reproducer import pass_flags
+from rnnc.pipeline.reproducer import pass_flags
 from rnnc.support.errors import Error
 from rnnc.support.files import write_atomically
-from rnnc.tools.execution import execute
 from rnnc.tools.reduce.search import Reduced
 from rnnc.tools.stated_numbers import format_arrays
-from rnnc.tools.trial import PATIENCE, Example
+from rnnc.tools.workbench.execution import execute
+from rnnc.tools.workbench.trial import PATIENCE, Example
 
 _FILE = "%s"
 

@@ -11,15 +11,15 @@ from xdsl.traits import IsTerminator
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import is_tensor
-from rnnc.dialects.entry import entry_function, is_bufferized
-from rnnc.dialects.verification import verify_module
-from rnnc.pass_pipeline import Pipeline
+from rnnc.dialects.module.entry import entry_function, is_bufferized
+from rnnc.dialects.module.verification import verify_module
+from rnnc.pipeline.pipeline import Pipeline
 from rnnc.rewrites.fusion.fuse import FuseKernelsPass
 from rnnc.support.errors import Error
 from rnnc.support.regions import blocks_of
-from rnnc.tools.execution import execute, interpreted
 from rnnc.tools.reduce import cuts, shrinks
-from rnnc.tools.trial import PATIENCE, Example, Failure, Trial
+from rnnc.tools.workbench.execution import execute, interpreted
+from rnnc.tools.workbench.trial import PATIENCE, Example, Failure, Trial
 
 _Candidates = Iterator[Callable[[], Example]]
 

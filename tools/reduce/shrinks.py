@@ -19,11 +19,11 @@ from rnnc.dialects.elements import (
     to_array,
     to_attribute,
 )
-from rnnc.dialects.entry import entry_function
+from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.tensor_op import TensorOp, TypeContext
 from rnnc.support.regions import blocks_of
-from rnnc.tools.trial import Example
+from rnnc.tools.workbench.trial import Example
 
 
 def sizes_in(example: Example) -> list[int]:

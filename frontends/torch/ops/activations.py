@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 
 _KINDS: Mapping[str, tuple[str, Sequence[float]]] = {

@@ -6,8 +6,8 @@ from xdsl.dialects.builtin import i1, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
 from rnnc.frontends.torch.table import Call, entry
 

@@ -6,9 +6,9 @@ from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_bool, is_unsigned
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations.indexing import (
     as_rows,
     checked_elements,

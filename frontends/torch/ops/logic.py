@@ -6,8 +6,8 @@ from xdsl.dialects.builtin import f64, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_bool, is_float, largest_finite
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
 

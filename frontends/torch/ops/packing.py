@@ -10,8 +10,8 @@ from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.symbolic import Size, maximum, product
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations.indexing import as_rows
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError

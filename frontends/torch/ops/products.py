@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_bool
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.operations import products
 from rnnc.frontends.operations.indexing import positions
 from rnnc.frontends.torch.ops.sources import dropout

@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import f64, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import (
@@ -20,7 +21,6 @@ from rnnc.dialects.symbolic import (
     minimum,
     product,
 )
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
 

@@ -6,9 +6,9 @@ from xdsl.dialects.builtin import f64, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.symbolic import Expr, Size, maximum
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import TRAINING_MODE, Call, entry
 from rnnc.support.errors import CompileError
 

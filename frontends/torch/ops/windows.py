@@ -9,11 +9,11 @@ from xdsl.dialects.builtin import i32
 
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.nn import Window, window_fields
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import Size, at_least, maximum, minimum
-from rnnc.dialects.tensor_value import Operand
 from rnnc.frontends.torch.table import Call, entry
 from rnnc.support.errors import CompileError
 

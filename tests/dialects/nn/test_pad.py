@@ -10,8 +10,8 @@ from rnnc.dialects import nn
 from rnnc.dialects.elements import element_of
 from rnnc.dialects.nn.pad import MODES
 from rnnc.tools.fuzz.pool import ELEMENTS, random_array
-from tests.engines import DECOMPOSE, ENGINES, compiled, decomposed, interpreted
-from tests.functions import by_position, function_of
+from tests.helpers.engines import DECOMPOSE, ENGINES, compiled, decomposed, interpreted
+from tests.helpers.functions import by_position, function_of
 
 
 def simplified(module):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from rnnc.frontends.mlir import parse_mlir
-from rnnc.registry import new_context
-from tests.engines import ENGINES
-from tests.functions import by_position
+from rnnc.plugins.loading import new_context
+from tests.helpers.engines import ENGINES
+from tests.helpers.functions import by_position
 
 PROJECTED = """
 func.func @main(%x: tensor<?x?x3xf32>, %h: tensor<?x10xf32>, %c: tensor<?x18xf32>,

@@ -21,7 +21,7 @@ import rnnc
 from rnnc import onnx_backend
 from rnnc.frontends.onnx import declared_ports
 from rnnc.frontends.onnx.ordering import subgraphs
-from rnnc.frontends.onnx.table import entries
+from rnnc.frontends.onnx.table import ENTRIES
 from tests.frontends.onnx.graphs import run_in_onnxruntime
 
 _INTEGERS = [f"{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)]
@@ -35,7 +35,7 @@ def _is_in_scope(graph):
         port.type.WhichOneof("value") is None or port.type.tensor_type.elem_type in TYPES
         for port in ports
     ) and all(
-        node.domain == "" and node.op_type in entries() and all(map(_is_in_scope, subgraphs(node)))
+        node.domain == "" and node.op_type in ENTRIES and all(map(_is_in_scope, subgraphs(node)))
         for node in graph.node
     )
 

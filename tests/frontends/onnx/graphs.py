@@ -6,7 +6,7 @@ import onnxruntime
 import pytest
 
 import rnnc
-from tests.engines import compiled
+from tests.helpers.engines import compiled
 
 
 def one_node(op, inputs, constant=(), dynamic=False, opset=20, outputs=1, **attributes):

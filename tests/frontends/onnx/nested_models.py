@@ -1,6 +1,6 @@
 """Models with a branch, a loop, and functions of their own."""
 
-from tests.small_models import parse
+from tests.helpers.small_models import parse
 
 
 def branching(then, otherwise, condition="Identity(c)"):

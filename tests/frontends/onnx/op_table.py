@@ -1,4 +1,4 @@
-"""Writes the table of ops and the count of conformance cases into docs/onnx.md."""
+"""Writes the table of ops and the count of conformance cases into docs/guide/onnx.md."""
 
 import re
 from collections import defaultdict
@@ -7,15 +7,15 @@ from pathlib import Path
 import onnx
 import onnxruntime
 
-from rnnc.frontends.onnx.table import entries
+from rnnc.frontends.onnx.table import ENTRIES
 from tests.frontends.onnx.conformance import qualifying_cases
 
-PAGE = Path(__file__).parents[3] / "docs" / "onnx.md"
+PAGE = Path(__file__).parents[3] / "docs" / "guide" / "onnx.md"
 
 
 def table():
     groups = defaultdict(list)
-    for op_type, entry in sorted(entries().items()):
+    for op_type, entry in sorted(ENTRIES.items()):
         groups[entry.__module__.rpartition(".")[2]].append(op_type)
     rows = [f"| `{module}.py` | {', '.join(groups[module])} |" for module in sorted(groups)]
     return "\n".join(["| In `frontends/onnx/` | Ops |", "|---|---|", *rows])
@@ -23,7 +23,7 @@ def table():
 
 def count():
     return (
-        f"These {len(entries())} ops pass all {len(qualifying_cases()):,} qualifying cases of "
+        f"These {len(ENTRIES)} ops pass all {len(qualifying_cases()):,} qualifying cases of "
         f"ONNX {onnx.__version__} (with ONNX Runtime {onnxruntime.__version__})."
     )
 

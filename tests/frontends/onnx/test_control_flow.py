@@ -6,10 +6,10 @@ import pytest
 import rnnc
 from rnnc.sources import Case, Source
 from rnnc.support.locations import source_name
-from tests.arrays import normal
 from tests.frontends.onnx.graphs import assert_as_onnxruntime, assert_same, engines, ints, op_names
 from tests.frontends.onnx.nested_models import FUNCTIONS, branching, looping
-from tests.small_models import parse
+from tests.helpers.arrays import normal
+from tests.helpers.small_models import parse
 
 
 def needs(model):

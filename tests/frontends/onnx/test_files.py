@@ -7,13 +7,13 @@ import onnx
 import pytest
 
 import rnnc
-from rnnc.dialects.entry import Signature
-from rnnc.dialects.verification import verify_module
+from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.onnx import external_files
-from tests.arrays import normal
 from tests.frontends.onnx.graphs import assert_same, op_names
 from tests.frontends.onnx.nested_models import FUNCTIONS, branching, looping
-from tests.small_models import parse
+from tests.helpers.arrays import normal
+from tests.helpers.small_models import parse
 
 X = normal(3)
 

@@ -9,8 +9,8 @@ from onnx import helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
 
 import rnnc
-from tests.engines import ENGINES, compiled, interpreted
 from tests.frontends.onnx.graphs import one_node, run_in_onnxruntime
+from tests.helpers.engines import ENGINES, compiled, interpreted
 
 SEEDS = 10
 

@@ -9,7 +9,6 @@ from onnx import TensorProto
 
 import rnnc
 from rnnc.interpreters import run_module
-from tests.arrays import normal
 from tests.frontends.onnx.graphs import (
     assert_as_onnxruntime,
     assert_same,
@@ -19,7 +18,8 @@ from tests.frontends.onnx.graphs import (
     op_names,
     run_in_onnxruntime,
 )
-from tests.small_models import parse
+from tests.helpers.arrays import normal
+from tests.helpers.small_models import parse
 
 X = normal(3, 4, 5)
 EMPTY = normal(3, 0, 5)

@@ -9,8 +9,8 @@ import pytest
 from onnx import helper, numpy_helper
 
 import rnnc
-from tests.engines import ENGINES, compiled
 from tests.frontends.onnx.recurrent_reference import ACTIVATIONS, DEFAULTS, GATES, reference
+from tests.helpers.engines import ENGINES, compiled
 
 INPUTS = ["X", "W", "R", "B", "sequence_lens", "initial_h", "initial_c", "P"]
 COMPILED_IN_FULL = [*ENGINES[:2], pytest.param(compiled, marks=pytest.mark.full)]

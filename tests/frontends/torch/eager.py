@@ -6,7 +6,7 @@ from torch.utils._pytree import tree_leaves
 
 import rnnc
 from rnnc.sources import Source
-from tests.engines import compiled, interpreted
+from tests.helpers.engines import compiled, interpreted
 
 DYNAMIC = torch.export.Dim.DYNAMIC
 

@@ -6,8 +6,8 @@ import torch.nn.functional as F
 from torch import nn
 
 import rnnc
-from tests.engines import compiled, interpreted
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
+from tests.helpers.engines import compiled, interpreted
 
 pytestmark = pytest.mark.full
 

@@ -8,8 +8,8 @@ from torch import nn
 from torch.export import Dim
 
 import rnnc
-from tests.engines import compiled, interpreted
 from tests.frontends.torch.eager import DYNAMIC, Lambda, assert_close, check, normal
+from tests.helpers.engines import compiled, interpreted
 
 pytestmark = pytest.mark.full
 BOTH = [{0: DYNAMIC, 1: DYNAMIC}]

@@ -13,9 +13,9 @@ from torch import nn
 from torch.export import Dim
 
 import rnnc
-from tests.engines import interpreted
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
-from tests.small_models import scaled_tanh
+from tests.helpers.engines import interpreted
+from tests.helpers.small_models import scaled_tanh
 
 pytestmark = pytest.mark.full
 X = normal(4, 2, 3)

@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import rnnc.frontends.torch.stand_ins  # noqa: F401
-from rnnc.frontends.torch.table import entries
+from rnnc.frontends.torch.table import ENTRIES
 
 pytestmark = pytest.mark.full
-ATEN = {op: entry for op, entry in entries().items() if op.startswith("aten.")}
+ATEN = {op: entry for op, entry in ENTRIES.items() if op.startswith("aten.")}
 
 
 def schema_arguments(op):
@@ -33,7 +33,7 @@ def unread_parameters(function):
 
 
 def test_an_entry_reads_every_argument_that_it_takes():
-    unread = {op: unread_parameters(entry.function) for op, entry in entries().items()}
+    unread = {op: unread_parameters(entry.function) for op, entry in ENTRIES.items()}
     assert {op: names for op, names in unread.items() if names} == {}
 
 

@@ -1,4 +1,4 @@
-"""The bounds of docs/maths.md, against float64."""
+"""The bounds of docs/internals/maths.md, against float64."""
 
 import math as python_math
 

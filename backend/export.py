@@ -1,0 +1,238 @@
+"""From the llvm dialect to the text of LLVM IR.
+
+xDSL's own exporter drops names, locations, linkage and function attributes, so this one goes op
+by op, and leaves to xDSL each instruction that it gets right.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from llvmlite import ir
+from xdsl.backend.llvm.convert_op import convert_op, create_constant
+from xdsl.backend.llvm.convert_type import convert_type
+from xdsl.dialects import arith, llvm
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.utils.exceptions import LLVMTranslationException
+from xdsl.utils.hints import isa
+
+from rnnc.backend.debug_lines import DebugLines
+from rnnc.backend.fork import FORK_SYMBOL, emit_fork
+from rnnc.backend.names import LocalNames
+from rnnc.dialects import llvm_extra
+from rnnc.dialects.module.entry import ENTRY_NAME
+from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
+from rnnc.lowering.target import target_of
+from rnnc.support.errors import CompileError
+from rnnc.support.names import UniqueNames, identifier
+from rnnc.support.target import Target
+
+# LLVM folds the loads of a constant that it can see, but its parser is slow.
+_MAX_VISIBLE_BYTES = 256
+
+_C_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+_llvm_type = cache(convert_type)
+
+
+@dataclass(frozen=True)
+class Exported:
+    target: Target
+    text: str
+    """The IR. It ends with the declarations of `weights`, unless it is standalone."""
+    weights: dict[str, bytes]
+    """The contents of each large constant, by its symbol."""
+    symbols: dict[str, str]
+    """The LLVM symbol of each function and global of the module."""
+
+
+def export(
+    module: ModuleOp,
+    *,
+    prefix: str = "rnnc",
+    keep_linkage: bool = True,
+    standalone: bool = False,
+    debug: bool = False,
+) -> Exported:
+    """Internal symbols start with `prefix` and a dot, so that none is the name of a C function.
+
+    Without `keep_linkage` every definition is internal: the caller appends its own entry point.
+    `standalone` code needs no JIT: its forks run in turn, and the caller defines its weights.
+    """
+    exporter = _Exporter(module, standalone, debug)
+    names = UniqueNames(FORK_SYMBOL)
+    for op in module.ops:
+        if not isinstance(op, llvm.FuncOp | llvm.GlobalOp):
+            raise CompileError(f"expected the llvm dialect, found {op.name}", op.location)
+        name = op.sym_name.data
+        if isinstance(op, llvm.GlobalOp):
+            exporter.define_global(op, names.claim(f"{prefix}.{identifier(name)}"))
+        elif op.body.blocks and not (keep_linkage and op.linkage.linkage.data == "external"):
+            exporter.declare(op, names.claim(f"{prefix}.{identifier(name)}"), "internal")
+        elif op.body.blocks:
+            exporter.declare(op, names.claim(identifier(name)), "")
+        elif _C_NAME.fullmatch(c_name := name.removeprefix(llvm_extra.LIBM_PREFIX)):
+            exporter.declare(op, names.claim(c_name), "")
+        else:
+            raise CompileError(f"the external function {name!r} has no C name", op.location)
+    for op in module.ops:
+        if isinstance(op, llvm.FuncOp) and op.body.blocks:
+            exporter.define(op)
+    lines = [str(exporter.module)]
+    if not standalone:
+        lines += [
+            f'@"{symbol}" = external constant [{len(data)} x i8], align {GLOBAL_ALIGNMENT}'
+            for symbol, data in exporter.weights.items()
+        ]
+    return Exported(exporter.target, "\n".join(lines) + "\n", exporter.weights, exporter.symbols)
+
+
+def entry_of(module: ModuleOp) -> llvm.FuncOp:
+    """The entry function, which takes pointers, and returns an i32."""
+    defined = [op for op in module.ops if isinstance(op, llvm.FuncOp) and op.body.blocks]
+    candidates = [op for op in defined if op.sym_name.data == ENTRY_NAME] or [
+        op for op in defined if op.linkage.linkage.data == "external"
+    ]
+    if len(candidates) != 1:
+        raise CompileError(
+            f"expected an llvm.func @{ENTRY_NAME} or one external one, found {len(candidates)}"
+        )
+    type = candidates[0].function_type
+    if str(type.output) != "i32" or set(type.inputs) - {llvm.LLVMPointerType()}:
+        raise CompileError(f"the entry must take buffers and return an i32 status, found {type}")
+    return candidates[0]
+
+
+class _Attributes(ir.FunctionAttributes):
+    """llvmlite's own class refuses every attribute that has a value."""
+
+    def add(self, name: str) -> None:
+        set[str].add(self, name)
+
+
+class _Exporter:
+    def __init__(self, module: ModuleOp, standalone: bool, debug: bool):
+        self.target = target_of(module)
+        self.module = ir.Module("rnnc")
+        self.module.triple = self.target.triple
+        self.weights: dict[str, bytes] = {}
+        self.symbols: dict[str, str] = {}
+        self._standalone = standalone
+        self._lines = DebugLines(module, self.module) if debug else None
+
+    def define_global(self, op: llvm.GlobalOp, symbol: str) -> None:
+        if op.constant is None or not isa(op.value, DenseIntOrFPElementsAttr):
+            raise CompileError(f"the global @{op.sym_name.data} is no dense constant", op.location)
+        self.symbols[op.sym_name.data] = symbol
+        data = op.value.data.data
+        if len(data) > _MAX_VISIBLE_BYTES:
+            self.weights[symbol] = data
+            return
+        type = ir.ArrayType(ir.IntType(8), len(data))
+        variable = ir.GlobalVariable(self.module, type, symbol)
+        variable.linkage, variable.global_constant = "internal", True
+        variable.initializer = ir.Constant(type, bytearray(data))
+        variable.align = GLOBAL_ALIGNMENT if op.alignment is None else op.alignment.value.data
+
+    def declare(self, op: llvm.FuncOp, symbol: str, linkage: str) -> None:
+        self.symbols[op.sym_name.data] = symbol
+        function = ir.Function(self.module, _llvm_type(op.function_type), symbol)
+        function.linkage = linkage
+        function.attributes = _Attributes(function_attributes(self.target))
+        if llvm_extra.ALWAYS_INLINE in op.attributes:
+            function.attributes.add("alwaysinline")
+        elif llvm_extra.NO_INLINE in op.attributes:
+            function.attributes.add("noinline")
+        for argument, attributes in zip(function.args, op.arg_attrs or (), strict=False):
+            if "llvm.noalias" in attributes.data:
+                argument.add_attribute("noalias")
+
+    def define(self, op: llvm.FuncOp) -> None:
+        function = self.module.get_global(self.symbols[op.sym_name.data])
+        names = LocalNames(op)
+        values: dict[SSAValue, ir.Value] = {}
+        blocks: dict[Block, ir.Block] = {}
+        builder = ir.IRBuilder()
+        for block in op.body.blocks:
+            blocks[block] = function.append_basic_block(names.block(block))
+            builder.position_at_end(blocks[block])
+            for index, argument in enumerate(block.args):
+                is_entry = block.prev_block is None
+                value = function.args[index] if is_entry else builder.phi(_llvm_type(argument.type))
+                value.name = names.argument(argument, block)
+                values[argument] = value
+        if self._lines is not None:
+            self._lines.enter(op, function)
+        for block in op.body.blocks:
+            builder.position_at_end(blocks[block])
+            for inner in block.ops:
+                if self._lines is not None:
+                    builder.debug_metadata = self._lines.line(inner.location)
+                self._instruction(inner, builder, values, blocks)
+                if inner.results and isinstance(value := values[inner.results[0]], ir.Instruction):
+                    value.name = names.result(inner)
+
+    def _instruction(
+        self,
+        op: Operation,
+        builder: ir.IRBuilder,
+        values: dict[SSAValue, ir.Value],
+        blocks: dict[Block, ir.Block],
+    ) -> None:
+        try:
+            if type(op) is llvm.ConstantOp:  # The commonest op, and the last that xDSL tries.
+                values[op.result] = create_constant(op.result.type, op.value)
+            elif type(op) in _OWN_OPS:
+                value = self._own_instruction(op, builder, [values[x] for x in op.operands])
+                values.update((result, value) for result in op.results)
+            else:
+                convert_op(op, builder, values, blocks)
+        except (NotImplementedError, LLVMTranslationException, KeyError, TypeError) as error:
+            raise CompileError(f"cannot export {op.name}: {error}", op.location) from None
+
+    def _own_instruction(self, op: Operation, builder: ir.IRBuilder, x: list[ir.Value]) -> ir.Value:
+        match op:
+            case llvm.CallOp() if op.callee is not None:
+                callee = self.module.get_global(self.symbols[op.callee.string_value()])
+                return builder.call(callee, x)
+            case llvm_extra.ForkOp() if x:
+                callee = self.module.get_global(self.symbols[op.callee.string_value()])
+                return emit_fork(builder, callee, x, in_turn=self._standalone)
+            case llvm.AddressOfOp():
+                symbol = self.symbols[op.global_name.string_value()]
+                return ir.FormattedConstant(ir.PointerType(), f'@"{symbol}"')
+            case llvm.GEPOp():
+                dynamic = iter(x[1:])
+                indices = [
+                    next(dynamic) if index == llvm.GEP_USE_SSA_VAL else ir.IntType(32)(index)
+                    for index in op.rawConstantIndices.iter_values()
+                ]
+                return builder.gep(x[0], indices, source_etype=_llvm_type(op.elem_type))
+            case llvm_extra.LaneAddressesOp():
+                addresses = builder.gep(x[0], x[1:], source_etype=_llvm_type(op.element))
+                addresses.type = _llvm_type(op.result.type)
+                return addresses
+            case llvm_extra.FCmpOp() if op.predicate.data in arith.CMPF_COMPARISON_OPERATIONS:
+                return builder.fcmp_ordered(op.predicate.data, *x)
+            case llvm_extra.SelectOp():
+                return builder.select(*x)
+            case llvm_extra.ExtractElementOp():
+                return builder.extract_element(x[0], ir.IntType(32)(op.position.value.data))
+            case llvm_extra.CastOp():
+                cast = getattr(builder, op.name.rpartition(".")[2])
+                return cast(x[0], _llvm_type(op.result.type))
+            case _:
+                raise NotImplementedError("this form is not supported")
+
+
+# xDSL's calls and addresses know nothing of our symbols, and its GEP makes typed pointers.
+_OWN_OPS = {llvm.CallOp, llvm.AddressOfOp, llvm.GEPOp, *llvm_extra.LLVMExtra.operations}
+
+
+def function_attributes(target: Target) -> list[str]:
+    """Those of every function. The CPU's name only tunes: its features say what may be used."""
+    attributes = ["nounwind", f'"tune-cpu"="{target.cpu}"']
+    if target.vector_bytes == 64:
+        attributes.append('"prefer-vector-width"="512"')
+    return attributes

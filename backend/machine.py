@@ -1,0 +1,83 @@
+"""Optimising LLVM IR and compiling it to machine code, with llvmlite."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from functools import cache
+
+from llvmlite import binding
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.backend.export import export
+from rnnc.support.errors import CompileError
+from rnnc.support.target import Target
+
+
+def llvm_ir(module: ModuleOp, optimized: bool = False, debug: bool = False) -> str:
+    """The LLVM IR of a module in the llvm dialect. Large constants are only declared."""
+    exported = export(module, debug=debug)
+    with _parsed(exported.text, exported.target, optimized) as parsed:
+        return str(parsed)
+
+
+def assembly(module: ModuleOp, debug: bool = False) -> str:
+    exported = export(module, debug=debug)
+    with _parsed(exported.text, exported.target, optimized=True) as parsed:
+        return target_machine(exported.target).emit_assembly(parsed)
+
+
+def object_code(text: str, target: Target) -> bytes:
+    """The object file that this LLVM IR compiles to."""
+    with _parsed(text, target, optimized=True) as parsed:
+        return target_machine(target).emit_object(parsed)
+
+
+@cache
+def target_machine(target: Target) -> binding.TargetMachine:
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    # With the baseline CPU, LLVM uses no instruction that `target.features` leaves out.
+    cpu = {"x86_64": "x86-64", "aarch64": "generic"}.get(target.architecture, target.cpu)
+    try:
+        llvm_target = binding.Target.from_triple(target.triple)
+    except RuntimeError as error:
+        raise CompileError(f"unknown target {target.triple!r}: {error}") from None
+    return llvm_target.create_target_machine(
+        cpu=cpu,
+        features=",".join(f"+{feature}" for feature in target.features),
+        opt=2,
+        reloc="pic" if target.pointer_bytes == 8 else "static",
+        codemodel="small",
+    )
+
+
+@contextmanager
+def _parsed(text: str, target: Target, optimized: bool) -> Generator[binding.ModuleRef]:
+    """The module lives in a context of its own, since a context never frees its constants."""
+    machine = target_machine(target)
+    text = text.replace('datalayout = ""', f'datalayout = "{machine.target_data}"', 1)
+    with binding.create_context() as context:
+        try:
+            parsed = binding.parse_assembly(text, context)
+        except RuntimeError as error:
+            raise CompileError(f"LLVM refuses the module: {error}") from None
+        with parsed:
+            try:
+                parsed.verify()
+            except RuntimeError as error:
+                raise CompileError(f"LLVM refuses the module: {error}") from None
+            if optimized:
+                _optimize(parsed, machine)
+            yield parsed
+
+
+def _optimize(module: binding.ModuleRef, machine: binding.TargetMachine) -> None:
+    """The loops are vectorised and unrolled already."""
+    with binding.create_pipeline_tuning_options(speed_level=1) as options:
+        options.loop_vectorization = options.slp_vectorization = False
+        options.loop_interleaving = options.loop_unrolling = False
+        with binding.create_pass_builder(machine, options) as builder:
+            passes = builder.getModulePassManager()
+            passes.run(module, builder)
+            # llvmlite's `close` finds the `_dispose` of the wrong base class, and frees nothing.
+            binding.newpassmanagers.NewPassManager._dispose(passes)
+            passes.detach()

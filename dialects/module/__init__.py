@@ -1,0 +1,1 @@
+"""What a module says of itself as a whole, and its verification."""

@@ -1,0 +1,121 @@
+"""Holds a build to a list of kernels, and finds the smallest list for a model.
+
+Both go by what is left of a copy of the module once the tensor-level optimisations have run, so an
+op that was folded away needs no kernel. A composite that is on covers all that it became.
+"""
+
+from collections.abc import Collection, Iterable
+from copy import copy
+from dataclasses import dataclass, field
+
+from xdsl.dialects.builtin import LocationAttr, ModuleOp, UnknownLoc
+from xdsl.ir import Operation
+
+from rnnc.allowlist.names import claimed_composites, composite_kernels, primitive_kernels
+from rnnc.allowlist.reader import KernelList
+from rnnc.dialects import composite
+from rnnc.dialects.module.entry import expect_tensors
+from rnnc.pipeline.pipeline import Pipeline
+from rnnc.rewrites.claims.claim_composites import ClaimCompositesPass
+from rnnc.rewrites.composites.inline_composites import InlineCompositesPass
+from rnnc.support.errors import CompileError
+from rnnc.support.locations import describe, named, source_name
+
+_FIRST = ClaimCompositesPass.name
+_END = "fuse-kernels"
+_SOURCES_SHOWN = 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Use:
+    """A source op's need for `kernel`, or else for all the `primitives` that it became."""
+
+    kernel: str
+    location: LocationAttr
+    primitives: set[str] = field(default_factory=set[str])
+
+
+def held_to(kernels: KernelList, pipeline: Pipeline, module: ModuleOp) -> Pipeline:
+    """`pipeline`, with no claim on a composite that is off. Refuses a list that falls short."""
+    missing: dict[str, list[_Use]] = {}
+    for use in _uses(module, pipeline, kernels.enabled):
+        if use.kernel not in kernels.enabled and not use.primitives <= kernels.enabled:
+            missing.setdefault(use.kernel, []).append(use)
+    if missing:
+        lines = [_explain(name, missing[name], kernels) for name in sorted(missing)]
+        raise CompileError(
+            "\n".join([f"{kernels.path} lacks kernels that the model needs:", *lines])
+        )
+    return _without_claims(pipeline, kernels.enabled)
+
+
+def smallest_list(modules: Iterable[ModuleOp], pipeline: Pipeline) -> set[str]:
+    """The kernels with which each module is built as with no list. None of them can be spared."""
+    uses = [use for module in modules for use in _uses(module, pipeline, composite_kernels())]
+    needed = {use.kernel for use in uses}
+    # A composite that no one claims is its decomposition, whether it is on or not.
+    for name in needed - claimed_composites():
+        if all(use.primitives <= needed - {name} for use in uses if use.kernel == name):
+            needed.remove(name)
+    return needed
+
+
+def _without_claims(pipeline: Pipeline, enabled: Collection[str]) -> Pipeline:
+    off = tuple(sorted(claimed_composites().difference(enabled)))
+    if not off or not any(step.name == _FIRST for step in pipeline):
+        return pipeline
+    return pipeline.insert_before(_FIRST, InlineCompositesPass(names=off))
+
+
+def _uses(module: ModuleOp, pipeline: Pipeline, enabled: Collection[str]) -> list[_Use]:
+    expect_tensors(module, "a kernel list")
+    if not {_FIRST, _END} <= {step.name for step in pipeline}:
+        pipeline = Pipeline.default(until="prim")
+    names = [step.name for step in pipeline]
+    first, end = names.index(_FIRST), names.index(_END)
+    module = module.clone()
+    Pipeline(pipeline.passes[:first]).run(module)
+    composites = _mark_composites(module)
+    _without_claims(Pipeline(pipeline.passes[first:end]), enabled).run(module)
+
+    uses = dict.fromkeys(composites.values())
+    for op in module.walk():
+        if (kernel := primitive_kernels().get(type(op))) is not None:
+            use = composites.get(id(op.location)) or _Use(kernel, op.location)
+            use.primitives.add(kernel)
+            uses[use] = None
+    return list(uses)
+
+
+def _mark_composites(module: ModuleOp) -> dict[int, _Use]:
+    """Give each call a location object of its own, which rewrites hand on to what it becomes.
+
+    The ops that an importer put round a call, for the same node, count as part of it.
+    """
+    known, ops = composite_kernels(), list(module.walk())
+    uses: dict[int, _Use] = {}
+    by_node: dict[str | None, LocationAttr] = {}
+    for op in ops:
+        if isinstance(op, composite.CallOp) and (name := op.composite.data) in known:
+            node = source_name(op.location)
+            op.location = named(name) if isinstance(op.location, UnknownLoc) else copy(op.location)
+            uses[id(op.location)] = _Use(name, op.location)
+            if node is not None:
+                by_node.setdefault(node, op.location)
+    for op in filter(_is_primitive, ops):
+        op.location = by_node.get(source_name(op.location), op.location)
+    return uses
+
+
+def _is_primitive(op: Operation) -> bool:
+    return op.dialect_name() == "prim"
+
+
+def _explain(name: str, uses: list[_Use], kernels: KernelList) -> str:
+    places = list(dict.fromkeys(describe(use.location) or "an unnamed op" for use in uses))
+    sources = ", ".join(places[:_SOURCES_SHOWN])
+    if len(places) > _SOURCES_SHOWN:
+        sources += f" and {len(places) - _SOURCES_SHOWN} more"
+    text = f"  {name}, for {sources}: add the line `{kernels.line_for(name)}`"
+    primitives = sorted({kernel for use in uses for kernel in use.primitives} - kernels.enabled)
+    return text if name in primitives else f"{text}, or its primitives {', '.join(primitives)}"

@@ -1,0 +1,1 @@
+"""Lists of passes, and the default one."""

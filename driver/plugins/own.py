@@ -1,0 +1,66 @@
+"""rnnc's own dialects and passes, by name.
+
+Each is imported on first use: every start of `xdsl-opt` needs all the names, but few modules.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pkgutil import resolve_name
+
+from xdsl.ir import Dialect
+from xdsl.passes import ModulePass
+
+_DIALECTS = {
+    "buffer": "dialects.buffer:Buffer",
+    "composite": "dialects.composite:Composite",
+    "kernel": "dialects.kernel:Kernel",
+    "layout": "dialects.layout.ops:Layouts",
+    "llvm_extra": "dialects.llvm_extra:LLVMExtra",
+    "nn": "dialects.nn:NN",
+    "prim": "dialects.prim:Prim",
+    "rnn": "dialects.rnn:Rnn",
+    "vec": "dialects.vec:Vec",
+}
+
+_PASSES = {
+    "bufferize": "lowering.bufferize.bufferize:BufferizePass",
+    "plan-memory": "lowering.bufferize.plan_memory:PlanMemoryPass",
+    "convert-to-llvm": "lowering.llvm.convert:ConvertToLLVMPass",
+    "generate-loops": "lowering.loops.generate_loops:GenerateLoopsPass",
+    "lower-checks": "lowering.loops.lower_checks:LowerChecksPass",
+    "lower-layouts": "lowering.loops.lower_layouts:LowerLayoutsPass",
+    "time-kernels": "lowering.loops.time_kernels:TimeKernelsPass",
+    "expand-math": "lowering.math.expand:ExpandMathPass",
+    "alternate-sweeps": "lowering.schedule.alternate_sweeps:AlternateSweepsPass",
+    "merge-axes": "lowering.schedule.merge_axes:MergeAxesPass",
+    "pack-weights": "lowering.schedule.pack_weights:PackWeightsPass",
+    "split-kernels": "lowering.schedule.split_kernels:SplitKernelsPass",
+    "tile-kernels": "lowering.schedule.tile_kernels:TileKernelsPass",
+    "set-target": "lowering.target:SetTargetPass",
+    "claim-composites": "rewrites.claims.claim_composites:ClaimCompositesPass",
+    "form-composites": "rewrites.composites.form_composites:FormCompositesPass",
+    "inline-calls": "rewrites.composites.inline_calls:InlineCallsPass",
+    "inline-composites": "rewrites.composites.inline_composites:InlineCompositesPass",
+    "fuse-kernels": "rewrites.fusion.fuse:FuseKernelsPass",
+    "count-loops": "rewrites.loops.count_loops:CountLoopsPass",
+    "hoist-from-loops": "rewrites.loops.hoist_from_loops:HoistFromLoopsPass",
+    "unroll-scans": "rewrites.loops.unroll_scans:UnrollScansPass",
+    "raise-cells": "rewrites.raising.raise_cells:RaiseCellsPass",
+    "infer-shapes": "rewrites.shapes.infer_shapes:InferShapesPass",
+    "insert-checks": "rewrites.shapes.insert_checks:InsertChecksPass",
+    "print-shapes": "rewrites.shapes.print_shapes:PrintShapesPass",
+    "simplify": "rewrites.simplify.simplify:SimplifyPass",
+    "form-views": "rewrites.views.form_views:FormViewsPass",
+    "push-slices": "rewrites.views.push_slices:PushSlicesPass",
+    "sink-transposes": "rewrites.views.sink_transposes:SinkTransposesPass",
+    "fold-lookups": "rewrites.weights.fold_lookups:FoldLookupsPass",
+    "fold-scales": "rewrites.weights.fold_scales:FoldScalesPass",
+}
+
+
+def own_dialects() -> dict[str, Callable[[], Dialect]]:
+    return {name: partial(resolve_name, f"rnnc.{place}") for name, place in _DIALECTS.items()}
+
+
+def own_passes() -> dict[str, Callable[[], type[ModulePass]]]:
+    return {name: partial(resolve_name, f"rnnc.{place}") for name, place in _PASSES.items()}

@@ -1,0 +1,136 @@
+"""Turns each `kernel.launch` into a call of a function of vector loops."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from xdsl.context import Context
+from xdsl.dialects import func
+from xdsl.dialects.builtin import LocationAttr, ModuleOp, SymbolRefAttr
+from xdsl.ir import Attribute, Region, SSAValue
+from xdsl.passes import ModulePass
+
+from rnnc.dialects import buffer, kernel, prim
+from rnnc.dialects.layout import LayoutError
+from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
+from rnnc.lowering.emitter import INDEX, Emitter
+from rnnc.lowering.launch import Access, Launch, Tiling, erase_launch, launches
+from rnnc.lowering.loops.loop_nest import PART, PARTS, LoopNest
+from rnnc.lowering.sizes import Sizes
+from rnnc.rewrites.contract import BUFFERS, Contract, Form
+from rnnc.support.errors import CompileError
+from rnnc.support.locations import source_name
+from rnnc.support.names import identifier
+from rnnc.support.symbols import symbol_names
+
+
+def _parameters(launch: Launch) -> dict[Size, Expr]:
+    """The dynamic extents and strides of `launch`, and the symbol for each inside its function."""
+    leaves = [leaf for access in launch.accesses for leaf in access.layout.leaves]
+    parameters: dict[Size, Expr] = {}
+    for role, sizes in (
+        ("size", [extent for extent, _ in leaves]),
+        ("stride", [stride for _, stride in leaves]),
+        ("turn", [launch.tiling.turn] if launch.tiling else []),
+    ):
+        for size in sizes:
+            if isinstance(size, Expr) and size not in parameters:
+                parameters[size] = symbol(f"{role}{len(parameters)}", signed=role != "size")
+    return parameters
+
+
+def _tiling_inside(tiling: Tiling, parameters: dict[Size, Expr]) -> Tiling:
+    parts = 1 if tiling.split_axis is None else PARTS
+    return replace(tiling, turn=parameters.get(tiling.turn, tiling.turn), parts=parts)
+
+
+def _body_key(body: Region) -> Hashable:
+    numbers: dict[SSAValue, int] = {value: i for i, value in enumerate(body.block.args)}
+    key: list[Hashable] = [body.block.arg_types]
+    for op in body.block.ops:
+        key.append((op.name, *op.properties.items(), *(numbers[value] for value in op.operands)))
+        numbers.update({result: len(numbers) for result in op.results})
+    return tuple(key)
+
+
+def _key(launch: Launch) -> Hashable:
+    """Equal for launches that one function can serve."""
+    accesses = {x: position for position, x in enumerate(launch.accesses)}
+    parameters = _parameters(launch)
+    return (
+        tuple((x.element, x.layout.map_sizes(lambda s: parameters.get(s, s))) for x in accesses),
+        tuple((term.kind, *map(accesses.get, term.operands)) for term in launch.terms),
+        tuple(map(accesses.get, launch.outputs)),
+        launch.tiling and _tiling_inside(launch.tiling, parameters),
+        _body_key(launch.body),
+    )
+
+
+def _role(launch: Launch) -> str:
+    """What a kernel does, as its name: `dot.add.tanh`."""
+    ops = [op.name for op in launch.body.block.ops if isinstance(op, prim.ElementwiseOp)]
+    terms = [term.kind for term in launch.terms if term.kind != kernel.ELEMENT]
+    steps = dict.fromkeys(terms + [name.removeprefix("prim.") for name in ops])
+    return ".".join(list(steps)[:4]) or "copy"
+
+
+def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.FuncOp:
+    assert launch.tiling is not None
+    accesses, parameters = launch.accesses, _parameters(launch)
+    outputs = set(launch.outputs)
+    arguments: dict[str, Attribute] = {
+        f"{'out' if x in outputs else 'in'}{i}": x.buffer.type for i, x in enumerate(accesses)
+    }
+    tiling = _tiling_inside(launch.tiling, parameters)
+    indices = [*parameters.values(), *(() if tiling.split_axis is None else (PART, PARTS))]
+    e = Emitter.function(name, arguments | dict.fromkeys(map(str, indices), INDEX), location)
+    sizes, values = Sizes(e), e.arguments
+    buffers = dict(zip(accesses, values, strict=False))
+    for index, value in zip(indices, values[len(accesses) :], strict=True):
+        sizes.define(str(index), value)
+
+    def inside(x: Access) -> Access:
+        layout = x.layout.map_sizes(lambda size: parameters.get(size, size))
+        return Access(buffers[x].ssa, layout)
+
+    LoopNest(launch.map_accesses(inside), tiling, sizes, location is not None).emit()
+    return e.finish()
+
+
+@dataclass(frozen=True)
+class GenerateLoopsPass(ModulePass):
+    """Replace each tiled `kernel.launch` by a call. Equal kernels share one function."""
+
+    name = "generate-loops"
+    contract = Contract(BUFFERS, needs=Form.TILED, leaves=Form.NESTED)
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        keys = {launch_op: _key(launch) for launch_op, launch, _ in launches(op)}
+        uses, names = Counter(keys.values()), symbol_names(op)
+        functions: dict[Hashable, str] = {}
+        for launch_op, launch, sizes in launches(op):
+            key, location = keys[launch_op], launch_op.location
+            if launch.tiling is None:
+                raise CompileError("kernel.launch has no tile: run tile-kernels first", location)
+            if key not in functions:
+                # A function that several ops share is named from its role alone.
+                source = source_name(location) if uses[key] == 1 else None
+                name = names.claim(f"{identifier(source or 'kernel')}.{_role(launch)}")
+                try:
+                    function = _function(name, launch, location if uses[key] == 1 else None)
+                except LayoutError as error:
+                    raise CompileError(f"kernel.launch: {error.message}", location) from None
+                op.body.block.add_op(function)
+                functions[key] = name
+            buffers = [sizes.e.advance(x.buffer, sizes(x.offset)) for x in launch.accesses]
+            arguments = [*buffers, *map(sizes, _parameters(launch))]
+            if launch.tiling.split_axis is None:
+                sizes.e.call(functions[key], arguments)
+            else:
+                sizes.insert(
+                    buffer.ForkOp,
+                    arguments=[argument.ssa for argument in arguments],
+                    parts=sizes(maximum(launch.tiling.parts, 1)).ssa,
+                    callee=SymbolRefAttr(functions[key]),
+                )
+            erase_launch(launch_op)

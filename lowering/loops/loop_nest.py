@@ -1,0 +1,100 @@
+"""The one generator of vector code: a register tile of sums, then the kernel's body on it.
+
+for each tile:
+    for each group of terms:
+        for k:  sums[point] += lhs[point, k] * rhs[point, k]
+    for each point of the tile:  outputs[point] = body(sums[point], elements[point])
+"""
+
+from collections.abc import Sequence
+from itertools import product
+
+from xdsl.ir import SSAValue
+
+from rnnc.dialects import kernel, prim
+from rnnc.dialects.elements import element_type, is_float, stored_type, to_array
+from rnnc.dialects.symbolic import Size, ceildiv, symbol
+from rnnc.lowering.elementwise import emit_elementwise
+from rnnc.lowering.emitter import Value
+from rnnc.lowering.launch import Launch, Tiling
+from rnnc.lowering.loops.reduction import Reduction, Slot
+from rnnc.lowering.loops.tiles import Axis, Span, Tile, Values
+from rnnc.lowering.sizes import Sizes
+
+PART, PARTS = symbol("part"), symbol("parts")
+"""The last arguments of a kernel that threads share."""
+
+
+class LoopNest:
+    """Emits `launch`, whose accesses have no offsets. Ops keep their locations if `located`."""
+
+    def __init__(self, launch: Launch, tiling: Tiling, sizes: Sizes, located: bool):
+        self.launch, self.tiling, self.sizes, self.located = launch, tiling, sizes, located
+        self.e = sizes.e
+
+    def emit(self, spans: Sequence[Span] = ()) -> Values:
+        tiling, depth = self.tiling, len(spans)
+        if depth == len(tiling.tile):
+            self._tile(spans)
+            return ()
+        unit = tiling.lanes if depth == tiling.vector_axis else 1
+        axis = Axis(self.sizes, f"i{depth}", self.launch.shape[depth], tiling.tile[depth], unit)
+        split = depth == tiling.split_axis
+        # The last part has the fewest whole tiles, and takes what is left.
+        bounds = [ceildiv(axis.tiles * part, PARTS) for part in (PART, PART + 1)]
+        start, stop = bounds if split else (0, axis.tiles)
+
+        def whole(index: Size, _: Values) -> Values:
+            if depth == 0 and tiling.turn != 0:
+                forwards = (self.sizes(tiling.turn) & 1).equals(0)
+                back = self.sizes(start + stop - 1 - index)
+                chosen = self.e.select(forwards, self.sizes(index), back).named("tile")
+                index = self.sizes.symbol_for(chosen, signed=False)
+            return self.emit([*spans, axis.whole(index)])
+
+        axis.loop(start, stop, whole)
+        if split and axis.size != axis.tiles * axis.tile:
+            with self.e.when(self.sizes(PART + 1).equals(self.sizes(PARTS))), self.sizes.scope():
+                return axis.rest(lambda span, _: self.emit([*spans, span]))
+        return axis.rest(lambda span, _: self.emit([*spans, span]))
+
+    def _tile(self, spans: Sequence[Span]) -> None:
+        e, launch, axis = self.e, self.launch, self.tiling.vector_axis
+        lanes = None if axis is None or self.tiling.lanes == 1 else self.tiling.lanes
+        tiles = {
+            x: Tile(self.sizes, e.value(x.buffer), x.layout).enter(spans) for x in launch.accesses
+        }
+        points = list(product(*(span.starts for span in spans)))
+        sums: dict[Slot, Value] = {}
+        for group in launch.groups():
+            sums |= Reduction(launch, self.tiling, group, tiles, points).emit()
+
+        for point in points:
+            values: dict[SSAValue, Value] = {}
+            for index, argument in enumerate(launch.body.block.args):
+                term, element = launch.terms[index], element_type(argument)
+                if term.kind == kernel.ELEMENT:
+                    tile = tiles[term.operands[0]]
+                    value = tile.load(tile.address(point, axis), lanes, element)
+                elif is_float(element):
+                    value = e.convert("truncf", sums[index, point], element)
+                else:
+                    value = sums[index, point]
+                values[argument] = value.named(argument.name_hint or term.kind)
+            for output, value in zip(launch.outputs, self._body(values), strict=True):
+                tiles[output].store(e.broadcast(value, lanes), tiles[output].address(point, axis))
+
+    def _body(self, values: dict[SSAValue, Value]) -> Values:
+        e, location = self.e, self.e.location
+        *ops, end = self.launch.body.block.ops
+        for op in ops:
+            (result,) = op.results
+            if isinstance(op, prim.ConstantOp):
+                element = stored_type(element_type(result))
+                values[result] = e.constant(to_array(op.value).item(), element)
+            elif isinstance(op, prim.ElementwiseOp):
+                e.location = op.location if self.located else location
+                value = emit_elementwise(e, op, [values[operand] for operand in op.operands])
+                values[result] = value.named(result.name_hint or op.name.removeprefix("prim."))
+        e.location = location
+        return [values[operand] for operand in end.operands]

@@ -1,0 +1,1 @@
+"""Decides how each kernel runs: its axes, tiles, packed weights and threads."""

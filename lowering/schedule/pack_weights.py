@@ -1,0 +1,133 @@
+"""Stores constant operands in the order in which their kernel reads them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from rnnc.dialects import kernel
+from rnnc.dialects.elements import Array, to_attribute
+from rnnc.dialects.layout import Layout, LayoutError, TensorView, compose_at
+from rnnc.dialects.shape_rules import static_shape
+from rnnc.dialects.symbolic import substitute, symbols_in
+from rnnc.lowering.constants import Globals
+from rnnc.lowering.launch import Access, Launch, Term, Tiling, rewrite_launches
+from rnnc.lowering.sizes import Sizes
+from rnnc.rewrites.contract import BUFFERS, Contract, Form
+from rnnc.support.errors import CompileError
+
+PANELS = "((W,P),G,K):((1,W*G*K),W,W*G)"
+"""For each step of the reduction, the `W` units of a tile of each gate lie side by side."""
+
+
+def is_packable(access: Access, constants: Globals) -> bool:
+    """Whether `access` reads constants, known now and none of them twice but by broadcasting."""
+    array = constants.array(access.buffer)
+    if array is None or access.layout.depth > 1:
+        return False
+    moving = [size for leaf in access.layout.leaves if leaf[1] != 0 for size in leaf]
+    sizes = static_shape([access.offset, *moving])
+    return sizes is not None and 0 < math.prod(sizes[1::2]) <= array.size
+
+
+@dataclass(frozen=True)
+class _Packer:
+    template: Layout
+    constants: Globals
+
+    def pack_launch(self, launch: Launch, sizes: Sizes) -> Launch:
+        tiling = launch.tiling
+        if tiling is None or (axis := tiling.vector_axis) is None:
+            return launch
+        # An element is read once, so it is worth moving only if it would be gathered.
+        strided = [
+            [index]
+            for index, term in enumerate(launch.terms)
+            if term.kind == kernel.ELEMENT and term.operands[0].strides[axis] != 1
+        ]
+        terms = list(launch.terms)
+        for group in launch.groups() + strided:
+            alike: dict[object, list[Access]] = {}
+            for x in launch.operands(group):
+                if x.strides[axis] != 0 and is_packable(x, self.constants):
+                    alike.setdefault((x.element, *(s == 0 for s in x.strides)), []).append(x)
+            for gates in alike.values():
+                packed = dict(zip(gates, self._pack(gates, tiling, sizes), strict=True))
+                for index in group:
+                    operands = tuple(packed.get(x, x) for x in terms[index].operands)
+                    terms[index] = Term(terms[index].kind, operands)
+        return replace(launch, terms=tuple(terms))
+
+    def _pack(self, gates: Sequence[Access], tiling: Tiling, sizes: Sizes) -> list[Access]:
+        """Accesses like `gates`, of one new global that holds them all."""
+        axis, rank, first = cast(int, tiling.vector_axis), len(tiling.tile), gates[0]
+        moving = [a for a, stride in enumerate(first.strides) if stride != 0 and a != axis]
+        outer, reduced = [a for a in moving if a < rank], [a for a in moving if a >= rank]
+        shape = cast(tuple[int, ...], first.shape)
+        copies, steps = (Layout.row_major(shape[a] for a in axes) for axes in (outer, reduced))
+        width = min(tiling.tile[axis], math.ceil(shape[axis] / tiling.lanes) * tiling.lanes)
+        panels = self._layout(
+            width, math.ceil(shape[axis] / width), len(gates), cast(int, steps.size)
+        )
+
+        # Each entry of the other axes, such as a convolution's group, has its own panels.
+        whole = Layout.of_modes([Layout(copies.size, panels.cosize), *panels.modes])
+        weights = [self._read(gate, [*outer, axis, *reduced]) for gate in gates]
+        values = np.stack([w.reshape(cast(int, copies.size), shape[axis], -1) for w in weights], 2)
+        padding = [(0, 0), (0, cast(int, panels[0].size) - shape[axis]), (0, 0), (0, 0)]
+        data = np.zeros(cast(int, whole.cosize), values.dtype)
+        TensorView(data, whole).write(np.pad(values, padding))
+
+        source = self.constants.behind(first.buffer)
+        name = f"{source.sym_name.data}.packed" if source else "packed"
+        buffer = sizes.e.get_global(self.constants.add(to_attribute(data), name)).named(name)
+        modes = list(first.layout.modes)
+        modes[axis] = panels[0]
+        for axes, mode, order in ((outer, whole[0], copies), (reduced, panels[2], steps)):
+            for a, part in zip(
+                axes, compose_at(mode, order, 0)[0].modes if axes else (), strict=True
+            ):
+                modes[a] = part
+        layout = Layout.of_modes(modes)
+        return [Access(buffer.ssa, layout, panels[1](gate)) for gate in range(len(gates))]
+
+    def _read(self, access: Access, axes: Sequence[int]) -> Array:
+        layout = Layout.of_modes(access.layout.modes[axis] for axis in axes)
+        array = cast(Array, self.constants.array(access.buffer))
+        return TensorView(array, layout, cast(int, access.offset)).read()
+
+    def _layout(self, width: int, panels: int, gates: int, steps: int) -> Layout:
+        names = {"W": width, "P": panels, "G": gates, "K": steps}
+        layout = self.template.map_sizes(lambda size: substitute(size, names))
+        if symbols_in(*(size for leaf in layout.leaves for size in leaf)):
+            raise LayoutError("its only symbols may be W, P, G and K")
+        if [mode.size for mode in layout.modes] != [width * panels, gates, steps]:
+            raise LayoutError("its modes must have the sizes W*P, G and K")
+        return layout
+
+
+@dataclass(frozen=True)
+class PackWeightsPass(ModulePass):
+    """Store each tiled kernel's constant operands anew, in `layout`.
+
+    Its modes are the vector axis, in `P` panels of a tile's width `W`; the `G` products that share
+    a loop, such as the gates of a cell; and the `K` steps of that loop.
+    """
+
+    name = "pack-weights"
+    contract = Contract(BUFFERS, needs=Form.TILED)
+
+    layout: str = PANELS
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        constants = Globals(op)
+        try:
+            rewrite_launches(op, _Packer(Layout.parse(self.layout), constants).pack_launch)
+        except LayoutError as error:
+            raise CompileError(f"cannot pack weights as {self.layout}: {error.message}") from None
+        constants.remove_unused()

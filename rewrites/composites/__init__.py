@@ -1,0 +1,1 @@
+"""Forming composites, and inlining them and other functions."""

@@ -1,1 +1,0 @@
-"""Our own claims on composites. Each module here calls `register_kernel`, and is found."""

@@ -1,0 +1,1 @@
+"""Optimisations of `prim.scan` and `prim.while`."""

@@ -1,0 +1,1 @@
+"""Shape inference, and the checks on what it cannot prove."""

@@ -1,0 +1,1 @@
+"""Computations that can be done on the weights, once."""

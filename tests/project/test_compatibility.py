@@ -1,0 +1,76 @@
+"""What docs/compatibility.md promises: the public names, and the files of each release."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rnnc
+from tests.helpers.reference_cases import CASES, INDEX, recorded
+
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests" / "stored"
+PAGE = (ROOT / "docs" / "compatibility.md").read_text("utf-8")
+ROWS = {
+    owner: set(re.findall(r"`(.+?)`", names))
+    for owner, names in re.findall(r"^\| `([\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)
+}
+PUBLIC = {module: names for module, names in ROWS.items() if module.startswith("rnnc")}
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_each_public_name_can_be_imported(module):
+    names = import_module(module).__all__ if "*" in PUBLIC[module] else PUBLIC[module]
+    namespace = {}
+    exec(f"from {module} import {', '.join(names)}", namespace)
+    assert set(names) <= set(namespace)
+
+
+def test_the_package_root_offers_what_is_listed():
+    assert set(dir(rnnc)) == PUBLIC["rnnc"]
+
+
+@pytest.mark.parametrize("name", [name for name in ROWS if name not in PUBLIC])
+def test_each_public_member_exists(name):
+    (module,) = (module for module, names in PUBLIC.items() if name in names)
+    owner = getattr(import_module(module), name)
+    assert ROWS[name] <= {*dir(owner), *owner.__annotations__}
+
+
+def test_the_guides_and_examples_import_only_public_names():
+    paths = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.py")]
+    text = "\n".join(path.read_text("utf-8") for path in paths)
+    imports = re.findall(r"from (rnnc[\w.]*) import (.+)", text)
+    used = {(module, name) for module, names in imports for name in names.split(", ")}
+    assert ("rnnc.rewrites.patterns", "rule") in used
+    assert {(module, name) for module, name in used if name not in PUBLIC.get(module, ())} == set()
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("*/*.mlir")), ids=lambda path: str(path.relative_to(STORED))
+)
+def test_a_stored_file_gives_the_outputs_of_its_case(path):
+    """`CASE.LEVEL.mlir` is built with `CASE.kernels.txt` at the graph level, if it has one."""
+    case, level, _ = path.name.split(".")
+    kernels = path.with_name(f"{case}.kernels.txt")
+    listed = kernels if level == "graph" and kernels.exists() else None
+    model = rnnc.compile(path, kernels=listed, cache=False)
+    inputs, expected = recorded(CASES / f"{case}.npz")
+    outputs = model.run(None, inputs)
+    found = {info.name: y for info, y in zip(model.get_outputs(), outputs, strict=True)}
+    assert found.keys() == expected.keys()
+    for name, y in expected.items():
+        np.testing.assert_allclose(found[name], y, INDEX["rtol"], INDEX["atol"])
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("*/weights/*.mlir")), ids=lambda path: str(path.relative_to(STORED))
+)
+def test_a_stored_file_finds_its_weights(path):
+    assert "dense_file<" in path.read_text("utf-8")
+    x = np.arange(12, dtype=np.float32)[None]
+    np.testing.assert_equal(
+        rnnc.compile(path, cache=False)(x), [x @ np.arange(120).reshape(12, 10)]
+    )

@@ -1,0 +1,57 @@
+"""Follows the guides as a reader would, and keeps the generated reference current.
+
+A block of code whose first line is a comment with a file name is saved under it. The commands of a
+`console` block are run, and must print what stands below them, where `...` is any text.
+"""
+
+import os
+import re
+import runpy
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+GUIDES = [*sorted(ROOT.glob("docs/tutorials/*.md")), ROOT / "docs" / "guide" / "workbench.md"]
+
+
+def matches(expected, output):
+    parts = (re.escape(" ".join(part.split())) for part in expected.split("..."))
+    return re.fullmatch(".*".join(parts), " ".join(output.split()))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("guide", GUIDES, ids=lambda path: path.stem)
+def test_guide(guide, tmp_path):
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
+    folder, commands = tmp_path, 0
+    for language, code in BLOCK.findall(guide.read_text("utf-8")):
+        if language in ("python", "mlir"):
+            (folder / code.split()[1]).write_text(code, encoding="utf-8")
+        for command, expected in COMMAND.findall(code) if language == "console" else ():
+            if command.startswith("cd "):
+                folder /= command[3:]
+                continue
+            done = subprocess.run(
+                ["sh", "-c", f"exec 2>&1; {command}"],
+                cwd=folder,
+                env=environment,
+                capture_output=True,
+                text=True,
+            )
+            assert matches(expected, done.stdout), f"$ {command}\n{done.stdout}"
+            assert done.returncode == expected.startswith(("error:", "seed ")), command
+            commands += 1
+    assert commands
+
+
+def test_the_reference_is_current():
+    script = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))
+    current = script["PATH"].read_text(encoding="utf-8") == script["reference"]()
+    assert current, "run `python scripts/write_reference.py`"

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from xdsl.dialects.builtin import i64
+
+from rnnc.dialects import prim
+from tests.helpers.arrays import normal
+from tests.helpers.functions import function_of
+from tests.rewrites.optimised import ops_of, optimised
+
+
+@pytest.mark.parametrize(
+    ("view", "equation", "shape", "folds"),
+    [
+        (lambda x: x, "btk,kn->btn", (4, 4), True),
+        (lambda x: x.flip(1), "btk,nk->tbn", (3, 4), True),
+        (lambda x: x.transpose(1, -1, 0, 2), "tubk,kn->butn", (4, 4), True),
+        (lambda x: x.flip(2), "btk,kn->btn", (4, 4), False),
+        (lambda x: x.transpose(1, 2, 0), "tkb,bn->tkn", (2, 4), False),
+        (lambda x: x, "btk,bk->tb", (2, 4), False),
+    ],
+)
+def test_views_of_the_rows_move_to_the_indices(view, equation, shape, folds):
+    def build(b, indices):
+        rows = view(b.constant(normal(7, 4)).take(indices))
+        y = b.contract(equation, rows, b.constant(normal(*shape)))
+        return [b.tanh(b.constant(normal(y.shape[-1])) - y)]
+
+    cases = [np.array([[0, 6, -2], [3, 3, 1]])], [np.zeros((2, 0), np.int64)]
+    module = optimised(function_of(build, (i64, [2, None])), "fold-lookups", *cases)
+    assert bool(ops_of(module, prim.ContractOp | prim.ElementwiseOp)) != folds

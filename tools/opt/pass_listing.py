@@ -1,0 +1,30 @@
+"""The list of passes, with the summary and the options that each one's class declares."""
+
+import inspect
+
+from xdsl.passes import ModulePass, get_pass_option_infos
+
+from rnnc.pipeline.pipeline import NAMED_PIPELINES
+from rnnc.plugins.loading import all_passes, loaded_passes
+from rnnc.plugins.own import own_passes
+
+
+def pass_listing() -> str:
+    described = own_passes() | loaded_passes()
+    lines = ["Pipelines, which take the options of set-target:"]
+    for name, level in NAMED_PIPELINES.items():
+        lines.append(f"  {name:28} The default passes, down to the {level} level.")
+    lines += ["", "Passes:"]
+    for name in sorted(described):
+        lines += _describe(described[name]())
+    others = sorted(all_passes().keys() - described.keys())
+    return "\n".join([*lines, "", "From xDSL and other packages:", f"  {', '.join(others)}", ""])
+
+
+def _describe(pass_class: type[ModulePass]) -> list[str]:
+    summary = " ".join((inspect.getdoc(pass_class) or "").split("\n\n")[0].split())
+    lines = [f"  {pass_class.name:28} {summary}"]
+    for name, type, default in get_pass_option_infos(pass_class):
+        suffix = "" if default is None else f" = {default}"
+        lines.append(f"  {'':30} {name.replace('_', '-')}: {type}{suffix}")
+    return lines

@@ -1,0 +1,1 @@
+"""Running, watching and checking passes, for the commands that test them."""

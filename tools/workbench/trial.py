@@ -1,0 +1,139 @@
+"""Runs passes on a program in a child process, so that a crash or a hang is only a result."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import signal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from multiprocessing.connection import Connection
+
+import numpy as np
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.dialects.elements import Array
+from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.verification import verify_module
+from rnnc.frontends.mlir import parse_mlir
+from rnnc.pipeline.pipeline import Pipeline, apply_pass
+from rnnc.plugins.loading import new_context
+from rnnc.support.errors import Error
+from rnnc.tools.comparison import Comparison
+from rnnc.tools.workbench.check_each import ChangedResultError, CheckEach
+from rnnc.tools.workbench.execution import compiled
+from rnnc.tools.workbench.observers import verify_after
+
+PATIENCE = 60.0
+"""The seconds that one pass, or one run of the program, may take."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A tensor-level program, and inputs for it in order."""
+
+    module: ModuleOp
+    arrays: Sequence[Array]
+
+    @property
+    def inputs(self) -> dict[str, Array]:
+        ports = Signature.of(self.module).inputs
+        return {port.name: array for port, array in zip(ports, self.arrays, strict=True)}
+
+    @property
+    def op_count(self) -> int:
+        """The ops inside its functions."""
+        return sum(
+            1 for symbol in self.module.ops for region in symbol.regions for _ in region.walk()
+        )
+
+
+@dataclass(frozen=True)
+class Failure:
+    position: int
+    """Of the pass at fault."""
+    kind: str
+    """What two failures must share to be the same: an exception's type, a signal, or a hang."""
+    message: str
+    needs_run: bool
+    """Whether it shows only when the program runs."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Passes, and what it means for them to be right."""
+
+    passes: Pipeline
+    compare: Comparison | None
+    """With `None`, the program is not run."""
+    patience: float = PATIENCE
+
+    def failure(self, example: Example, first_checked: int = 0) -> Failure | None:
+        """The first one. The program is run after each pass from `first_checked` on."""
+        _warm_up()
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        child = multiprocessing.get_context("fork").Process(
+            target=self._report, args=(example, first_checked, sender)
+        )
+        child.start()
+        sender.close()
+        position, running = 0, False
+        try:
+            while receiver.poll(self.patience):
+                message: tuple[int, bool] | Failure | None = receiver.recv()
+                if not isinstance(message, tuple):
+                    return message
+                position, running = message
+            kind = f"takes more than {self.patience:g} s"
+        except EOFError:
+            child.join()
+            code = child.exitcode or 0
+            kind = f"dies of {signal.Signals(-code).name}" if code < 0 else f"exits with {code}"
+        finally:
+            child.kill()
+            child.join()
+            receiver.close()
+        subject = f"the pass {self.passes.passes[position].name}"
+        subject = f"after {subject} the program" if running else subject
+        return Failure(position, kind, f"{subject} {kind}", running)
+
+    def _report(self, example: Example, first_checked: int, sender: Connection) -> None:
+        """In the child: says what it is about to do, and last how it went."""
+        gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
+        module, context = example.module, new_context()
+        check = self.compare and CheckEach(module, example.inputs, self.compare)
+        for position, step in enumerate(self.passes):
+            running = False
+            try:
+                sender.send((position, running))
+                apply_pass(step, context, module)
+                verify_after(step, module)
+                if check is not None and position >= first_checked:
+                    sender.send((position, running := True))
+                    check(step, module)
+            except Exception as error:
+                kind = type(error).__name__
+                message = f"the pass {step.name} raises {kind}: {error}"
+                explained = isinstance(error, ChangedResultError) or step.name in str(error)
+                message = str(error) if isinstance(error, Error) and explained else message
+                sender.send(Failure(position, kind, message, running))
+                return
+        sender.send(None)
+
+
+_SMALLEST = """
+func.func @main(%x: tensor<1xf32>) -> tensor<1xf32> {
+  %y = prim.tanh %x : tensor<1xf32>
+  return %y : tensor<1xf32>
+}
+"""
+
+
+@cache
+def _warm_up() -> None:
+    """Import and set up once what each child would otherwise have to."""
+    module = parse_mlir(new_context(), _SMALLEST, "")
+    verify_module(module)
+    Pipeline.default("prim").run(module)
+    compiled(module, {"input0": np.zeros(1, np.float32)})
