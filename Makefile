@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-FOLDERS := support dialects interpreters rewrites lowering backend frontends runtime tools
+FOLDERS := support targets dialects interpreters rewrites lowering backend frontends runtime tools
 TORCH := .venv/torch-ready
 OPENVINO := .venv/openvino-ready
 TYPED := build/typed/rnnc

@@ -26,7 +26,7 @@ from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.lowering.target import target_of
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 # LLVM folds the loads of a constant that it can see, but its parser is slow.
 _MAX_VISIBLE_BYTES = 256
@@ -139,7 +139,7 @@ class _Exporter:
         self.symbols[op.sym_name.data] = symbol
         function = ir.Function(self.module, _llvm_type(op.function_type), symbol)
         function.linkage = linkage
-        function.attributes = _Attributes(function_attributes(self.target))
+        function.attributes = _Attributes(self.target.function_attributes)
         if llvm_extra.ALWAYS_INLINE in op.attributes:
             function.attributes.add("alwaysinline")
         elif llvm_extra.NO_INLINE in op.attributes:
@@ -228,11 +228,3 @@ class _Exporter:
 
 # xDSL's calls and addresses know nothing of our symbols, and its GEP makes typed pointers.
 _OWN_OPS = {llvm.CallOp, llvm.AddressOfOp, llvm.GEPOp, *llvm_extra.LLVMExtra.operations}
-
-
-def function_attributes(target: Target) -> list[str]:
-    """Those of every function. The CPU's name only tunes: its features say what may be used."""
-    attributes = ["nounwind", f'"tune-cpu"="{target.cpu}"']
-    if target.vector_bytes == 64:
-        attributes.append('"prefer-vector-width"="512"')
-    return attributes

@@ -2,14 +2,13 @@
 
 from collections.abc import Generator
 from contextlib import contextmanager
-from functools import cache
 
 from llvmlite import binding
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.backend.export import export
 from rnnc.support.errors import CompileError
-from rnnc.support.target import Target
+from rnnc.targets import Target, target_machine
 
 
 def llvm_ir(module: ModuleOp, optimized: bool = False, debug: bool = False) -> str:
@@ -29,25 +28,6 @@ def object_code(text: str, target: Target) -> bytes:
     """The object file that this LLVM IR compiles to."""
     with _parsed(text, target, optimized=True) as parsed:
         return target_machine(target).emit_object(parsed)
-
-
-@cache
-def target_machine(target: Target) -> binding.TargetMachine:
-    binding.initialize_all_targets()
-    binding.initialize_all_asmprinters()
-    # With the baseline CPU, LLVM uses no instruction that `target.features` leaves out.
-    cpu = {"x86_64": "x86-64", "aarch64": "generic"}.get(target.architecture, target.cpu)
-    try:
-        llvm_target = binding.Target.from_triple(target.triple)
-    except RuntimeError as error:
-        raise CompileError(f"unknown target {target.triple!r}: {error}") from None
-    return llvm_target.create_target_machine(
-        cpu=cpu,
-        features=",".join(f"+{feature}" for feature in target.features),
-        opt=2,
-        reloc="pic" if target.pointer_bytes == 8 else "static",
-        codemodel="small",
-    )
 
 
 @contextmanager

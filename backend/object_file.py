@@ -23,7 +23,7 @@ from rnnc.backend.machine import object_code
 from rnnc.dialects.module import entry
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.support.errors import CompileError
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class ObjectFile:
 
     def shared_library(self) -> bytes:
         """Link the object with the C compiler that `$CC` names, or else with `cc`."""
-        if self.target.pointer_bytes < 8:
+        if not self.target.system.has_libraries:
             raise CompileError(f"{self.target.triple} has no shared libraries")
         if "CC" not in os.environ and self.target.architecture != Target.host().architecture:
             raise CompileError(f"set CC to a C compiler that links for {self.target.triple}")

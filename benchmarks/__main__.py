@@ -14,7 +14,7 @@ from benchmarks.layers import LAYERS
 from benchmarks.limits import least_seconds, products_per_second
 from benchmarks.peers import installed_peers
 from benchmarks.rows import GROUPS, model_and_inputs, print_row
-from rnnc.support.target import Target
+from rnnc.targets import Target
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 

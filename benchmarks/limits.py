@@ -15,7 +15,7 @@ from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.lowering.emitter import Emitter, buffer_type
 from rnnc.runtime.memory import aligned_bytes
-from rnnc.support.target import Target
+from rnnc.targets import Target
 from rnnc.tools.timing import best_times
 from tests.helpers.functions import function_of
 

@@ -20,7 +20,7 @@ from rnnc.runtime.model import Model
 from rnnc.sources import Case, ModelLike, Needs, Source
 from rnnc.specializer import Specializer
 from rnnc.support.errors import CompileError
-from rnnc.support.target import check_threads
+from rnnc.targets import check_threads
 
 _MAX_SIZE = 2**63 - 1
 

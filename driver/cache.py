@@ -10,7 +10,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -28,13 +28,14 @@ from rnnc.support.archives import read_arrays, write_arrays
 from rnnc.support.errors import Error
 from rnnc.support.files import DRAFT_PREFIX
 from rnnc.support.registry import has_users_entries
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 MAX_BYTES = 2 << 30
 """Beyond this, the entries that were used longest ago are removed."""
 
 _FOLDERS = (
     "support",
+    "targets",
     "dialects",
     "interpreters",
     "rewrites",
@@ -166,7 +167,6 @@ def _decode(arrays: dict[str, Array]) -> Built:
         sizes = [(name, axis) for name, axis in needs["sizes"]]
         return Built(declared, Needs(sizes, needs["values"], needs["reason"]))
     target = Target(**fields["target"])
-    target = replace(target, features=tuple(target.features))
     weights = {symbol: arrays[f"weight{i}"] for i, symbol in enumerate(fields["symbols"])}
     native = NativeFunction(MachineCode(target, arrays["code"].tobytes(), weights))
     return Built(declared, Executable(native, Convention.from_json(fields["convention"])))

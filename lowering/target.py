@@ -8,7 +8,7 @@ from xdsl.passes import ModulePass
 
 from rnnc.rewrites.contract import Contract
 from rnnc.support.errors import CompileError
-from rnnc.support.target import Target, check_threads
+from rnnc.targets import Target, check_threads
 
 _CPU = "rnnc.cpu"
 _TRIPLE = "rnnc.triple"

@@ -17,12 +17,12 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.backend.export import entry_of, export
 from rnnc.backend.float_mode import flushing_wrapper
 from rnnc.backend.fork import FORK_SYMBOL
-from rnnc.backend.machine import object_code, target_machine
+from rnnc.backend.machine import object_code
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.runtime import thread_pool, trampoline
 from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.errors import CompileError
-from rnnc.support.target import Target
+from rnnc.targets import Target, target_machine
 
 _METH_O = 0x8
 _NAME = ctypes.create_string_buffer(b"compiled_model")

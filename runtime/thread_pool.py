@@ -15,9 +15,9 @@ from string import Template
 from llvmlite import binding
 
 from rnnc.backend.fork import FORK_SYMBOL
-from rnnc.backend.machine import object_code, target_machine
+from rnnc.backend.machine import object_code
 from rnnc.support.errors import CompileError
-from rnnc.support.target import MAX_THREADS, Target
+from rnnc.targets import MAX_THREADS, Target, target_machine
 
 # Each worker has a mailbox on cache lines of its own. Mailbox 0 holds only the pool's lock.
 _MAILBOX_BYTES = 256
@@ -46,7 +46,6 @@ _CONSTANTS = {
     "STATE_BYTES": _STATE_BYTES,
     "FORK": FORK_SYMBOL,
 }
-_PAUSES = {"x86_64": ("llvm.x86.sse2.pause", ""), "aarch64": ("llvm.aarch64.isb", "i32 15")}
 
 _POOL = Template("""
 target datalayout = ""
@@ -180,7 +179,7 @@ look:
   %is_done = icmp eq i32 %job, $IDLE
   br i1 %is_done, label %end, label %spin
 spin:
-  call void @$PAUSE($PAUSE_ARGUMENT)
+  $PAUSE
   %spins.next = add i64 %spins, 1
   %is_long = icmp ugt i64 %spins, $SPINS
   br i1 %is_long, label %yield, label %look
@@ -204,7 +203,7 @@ look:
   %has_run = call i1 @try_to_run(ptr %mailbox)
   br i1 %has_run, label %look, label %spin
 spin:
-  call void @$PAUSE($PAUSE_ARGUMENT)
+  $PAUSE
   %spins.next = add i64 %spins, 1
   %is_long = icmp ugt i64 %spins, $SPINS
   br i1 %is_long, label %sleep, label %now_and_then
@@ -244,8 +243,7 @@ def fork_address() -> int:
     if sys.platform != "linux":
         raise CompileError("more than one thread is supported only on Linux")
     host = Target.host()
-    pause, argument = _PAUSES[host.architecture]
-    text = _POOL.substitute(_CONSTANTS, TRIPLE=host.triple, PAUSE=pause, PAUSE_ARGUMENT=argument)
+    text = _POOL.substitute(_CONSTANTS, TRIPLE=host.triple, PAUSE=host.architecture.spin_wait)
     engine = binding.create_lljit_compiler(target_machine(host), use_jit_link=True)
     builder = binding.JITLibraryBuilder().add_object_img(object_code(text, host))
     builder.add_current_process().export_symbol(FORK_SYMBOL).export_symbol("pool_state")

@@ -49,7 +49,7 @@ def _extremum(name: str, beats: str, b: Instructions, x: SSAValue, y: SSAValue) 
 
     On x86 a compare and a select make one `maxps`, and `llvm.maximum` makes six instructions.
     """
-    if b.target.architecture == "aarch64":
+    if b.target.can("nan-extrema"):
         return b.intrinsic(name, x, y)
     if _is_never_nan(x):
         x, y = y, x
@@ -210,7 +210,7 @@ def _bitcast(b: Instructions, op: Operation) -> SSAValue:
 def _resize_float(b: Instructions, op: arith.ExtFOp | arith.TruncFOp) -> SSAValue:
     x, source, result = b[op.input], op.input.type, op.result.type
     elements = {lane_type(source), lane_type(result)}
-    if elements != {f32, f64} and (elements != {f16, f32} or not b.target.converts_f16):
+    if elements != {f32, f64} and (elements != {f16, f32} or not b.target.can("convert-f16")):
         raise UnsupportedError(f"the CPU cannot convert {source} to {result}: run expand-math")
     if x.type != source:
         x = b.emit(llvm.BitcastOp, (x,), source)

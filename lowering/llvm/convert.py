@@ -14,7 +14,7 @@ from rnnc.lowering.llvm.instructions import Instructions
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type
 from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import LOOPS, Contract, Form
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 GLOBAL_ALIGNMENT = 64
 

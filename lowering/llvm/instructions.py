@@ -22,7 +22,7 @@ from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 from rnnc.dialects import llvm_extra
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 from rnnc.lowering.llvm.types import POINTER, bits_of, mangled, with_element
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 
 class Instructions:

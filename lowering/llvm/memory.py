@@ -122,7 +122,7 @@ def _narrow_lanes(mask: SSAValue, masking_is_cheap: bool) -> int | None:
 def _masked_load(b: Instructions, op: vector.MaskedLoadOp) -> SSAValue:
     place = _place(b, op.base, op.indices[0])
     others = _to_memory(b, op.pass_thru)
-    count = _narrow_lanes(op.mask, "avx" in b.target.features and place.alignment >= 4)
+    count = _narrow_lanes(op.mask, b.target.can("masked-load") and place.alignment >= 4)
     if count is None:
         loaded = _masked(b, "load", place, b[op.mask], others)[0]
     elif count == 1:
@@ -139,8 +139,7 @@ def _masked_load(b: Instructions, op: vector.MaskedLoadOp) -> SSAValue:
 def _masked_store(b: Instructions, op: vector.MaskedStoreOp) -> None:
     place = _place(b, op.base, op.indices[0])
     value = _to_memory(b, op.value_to_store)
-    # AVX has a masked store too, but AMD's CPUs take some twenty cycles for it.
-    count = _narrow_lanes(op.mask, "avx512vl" in b.target.features)
+    count = _narrow_lanes(op.mask, b.target.can("masked-store"))
     if count is None:
         _masked(b, "store", place, b[op.mask], value)
     elif count == 1:

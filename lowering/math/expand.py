@@ -88,7 +88,7 @@ class _Expander:
         kind = type(op)
         source, result = lane_type(op.operands[0].type), lane_type(op.results[0].type)
         if kind in _RESIZES:
-            if self._target.converts_f16 and {source, result} == {f16, f32}:
+            if self._target.can("convert-f16") and {source, result} == {f16, f32}:
                 return None
             if source in (f16, bf16) and result in (f32, f64):
                 return partial(rounding.extend, to=result)
@@ -98,7 +98,7 @@ class _Expander:
         if source not in (f32, f64):
             return None
         if kind in _ROUNDINGS:
-            return None if self._target.rounds_floats else _ROUNDINGS[kind]
+            return None if self._target.can("round") else _ROUNDINGS[kind]
         if kind is vec.SigmoidOp:
             return exponential.sigmoid if source == f32 else _sigmoid_by_definition
         formula, libm_name = _FUNCTIONS[kind]

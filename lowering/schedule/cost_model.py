@@ -12,7 +12,7 @@ from rnnc.lowering.constants import Globals
 from rnnc.lowering.launch import Access, Launch
 from rnnc.lowering.loops.reduction import ENOUGH_ACCUMULATORS
 from rnnc.lowering.schedule.pack_weights import is_packable
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 # Costs are in cycles of a core with two FMA units and two load units.
 _ARITHMETIC = 0.5

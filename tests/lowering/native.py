@@ -13,7 +13,7 @@ from rnnc.lowering.llvm.convert import ConvertToLLVMPass
 from rnnc.lowering.math.expand import ExpandMathPass
 from rnnc.lowering.target import SetTargetPass
 from rnnc.runtime.jit import MachineCode, NativeFunction
-from rnnc.support.target import Target
+from rnnc.targets import Target
 
 # This machine, and the least CPU of its architecture: on x86-64 it has no FMA, F16C or rounding.
 CPUS = ["host", Target.named(None, Target.host().triple).cpu]

@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import f32
 
 import rnnc
 from rnnc.dialects.module import entry
-from rnnc.support.target import Target
+from rnnc.targets import Target
 from tests.helpers.arrays import normal
 from tests.helpers.functions import function_of
 from tests.lowering.native import guarded, loaded

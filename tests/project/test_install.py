@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.full, pytest.mark.usefixtures("_in_empty_folder")]
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = ["support", "dialects", "interpreters", "rewrites", "lowering", "frontends", "runtime"]
-FOLDERS += ["backend", "driver", "tools"]
+FOLDERS += ["targets", "backend", "driver", "tools"]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 

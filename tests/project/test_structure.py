@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 FILECHECK = ROOT / "tests" / "filecheck"
 FROM_THE_BOTTOM = [
     ["support"],
+    ["targets"],
     ["dialects"],
     ["interpreters"],
     ["rewrites"],

@@ -13,7 +13,7 @@ from rnnc.build import Native
 from rnnc.pipeline.pipeline import LEVELS, Observer, Pipeline
 from rnnc.runtime.model import Model
 from rnnc.sources import Source
-from rnnc.support.target import check_threads
+from rnnc.targets import check_threads
 from rnnc.tools.flags import model_flags, pipeline_flags, watch_flags
 
 Watch = Callable[[ModuleOp], Sequence[Observer]]

@@ -1,0 +1,102 @@
+"""What the file of an architecture says, and the tables in which it says it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rnnc.support.errors import CompileError
+from rnnc.support.registry import Table
+from rnnc.targets.systems import BARE, LINUX, System
+
+Ability = Literal[
+    "convert-f16",  # Between float16 and float32.
+    "round",  # A float to an integral one.
+    "nan-extrema",  # The maximum or minimum, which is NaN if either operand is.
+    "masked-load",  # Of elements of 32 bits or more.
+    "masked-store",
+]
+"""What one fast instruction does. Without it, the lowering gets by with several."""
+
+
+@dataclass(frozen=True)
+class Extension:
+    """Instructions that a CPU may have or lack."""
+
+    name: str
+    """LLVM's name of the feature."""
+    needs: Sequence[str] = ()
+    """The extensions that LLVM turns on with this one. They are listed before it."""
+    abilities: Sequence[Ability] = ()
+    vector_bytes: int = 0
+    registers: int = 0
+    """How many hold a vector, or else a float."""
+    attributes: Sequence[str] = ()
+    """Those that LLVM needs on a function to make full use of the extension."""
+
+
+@dataclass(frozen=True)
+class Architecture:
+    name: str
+    """The first word of LLVM's triple."""
+    baseline: str
+    """The least CPU, which a triple alone stands for. Every host has its extensions."""
+    extensions: Sequence[Extension]
+    """Code uses no others, whatever the host has."""
+    aliases: Sequence[str] = ()
+    """What other compilers write for `name`."""
+    systems: Sequence[System] = (LINUX, BARE)
+    """The default is the first."""
+    tunes_by_cpu: bool = False
+    """Whether LLVM ignores `tune-cpu` here, and so is told the CPU itself, not the baseline.
+    `extensions` must then list all that it would infer from a CPU's name."""
+    relocation: Literal["pic", "static"] = "pic"
+    code_model: str = "small"
+    abi: str = ""
+    """LLVM's name for the calling convention, where the triple does not imply it."""
+    flush_denormals: Sequence[str] = ()
+    """Lines of LLVM IR that enter the default float mode, but with denormals flushed to zero."""
+    restore_float_mode: Sequence[str] = ()
+    spin_wait: str = ""
+    """A line of LLVM IR that tells the core that it is waiting for another."""
+
+    def implied(self, names: Iterable[str]) -> set[str]:
+        """These extensions, and all that they need."""
+        found = set(names)
+        for extension in reversed(self.extensions):
+            if extension.name in found:
+                found.update(extension.needs)
+        if unknown := found - {extension.name for extension in self.extensions}:
+            raise CompileError(f"{self.name} has no extension {min(unknown)!r}")
+        return found
+
+
+@dataclass(frozen=True)
+class Cpu:
+    extensions: Sequence[str]
+    l1_bytes: int
+    l2_bytes: int
+    tuning: str
+
+
+ARCHITECTURES = Table[str, Architecture]("rnnc.targets")
+CPUS = Table[tuple[str, str], Cpu]("rnnc.targets")
+"""By the names of the architecture and of the CPU."""
+
+
+def register_architecture(architecture: Architecture) -> None:
+    """Make an architecture known to `--target`. Its baseline needs a `register_cpu` too."""
+    ARCHITECTURES.add(architecture.name, architecture)
+
+
+def register_cpu(
+    architecture: str,
+    *names: str,
+    extensions: Sequence[str] = (),
+    l1_kib: int = 32,
+    l2_kib: int = 256,
+    tune_for: str | None = None,
+) -> None:
+    """Make CPUs known to `--cpu`. If LLVM does not know them, `tune_for` names one that it does."""
+    for name in names:
+        cpu = Cpu(extensions, l1_kib << 10, l2_kib << 10, tune_for or name)
+        CPUS.add((architecture, name), cpu)

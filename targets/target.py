@@ -1,0 +1,194 @@
+"""One CPU under one system, and what the compiler may assume of it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import NamedTuple
+
+from llvmlite import binding
+
+from rnnc.support.errors import CompileError
+from rnnc.support.names import suggestion
+from rnnc.targets.description import ARCHITECTURES, CPUS, Ability, Architecture, Extension
+from rnnc.targets.systems import System
+
+HOST = "host"
+"""The name of this machine's CPU."""
+
+MAX_THREADS = 256
+
+
+def check_threads(threads: object) -> int:
+    if not isinstance(threads, Integral) or not 1 <= int(threads) <= MAX_THREADS:
+        raise CompileError(f"threads must be an integer from 1 to {MAX_THREADS}, found {threads}")
+    return int(threads)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Its fields are plain data. The rest is looked up when asked for, which imports plug-ins."""
+
+    triple: str
+    cpu: str
+    tuning: str
+    """LLVM's name for the CPU."""
+    offered: str
+    """All the features that the CPU has, with commas between them."""
+    l1_bytes: int
+    l2_bytes: int
+
+    @staticmethod
+    def host() -> Target:
+        return _host()
+
+    @staticmethod
+    def named(cpu: str | None, triple: str | None = None) -> Target:
+        """The target with this CPU. Each of `cpu` and `triple` gives the other a default."""
+        if triple is None:
+            return _host() if cpu in (None, HOST) else _known_cpu(cpu, None)
+        architecture, _, normalized = _read_triple(triple)
+        name = architecture.baseline if cpu is None else cpu
+        target = _host() if name == HOST else _known_cpu(name, architecture.name)
+        if target.architecture is not architecture:
+            found = target.architecture.name
+            raise CompileError(f"the CPU {name!r} is {found}, but the target is {triple!r}")
+        return replace(target, triple=normalized)
+
+    @property
+    def architecture(self) -> Architecture:
+        return _read_triple(self.triple).architecture
+
+    @property
+    def system(self) -> System:
+        return _read_triple(self.triple).system
+
+    @cached_property
+    def extensions(self) -> dict[str, Extension]:
+        """Those that code may use. A virtual machine may offer one and hide what it needs."""
+        architecture = self.architecture
+        least = architecture.implied(CPUS[architecture.name, architecture.baseline].extensions)
+        offered = least.union(self.offered.split(","))
+        usable: dict[str, Extension] = {}
+        for extension in architecture.extensions:
+            if extension.name in offered and usable.keys() >= set(extension.needs):
+                usable[extension.name] = extension
+        return usable
+
+    def can(self, ability: Ability) -> bool:
+        return any(ability in extension.abilities for extension in self.extensions.values())
+
+    @cached_property
+    def vector_bytes(self) -> int:
+        """The width of a vector register; that of one float32 on a CPU that has none."""
+        return max([4, *(extension.vector_bytes for extension in self.extensions.values())])
+
+    @cached_property
+    def vector_registers(self) -> int:
+        return max([8, *(extension.registers for extension in self.extensions.values())])
+
+    def lanes(self, element_bytes: int) -> int:
+        """How many elements of this size fill a vector register."""
+        return max(1, self.vector_bytes // element_bytes)
+
+    @property
+    def function_attributes(self) -> list[str]:
+        """Those of each function in LLVM IR."""
+        needed = (x for extension in self.extensions.values() for x in extension.attributes)
+        return ["nounwind", f'"tune-cpu"="{self.tuning}"', *needed]
+
+    def runs_on_host(self) -> bool:
+        host = _host()
+        return self == host or (
+            _read_triple(self.triple).normalized == _read_triple(host.triple).normalized
+            and self.extensions.keys() <= host.extensions.keys()
+        )
+
+
+@cache
+def target_machine(target: Target) -> binding.TargetMachine:
+    """LLVM's code generator, which uses the target's extensions and no others."""
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    architecture = target.architecture
+    try:
+        llvm_target = binding.Target.from_triple(target.triple)
+    except RuntimeError as error:
+        raise CompileError(f"unknown target {target.triple!r}: {error}") from None
+    return llvm_target.create_target_machine(
+        cpu=target.tuning if architecture.tunes_by_cpu else architecture.baseline,
+        features=",".join(
+            ("+" if extension.name in target.extensions else "-") + extension.name
+            for extension in architecture.extensions
+        ),
+        opt=2,
+        reloc=architecture.relocation,
+        codemodel=architecture.code_model,
+        abiname=architecture.abi,
+    )
+
+
+class _Triple(NamedTuple):
+    architecture: Architecture
+    system: System
+    normalized: str
+
+
+def _read_triple(triple: str) -> _Triple:
+    first, _, rest = triple.partition("-")
+    named = [x for x in ARCHITECTURES.values() if first in (x.name, *x.aliases)]
+    for architecture in named:
+        for system in architecture.systems:
+            if (words := system.read(rest)) is not None:
+                return _Triple(architecture, system, f"{architecture.name}-{words}")
+    examples = ", ".join(map(_default_triple, named or ARCHITECTURES.values()))
+    raise CompileError(f"unknown target {triple!r}: expected a triple such as {examples}")
+
+
+def _default_triple(architecture: Architecture) -> str:
+    return f"{architecture.name}-{architecture.systems[0].default}"
+
+
+def _known_cpu(name: str, wanted: str | None) -> Target:
+    """The CPU of this name: that of the `wanted` architecture, if several have one."""
+    homes = [home for home, cpu in CPUS if cpu == name]
+    if not homes:
+        known = [cpu for home, cpu in CPUS if wanted in (None, home)]
+        advice = suggestion(name, known) or f": expected one of {', '.join(known)}"
+        raise CompileError(f"unknown CPU {name!r}{advice}")
+    home = wanted if wanted is not None and wanted in homes else homes[0]
+    if (architecture := ARCHITECTURES.get(home)) is None:
+        raise CompileError(f"the CPU {name!r} is of the unknown architecture {home!r}")
+    cpu, is_hosts = CPUS[home, name], architecture is _host().architecture
+    triple = _host().triple if is_hosts else _default_triple(architecture)
+    offered = ",".join(sorted(architecture.implied(cpu.extensions)))
+    return Target(triple, name, cpu.tuning, offered, cpu.l1_bytes, cpu.l2_bytes)
+
+
+@cache
+def _host() -> Target:
+    present: dict[str, bool] = {}
+    with suppress(RuntimeError):  # Not every system lists its features.
+        present = binding.get_host_cpu_features()
+    offered = ",".join(sorted(name for name, is_present in present.items() if is_present))
+    name, sizes = binding.get_host_cpu_name(), _data_cache_bytes()
+    caches = sizes.get(1) or 32 << 10, sizes.get(2) or 256 << 10
+    return Target(binding.get_process_triple(), name, name, offered, *caches)
+
+
+def _data_cache_bytes() -> dict[int, int]:
+    """The size of each level of cache, where Linux tells."""
+    sizes: dict[int, int] = {}
+    for folder in Path("/sys/devices/system/cpu/cpu0/cache").glob("index*"):
+        try:
+            level, kind, size = (
+                (folder / f).read_text().strip() for f in ("level", "type", "size")
+            )
+            if kind != "Instruction":
+                sizes[int(level)] = int(size.removesuffix("K")) << 10
+        except (OSError, ValueError):
+            continue
+    return sizes
