@@ -17,7 +17,7 @@ from rnnc.dialects import symbolic
 from rnnc.dialects.elements import Array, element_type, is_bool, is_element, is_float
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.symbolic import Size, at_least, differ
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, TensorOp
 
 _DOMAINS: dict[str, Callable[[Attribute], bool]] = {
     "any element": lambda _: True,
@@ -43,6 +43,9 @@ class ElementwiseOp(TensorOp):
         for other in others:
             shape = context.same_shape(shape, other, "(C1) operands")
         return [Inferred(self.result_element(context, *map(element_type, self.operands)), shape)]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        return AxisMap.alike(len(context.shape(self.operands[0])), len(self.operands))
 
     def result_element(self, context: ShapeContext, *elements: Attribute) -> Attribute:
         if len(set(elements)) > 1 or not _DOMAINS[self.DOMAIN](elements[0]):

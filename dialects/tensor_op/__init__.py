@@ -1,5 +1,15 @@
 """What every tensor-level op is built on."""
 
+from rnnc.dialects.tensor_op.axis_map import AxisMap, Label, Relation, Windowed
 from rnnc.dialects.tensor_op.op import OperandGroup, TensorOp, TypeContext, segments
 
-__all__ = ["OperandGroup", "TensorOp", "TypeContext", "segments"]
+__all__ = [
+    "AxisMap",
+    "Label",
+    "OperandGroup",
+    "Relation",
+    "TensorOp",
+    "TypeContext",
+    "Windowed",
+    "segments",
+]

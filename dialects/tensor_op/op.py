@@ -44,6 +44,7 @@ from rnnc.dialects.shape_rules import (
 )
 from rnnc.dialects.size_syntax import HoldsSizes, SizeParser, operand_namer, parse_optional_value
 from rnnc.dialects.symbolic import operand_position, symbol, symbols_in
+from rnnc.dialects.tensor_op.axis_map import AxisMap
 
 OperandGroup: TypeAlias = "SSAValue | Sequence[SSAValue] | None"
 _Sized = TypeVar("_Sized", bound=HoldsSizes)
@@ -81,6 +82,10 @@ class TensorOp(IRDLOperation):
 
     def known_elements(self, context: ShapeContext) -> Array | None:
         """The elements of a result that is a small integer tensor, as in `Fact.elements`."""
+        return None
+
+    def axis_map(self, context: ShapeContext) -> AxisMap | None:
+        """How the results' axes relate to the operands'. Passes leave alone an op that has none."""
         return None
 
     @property
