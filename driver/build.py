@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Protocol
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.module.entry import Signature, expect_tensors
+from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.levels import expect_tensors
 from rnnc.pipeline.pipeline import Observer, Pipeline
 from rnnc.pipeline.progress import progress_bar
 from rnnc.runtime.executable import Executable

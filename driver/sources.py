@@ -19,7 +19,8 @@ from xdsl.dialects.builtin import FunctionType, ModuleOp
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects.elements import Array, element_type, tensor_type
-from rnnc.dialects.module.entry import Signature, entry_function, is_bufferized
+from rnnc.dialects.module.entry import Signature, entry_function
+from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.module.verification import verify_module
 from rnnc.dialects.prim import CastOp
 from rnnc.extent import check_extent
@@ -182,7 +183,7 @@ class _Ir(Source):
         if case.shapes:
             inputs = self.interface().with_input_shapes(case.shapes).inputs
             # Once a function works on buffers its sizes are set, and only the caller checks these.
-            if not is_bufferized(module):
+            if level_of(module).has_tensors:
                 _refine_arguments(module, inputs)
         return module
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
 from xdsl.passes import get_pass_option_infos
 
-from rnnc.pipeline.default import NEEDED, STAGES
+from rnnc import Pipeline
+from rnnc.pipeline.default import STAGES
 from rnnc.plugins.own import own_dialects, own_passes
 
 PATH = Path(__file__).parents[1] / "docs" / "reference" / "ops-and-passes.md"
@@ -58,10 +59,11 @@ def dialect_section(dialect):
 def pass_section():
     yield "## Passes"
     yield "The default pipeline, by the level that it leads to. Optimisations are in italics."
+    needed = {step.name for step in Pipeline.needed()}
     rows = ["| Level | Passes |", "|---|---|"]
     for level, text in STAGES.items():
         names = re.sub(r"\{.*?\}", "", text).split(",")
-        rows.append(f"| {level} | {', '.join(n if n in NEEDED else f'*{n}*' for n in names)} |")
+        rows.append(f"| {level} | {', '.join(n if n in needed else f'*{n}*' for n in names)} |")
     yield "\n".join(rows)
     for name, load in sorted(own_passes().items()):
         yield f"### `{name}`"

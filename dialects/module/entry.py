@@ -52,16 +52,6 @@ def entry_function(module: ModuleOp) -> func.FuncOp:
     return candidates[0]
 
 
-def is_bufferized(module: ModuleOp) -> bool:
-    """Whether the entry works on buffers, and no longer on tensors."""
-    return TENSOR_TYPES in module.attributes
-
-
-def expect_tensors(module: ModuleOp, user: str) -> None:
-    if is_bufferized(module):
-        raise CompileError(f"{user} needs tensor-level IR, but this works on buffers")
-
-
 def strings(module: ModuleOp, key: str) -> list[str]:
     """The module's attribute `key`, a list of strings; empty if it has none."""
     attribute = module.attributes.get(key, ArrayAttr(()))

@@ -14,7 +14,7 @@ from xdsl.ir import Operation
 from rnnc.allowlist.names import claimed_composites, composite_kernels, primitive_kernels
 from rnnc.allowlist.reader import KernelList
 from rnnc.dialects import composite
-from rnnc.dialects.module.entry import expect_tensors
+from rnnc.dialects.module.levels import expect_tensors
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.rewrites.claims.claim_composites import ClaimCompositesPass
 from rnnc.rewrites.composites.inline_composites import InlineCompositesPass

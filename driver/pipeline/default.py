@@ -1,4 +1,6 @@
-"""The passes that lead to each level of the IR from the one before."""
+"""The passes that lead to each level of the IR from the one before, and the places in them."""
+
+from rnnc.rewrites.contract import Form
 
 _PASSES = {
     "graph": ["infer-shapes", "simplify", "raise-cells"],
@@ -19,11 +21,17 @@ _PASSES = {
     "llvm-dialect": ["expand-math", "convert-to-llvm"],
 }
 
-# The passes without which a program does not reach LLVM. `--check-each` runs IR through these only.
-NEEDED = [
-    *("insert-checks", "form-composites", "inline-composites", "inline-calls", "infer-shapes"),
-    *("insert-checks", "fuse-kernels", "form-views", "bufferize", "tile-kernels", "plan-memory"),
-    *("lower-checks", "generate-loops", "lower-layouts", "expand-math", "convert-to-llvm"),
-]
-
 STAGES: dict[str, str] = {level: ",".join(passes) for level, passes in _PASSES.items()}
+
+PLACES = {
+    "graph": (Form.SHAPED, Form.COMPOSED),
+    "composites": (Form.COMPOSED, Form.CLAIMED | Form.DECOMPOSED),
+    "primitives": (Form.INLINED, Form.SHAPED),
+    "constant-weights": (Form.INLINED, Form.FUSED),
+    "kernels": (Form.VIEWED, Form.BUFFERIZED),
+    "before-scheduling": (Form.BUFFERIZED, Form.TILED),
+    "after-scheduling": (Form.TILED, Form.PLANNED),
+    "loops": (Form.INDEXED, Form.EXPANDED),
+    "llvm-dialect": (Form.LLVM, Form.NONE),
+}
+"""Each is the last moment at which the first form has been left, and the second has not."""

@@ -11,19 +11,19 @@ from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
+from rnnc.pipeline import placement
+from rnnc.pipeline.default import STAGES
 from rnnc.plugins.loading import PassFactories, all_passes, new_context
 from rnnc.plugins.own import own_passes
+from rnnc.rewrites.contract import Form
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.names import suggestion
 
 Observer = Callable[[ModulePass, ModuleOp], None]
 """Called with each pass once it has run, and the module that it left."""
 
-LEVELS = ("graph", "composite", "prim", "loops", "llvm-dialect")
+LEVELS = tuple(STAGES)
 NAMED_PIPELINES = {f"to-{level}": level for level in LEVELS}
-
-_KEEP_CHECKS = ("fuse-kernels", "form-views")
-"""The passes after which every rule on sizes still follows from the checks that were there."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,7 @@ class Pipeline:
     @staticmethod
     def needed() -> Pipeline:
         """The default passes less the optimisations: the shortest way from any level to LLVM."""
-        from rnnc.pipeline.default import NEEDED
-
-        return Pipeline.parse(",".join(NEEDED))
+        return Pipeline(tuple(placement.needed(Pipeline.default().passes, Form.LLVM)))
 
     @staticmethod
     def parse(text: str) -> Pipeline:
@@ -71,20 +69,20 @@ class Pipeline:
         return Pipeline((*_instantiate(spec, all_passes()), *self.passes))
 
     def checked(self) -> Pipeline:
-        """These passes, with `insert-checks` before `bufferize` if sizes may be unchecked there."""
-        names = [step.name for step in self.passes]
-        if "bufferize" not in names:
-            return self
-        earlier = reversed(names[: names.index("bufferize")])
-        if next((name for name in earlier if name not in _KEEP_CHECKS), None) == "insert-checks":
-            return self
-        return self.insert_before("bufferize#1", "insert-checks")
+        """These passes, with `insert-checks` before each that needs checks and may lack them."""
+        (checks,) = Pipeline.parse("insert-checks")
+        return Pipeline(tuple(placement.with_checks(self.passes, checks)))
 
     def __str__(self) -> str:
         return ",".join(map(str, self.passes))
 
     def __iter__(self) -> Iterator[ModulePass]:
         return iter(self.passes)
+
+    def insert_at(self, place: str, new: Passes) -> Pipeline:
+        """Run `new` once, at a place that is named by what holds there, such as `"loops"`."""
+        at = placement.position_of(place, self.passes)
+        return Pipeline((*self.passes[:at], *Pipeline.of(new), *self.passes[at:]))
 
     def insert_before(self, name: str, new: Passes) -> Pipeline:
         return self._splice(name, lambda old: (*Pipeline.of(new), old))
@@ -110,21 +108,31 @@ class Pipeline:
         return Pipeline(tuple(step for group in groups for step in group))
 
     def run(
-        self, module: ModuleOp, observers: Sequence[Observer] = (), context: Context | None = None
+        self,
+        module: ModuleOp,
+        observers: Sequence[Observer] = (),
+        context: Context | None = None,
+        *,
+        reload: Callable[[], ModuleOp] | None = None,
     ) -> None:
-        """Rewrite `module` in place. A pass that raises leaves a reproducer."""
+        """Rewrite `module` in place. A pass that raises leaves a reproducer.
+
+        That starts from a copy of `module`, unless `reload` can make the module again.
+        """
         _expect_module(module)
         context = new_context() if context is None else context
-        start = module.clone()
-        for count, step in enumerate(self.passes, 1):
+        reload = reload or module.clone().clone
+        steps = zip(self.passes, placement.applicable(self.passes, module), strict=True)
+        for count, (step, has_work) in enumerate(steps, 1):
             try:
-                apply_pass(step, context, module)
+                if has_work:
+                    apply_pass(step, context, module)
             except Exception as error:
                 # A refusal by one of our own passes says all that there is to say.
                 if not isinstance(error, Error) or step.name not in own_passes():
                     from rnnc.pipeline.reproducer import leave_reproducer
 
-                    error.add_note(leave_reproducer(start, self.passes[:count], context))
+                    error.add_note(leave_reproducer(reload(), self.passes[:count], context))
                 raise
             for observer in observers:
                 observer(step, module)
@@ -151,8 +159,6 @@ def _parse(text: str, available: PassFactories) -> Iterator[ModulePass]:
 
 def _instantiate(spec: ArgSpec, available: PassFactories) -> Iterator[ModulePass]:
     if (level := NAMED_PIPELINES.get(spec.name)) is not None:
-        from rnnc.pipeline.default import STAGES
-
         yield from _instantiate(ArgSpec("set-target", spec.parameters), available)
         for stage in LEVELS[: LEVELS.index(level) + 1]:
             yield from _parse(STAGES[stage], available)

@@ -15,6 +15,7 @@ from rnnc.dialects.buffer import buffer_type
 from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.module import entry
+from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, symbols_in
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
@@ -109,7 +110,7 @@ class BufferizePass(ModulePass):
     )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if entry.is_bufferized(op):
+        if not level_of(op).has_tensors:
             return
         function = entry.entry_function(op)
         bufferized = _bufferize(function, op)

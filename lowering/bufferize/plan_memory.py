@@ -29,7 +29,7 @@ from rnnc.lowering.emitter import INDEX, Emitter, Value, buffer_type
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import SLOT_BYTES, load_slot, store_slot
-from rnnc.rewrites.contract import LOOPS, Contract, Form
+from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.regions import blocks_of
 from rnnc.support.symbols import symbol_names
 
@@ -145,10 +145,10 @@ class PlanMemoryPass(ModulePass):
     """Replace `buffer.alloc` and `buffer.resize` by views of the workspace."""
 
     name = "plan-memory"
-    contract = Contract(LOOPS, needs=Form.BUFFERIZED, leaves=Form.PLANNED)
+    contract = Contract(BUFFERS_OR_LOOPS, needs=Form.BUFFERIZED, leaves=Form.PLANNED)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if entry.WORKSPACE_BYTES in op.attributes or not entry.is_bufferized(op):
+        if entry.WORKSPACE_BYTES in op.attributes or entry.TENSOR_TYPES not in op.attributes:
             return
         function = entry.entry_function(op)
         lifetimes = _lifetimes(function)

@@ -29,7 +29,7 @@ class ConvertToLLVMPass(ModulePass):
 
     name = "convert-to-llvm"
     contract = Contract(
-        LOOPS, needs=Form.PLANNED | Form.STATUSES | Form.INDEXED | Form.EXPANDED, leaves=Form.LLVM
+        LOOPS, needs=Form.PLANNED | Form.GUARDED | Form.INDEXED | Form.EXPANDED, leaves=Form.LLVM
     )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:

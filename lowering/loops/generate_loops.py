@@ -102,7 +102,7 @@ class GenerateLoopsPass(ModulePass):
     """Replace each tiled `kernel.launch` by a call. Equal kernels share one function."""
 
     name = "generate-loops"
-    contract = Contract(BUFFERS, needs=Form.TILED, leaves=Form.NESTED)
+    contract = Contract(BUFFERS, needs=Form.TILED, leaves=Form.LOOPED)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         keys = {launch_op: _key(launch) for launch_op, launch, _ in launches(op)}

@@ -13,7 +13,7 @@ from rnnc.dialects.module import entry
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import store_slot
-from rnnc.rewrites.contract import LOOPS, Contract, Form
+from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.locations import describe
 
 TOO_LARGE = "a size is too large, and overflows"
@@ -32,10 +32,10 @@ class LowerChecksPass(ModulePass):
     """Make each `prim.check` of a bufferized module leave with a status, and list the messages."""
 
     name = "lower-checks"
-    contract = Contract(LOOPS, needs=Form.BUFFERIZED, leaves=Form.STATUSES)
+    contract = Contract(BUFFERS_OR_LOOPS, needs=Form.BUFFERIZED, leaves=Form.GUARDED)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if not entry.is_bufferized(op):
+        if entry.TENSOR_TYPES not in op.attributes:
             return
         messages = entry.strings(op, entry.FAILURES)
         statuses = {message: status for status, message in enumerate(messages, entry.FIRST_FAILURE)}

@@ -11,7 +11,7 @@ from rnnc.dialects.layout import LayoutError
 from rnnc.dialects.layout.ops import IndexOp
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.lowering.walking import visit
-from rnnc.rewrites.contract import LOOPS, Contract, Form
+from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.errors import CompileError
 
 
@@ -23,7 +23,7 @@ class LowerLayoutsPass(ModulePass):
     """
 
     name = "lower-layouts"
-    contract = Contract(LOOPS, leaves=Form.INDEXED)
+    contract = Contract(BUFFERS_OR_LOOPS, leaves=Form.INDEXED)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for index, sizes in visit(op, IndexOp):

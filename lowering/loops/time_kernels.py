@@ -13,7 +13,7 @@ from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.module import entry
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
 from rnnc.lowering.sizes import Sizes
-from rnnc.rewrites.contract import LOOPS, Contract
+from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe, source_name
 from rnnc.support.names import UniqueNames
@@ -47,7 +47,7 @@ class TimeKernelsPass(ModulePass):
     """
 
     name = "time-kernels"
-    contract = Contract(LOOPS)
+    contract = Contract(BUFFERS_OR_LOOPS)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         types = op.attributes.get(entry.TENSOR_TYPES)

@@ -18,7 +18,7 @@ from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.llvm.types import mangled
 from rnnc.lowering.math import exponential, logarithm, periodic, rounding
 from rnnc.lowering.target import target_of
-from rnnc.rewrites.contract import LOOPS, Contract, Form
+from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.locations import named
 from rnnc.support.names import UniqueNames
 from rnnc.support.symbols import symbols_of
@@ -56,7 +56,7 @@ class ExpandMathPass(ModulePass):
     """
 
     name = "expand-math"
-    contract = Contract(LOOPS, needs=Form.NESTED, leaves=Form.EXPANDED)
+    contract = Contract(BUFFERS_OR_LOOPS, needs=Form.LOOPED, leaves=Form.EXPANDED)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         _Expander(op).expand_inside(op)

@@ -28,7 +28,7 @@ class ClaimCompositesPass(ModulePass):
     """
 
     name = "claim-composites"
-    contract = Contract(TENSORS, needs=Form.COMPOSED)
+    contract = Contract(TENSORS, needs=Form.COMPOSED, leaves=Form.CLAIMED)
 
     skip: tuple[str, ...] = ()
 

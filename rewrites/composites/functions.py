@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from rnnc.dialects import composite
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.module.entry import ENTRY_NAME
-from rnnc.rewrites.patterns import is_tensor_level
+from rnnc.dialects.module.levels import is_tensor_function
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import inherit_location
 from rnnc.support.symbols import references_inside, symbols_of
@@ -34,10 +34,9 @@ def in_use(module: ModuleOp) -> Iterator[Operation]:
 
 def _is_removable(op: Operation) -> bool:
     return (
-        isinstance(op, func.FuncOp)
+        is_tensor_function(op)
         and op.sym_visibility == StringAttr("private")
         and op.sym_name.data != ENTRY_NAME
-        and is_tensor_level(op)
     )
 
 

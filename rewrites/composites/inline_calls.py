@@ -8,9 +8,9 @@ from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
+from rnnc.dialects.module.levels import is_tensor_function
 from rnnc.rewrites.composites.functions import inline_functions
 from rnnc.rewrites.contract import TENSORS, Contract, Form
-from rnnc.rewrites.patterns import is_tensor_level
 from rnnc.support.regions import function_around
 
 
@@ -31,5 +31,4 @@ class InlineCallsPass(ModulePass):
 def _callee(op: Operation) -> SymbolRefAttr | None:
     if not isinstance(op, func.CallOp):
         return None
-    caller = function_around(op)
-    return op.callee if caller is not None and is_tensor_level(caller) else None
+    return op.callee if is_tensor_function(function_around(op)) else None

@@ -5,8 +5,7 @@ from rnnc.rewrites.patterns.rules import (
     Rule,
     apply_patterns,
     erase_dead_ops,
-    is_tensor_level,
     rule,
 )
 
-__all__ = ["Replacement", "Rule", "apply_patterns", "erase_dead_ops", "is_tensor_level", "rule"]
+__all__ = ["Replacement", "Rule", "apply_patterns", "erase_dead_ops", "rule"]

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import MemRefType, ModuleOp
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import (
     PatternRewriter,
@@ -28,7 +28,6 @@ from xdsl.rewriter import Rewriter
 from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import as_tensor_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.patterns.firings import Firings
 from rnnc.support.errors import Error
@@ -150,11 +149,3 @@ def erase_dead_ops(root: Operation) -> None:
                 Rewriter.erase_op(op)
             elif op.regions:
                 erase_dead_ops(op)
-
-
-def is_tensor_level(function: func.FuncOp) -> bool:
-    """Whether `function` is one block that works on tensors, and not yet on buffers."""
-    if len(function.body.blocks) != 1 or function.get_return_op() is None:
-        return False
-    types = (*function.function_type.inputs, *function.function_type.outputs)
-    return any(map(as_tensor_type, types)) and not any(isinstance(t, MemRefType) for t in types)

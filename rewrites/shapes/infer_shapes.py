@@ -21,13 +21,14 @@ from xdsl.traits import IsTerminator
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import as_tensor_type, declared_shape, is_tensor, tensor_type
+from rnnc.dialects.module.levels import is_tensor_function
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import at_least, differ, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.rewrites.folding import Folder, FoldingBuilder
-from rnnc.rewrites.patterns import erase_dead_ops, is_tensor_level
+from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.rewrites.shapes.insert_checks import insert_checks
 from rnnc.support.regions import read_by
 from rnnc.support.symbols import references, references_inside
@@ -48,9 +49,8 @@ class InferShapesPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         called, folder = set(references_inside(op)), Folder(op)
-        for function in op.ops:
-            if isinstance(function, func.FuncOp) and is_tensor_level(function):
-                _rebuild(function, folder, keep_signature=function.sym_name.data in called)
+        for function in filter(is_tensor_function, op.ops):
+            _rebuild(function, folder, keep_signature=function.sym_name.data in called)
 
 
 def _rebuild(function: func.FuncOp, folder: Folder, keep_signature: bool) -> None:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from xdsl.context import Context
-from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from rnnc.dialects.module.levels import is_tensor_function
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.folding import Folder
-from rnnc.rewrites.patterns import Rule, apply_patterns, is_tensor_level, rule
+from rnnc.rewrites.patterns import Rule, apply_patterns, rule
 from rnnc.rewrites.patterns.merging import merge_equal_ops
 from rnnc.rewrites.shapes.insert_checks import insert_checks
 from rnnc.rewrites.simplify import arithmetic, concat, control_flow, indexing, pad, views, windows
@@ -38,9 +38,8 @@ class SimplifyPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         # Folding comes last: a rule may find a way that keeps a broadcast constant small.
         rules = [*_RULES, rule(Folder(op).fold)]
-        for function in op.ops:
-            if isinstance(function, func.FuncOp) and is_tensor_level(function):
-                insert_checks(function, ShapeAnalysis())
-                merge_equal_ops(function)
-                while apply_patterns(function, rules) and merge_equal_ops(function):
-                    pass
+        for function in filter(is_tensor_function, op.ops):
+            insert_checks(function, ShapeAnalysis())
+            merge_equal_ops(function)
+            while apply_patterns(function, rules) and merge_equal_ops(function):
+                pass

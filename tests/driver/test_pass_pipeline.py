@@ -90,7 +90,7 @@ def test_no_checks_are_added_where_none_can_be_missing(pipeline):
         ("form-composites{names=lstn}", "unknown composite 'lstn'; did you mean 'lstm'"),
         ("inline-composites{names=lstn}", "unknown composite 'lstn'"),
         ("inline-composites{keep=lstn}", "unknown composite 'lstn'"),
-        ("claim-composites{skip=convv}", "unknown kernel 'convv'; did you mean 'conv'"),
+        ("claim-composites{skip=convv}", "unknown claim 'convv'; did you mean 'conv'"),
     ],
 )
 def test_a_misspelt_name_in_an_option_is_refused(passes, words):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.module.entry import Signature, is_bufferized
+from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir, split_parts
 from rnnc.pipeline.pipeline import Pipeline
@@ -57,10 +58,10 @@ def _check_part(args: argparse.Namespace, text: str, passes: Pipeline) -> int:
             if (problem := _problem(engine, module, case, args.tolerance)) is not None:
                 raise Error(f"{when}, {problem}", case.location)
 
-    if not is_bufferized(module):
+    if level_of(module).has_tensors:
         check(execute, "in the interpreter")
     passes.run(module, watch_flags.from_arguments(args, module, verify=True))
-    if not is_bufferized(module):
+    if level_of(module).has_tensors:
         check(execute, "in the interpreter after the passes")
     check(compiled, "in compiled code")
     return len(cases)

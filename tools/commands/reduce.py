@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rnnc.dialects.module.entry import Signature, expect_tensors
+from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.levels import expect_tensors
 from rnnc.runtime.interface import Interface
 from rnnc.sources import Source
 from rnnc.support.errors import Error, RunError

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from rnnc.pipeline.default import PLACES
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.plugins.loading import load_plugin
 from rnnc.support.errors import CompileError
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="register the passes and dialects of a Python file, or a file of PDL as one pass",
     )
     for flag, names, help in (
+        ("--insert-at", ("PLACE", "NEW"), f"run the passes NEW at one of {', '.join(PLACES)}"),
         ("--insert-before", ("PASS", "NEW"), "run the passes NEW before PASS"),
         ("--insert-after", ("PASS", "NEW"), "run the passes NEW after PASS"),
         ("--replace", ("PASS", "NEW"), "run the passes NEW in place of PASS"),
@@ -38,6 +40,8 @@ def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
     """The pipeline of `-p`, or else `default`, with the edits that the flags ask for."""
     loaded = {path: load_plugin(path) for path in args.load}
     pipeline = Pipeline.parse(default if args.passes is None else args.passes)
+    for place, new in args.insert_at:
+        pipeline = pipeline.insert_at(place, new)
     for name, new in args.insert_before:
         pipeline = pipeline.insert_before(name, new)
     for name, new in args.insert_after:
@@ -51,6 +55,6 @@ def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
     for path, names in loaded.items():
         if default and names and not any(step.name in names for step in pipeline):
             raise CompileError(
-                f"no pass of {path} is in the pipeline: add `--insert-after PASS {names[0]}`"
+                f"no pass of {path} is in the pipeline: add `--insert-at PLACE {names[0]}`"
             )
     return pipeline

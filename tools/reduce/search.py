@@ -11,7 +11,8 @@ from xdsl.traits import IsTerminator
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import is_tensor
-from rnnc.dialects.module.entry import entry_function, is_bufferized
+from rnnc.dialects.module.entry import entry_function
+from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.module.verification import verify_module
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.rewrites.fusion.fuse import FuseKernelsPass
@@ -68,7 +69,7 @@ def reduce_failure(example: Example, trial: Trial, failure: Failure) -> Reduced:
     for step in passes[:-1]:
         module = advanced.module.clone()
         Pipeline.of(step).run(module)
-        if isinstance(step, FuseKernelsPass) or is_bufferized(module):
+        if isinstance(step, FuseKernelsPass) or not level_of(module).has_tensors:
             break
         advanced, start = Example(module, example.arrays), start + 1
     if not fails(start, advanced):

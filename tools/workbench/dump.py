@@ -19,10 +19,9 @@ from rnnc.dialects.module.entry import (
     OUTPUT_NAMES,
     Signature,
     entry_function,
-    expect_tensors,
-    is_bufferized,
     set_strings,
 )
+from rnnc.dialects.module.levels import expect_tensors, level_of
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
@@ -38,7 +37,7 @@ def expose(module: ModuleOp, names: Sequence[str], passes: Pipeline) -> Pipeline
     expect_tensors(module, "--dump")
     missing, steps = list(dict.fromkeys(names)), iter(passes)
     known: set[str] = set()
-    while not is_bufferized(module):
+    while level_of(module).has_tensors:
         values = _values_by_name(entry_function(module))
         known.update(values)
         for name in list(missing):

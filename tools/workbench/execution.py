@@ -10,10 +10,10 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects.elements import Array
-from rnnc.dialects.module.entry import Signature, entry_function, is_bufferized
+from rnnc.dialects.module.entry import Signature, entry_function
+from rnnc.dialects.module.levels import level_of
 from rnnc.interpreters import Interpreter
-from rnnc.pipeline.pipeline import Pipeline, apply_pass
-from rnnc.plugins.loading import new_context
+from rnnc.pipeline.pipeline import Pipeline
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.model import Model
@@ -64,16 +64,15 @@ def interpreted(module: ModuleOp, inputs: Inputs, patience: float = math.inf) ->
 
 def compiled(module: ModuleOp, inputs: Inputs) -> Run:
     """A copy goes through only the passes that are needed to reach LLVM."""
-    copy, context = module.clone(), new_context()
-    for step in Pipeline.needed():
-        apply_pass(step, context, copy)
+    copy = module.clone()
+    Pipeline.needed().run(copy, reload=module.clone)
     executable = Executable.of(copy)
     return Run(Model(executable.interface, executable.run).run(None, inputs), True)
 
 
 def execute(module: ModuleOp, inputs: Inputs, patience: float = math.inf) -> Run:
     """In the interpreter if it can, and otherwise as compiled code."""
-    if not is_bufferized(module):
+    if level_of(module).has_tensors:
         # The interpreter refuses with a `CompileError` an op that has no meaning in NumPy.
         with suppress(CompileError):
             return interpreted(module, inputs, patience)

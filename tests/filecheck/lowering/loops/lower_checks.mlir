@@ -20,10 +20,9 @@ builtin.module attributes {rnnc.tensor_types = () -> ()} {
 
 // -----
 
-// CHECK-LABEL: func.func @negative_still_on_tensors
+// CHECK-LABEL: func.func @negative_no_entry_convention
 // CHECK:         prim.check
-func.func @negative_still_on_tensors(%x: tensor<?xf32>) {
-  %n = prim.dim %x, axis = 0 : index
+func.func @negative_no_entry_convention(%n: index) {
   prim.check margins = [%n - 3], message = "too short"
   return
 }

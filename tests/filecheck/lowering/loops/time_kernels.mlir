@@ -6,7 +6,7 @@
 // CHECK:       func.func @main({{.*}}%times: memref<?xi64>, %workspace
 // CHECK:         kernel.launch
 // CHECK:         func.call @profile.charge(%times, %c0,
-// TOO-EARLY:   time-kernels needs buffers
+// TOO-EARLY:   time-kernels works on the buffers level
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
   %y = prim.tanh %x : tensor<4xf32> loc("squash")
   return %y : tensor<4xf32>
