@@ -6,39 +6,34 @@ Signed integers are signless (`i32`), as in MLIR's tensor dialects; unsigned one
 from collections.abc import Iterable
 from typing import Any, TypeAlias, cast
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+from xdsl.context import Context
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     BytesAttr,
     DenseIntOrFPElementsAttr,
     IntegerType,
-    Signedness,
     TensorType,
-    bf16,
-    f16,
     f32,
-    f64,
     i1,
 )
 from xdsl.ir import Attribute, SSAValue
+from xdsl.parser import Parser
 
 from rnnc.dialects.symbolic import Size
+from rnnc.support.element_types import ELEMENT_TYPES, float_info
 from rnnc.support.errors import CompileError
 
 Array: TypeAlias = NDArray[Any]
 
-_DTYPES: dict[Attribute, np.dtype[Any]] = {
-    i1: np.dtype(np.bool_),
-    f16: np.dtype(np.float16),
-    bf16: np.dtype(ml_dtypes.bfloat16),
-    f32: np.dtype(np.float32),
-    f64: np.dtype(np.float64),
-    **{IntegerType(bits): np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)},
-    **{IntegerType(bits, Signedness.UNSIGNED): np.dtype(f"uint{bits}") for bits in (8, 16, 32, 64)},
-}
+_ROWS = {Parser(Context(), row.mlir).parse_type(): row for row in ELEMENT_TYPES.values()}
+_DTYPES: dict[Attribute, np.dtype[Any]] = {element: row.dtype for element, row in _ROWS.items()}
 _ELEMENTS = {dtype: element for element, dtype in _DTYPES.items()}
+_FLOATS = {type(element) for element in _ROWS} - {IntegerType}
+_NARROW_FLOATS = {type(element) for element, row in _ROWS.items() if row.is_narrow}
+
+ELEMENTS = tuple(_DTYPES)
 
 
 def is_element(type: Attribute) -> bool:
@@ -58,7 +53,12 @@ def element_of(dtype: DTypeLike) -> Attribute:
 
 
 def is_float(element: Attribute) -> bool:
-    return element in (f32, f64, f16, bf16)
+    return type(element) in _FLOATS
+
+
+def is_narrow_float(element: Attribute) -> bool:
+    """Whether it is only stored, as float16 is."""
+    return type(element) in _NARROW_FLOATS
 
 
 def is_bool(element: Attribute) -> bool:
@@ -76,12 +76,12 @@ def is_unsigned(element: Attribute) -> bool:
 
 def compute_type(element: Attribute) -> Attribute:
     """The type in which arithmetic on `element` is done before it is rounded back."""
-    return f32 if element in (f16, bf16) else element
+    return f32 if is_narrow_float(element) else element
 
 
 def largest_finite(element: Attribute) -> float:
     """Of a float type."""
-    return float(np.nextafter(*np.array([np.inf, 0], dtype_of(element))))
+    return float(float_info(dtype_of(element)).max)
 
 
 def stored_type(element: Attribute) -> Attribute:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from xdsl.dialects import arith, math
-from xdsl.dialects.builtin import bf16, f64, i1
+from xdsl.dialects.builtin import f64, i1
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim, vec
@@ -18,7 +18,9 @@ from rnnc.dialects.elements import (
     element_type,
     is_bool,
     is_float,
+    is_narrow_float,
     is_unsigned,
+    largest_finite,
     stored_type,
 )
 from rnnc.dialects.prim.reductions import REDUCTIONS
@@ -93,7 +95,8 @@ def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> V
 def _as_float(e: Emitter, x: Value, source: Attribute, to: Attribute) -> Value:
     """The integer `x` as a float that rounds to `to` as `x` itself does."""
     kind, size = "uitofp" if _orders_unsigned(source) else "sitofp", dtype_of(source).itemsize
-    if to != bf16 or size <= 2:
+    # Rounding to float32 first is harmless where that is exact, or `to` overflows anyway.
+    if not is_narrow_float(to) or size <= 2 or largest_finite(to) < 2**24:
         return e.convert(kind, x, compute_type(to))
     wide = e.convert(kind, x, f64)
     if size < 8:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rnnc.dialects.elements import Array
 from rnnc.runtime.interface import format_shape
+from rnnc.support.element_types import float_info
 
 TOLERANCE = 1e-4
 """The error allowed, as a share of the largest finite expected value of that output."""
@@ -71,7 +72,7 @@ def _type(array: Array) -> str:
 
 
 def _close(found: Array, wanted: Array, tolerance: float, least_scale: float) -> Array:
-    step = {"float16": 2.0**-10, "bfloat16": 2.0**-7}.get(wanted.dtype.name, 0.0)
+    step = float(float_info(wanted.dtype).eps) if wanted.dtype.itemsize < 4 else 0.0
     found, wanted = found.astype(np.float64), wanted.astype(np.float64)
     largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=least_scale)
     return np.asarray(np.isclose(found, wanted, step, tolerance * largest, equal_nan=True))

@@ -13,7 +13,6 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     IntegerType,
     VectorType,
-    bf16,
     f16,
     f32,
     f64,
@@ -21,6 +20,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Operation, OpResult, SSAValue
 
 from rnnc.dialects import llvm_extra, vec
+from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.vec import lane_type, lanes_of
 from rnnc.lowering.llvm.instructions import Instructions, Rules
 from rnnc.lowering.llvm.types import UnsupportedError, bits_of, llvm_type, with_element
@@ -117,7 +117,7 @@ _FUNCTIONS: dict[type[Operation], _Function] = {
 
 def _numbers(b: Instructions, op: Operation) -> list[SSAValue]:
     """The operands of an op that computes with them."""
-    if (element := lane_type(op.operands[0].type)) in (f16, bf16):
+    if is_narrow_float(element := lane_type(op.operands[0].type)):
         raise UnsupportedError(f"{element} is only stored: extend it to f32 first")
     return [b[operand] for operand in op.operands]
 
@@ -192,7 +192,7 @@ _CASTS: dict[type[Operation], type[Operation]] = {
 def _cast(b: Instructions, op: Operation) -> SSAValue:
     kind = vec.SCALAR_CONVERSIONS[op.kind.data] if isinstance(op, vec.ConvertOp) else type(op)
     (x,), result = _numbers(b, op), op.results[0].type
-    if lane_type(result) in (f16, bf16):
+    if is_narrow_float(lane_type(result)):
         raise UnsupportedError(f"{lane_type(result)} is only stored: convert to f32 first")
     result = llvm_type(result)
     if kind is arith.IndexCastOp and bits_of(result) <= bits_of(x.type):

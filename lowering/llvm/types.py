@@ -11,18 +11,16 @@ from xdsl.dialects.builtin import (
     NoneAttr,
     Signedness,
     VectorType,
-    bf16,
-    f16,
     f32,
     f64,
     i1,
     i8,
-    i16,
     i64,
 )
 from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
+from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 
 POINTER = llvm.LLVMPointerType()
@@ -34,11 +32,11 @@ class UnsupportedError(Exception):
 
 @cache
 def llvm_type(type: Attribute) -> Attribute:
-    """A buffer is a bare pointer, an index has 64 bits, and a 16-bit float is held as its bits."""
+    """A buffer is a bare pointer, an index has 64 bits, and a narrow float is held as its bits."""
     if type in (f32, f64):
         return type
-    if type in (f16, bf16):
-        return i16
+    if is_narrow_float(type):
+        return IntegerType(bits_of(type))
     if isinstance(type, IndexType):
         return i64
     if isa(type, IntegerType) and type.signedness.data == Signedness.SIGNLESS:

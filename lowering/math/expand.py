@@ -6,12 +6,13 @@ from functools import partial
 
 from xdsl.context import Context
 from xdsl.dialects import arith, func, math
-from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr, UnitAttr, bf16, f16, f32, f64
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr, UnitAttr, f16, f32, f64
 from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import vec
+from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
 from rnnc.dialects.vec import lane_type
 from rnnc.lowering.emitter import Emitter, Value
@@ -90,9 +91,9 @@ class _Expander:
         if kind in _RESIZES:
             if self._target.can("convert-f16") and {source, result} == {f16, f32}:
                 return None
-            if source in (f16, bf16) and result in (f32, f64):
+            if is_narrow_float(source) and result in (f32, f64):
                 return partial(rounding.extend, to=result)
-            if source in (f32, f64) and result in (f16, bf16):
+            if source in (f32, f64) and is_narrow_float(result):
                 return partial(rounding.truncate, to=result)
             return None
         if source not in (f32, f64):

@@ -1,11 +1,14 @@
-"""Rounding to integers and to 16-bit floats, for CPUs that have no instruction for it."""
+"""Rounding to integers and to narrow floats, for CPUs that have no instruction for it."""
 
+import numpy as np
 from xdsl.dialects import arith
-from xdsl.dialects.builtin import bf16, f16, f32, f64, i16, i32
+from xdsl.dialects.builtin import IntegerType, f32, f64, i32
 from xdsl.ir import Attribute
 
+from rnnc.dialects.elements import dtype_of
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.math.common import bits, from_bits, magnitude, narrow, widen, with_sign
+from rnnc.support.element_types import float_info
 
 
 def round_even(x: Value) -> Value:
@@ -28,41 +31,54 @@ def trunc(x: Value) -> Value:
     return with_sign(floor(magnitude(x)), x)
 
 
-# The exponent biases of float32 and float16 differ by this, at the exponent's place in a float32.
-_REBIAS = (127 - 15) << 23
-_F16_LEAST_NORMAL, _F16_INFINITY, _F16_NAN = 0x0400, 0x7C00, 0x7E00
+class _Format:
+    """Where a narrow float has its fields, beside those of a float32."""
+
+    def __init__(self, element: Attribute):
+        info = float_info(dtype_of(element))
+        self.integer = IntegerType(info.bits)
+        self.sign, self.sign_shift = 1 << (info.bits - 1), 32 - info.bits
+        self.fraction_shift = 23 - info.nmant
+        self.rebias = (128 - info.maxexp) << 23
+        """The difference of the exponents' biases, at the exponent's place in a float32."""
+        self.least, self.least_normal = float(info.smallest_subnormal), float(info.tiny)
+        self.least_normal_bits = 1 << info.nmant
+        self.infinity = self.sign - self.least_normal_bits
+        self.nan = self.infinity | (self.least_normal_bits >> 1)
 
 
 def extend(x: Value, to: Attribute) -> Value:
-    """A 16-bit float as a float32 or a float64."""
-    e = x.emitter
+    """A narrow float as a float32 or a float64."""
+    e, f = x.emitter, _Format(x.element)
     if to == f64:
         return widen(e.convert("extf", x, f32))
-    half = e.convert("extui", e.convert("bitcast", x, i16), i32)
-    if x.element == bf16:
-        return from_bits(half << 16)
-    size = (half & 0x7FFF).named("magnitude")
-    normal = (size << 13) + _REBIAS
-    normal = e.select(size >= _F16_INFINITY, normal + _REBIAS, normal).named("normal")
-    denormal = bits(e.convert("sitofp", size, f32) * 2.0**-24).named("denormal")
-    return from_bits(e.select(size < _F16_LEAST_NORMAL, denormal, normal) | ((half & 0x8000) << 16))
+    stored = e.convert("extui", e.convert("bitcast", x, f.integer), i32)
+    if f.rebias == 0:
+        return from_bits(stored << f.sign_shift)
+    size = (stored & (f.sign - 1)).named("magnitude")
+    normal = (size << f.fraction_shift) + f.rebias
+    normal = e.select(size >= f.infinity, normal + f.rebias, normal).named("normal")
+    denormal = bits(e.convert("sitofp", size, f32) * f.least).named("denormal")
+    size = e.select(size < f.least_normal_bits, denormal, normal)
+    return from_bits(size | ((stored & f.sign) << f.sign_shift))
 
 
 def truncate(x: Value, to: Attribute) -> Value:
-    """The nearest 16-bit float; of two, the even one."""
-    e = x.emitter
+    """The nearest narrow float; of two, the even one."""
+    e, f = x.emitter, _Format(to)
     if x.element == f64:
         return e.convert("truncf", _round_to_odd(x), to)
     size = magnitude(x)
-    if to == f16:
-        normal = e.min(_shift_to_nearest_even(bits(size) - _REBIAS, 13), _F16_INFINITY)
-        # Beside 0.5, the last bit of a float32 is worth that of a denormal float16.
-        denormal = (bits(size + 0.5) - 0x3F000000).named("denormal")
-        half, nan = e.select(size < 2.0**-14, denormal, normal.named("normal")), _F16_NAN
-    else:
-        half, nan = _shift_to_nearest_even(bits(size), 16), 0x7FC0
-    half = e.select(x.differs(x), nan, half) | (e.binary(arith.ShRUIOp, bits(x), 16) & 0x8000)
-    return e.convert("bitcast", e.convert("trunci", half, i16), to)
+    stored = _shift_to_nearest_even(bits(size) - f.rebias, f.fraction_shift)
+    if f.rebias != 0:
+        normal = e.min(stored, f.infinity).named("normal")
+        # Beside this number, the last bit of a float32 is worth that of a narrow denormal.
+        rounder = f.least * 2**23
+        denormal = (bits(size + rounder) - np.float32(rounder).view("i4").item()).named("denormal")
+        stored = e.select(size < f.least_normal, denormal, normal)
+    stored = e.select(x.differs(x), f.nan, stored)
+    stored |= e.binary(arith.ShRUIOp, bits(x), f.sign_shift) & f.sign
+    return e.convert("bitcast", e.convert("trunci", stored, f.integer), to)
 
 
 def _shift_to_nearest_even(x: Value, places: int) -> Value:

@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 from xdsl.dialects import func
-from xdsl.dialects.builtin import bf16, f16, f32, f64, i1, i32, i64
+from xdsl.dialects.builtin import f32, i32, i64
 from xdsl.ir import Attribute, Block, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_of, is_bool, is_float, tensor_type
+from rnnc.dialects.elements import (
+    ELEMENTS,
+    Array,
+    dtype_of,
+    is_bool,
+    is_float,
+    tensor_type,
+)
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import (
     Size,
@@ -23,10 +30,6 @@ from rnnc.dialects.symbolic import (
     symbols_in,
 )
 
-ELEMENTS: list[Attribute] = [
-    *(i1, f16, bf16, f32, f64),
-    *(element_of(f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)),
-]
 STATIC_SIZES = [0, *[1, 2, 3] * 4, 4, 4, 5, 7, 8, 8, 17, 33]
 
 

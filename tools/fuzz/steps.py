@@ -7,9 +7,9 @@ from xdsl.dialects.builtin import f32, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import is_bool, is_float
+from rnnc.dialects.elements import ELEMENTS, is_bool, is_float
 from rnnc.dialects.symbolic import Size, at_least, ceildiv, maximum, minimum, product
-from rnnc.tools.fuzz.pool import ELEMENTS, Pool
+from rnnc.tools.fuzz.pool import Pool
 
 
 class Steps(Pool):

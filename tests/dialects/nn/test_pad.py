@@ -7,9 +7,9 @@ from xdsl.dialects.builtin import f32, i64
 import rnnc
 from rnnc import Pipeline
 from rnnc.dialects import nn
-from rnnc.dialects.elements import element_of
+from rnnc.dialects.elements import ELEMENTS, element_of
 from rnnc.dialects.nn.pad import MODES
-from rnnc.tools.fuzz.pool import ELEMENTS, random_array
+from rnnc.tools.fuzz.pool import random_array
 from tests.helpers.engines import DECOMPOSE, ENGINES, compiled, decomposed, interpreted
 from tests.helpers.functions import by_position, function_of
 
