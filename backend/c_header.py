@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import dtype_of
-from rnnc.dialects.module import entry
-from rnnc.dialects.module.entry import Header, Port, Signature
+from rnnc.dialects.module import convention, entry
+from rnnc.dialects.module.entry import Port, Signature
 from rnnc.support.element_types import ELEMENT_TYPES
 from rnnc.support.names import UniqueNames, identifier
 
@@ -51,7 +51,7 @@ def c_header(module: ModuleOp, name: str, may_grow: bool) -> str:
         *(f"{p.c_type} *{p.name}" for p in outputs if not p.port.dynamic_axes),
         f"{name}_workspace *workspace" if is_dynamic else "void *workspace",
     ]
-    fields = ["capacity", f"details[{len(Header.DETAILS)}]"]
+    fields = ["capacity", f"details[{len(convention.Header.DETAILS)}]"]
     fields += [field for p in inputs for field in p.size_fields]
     for p in outputs:
         fields += [f"{p.name}_offset", *p.size_fields] if p.port.dynamic_axes else []
@@ -63,8 +63,8 @@ def c_header(module: ModuleOp, name: str, may_grow: bool) -> str:
         macro=macro,
         ports="\n".join(p.describe(macro) for p in (*inputs, *outputs)),
         workspace_bytes=entry.workspace_bytes(module),
-        success=entry.SUCCESS,
-        too_small=entry.WORKSPACE_TOO_SMALL,
+        success=convention.SUCCESS,
+        too_small=convention.WORKSPACE_TOO_SMALL,
         usage=(_DYNAMIC_USAGE if is_dynamic else _STATIC_USAGE).format(macro=macro),
         fields="\n".join(f"  int64_t {field};" for field in fields),
         parameters=",\n    ".join(parameters),

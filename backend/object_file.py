@@ -20,7 +20,7 @@ from rnnc.backend.c_header import c_header
 from rnnc.backend.export import entry_of, export
 from rnnc.backend.float_mode import flushing_wrapper
 from rnnc.backend.machine import object_code
-from rnnc.dialects.module import entry
+from rnnc.dialects.module import convention, entry
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.support.errors import CompileError
 from rnnc.targets import Target
@@ -84,7 +84,7 @@ def object_file(module: ModuleOp, name: str = "net", debug: bool = False) -> Obj
 
 def _may_ask_for_memory(module: ModuleOp) -> bool:
     """Whether the code can return `WORKSPACE_TOO_SMALL`, as it may even with static ports."""
-    status = IntegerAttr(entry.WORKSPACE_TOO_SMALL, i32)
+    status = IntegerAttr(convention.WORKSPACE_TOO_SMALL, i32)
     returned = (op.arg.owner for op in module.walk() if isinstance(op, llvm.ReturnOp) and op.arg)
     return any(isinstance(op, llvm.ConstantOp) and op.value == status for op in returned)
 

@@ -12,7 +12,13 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array
 from rnnc.dialects.module import entry
-from rnnc.dialects.module.entry import WORKSPACE_ALIGNMENT, Header, Signature
+from rnnc.dialects.module.convention import (
+    FIRST_FAILURE,
+    WORKSPACE_ALIGNMENT,
+    WORKSPACE_TOO_SMALL,
+    Header,
+)
+from rnnc.dialects.module.entry import Signature
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.runtime.memory import aligned_bytes
@@ -116,7 +122,7 @@ class Executable:
                 status = self.native([*inputs, *outputs, workspace.memory])
                 if not status:
                     break
-                if status != entry.WORKSPACE_TOO_SMALL:
+                if status != WORKSPACE_TOO_SMALL:
                     raise self._failure(status, workspace)
                 workspace = self._grown(workspace)
             if self._dynamic_outputs:
@@ -151,7 +157,7 @@ class Executable:
             return _Workspace(needed, slots)
 
     def _failure(self, status: int, workspace: _Workspace) -> RunError:
-        messages = dict(enumerate(self.convention.failures, entry.FIRST_FAILURE))
+        messages = dict(enumerate(self.convention.failures, FIRST_FAILURE))
         message = messages.get(status, f"the model failed with status {status}")
         try:
             return RunError(message.format(*(workspace.header[slot] for slot in Header.DETAILS)))

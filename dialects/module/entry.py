@@ -1,16 +1,16 @@
-"""A module's entry function, and how compiled code is called.
+"""A module's entry function, and the inputs, outputs and state that it has at every level.
 
 At tensor level the entry is `@main`, or else the only public function. Once it works on buffers
-it is `i32 main(inputs..., outputs of static shape..., workspace)`, and the module's attributes
-keep its tensor types. The workspace is 64-byte aligned and starts with a `Header` of int64 slots.
+it follows `convention.py`, and the module's attributes keep its tensor types.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
+import numpy as np
 from xdsl.dialects import func
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -21,7 +21,9 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import as_tensor_type, shape_of
+from rnnc.dialects.elements import as_tensor_type, dtype_of, shape_of
+from rnnc.dialects.module.convention import State
+from rnnc.dialects.module.state import states_of
 from rnnc.support.errors import CompileError
 
 # Attributes of the module.
@@ -32,12 +34,6 @@ WORKSPACE_BYTES = "rnnc.workspace_bytes"
 FAILURES = "rnnc.failures"
 
 ENTRY_NAME = "main"
-WORKSPACE_ALIGNMENT = 64
-
-# Statuses. From `FIRST_FAILURE` on, each has a message in `FAILURES`.
-SUCCESS = 0
-WORKSPACE_TOO_SMALL = 1
-FIRST_FAILURE = 2
 
 
 def entry_function(module: ModuleOp) -> func.FuncOp:
@@ -74,6 +70,10 @@ class Port:
     shape: tuple[int | None, ...]
 
     @property
+    def dtype(self) -> np.dtype[Any]:
+        return dtype_of(self.element)
+
+    @property
     def dynamic_axes(self) -> list[int]:
         return [axis for axis, size in enumerate(self.shape) if size is None]
 
@@ -82,6 +82,7 @@ class Port:
 class Signature:
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
+    states: tuple[State, ...]
 
     @staticmethod
     def of(module: ModuleOp) -> Signature:
@@ -92,6 +93,7 @@ class Signature:
         return Signature(
             _ports("input", strings(module, INPUT_NAMES), types.inputs.data),
             _ports("output", strings(module, OUTPUT_NAMES), types.outputs.data),
+            states_of(module),
         )
 
 
@@ -105,39 +107,6 @@ def _ports(role: str, names: Sequence[str], types: Sequence[Attribute]) -> tuple
             raise CompileError(f"{role} {name!r} must be a tensor, found {type}")
         ports.append(Port(name, tensor.element_type, shape_of(tensor)))
     return tuple(ports)
-
-
-@dataclass(frozen=True)
-class Header:
-    """Which int64 slot at the start of the workspace holds what.
-
-    The caller fills `CAPACITY` and `input_sizes`. A model whose buffers are all static reads
-    neither.
-    """
-
-    input_sizes: tuple[tuple[int, ...], ...]
-    """For each input, the slots of its dynamic sizes."""
-    outputs: tuple[tuple[int, ...], ...]
-    """For each output with a dynamic size, the slot of its byte offset in the workspace, then
-    those of its dynamic sizes. Empty for the others, which are arguments."""
-    slots: int
-
-    CAPACITY = 0
-    """The size of the workspace in bytes."""
-    DETAILS = range(1, 5)
-    """The values for the `{0}`, `{1}`... of a failure's message, or the bytes needed so far."""
-
-    @staticmethod
-    def of(signature: Signature) -> Header:
-        counts = [len(port.dynamic_axes) for port in signature.inputs]
-        counts += [len(p.dynamic_axes) + bool(p.dynamic_axes) for p in signature.outputs]
-        groups: list[tuple[int, ...]] = []
-        slots = Header.DETAILS.stop
-        for count in counts:
-            groups.append(tuple(range(slots, slots + count)))
-            slots += count
-        inputs = len(signature.inputs)
-        return Header(tuple(groups[:inputs]), tuple(groups[inputs:]), slots)
 
 
 def workspace_bytes(module: ModuleOp) -> int:

@@ -14,7 +14,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.buffer import buffer_type
 from rnnc.dialects.elements import as_tensor_type, element_type
 from rnnc.dialects.layout import Layout
-from rnnc.dialects.module import entry
+from rnnc.dialects.module import convention, entry
 from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, symbols_in
@@ -50,7 +50,7 @@ def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
     signature, end = entry.Signature.of(module), function.get_return_op()
     if len(function.body.blocks) != 1 or end is None:
         raise CompileError("the entry function must be one block", function.location)
-    header, names = entry.Header.of(signature), UniqueNames("workspace")
+    header, names = convention.Header.of(signature), UniqueNames("workspace")
     ports = [*signature.inputs, *(port for port in signature.outputs if not port.dynamic_axes)]
     arguments: dict[str, Attribute] = {
         names.claim(identifier(port.name)): buffer_type(port.element) for port in ports
@@ -89,7 +89,7 @@ def _bufferize(function: func.FuncOp, module: ModuleOp) -> func.FuncOp:
         axes = signature.outputs[index].dynamic_axes
         for slot, axis in zip(header.outputs[index][1:], axes, strict=True):
             _write_output_size(b, slot, b.shape(value)[axis])
-    bufferized = e.finish(e.constant(entry.SUCCESS, i32))
+    bufferized = e.finish(e.constant(convention.SUCCESS, i32))
     bufferized.sym_visibility = None
     return bufferized
 

@@ -21,8 +21,8 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from rnnc.dialects import buffer, prim
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.layout.ops import AccessType
-from rnnc.dialects.module import entry
-from rnnc.dialects.module.entry import WORKSPACE_ALIGNMENT
+from rnnc.dialects.module import convention, entry
+from rnnc.dialects.module.convention import WORKSPACE_ALIGNMENT
 from rnnc.dialects.shape_rules import SIZE_LIMIT, static_shape
 from rnnc.dialects.symbolic import product
 from rnnc.lowering.emitter import INDEX, Emitter, Value, buffer_type
@@ -110,7 +110,7 @@ def _reserve_function(name: str, top: int) -> func.FuncOp:
         return [start]
 
     def refuse(needed: Value) -> list[Value]:
-        store_slot(e, entry.Header.DETAILS[0], needed)
+        store_slot(e, convention.Header.DETAILS[0], needed)
         return [e.constant(-1)]
 
     def grow() -> list[Value]:
@@ -119,7 +119,7 @@ def _reserve_function(name: str, top: int) -> func.FuncOp:
             "size"
         )
         start = load_slot(e, top).named("top")
-        fits = start + size <= load_slot(e, entry.Header.CAPACITY)
+        fits = start + size <= load_slot(e, convention.Header.CAPACITY)
         return e.branch(fits, lambda: move(start, size), lambda: refuse(start + size))
 
     return e.finish(*e.branch(wanted <= room, lambda: [offset], grow))
@@ -136,7 +136,7 @@ def _reserve(op: buffer.AllocOp | buffer.ResizeOp, sizes: Sizes, function: str, 
     size = sizes(count * dtype_of(_element(op)).itemsize)
     (offset,) = e.call(function, [slot, size, keep, e.last_argument], [INDEX])
     with e.when(offset < 0):
-        e.exit(entry.WORKSPACE_TOO_SMALL)
+        e.exit(convention.WORKSPACE_TOO_SMALL)
     return offset
 
 
@@ -158,7 +158,7 @@ class PlanMemoryPass(ModulePass):
             {a: (*span, 2) for a, span in lifetimes.items() if a not in static}
         )
 
-        top = entry.Header.of(entry.Signature.of(op)).slots
+        top = convention.Header.of(entry.Signature.of(op)).slots
         arena = _aligned((top + 1 + count) * SLOT_BYTES)
         op.attributes[entry.WORKSPACE_BYTES] = IntegerAttr(arena + arena_bytes, i64)
         reserve = symbol_names(op).claim("workspace.reserve")

@@ -9,7 +9,7 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import prim
-from rnnc.dialects.module import entry
+from rnnc.dialects.module import convention, entry
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import store_slot
@@ -38,11 +38,13 @@ class LowerChecksPass(ModulePass):
         if entry.TENSOR_TYPES not in op.attributes:
             return
         messages = entry.strings(op, entry.FAILURES)
-        statuses = {message: status for status, message in enumerate(messages, entry.FIRST_FAILURE)}
+        statuses = {
+            message: status for status, message in enumerate(messages, convention.FIRST_FAILURE)
+        }
 
         def status(message: str) -> int:
             if message not in statuses:
-                statuses[message] = entry.FIRST_FAILURE + len(messages)
+                statuses[message] = convention.FIRST_FAILURE + len(messages)
                 messages.append(message)
             return statuses[message]
 
@@ -56,7 +58,7 @@ class LowerChecksPass(ModulePass):
                     e.exit(status(_template(TOO_LARGE, 0, check.location)))
             fails = reduce(Value.__or__, (sizes(m) < 0 for m in margins), sizes(0) < 0)
             with e.when(fails), sizes.scope():
-                for slot, detail in zip(entry.Header.DETAILS, details, strict=False):
+                for slot, detail in zip(convention.Header.DETAILS, details, strict=False):
                     store_slot(e, slot, sizes(detail))
                 e.exit(status(_template(check.message.data, len(details), check.location)))
             Rewriter.erase_op(check)

@@ -7,7 +7,7 @@ import pytest
 from xdsl.dialects.builtin import f32
 
 import rnnc
-from rnnc.dialects.module import entry
+from rnnc.dialects.module import convention, entry
 from rnnc.targets import Target
 from tests.helpers.arrays import normal
 from tests.helpers.functions import function_of
@@ -26,15 +26,15 @@ def check(function, inputs, expected, cpu, dynamic):
     arguments = [(f32, [None] * x.ndim if dynamic else x.shape) for x in inputs]
     module = function_of(function, *arguments)
     rnnc.Pipeline.parse(f"to-llvm-dialect{{cpu={cpu}}}").run(module)
-    native, header = loaded(module), entry.Header.of(entry.Signature.of(module))
+    native, header = loaded(module), convention.Header.of(entry.Signature.of(module))
     for at_end in (True, False):
         given = {
             index: guarded(np.full(array.shape, np.nan, np.float32), at_end)
             for index, array in enumerate(expected)
             if not header.outputs[index]
         }
-        size, status = entry.workspace_bytes(module), entry.WORKSPACE_TOO_SMALL
-        while status == entry.WORKSPACE_TOO_SMALL:
+        size, status = entry.workspace_bytes(module), convention.WORKSPACE_TOO_SMALL
+        while status == convention.WORKSPACE_TOO_SMALL:
             workspace = guarded(np.full(size, 0xFF, np.uint8), at_end)
             slots = workspace.view(np.int64)
             slots[header.CAPACITY] = size
@@ -42,7 +42,7 @@ def check(function, inputs, expected, cpu, dynamic):
                 slots[list(places)] = x.shape if dynamic else ()
             status = native([*(guarded(x, at_end) for x in inputs), *given.values(), workspace])
             size = int(slots[header.DETAILS[0]])
-        assert status == entry.SUCCESS
+        assert status == convention.SUCCESS
         for index, array in enumerate(expected):
             actual = given.get(index)
             if actual is None:
@@ -196,8 +196,8 @@ def test_a_size_in_the_header_is_checked_before_it_is_used(size):
     module = function_of(lambda b, x: [b.concat([x, x], 0)], (f32, [None]))
     rnnc.Pipeline.default().run(module)
     workspace = guarded(np.zeros(4096, np.uint8), at_end=False)
-    header = entry.Header.of(entry.Signature.of(module))
+    header = convention.Header.of(entry.Signature.of(module))
     workspace.view(np.int64)[[header.CAPACITY, *header.input_sizes[0]]] = 4096, size
     status = loaded(module)([np.zeros(1, np.float32), workspace])
-    message = entry.strings(module, entry.FAILURES)[status - entry.FIRST_FAILURE]
+    message = entry.strings(module, entry.FAILURES)[status - convention.FIRST_FAILURE]
     assert message == "an input's size, {0}, is negative or too large"
