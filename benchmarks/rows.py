@@ -6,7 +6,8 @@ from benchmarks.cells import CELLS
 from benchmarks.layers import LAYERS
 from tests.helpers.models import MODELS, model_path, reference
 
-GROUPS = {"layers": list(LAYERS), "models": list(MODELS), "others": list(CELLS)}
+_TIMED = [name for name, model in MODELS.items() if model.get("benchmark", True)]
+GROUPS = {"layers": list(LAYERS), "models": _TIMED, "others": list(CELLS)}
 
 
 def model_and_inputs(name, folder):

@@ -33,6 +33,8 @@ from rnnc.support.files import read_bytes
 if TYPE_CHECKING:
     from onnx import ModelProto
 
+    from rnnc.frontends.onnx.tensors import StoredModel
+
 
 class ExportedProgram(Protocol):
     """`torch.export.ExportedProgram`, which cannot be named where PyTorch is not installed."""
@@ -123,22 +125,25 @@ class _Onnx(Source):
         self._origin = origin
 
     @cached_property
-    def _model(self) -> ModelProto:
-        from rnnc.frontends.onnx import read_model
+    def _model(self) -> StoredModel:
+        from rnnc.frontends.onnx.files import read_model
+        from rnnc.frontends.onnx.tensors import StoredModel
 
-        return read_model(self._origin) if isinstance(self._origin, Path) else self._origin
+        origin = self._origin
+        return read_model(origin) if isinstance(origin, Path) else StoredModel(origin)
 
     def interface(self) -> Interface:
-        from rnnc.frontends.onnx import declared_ports
+        from rnnc.frontends.onnx.model import declared_ports
 
         inputs, outputs = (
             tuple(TensorInfo(port.name, port.dtype.name, list(port.shape)) for port in ports)
-            for ports in declared_ports(self._model)
+            for ports in declared_ports(self._model, {})
         )
         return Interface(inputs, outputs)
 
     def load(self, case: Case) -> ModuleOp | Needs:
-        from rnnc.frontends.onnx import Undecided, import_onnx
+        from rnnc.frontends.onnx.model import import_onnx
+        from rnnc.frontends.onnx.undecided import Undecided
 
         shapes = {**case.shapes, **{name: value.shape for name, value in case.values.items()}}
         inputs = self.interface().with_input_shapes(shapes).inputs
@@ -155,7 +160,7 @@ class _Onnx(Source):
         if b"location" not in content:
             return [content]
 
-        from rnnc.frontends.onnx import external_files
+        from rnnc.frontends.onnx.files import external_files
 
         return [content, *map(read_bytes, external_files(self._origin))]
 

@@ -1,29 +1,41 @@
 """Reads a model's file, and the files of external data in its folder."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from google.protobuf.message import DecodeError
-from onnx import GraphProto, ModelProto, NodeProto, TensorProto
+from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, TensorProto
 
+from rnnc.frontends.onnx.tensors import HELD, StoredModel, dtype_from_onnx, external_fields
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_bytes
 
+_LARGE = 1 << 12
+"""Bytes, from which a tensor is worth taking out of the protobuf."""
 
-def read_model(path: Path) -> ModelProto:
-    """The model in a file, with its external data loaded."""
-    model = _parse(path)
-    for tensor in _external_tensors(model):
-        tensor.raw_data = _read_external(path, tensor)
-        tensor.data_location = TensorProto.DEFAULT
-        del tensor.external_data[:]
-    return model
+
+def read_model(path: Path) -> StoredModel:
+    """The model in a file. Its constants will share the one copy of the weights that is left."""
+    model, held = _parse(path), dict[str, bytes]()
+    for position, tensor in enumerate(_tensors(model)):
+        if tensor.data_location == TensorProto.EXTERNAL:
+            data = _read_external(path, tensor)
+        elif len(data := tensor.raw_data) < _LARGE:
+            continue
+        held[str(position)] = data
+        tensor.ClearField("raw_data")
+        tensor.data_location = TensorProto.EXTERNAL
+        tensor.external_data.add(key=HELD, value=str(position))
+    # A message frees its memory only as a whole.
+    return StoredModel(ModelProto.FromString(model.SerializeToString()), held)
 
 
 def external_files(path: Path) -> list[Path]:
     """The other files that `read_model` reads."""
-    return sorted({_external_file(path, tensor) for tensor in _external_tensors(_parse(path))})
+    tensors = (t for t in _tensors(_parse(path)) if t.data_location == TensorProto.EXTERNAL)
+    return sorted({_external_file(path, tensor) for tensor in tensors})
 
 
 def _parse(path: Path) -> ModelProto:
@@ -42,36 +54,34 @@ def _parse(path: Path) -> ModelProto:
     return model
 
 
-def _external_tensors(model: ModelProto) -> list[TensorProto]:
-    tensors = list(_tensors_of_graph(model.graph))
+def _tensors(model: ModelProto) -> Iterator[TensorProto]:
+    yield from _tensors_of_graph(model.graph)
     for function in model.functions:
-        tensors += _tensors_of_nodes(function.node)
-    return [tensor for tensor in tensors if tensor.data_location == TensorProto.EXTERNAL]
+        yield from _tensors_of_attributes(function.node, function.attribute_proto)
 
 
 def _tensors_of_graph(graph: GraphProto) -> Iterator[TensorProto]:
     yield from graph.initializer
     for sparse in graph.sparse_initializer:
         yield from (sparse.values, sparse.indices)
-    yield from _tensors_of_nodes(graph.node)
+    yield from _tensors_of_attributes(graph.node)
 
 
-def _tensors_of_nodes(nodes: Iterable[NodeProto]) -> Iterator[TensorProto]:
-    for node in nodes:
-        for attribute in node.attribute:
-            if attribute.HasField("t"):
-                yield attribute.t
-            if attribute.HasField("g"):
-                yield from _tensors_of_graph(attribute.g)
-
-
-def _fields(tensor: TensorProto) -> dict[str, str]:
-    return {field.key: field.value for field in tensor.external_data}
+def _tensors_of_attributes(
+    nodes: Iterable[NodeProto], defaults: Iterable[AttributeProto] = ()
+) -> Iterator[TensorProto]:
+    for attribute in (*defaults, *(a for node in nodes for a in node.attribute)):
+        if attribute.HasField("t"):
+            yield attribute.t
+        if attribute.HasField("sparse_tensor"):
+            yield from (attribute.sparse_tensor.values, attribute.sparse_tensor.indices)
+        if attribute.HasField("g"):
+            yield from _tensors_of_graph(attribute.g)
 
 
 def _external_file(model: Path, tensor: TensorProto) -> Path:
     """Where the tensor's data is. A model may not read other files by naming them, or by links."""
-    location = str(_fields(tensor).get("location", ""))
+    location = str(external_fields(tensor).get("location", ""))
     where = f"{model}: the external data of {tensor.name!r}, {location!r},"
     if "\0" in location:
         raise CompileError(f"{where} is no file name")
@@ -86,11 +96,14 @@ def _external_file(model: Path, tensor: TensorProto) -> Path:
 
 
 def _read_external(model: Path, tensor: TensorProto) -> bytes:
-    file, fields = _external_file(model, tensor), _fields(tensor)
+    file, fields = _external_file(model, tensor), external_fields(tensor)
     try:
         size = file.stat().st_size
         offset = int(fields.get("offset", 0))
-        length = int(fields.get("length", size - offset))
+        # As in ONNX Runtime, a length of 0 is one that is not given.
+        if not (length := int(fields.get("length", 0))):
+            dtype = dtype_from_onnx(tensor.data_type, f"tensor {tensor.name!r}")
+            length = math.prod(tensor.dims) * dtype.itemsize
         if min(offset, length) >= 0 and offset + length <= size:
             with file.open("rb") as stream:
                 stream.seek(offset)

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from onnx import AttributeProto, GraphProto, NodeProto, TypeProto, helper
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import declared_shape, dtype_of
 from rnnc.frontends.onnx.half_precision import HalfPrecision
-from rnnc.frontends.onnx.library import Library, Opsets, opsets_of, schema_of
+from rnnc.frontends.onnx.library import Definition, Library, Opsets, function_of, opsets_of
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.ordering import execution_order
-from rnnc.frontends.onnx.tensors import array_from_onnx
+from rnnc.frontends.onnx.ordering import execution_order, initializers
+from rnnc.frontends.onnx.tensors import StoredModel
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting
 from rnnc.support.locations import named, source_name
@@ -25,6 +26,7 @@ class Scope:
     """The names that the nodes of one graph can see."""
 
     b: Builder
+    model: StoredModel
     library: Library
     opsets: Opsets
     tensors: ChainMap[str, Tensor | None] = field(default_factory=ChainMap[str, Tensor | None])
@@ -36,20 +38,13 @@ class Scope:
     depth: int = 0
     half_precision: HalfPrecision = field(default_factory=HalfPrecision)
 
-    def import_graph(self, graph: GraphProto, inputs: Sequence[Tensor]) -> list[Tensor]:
-        """The outputs of a graph inside this scope. Its first inputs take `inputs`."""
-        if len(inputs) > len(graph.input):
-            raise CompileError(f"its graph must take {len(inputs)} inputs, not {len(graph.input)}")
-        names = [value.name for value in graph.input]
-        return self.import_bound(graph, dict(zip(names, inputs, strict=False)))
-
-    def import_bound(self, graph: GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
+    def import_graph(self, graph: GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
+        """The outputs of a graph inside this scope."""
         inner = replace(self, tensors=self.tensors.new_child(), depth=self.depth + 1)
-        stored = {tensor.name: tensor for tensor in graph.initializer}
-        sparse = {tensor.values.name: tensor for tensor in graph.sparse_initializer}
-        for name, tensor in (stored | sparse).items():
-            inner._define(name, self.b.constant(array_from_onnx(tensor)))
-        inner.tensors.update(inputs)
+        for name, stored in initializers(graph).items():
+            inner._define(name, self.b.constant(self.model.array(stored)))
+        for name, tensor in inputs.items():
+            inner._define(name, tensor)
         inner._import_nodes(graph.node)
         return [inner._output(value.name) for value in graph.output]
 
@@ -85,30 +80,39 @@ class Scope:
                 self.b.location = outer
 
     def _import_node(self, proto: NodeProto) -> None:
-        self._check_arity(proto)
-        inputs = [self._input(name) for name in proto.input]
-        opset = self.opsets.get("", 0)
-        node = Node(proto.op_type, opset, inputs, proto.output, self._attributes_of(proto), self)
-        entry = self.library.entry(proto)
-        if entry is None:
-            outputs = self._call(proto, node)
+        definition = self.library.definition(proto, self.opsets)
+        inputs, names = [self._input(name) for name in proto.input], list(proto.output)
+        if (schema := definition.schema) is not None and any(proto.input[schema.max_input :]):
+            raise CompileError(
+                f"it takes at most {schema.max_input} inputs at this opset, found {len(inputs)}"
+            )
+        attributes = self._attributes_of(proto)
+        node = Node(proto.op_type, definition.opset, inputs, names, attributes, self)
+        if definition.entry is None:
+            outputs = self._call(definition, proto, node)
+        elif definition.is_plugged_in:
+            outputs = self._checked(definition.entry(node, self.b))
         else:
-            outputs = self.half_precision.apply(entry, node, self.b)
+            outputs = self.half_precision.apply(definition.entry, node, self.b)
         if unread := node.unread():
             raise CompileError(f"attribute {', '.join(map(repr, unread))} is not supported")
         outputs = [outputs] if isinstance(outputs, Tensor) else outputs
-        for position, name in enumerate(proto.output):
-            if node.wants(position):
+        for position, name in enumerate(names):
+            if name:
                 if position >= len(outputs) or (tensor := outputs[position]) is None:
                     raise CompileError(f"output {position}, {name!r}, is not supported")
                 self._define(name, tensor)
 
-    def _check_arity(self, node: NodeProto) -> None:
-        schema = schema_of(node, self.opsets)
-        if schema is not None and any(node.input[schema.max_input :]):
-            raise CompileError(
-                f"it takes at most {schema.max_input} inputs at this opset, found {len(node.input)}"
-            )
+    def _checked(self, returned: object) -> Sequence[Tensor | None]:
+        is_list = isinstance(returned, list | tuple)
+        outputs = cast(Sequence[object], returned if is_list else [returned])
+        for x in outputs:
+            if not isinstance(x, Tensor) and (x is not None or not is_list):
+                found = "None" if x is None else type(x).__name__
+                raise CompileError(f"its entry must return a Tensor or a list of them, not {found}")
+            if x is not None and x.builder is not self.b:
+                raise CompileError("its entry returned a Tensor of another Builder")
+        return cast(Sequence[Tensor | None], outputs)
 
     def _attributes_of(self, node: NodeProto) -> dict[str, AttributeProto]:
         """With references to the attributes of the call resolved."""
@@ -118,7 +122,7 @@ class Scope:
         }
         return {name: attribute for name, attribute in found.items() if attribute is not None}
 
-    def _call(self, proto: NodeProto, node: Node) -> list[Tensor | None]:
+    def _call(self, definition: Definition, proto: NodeProto, node: Node) -> list[Tensor | None]:
         """Import the body of a function in the place of its call."""
         call = NodeProto()
         call.CopyFrom(proto)
@@ -126,17 +130,19 @@ class Scope:
         for name, attribute in node.attributes.items():
             call.attribute.append(attribute)
             call.attribute[-1].name = name
-        function = self.library.function(call, self.opsets, list(map(_onnx_type, node.inputs)))
-        body = function.body
-        if function.is_local and len(node.inputs) > len(body.input):
+        body, defaults = function_of(definition, call, list(map(_onnx_type, node.inputs)))
+        opsets, is_local = opsets_of(body.opset_import, self.opsets), definition.local is not None
+        if not is_local:
+            self.library.check(body.node, opsets)
+        elif len(node.inputs) > len(body.input):
             raise CompileError(f"it takes {len(body.input)} inputs, found {len(node.inputs)}")
-        node.ignore(*function.defaults)
+        node.ignore(*defaults)
         inner = replace(
             self,
-            opsets={**self.opsets, **opsets_of(body.opset_import)},
+            opsets=opsets,
             tensors=ChainMap({name: node.optional(i) for i, name in enumerate(body.input)}),
-            attributes={**function.defaults, **node.attributes},
-            prefix=f"{source_name(self.b.location)}/" if function.is_local else None,
+            attributes={**defaults, **node.attributes},
+            prefix=f"{source_name(self.b.location)}/" if is_local else None,
             depth=self.depth + 1,
         )
         inner._import_nodes(body.node)

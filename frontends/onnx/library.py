@@ -4,38 +4,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, cast
 
-from onnx import (
-    AttributeProto,
-    FunctionProto,
-    ModelProto,
-    NodeProto,
-    OperatorSetIdProto,
-    TypeProto,
-    defs,
-)
+from onnx import AttributeProto, FunctionProto, NodeProto, OperatorSetIdProto, TypeProto, defs
 
+from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.ordering import subgraphs
-from rnnc.frontends.onnx.table import ENTRIES, Entry
+from rnnc.frontends.onnx.table import ENTRIES, OPSETS, Entry, canonical
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting, check_node_count
 
 Opsets: TypeAlias = Mapping[str, int]
 
-OLDEST_OPSET = 7
 
-
-def _domain(name: str) -> str:
-    return "" if name == "ai.onnx" else name
-
-
-def opsets_of(imports: Iterable[OperatorSetIdProto]) -> Opsets:
-    return {_domain(opset.domain): opset.version for opset in imports}
+def opsets_of(imports: Iterable[OperatorSetIdProto], outer: Opsets) -> Opsets:
+    return {**outer, **{canonical(opset.domain): opset.version for opset in imports}}
 
 
 class Schema(Protocol):
     """The parts of `onnx.defs.OpSchema` that we use. Its own type stub lacks the functions."""
 
-    domain: str
     since_version: int
     max_input: int
     attributes: Mapping[str, defs.OpSchema.Attribute]
@@ -49,95 +35,122 @@ class Schema(Protocol):
     ) -> bytes: ...
 
 
-def schema_of(node: NodeProto, opsets: Opsets) -> Schema | None:
-    """ONNX's definition of the node's op, if it has one at that opset."""
-    domain = _domain(node.domain)
-    try:
-        return cast(Schema, defs.get_schema(node.op_type, opsets.get(domain, 1), domain))
-    except (defs.SchemaError, TypeError):
-        return None
-
-
 @dataclass(frozen=True)
-class Function:
-    body: FunctionProto
-    defaults: Mapping[str, AttributeProto | None]
-    """For each attribute that it takes."""
-    is_local: bool
+class Definition:
+    """Of an op, at the opset that its domain has."""
+
+    opset: int
+    entry: Entry | None = None
+    local: FunctionProto | None = None
+    """The model's own function."""
+    schema: Schema | None = None
+    """ONNX's, if rnnc's own entry or ONNX's body is to be used."""
+    is_plugged_in: bool = False
+    refusal: str | None = None
+    """The op's name, and the reason if there is one besides the name."""
 
 
 class Library:
-    """A function of the model's own comes first, then the table, then ONNX's function bodies."""
+    """A plug-in's entry comes first, then the model's function, our entry, and ONNX's body."""
 
-    def __init__(self, model: ModelProto):
-        self._local = {(_domain(f.domain), f.name, f.overload): f for f in model.functions}
+    def __init__(self, functions: Iterable[FunctionProto]):
+        self._local = {(canonical(f.domain), f.name, f.overload): f for f in functions}
+        self._found: dict[tuple[str, str, str, int], Definition] = {}
 
-    def _local_function(self, node: NodeProto) -> FunctionProto | None:
-        return self._local.get((_domain(node.domain), node.op_type, node.overload))
+    def definition(self, node: NodeProto, opsets: Opsets) -> Definition:
+        domain = canonical(node.domain)
+        key = (domain, node.op_type, node.overload, opsets.get(domain, 1))
+        if key not in self._found:
+            self._found[key] = self._find(*key, opsets)
+        return self._found[key]
 
-    def entry(self, node: NodeProto) -> Entry | None:
-        is_standard = _domain(node.domain) == "" and self._local_function(node) is None
-        return ENTRIES.get(node.op_type) if is_standard else None
+    def _find(
+        self, domain: str, op_type: str, overload: str, opset: int, opsets: Opsets
+    ) -> Definition:
+        entry = ENTRIES.get((domain, op_type))
+        if entry is not None and ENTRIES.author_of((domain, op_type)) != "rnnc":
+            return Definition(opset, entry, is_plugged_in=True)
+        if (body := self._local.get((domain, op_type, overload))) is not None:
+            return Definition(opset, local=body)
+        name = f"{domain}.{op_type}" if domain else str(op_type)
+        schema = _schema(domain, op_type, opset)
+        if entry is None and (schema is None or not self._has_body(schema, opset, opsets)):
+            return Definition(opset, refusal=name)
+        # Past the installed `onnx`, nothing tells which definitions have changed.
+        if opset > (newest := _newest_opset(domain)):
+            return Definition(opset, refusal=f"{name} of opset {opset} (onnx knows {newest})")
+        if entry is not None and schema is not None and schema.since_version > OPSETS[-1]:
+            since = schema.since_version
+            return Definition(opset, refusal=f"{name} of opset {since} (rnnc knows {OPSETS[-1]})")
+        if entry is not None and opset < OPSETS[0]:
+            later = _schema(domain, op_type, OPSETS[0])
+            if later is None or later.since_version > opset:
+                return Definition(opset, refusal=f"{name} before opset {OPSETS[0]}")
+        return Definition(opset, entry, schema=schema)
 
-    def function(self, node: NodeProto, opsets: Opsets, types: Sequence[TypeProto]) -> Function:
-        """The body of a node without an entry, for inputs of these types."""
-        if (body := self._local_function(node)) is not None:
-            defaults = dict.fromkeys(body.attribute) | {a.name: a for a in body.attribute_proto}
-            return Function(body, defaults, is_local=True)
-        schema = schema_of(node, opsets)
-        assert schema is not None
-        opset = opsets.get(schema.domain, 1)
-        body = _fixed_body(schema, opset) or _body_in_context(schema, opset, node, types)
-        if unsupported := self.unsupported(body.node, {**opsets, **opsets_of(body.opset_import)}):
-            raise CompileError(f"its definition needs unsupported ops: {', '.join(unsupported)}")
-        defaults = {
-            name: attribute.default_value if attribute.default_value.type else None
-            for name, attribute in schema.attributes.items()
-        }
-        return Function(body, defaults, is_local=False)
+    def _has_body(self, schema: Schema, opset: int, opsets: Opsets) -> bool:
+        if (body := _fixed_body(schema, opset)) is not None:
+            return not self._refusals(body.node, opsets_of(body.opset_import, opsets))
+        return bool(schema.context_dependent_function_opset_versions)
 
-    def unsupported(self, nodes: Sequence[NodeProto], opsets: Opsets) -> list[str]:
-        """The ops that cannot be imported, at any depth. Refuses what is past the limits."""
+    def check(self, nodes: Sequence[NodeProto], opsets: Opsets) -> None:
+        """Refuse the ops that cannot be imported, at any depth, and what is past the limits."""
+        if refusals := self._refusals(nodes, opsets):
+            raise CompileError(f"unsupported ops: {', '.join(sorted(refusals))}")
+
+    def _refusals(self, nodes: Sequence[NodeProto], opsets: Opsets) -> set[str]:
         found: set[str] = set()
         sizes: dict[tuple[str, str, str], int] = {}
 
         def count(nodes: Sequence[NodeProto], opsets: Opsets, depth: int) -> int:
             check_nesting(depth)
-            check_node_count(len(nodes))
-            total = 0
+            check_node_count(total := len(nodes))
             for node in nodes:
-                total += 1 + sum(count(graph.node, opsets, depth + 1) for graph in subgraphs(node))
-                if (body := self._local_function(node)) is not None:
+                for graph in subgraphs(node):
+                    total += count(graph.node, opsets, depth + 1)
+                definition = self.definition(node, opsets)
+                if (body := definition.local) is not None:
                     key = (body.domain, body.name, body.overload)
                     if key not in sizes:
-                        inner = {**opsets, **opsets_of(body.opset_import)}
+                        inner = opsets_of(body.opset_import, opsets)
                         sizes[key] = count(body.node, inner, depth + 1)
                     total += sizes[key]
-                elif self.entry(node) is None and not self._has_body(node, opsets):
-                    found.add(".".join(map(str, filter(None, (node.domain, node.op_type)))))
-                elif self.entry(node) is not None and _is_outdated(node, opsets):
-                    found.add(f"{node.op_type} before opset {OLDEST_OPSET}")
+                elif definition.refusal is not None:
+                    found.add(definition.refusal)
                 check_node_count(total)
             return total
 
         count(nodes, opsets, 0)
-        return sorted(found)
-
-    def _has_body(self, node: NodeProto, opsets: Opsets) -> bool:
-        if (schema := schema_of(node, opsets)) is None:
-            return False
-        opset = opsets.get(schema.domain, 1)
-        if (body := _fixed_body(schema, opset)) is not None:
-            return not self.unsupported(body.node, {**opsets, **opsets_of(body.opset_import)})
-        return bool(schema.context_dependent_function_opset_versions)
+        return found
 
 
-def _is_outdated(node: NodeProto, opsets: Opsets) -> bool:
-    """Whether the op has a form that was replaced before the oldest opset of the table."""
-    if opsets[""] >= OLDEST_OPSET:
-        return False
-    then, later = (schema_of(node, version) for version in (opsets, {"": OLDEST_OPSET}))
-    return then is None or later is None or then.since_version != later.since_version
+def function_of(
+    definition: Definition, node: NodeProto, types: Sequence[TypeProto]
+) -> tuple[FunctionProto, dict[str, AttributeProto | None]]:
+    """The body of a node without an entry, and the default of each attribute that it takes."""
+    if (body := definition.local) is not None:
+        return body, dict.fromkeys(body.attribute) | {a.name: a for a in body.attribute_proto}
+    schema, opset = definition.schema, definition.opset
+    assert schema is not None
+    defaults = {
+        name: attribute.default_value if attribute.default_value.type else None
+        for name, attribute in schema.attributes.items()
+    }
+    return _fixed_body(schema, opset) or _body_in_context(schema, opset, node, types), defaults
+
+
+def _schema(domain: str, op_type: str, opset: int) -> Schema | None:
+    try:
+        return cast(Schema, defs.get_schema(op_type, opset, domain))
+    except (defs.SchemaError, TypeError):
+        return None
+
+
+def _newest_opset(domain: str) -> int:
+    """Of one of ONNX's domains, in the installed package."""
+    if domain == "":
+        return defs.onnx_opset_version()
+    return max(s.since_version for s in defs.get_all_schemas() if s.domain == domain)
 
 
 def _version(versions: Sequence[int], opset: int) -> int:
@@ -163,5 +176,5 @@ def _body_in_context(
     except (RuntimeError, ValueError, IndexError):
         body = b""
     if not body:
-        raise CompileError("ONNX does not define it for these inputs and attributes")
+        raise ShapeError("ONNX does not define it for these inputs and attributes")
     return FunctionProto.FromString(body)

@@ -1,19 +1,21 @@
 """Turns a model into a module whose @main takes its inputs and gives its outputs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from onnx import ModelProto, TensorProto, ValueInfoProto, defs
+from onnx import TensorProto, ValueInfoProto
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_of, tensor_type
+from rnnc.dialects.elements import Array, element_of, tensor_type
 from rnnc.frontends.main import Main
 from rnnc.frontends.onnx.graph import Scope
-from rnnc.frontends.onnx.library import Library, Opsets, opsets_of
-from rnnc.frontends.onnx.tensors import element_from_onnx
+from rnnc.frontends.onnx.library import Library, opsets_of
+from rnnc.frontends.onnx.ordering import initializers
+from rnnc.frontends.onnx.table import OPSETS
+from rnnc.frontends.onnx.tensors import StoredModel, dtype_from_onnx
 from rnnc.support.errors import CompileError
 
 
@@ -26,15 +28,25 @@ class DeclaredPort:
     shape: tuple[int | str | None, ...]
 
 
-def declared_ports(model: ModelProto) -> tuple[list[DeclaredPort], list[DeclaredPort]]:
-    """The inputs and the outputs. An input that has an initializer is a constant, and left out."""
-    graph = model.graph
-    constants = {tensor.name for tensor in graph.initializer}
-    constants.update(tensor.values.name for tensor in graph.sparse_initializer)
-    inputs = [value for value in graph.input if value.name not in constants]
-    if len({value.name for value in inputs}) < len(inputs):
-        raise CompileError("two inputs have one name")
-    return [_port("input", v) for v in inputs], [_port("output", v) for v in graph.output]
+def declared_ports(
+    model: StoredModel, input_shapes: Mapping[str, Sequence[int | None]]
+) -> tuple[list[DeclaredPort], list[DeclaredPort]]:
+    """The inputs and the outputs. An input that has an initializer is a constant, and left out.
+
+    One that declares no rank takes that of its shape in `input_shapes`.
+    """
+    graph = model.proto.graph
+    constants = initializers(graph)
+    inputs: dict[str, DeclaredPort] = {}
+    for value in (value for value in graph.input if value.name not in constants):
+        if (name := value.name) in inputs:
+            raise CompileError("two inputs have one name")
+        inputs[name] = _port("input", value)
+        if not value.type.tensor_type.HasField("shape"):
+            if name not in input_shapes:
+                raise CompileError(f"input {name!r} declares no rank: give it in input_shapes")
+            inputs[name] = replace(inputs[name], shape=(None,) * len(input_shapes[name]))
+    return list(inputs.values()), [_port("output", value) for value in graph.output]
 
 
 def _port(role: str, value: ValueInfoProto) -> DeclaredPort:
@@ -43,25 +55,19 @@ def _port(role: str, value: ValueInfoProto) -> DeclaredPort:
         raise CompileError(f"the name of {what} is no text: the model is damaged")
     if (kind := value.type.WhichOneof("value")) not in ("tensor_type", None):
         raise CompileError(f"{what} must be a tensor, found a {kind}")
-    if role == "input" and not tensor.HasField("shape"):
-        raise CompileError(f"{what} must declare its rank")
     # What is said of an output is only a hint, and may be missing.
     code = tensor.elem_type or (TensorProto.FLOAT if role == "output" else TensorProto.UNDEFINED)
-    try:
-        dtype = dtype_of(element_from_onnx(code))
-    except CompileError as error:
-        raise CompileError(f"{what}: {error.message}") from None
     shape = [
         size.dim_value
         if size.HasField("dim_value") and size.dim_value >= 0
         else str(size.dim_param) or None
         for size in tensor.shape.dim
     ]
-    return DeclaredPort(value.name, dtype, tuple(shape))
+    return DeclaredPort(value.name, dtype_from_onnx(code, what), tuple(shape))
 
 
 def import_onnx(
-    model: ModelProto,
+    model: StoredModel,
     input_shapes: Mapping[str, Sequence[int | None]],
     input_values: Mapping[str, Array],
 ) -> ModuleOp:
@@ -70,10 +76,12 @@ def import_onnx(
     `input_shapes` has each input's shape, with `None` for an open size. One in `input_values` is
     taken to hold that value, and stays an argument. `Undecided` says what more the model needs.
     """
-    library, opsets = Library(model), _checked_opsets(model)
-    if unsupported := library.unsupported(model.graph.node, opsets):
-        raise CompileError(f"unsupported ops: {', '.join(unsupported)}")
-    inputs, outputs = declared_ports(model)
+    proto = model.proto
+    if not proto.graph.output:
+        raise CompileError("the model has no outputs")
+    library, opsets = Library(proto.functions), opsets_of(proto.opset_import, {"": OPSETS[-1]})
+    library.check(proto.graph.node, opsets)
+    inputs, outputs = declared_ports(model, input_shapes)
     types = [tensor_type(element_of(p.dtype), input_shapes[p.name]) for p in inputs]
     main = Main([port.name for port in inputs], types)
     b = main.builder
@@ -82,14 +90,5 @@ def import_onnx(
         tensors[port.name] = x
         if port.name in input_values:
             tensors[port.name] = b.constant(input_values[port.name], x.element)
-    results = Scope(b, library, opsets).import_bound(model.graph, tensors)
+    results = Scope(b, model, library, opsets).import_graph(proto.graph, tensors)
     return main.finish([port.name for port in outputs], results)
-
-
-def _checked_opsets(model: ModelProto) -> Opsets:
-    opsets, newest = opsets_of(model.opset_import), defs.onnx_opset_version()
-    if not model.graph.output:
-        raise CompileError("the model has no outputs")
-    if not 1 <= opsets.get("", newest) <= newest:
-        raise CompileError(f"opset {opsets['']} is not supported: the newest is {newest}")
-    return {"": newest, **opsets}

@@ -1,35 +1,48 @@
-"""An ONNX node, as an entry of the table sees it."""
+"""An ONNX node, as an entry of the table sees it. A plug-in imports this, but not `onnx`."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from onnx import AttributeProto, GraphProto, helper
 from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array
-from rnnc.frontends.onnx.tensors import array_from_onnx, element_from_onnx
+from rnnc.dialects.elements import Array, element_of
 from rnnc.support.errors import CompileError
 
+if TYPE_CHECKING:
+    from onnx import AttributeProto, GraphProto
 
-class Surroundings(Protocol):
-    """The graph that holds a node."""
+    from rnnc.frontends.onnx.graph import Scope
 
-    def import_graph(self, graph: GraphProto, inputs: Sequence[Tensor]) -> list[Tensor]: ...
+_FIELDS = {
+    "INT": "i",
+    "INTS": "ints",
+    "FLOAT": "f",
+    "FLOATS": "floats",
+    "STRING": "s",
+    "STRINGS": "strings",
+    "TENSOR": "t",
+    "SPARSE_TENSOR": "sparse_tensor",
+    "GRAPH": "g",
+}
+"""Where an attribute of each kind has its value."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Node:
     """An attribute is required unless a default is given. Ask `has` of one that has neither."""
 
     op_type: str
     opset: int
+    """Of the node's own domain."""
     inputs: Sequence[Tensor | None]
     output_names: Sequence[str]
     attributes: Mapping[str, AttributeProto]
-    surroundings: Surroundings
+    scope: Scope
     _read: set[str] = field(default_factory=set[str])
 
     def input(self, position: int) -> Tensor:
@@ -61,29 +74,30 @@ class Node:
         self._read.update(names)
 
     def unread(self) -> list[str]:
-        return [name for name in self.attributes if name not in self._read]
+        """ONNX leaves names that start with `__` to tools, for notes of their own."""
+        return [n for n in self.attributes if n not in self._read and not n.startswith("__")]
 
     def integer(self, name: str, default: int | None = None) -> int:
-        return self._get(name, AttributeProto.INT, default)
+        return self._get(name, "INT", default)
 
     def flag(self, name: str, default: bool = False) -> bool:
         return self.integer(name, int(default)) != 0
 
     def integers(self, name: str, default: Sequence[int] | None = None) -> list[int]:
-        return list(self._get(name, AttributeProto.INTS, default))
+        return list(self._get(name, "INTS", default))
 
     def number(self, name: str, default: float | None = None) -> float:
         """A default is a float32, as a given value is."""
-        return float(np.float32(self._get(name, AttributeProto.FLOAT, default)))
+        return float(np.float32(self._get(name, "FLOAT", default)))
 
     def numbers(self, name: str, default: Sequence[float] | None = None) -> list[float]:
-        return list(self._get(name, AttributeProto.FLOATS, default))
+        return list(self._get(name, "FLOATS", default))
 
     def string(self, name: str, default: str | None = None) -> str:
-        return _text(self._get(name, AttributeProto.STRING, default))
+        return _text(self._get(name, "STRING", default))
 
     def strings(self, name: str, default: Sequence[str] | None = None) -> list[str]:
-        return [_text(item) for item in self._get(name, AttributeProto.STRINGS, default)]
+        return [_text(item) for item in self._get(name, "STRINGS", default)]
 
     def choice(self, name: str, *options: str) -> str:
         """One of `options`, the first by default."""
@@ -94,26 +108,26 @@ class Node:
 
     def element(self, name: str, default: int | None = None) -> Attribute:
         """An element type, given as a `TensorProto.DataType`."""
-        return element_from_onnx(self.integer(name, default))
+        from rnnc.frontends.onnx.tensors import dtype_from_onnx
+
+        return element_of(dtype_from_onnx(self.integer(name, default), f"attribute {name!r}"))
 
     def array(self, name: str, sparse: bool = False) -> Array:
-        kind = AttributeProto.SPARSE_TENSOR if sparse else AttributeProto.TENSOR
-        return array_from_onnx(self._get(name, kind, None))
+        tensor = self._get(name, "SPARSE_TENSOR" if sparse else "TENSOR", None)
+        return self.scope.model.array(tensor)
 
     def graph(self, name: str) -> GraphProto:
-        return self._get(name, AttributeProto.GRAPH, None)
+        return self._get(name, "GRAPH", None)
 
-    def _get(self, name: str, kind: int, default: object) -> Any:
+    def _get(self, name: str, kind: str, default: object) -> Any:
         self._read.add(name)
-        if name not in self.attributes:
+        if (attribute := self.attributes.get(name)) is None:
             if default is None:
                 raise CompileError(f"attribute {name!r} is missing")
             return default
-        attribute = self.attributes[name]
-        if attribute.type != kind:
-            wanted, found = (AttributeProto.AttributeType.Name(k) for k in (kind, attribute.type))
-            raise CompileError(f"attribute {name!r} must be {wanted}, found {found}")
-        return helper.get_attribute_value(attribute)
+        if (found := attribute.AttributeType.Name(attribute.type)) != kind:
+            raise CompileError(f"attribute {name!r} must be {kind}, found {found}")
+        return getattr(attribute, _FIELDS[kind])
 
 
 def _text(value: str | bytes) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from onnx import GraphProto, NodeProto
+from onnx import GraphProto, NodeProto, SparseTensorProto, TensorProto
 
 from rnnc.support.errors import CompileError
 
@@ -11,11 +11,16 @@ def subgraphs(node: NodeProto) -> list[GraphProto]:
     return [attribute.g for attribute in node.attribute if attribute.HasField("g")]
 
 
+def initializers(graph: GraphProto) -> dict[str, TensorProto | SparseTensorProto]:
+    dense = {tensor.name: tensor for tensor in graph.initializer}
+    return dense | {tensor.values.name: tensor for tensor in graph.sparse_initializer}
+
+
 def names_read(node: NodeProto) -> Iterator[str]:
     """The inputs of a node, and the names that its subgraphs take from outside."""
     yield from filter(None, node.input)
     for graph in subgraphs(node):
-        own = {value.name for value in (*graph.input, *graph.initializer)}
+        own = {*(value.name for value in graph.input), *initializers(graph)}
         own.update(name for inner in graph.node for name in inner.output)
         yield from (name for name in names_used(graph) if name not in own)
 

@@ -1,10 +1,4 @@
-"""The table of ONNX ops. Every module of `ops/` adds entries to it.
-
-@entry("LeakyRelu")
-def leaky_relu(node: Node, b: Builder) -> Tensor:
-    x = node.input(0)
-    return b.where(x < 0, x * node.number("alpha", 0.01), x)
-"""
+"""The table of ONNX ops. Every module of `ops/` adds entries to it, and so may a plug-in."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
@@ -19,18 +13,33 @@ Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
 Entry: TypeAlias = Callable[[Node, Builder], Outputs]
 _Entry = TypeVar("_Entry", bound=Entry)
 
-ENTRIES = Table[str, Entry]("rnnc.frontends.onnx.ops")
+ENTRIES = Table[tuple[str, str], Entry]("rnnc.frontends.onnx.ops")
+"""By domain and op type."""
+
+OPSETS = range(7, 30)
+"""Those of the default domain that rnnc's own entries were written for."""
 
 
-def entry(*op_types: str) -> Callable[[_Entry], _Entry]:
-    """Register a function that imports these ops, at every opset.
+def canonical(domain: str) -> str:
+    return "" if domain == "ai.onnx" else domain
 
-    An attribute that it does not read is refused. An error that it raises is located at the node.
+
+def onnx_op(domain: str, op_type: str, *more_op_types: str) -> Callable[[_Entry], _Entry]:
+    """Register a function that imports an op, at every opset. ONNX's own domain is "".
+
+        @onnx_op("lab.ops", "Twice")
+        def twice(node, b):
+            return node.input(0) * 2
+
+    An attribute that it does not read is refused. A `CompileError` that it raises is located at
+    the node. In a branch, a `ShapeError` waits for a call that takes the branch.
     """
+    if not all(type(name) is str for name in (domain, op_type, *more_op_types)):
+        raise TypeError('onnx_op takes a domain and an op type, as in onnx_op("lab.ops", "Twice")')
 
     def register(function: _Entry) -> _Entry:
-        for op_type in op_types:
-            ENTRIES.add(op_type, function)
+        for name in (op_type, *more_op_types):
+            ENTRIES.add((canonical(domain), name), function)
         return function
 
     return register

@@ -11,7 +11,7 @@ from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import element_type, is_float
 from rnnc.dialects.module.entry import INPUT_NAMES, strings
 from rnnc.dialects.shape_analysis import Origin, ShapeAnalysis
-from rnnc.dialects.shape_rules import is_small, static_shape
+from rnnc.dialects.shape_rules import ShapeError, is_small, static_shape
 from rnnc.dialects.symbolic import Size, symbols_in
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import read_by
@@ -28,7 +28,10 @@ class Undecided(CompileError):
 
 
 def decided(b: Builder, sizes: Sequence[Size], what: str) -> list[int]:
-    """`sizes`, which must be known now because a rank or an axis depends on them."""
+    """`sizes`, which must be known now because a rank or an axis depends on them.
+
+    If no inputs can tell, it is a `ShapeError`, which spares the calls that do not come here.
+    """
     if (static := static_shape(sizes)) is not None:
         return list(static)
     input_sizes: set[tuple[str, int]] = set()
@@ -40,11 +43,11 @@ def decided(b: Builder, sizes: Sequence[Size], what: str) -> list[int]:
             input_values.add(name)
         else:
             message = f"{what} must not depend on the data in input {name!r}"
-            raise CompileError(message, b.location)
+            raise ShapeError(message, b.location)
     causes = [f"axis {axis} of input {name!r}" for name, axis in sorted(input_sizes)]
     causes += [f"the value of input {name!r}" for name in sorted(input_values)]
     if not causes:
-        raise CompileError(f"{what} must be known when the model is compiled", b.location)
+        raise ShapeError(f"{what} must be known when the model is compiled", b.location)
     error = Undecided(f"to tell {what}, {' and '.join(causes)} must be known", b.location)
     error.input_sizes, error.input_values = frozenset(input_sizes), frozenset(input_values)
     raise error

@@ -65,8 +65,6 @@ def _multiply(lhs: _Term, rhs: _Term, result: str, broadcast: str) -> _Term:
 
 
 def batch_letters(rank: int) -> str:
-    if rank > len(_BATCH_LETTERS):
-        raise CompileError(f"a product of rank {rank} is not supported")
     return _BATCH_LETTERS[: max(rank, 0)]
 
 

@@ -76,7 +76,7 @@ def seeded_inputs(name, shapes=None):
 
     def draw(input, shape):
         match name, input:
-            case "silero_stream", "sr":
+            case _, "sr":
                 return np.full(shape, 16000)
             case "thai2rom_enc", "input_lengths":
                 return np.full(shape, shapes["input_tensor"][1])

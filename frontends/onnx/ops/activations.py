@@ -6,7 +6,7 @@ from rnnc.dialects import nn
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_integer
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 
 _KINDS: Mapping[str, tuple[str, Mapping[str, float]]] = {
     "LeakyRelu": ("leaky_relu", {"alpha": 0.01}),
@@ -24,7 +24,7 @@ _KINDS: Mapping[str, tuple[str, Mapping[str, float]]] = {
 """The kind of `nn.activation`, and the attributes that are its parameters, with their defaults."""
 
 
-@entry(*_KINDS)
+@onnx_op("", *_KINDS)
 def activation(node: Node, b: Builder) -> Tensor:
     kind, defaults = _KINDS[node.op_type]
     values = (node.number(name, default) for name, default in defaults.items())
@@ -32,18 +32,18 @@ def activation(node: Node, b: Builder) -> Tensor:
     return b.op(nn.ActivationOp, node.input(0), kind=kind, **parameters)
 
 
-@entry("Relu")
+@onnx_op("", "Relu")
 def relu(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
     return b.maximum(x, 0) if is_integer(x.element) else b.op(nn.ActivationOp, x, kind="relu")
 
 
-@entry("Gelu")
+@onnx_op("", "Gelu")
 def gelu(node: Node, b: Builder) -> Tensor:
     exact = node.choice("approximate", "none", "tanh") == "none"
     return b.op(nn.ActivationOp, node.input(0), kind="gelu" if exact else "gelu_tanh")
 
 
-@entry("PRelu")
+@onnx_op("", "PRelu")
 def prelu(node: Node, b: Builder) -> Tensor:
     return b.op(nn.PReluOp, *b.align(node.input(0), node.input(1), at_run_time=True))

@@ -10,7 +10,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, is_float, is_integer, largest_finite
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
 
 _UNARY = {
@@ -50,34 +50,34 @@ def _pair(node: Node, b: Builder) -> list[Tensor]:
     return b.align(node.input(0), node.input(1), at_run_time=True)
 
 
-@entry(*_UNARY)
+@onnx_op("", *_UNARY)
 def unary(node: Node, b: Builder) -> Tensor:
     return b.op(_UNARY[node.op_type], node.input(0))
 
 
-@entry(*_BINARY)
+@onnx_op("", *_BINARY)
 def binary(node: Node, b: Builder) -> Tensor:
     return b.op(_BINARY[node.op_type], *_pair(node, b))
 
 
-@entry(*_VARIADIC)
+@onnx_op("", *_VARIADIC)
 def variadic(node: Node, b: Builder) -> Tensor:
     operands = b.align(node.input(0), *node.variadic(1), at_run_time=True)
     return reduce(lambda x, y: b.op(_VARIADIC[node.op_type], x, y), operands)
 
 
-@entry(*_PREDICATES)
+@onnx_op("", *_PREDICATES)
 def compare(node: Node, b: Builder) -> Tensor:
     return b.compare(_PREDICATES[node.op_type], *_pair(node, b))
 
 
-@entry("Where")
+@onnx_op("", "Where")
 def where(node: Node, b: Builder) -> Tensor:
     operands = node.input(0), node.input(1), node.input(2)
     return b.op(prim.SelectOp, *b.align(*operands, at_run_time=True))
 
 
-@entry("Reciprocal")
+@onnx_op("", "Reciprocal")
 def reciprocal(node: Node, b: Builder) -> Tensor:
     return 1 / node.input(0)
 
@@ -88,18 +88,18 @@ def _dividend_and_divisor(node: Node, b: Builder) -> list[Tensor]:
     return _pair(node, b)
 
 
-@entry("Div")
+@onnx_op("", "Div")
 def divide(node: Node, b: Builder) -> Tensor:
     return b.op(prim.DivOp, *_dividend_and_divisor(node, b))
 
 
-@entry("Mod")
+@onnx_op("", "Mod")
 def modulo(node: Node, b: Builder) -> Tensor:
     x, y = _dividend_and_divisor(node, b)
     return b.op(prim.RemOp, x, y) if node.flag("fmod") else floor_remainder(x, y)
 
 
-@entry("Pow")
+@onnx_op("", "Pow")
 def power(node: Node, b: Builder) -> Tensor:
     base, exponent = node.input(0), node.input(1)
     known = exponent.array
@@ -117,7 +117,7 @@ def power(node: Node, b: Builder) -> Tensor:
     return b.op(prim.PowOp, *operands).astype(base.element)
 
 
-@entry("Clip")
+@onnx_op("", "Clip")
 def clip(node: Node, b: Builder) -> Tensor:
     """A bound that is left out is the type's last finite number, so no infinity gets through."""
     x = node.input(0)
@@ -133,7 +133,7 @@ def clip(node: Node, b: Builder) -> Tensor:
     return x
 
 
-@entry("Cast", "CastLike")
+@onnx_op("", "Cast", "CastLike")
 def cast(node: Node, b: Builder) -> Tensor:
     # These matter only to floats of eight bits and fewer.
     node.ignore("saturate", "round_mode")
@@ -141,12 +141,12 @@ def cast(node: Node, b: Builder) -> Tensor:
     return node.input(0).astype(element)
 
 
-@entry("Identity")
+@onnx_op("", "Identity")
 def identity(node: Node, b: Builder) -> Tensor:
     return node.input(0)
 
 
-@entry("Dropout")
+@onnx_op("", "Dropout")
 def dropout(node: Node, b: Builder) -> list[Tensor]:
     node.ignore("ratio", "seed")
     x, ratio, training = node.input(0), node.optional(1), node.optional(2)

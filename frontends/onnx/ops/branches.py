@@ -8,25 +8,25 @@ from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, truth
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.support.errors import CompileError
 
 _Branch: TypeAlias = tuple[Block, Tensors]
 
 
-@entry("If")
+@onnx_op("", "If")
 def if_(node: Node, b: Builder) -> Tensors:
     condition = condition_in(node.input(0))
     holds, graphs = truth(condition), (node.graph("then_branch"), node.graph("else_branch"))
     if any(len(graph.output) != node.output_count for graph in graphs):
         raise CompileError(f"each branch must have the node's {node.output_count} outputs")
     if isinstance(holds, int):
-        return node.surroundings.import_graph(graphs[0 if holds else 1], [])
+        return node.scope.import_graph(graphs[0 if holds else 1], {})
 
     def attempt(position: int) -> _Branch | ShapeError:
         try:
-            return b.branch(lambda: node.surroundings.import_graph(graphs[position], []))
+            return b.branch(lambda: node.scope.import_graph(graphs[position], {}))
         except ShapeError as error:
             return error
 

@@ -11,13 +11,13 @@ from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import require_all, scalar, size_in, sizes_in
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.support.errors import CompileError
 
 
-@entry("Constant")
+@onnx_op("", "Constant")
 def constant(node: Node, b: Builder) -> Tensor:
-    match list(node.attributes):
+    match node.unread():
         case ["value" | "sparse_value" as name]:
             return b.constant(node.array(name, sparse=name == "sparse_value"))
         case ["value_float" as name]:
@@ -32,7 +32,7 @@ def constant(node: Node, b: Builder) -> Tensor:
             raise CompileError(f"expected one attribute that holds numbers, found {names}")
 
 
-@entry("ConstantOfShape")
+@onnx_op("", "ConstantOfShape")
 def constant_of_shape(node: Node, b: Builder) -> Tensor:
     value = node.array("value") if node.has("value") else np.zeros(1, np.float32)
     if value.size != 1:
@@ -40,13 +40,13 @@ def constant_of_shape(node: Node, b: Builder) -> Tensor:
     return b.full(sizes_in(node.input(0), "the shape"), value, element_of(value.dtype))
 
 
-@entry("Shape")
+@onnx_op("", "Shape")
 def shape(node: Node, b: Builder) -> Tensor:
     end = node.integer("end") if node.has("end") else None
     return b.op(ShapeOp, node.input(0), start=node.integer("start", 0), end=end)
 
 
-@entry("Size")
+@onnx_op("", "Size")
 def size(node: Node, b: Builder) -> Tensor:
     return b.sizes([product(node.input(0).shape)]).transpose()
 
@@ -60,7 +60,7 @@ def _distance(start: Tensor, limit: Tensor, b: Builder) -> Size:
     return wrapped
 
 
-@entry("Range")
+@onnx_op("", "Range")
 def arange(node: Node, b: Builder) -> Tensor:
     element = node.input(0).element
     wide = compute_type(element) if is_float(element) else i64

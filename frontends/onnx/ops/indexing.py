@@ -14,7 +14,7 @@ from rnnc.dialects.shape_rules import Shape, ShapeError, is_small
 from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import require_all
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations.arithmetic import widest_integer
 from rnnc.frontends.operations.indexing import (
@@ -40,7 +40,7 @@ def _same_shape(b: Builder, found: Shape, expected: Shape, what: str) -> None:
         b.require_equal(m, n, f"the shape of {what} has size {{}}, not {{}}")
 
 
-@entry("Gather")
+@onnx_op("", "Gather")
 def gather(node: Node, b: Builder) -> Tensor:
     x, indices = node.input(0), node.input(1)
     axis, known = x.axis(node.integer("axis", 0)), _known_indices(indices)
@@ -76,7 +76,7 @@ def _checked_elements(node: Node, b: Builder) -> list[Tensor]:
     return checked_elements(node.input(0), node.input(1), node.integer("axis", 0))
 
 
-@entry("GatherElements")
+@onnx_op("", "GatherElements")
 def gather_elements(node: Node, b: Builder) -> Tensor:
     return take_at(node.input(0), _checked_elements(node, b))
 
@@ -89,7 +89,7 @@ def _checked_tuples(x: Tensor, indices: Tensor, first: int) -> list[Tensor]:
     return [checked_indices(indices[..., i], x, first + i) for i in range(count)]
 
 
-@entry("GatherND")
+@onnx_op("", "GatherND")
 def gather_nd(node: Node, b: Builder) -> Tensor:
     x, indices, batch = node.input(0), node.input(1), node.integer("batch_dims", 0)
     tuples = _checked_tuples(x, indices, batch)
@@ -130,13 +130,13 @@ def _scatter_mean(rows: Tensor, offsets: Tensor, updates: Tensor) -> Tensor:
     return means.astype(element)
 
 
-@entry("ScatterElements", "Scatter")
+@onnx_op("", "ScatterElements", "Scatter")
 def scatter_elements(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
     return _scatter(node, b, x.rank, flat_offsets(x, _checked_elements(node, b)))
 
 
-@entry("ScatterND")
+@onnx_op("", "ScatterND")
 def scatter_nd(node: Node, b: Builder) -> Tensor:
     x, indices, updates = node.input(0), node.input(1), node.input(2)
     if node.string("reduction", "none") == "none" and (box := _box(x, indices)):
@@ -178,7 +178,7 @@ def _assigned(x: Tensor, box: Sequence[range], updates: Tensor, axis: int = 0) -
     return x.builder.concat(pieces, axis)
 
 
-@entry("ReverseSequence")
+@onnx_op("", "ReverseSequence")
 def reverse_sequence(node: Node, b: Builder) -> Tensor:
     x, lengths = node.input(0), node.input(1).astype(i64)
     axes = [node.integer("time_axis", 0), node.integer("batch_axis", 1)]

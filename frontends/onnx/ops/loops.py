@@ -11,8 +11,8 @@ from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, maximum, symbols_in
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, size_in, truth
-from rnnc.frontends.onnx.ordering import names_used
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.ordering import initializers, names_used
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.support.errors import CompileError
 
 
@@ -23,9 +23,12 @@ class _Body:
         """`skipped` counts the graph's inputs, and its outputs, that come before the states."""
         self.graph = graph = node.graph("body")
         self._node, self._initial, self._skipped = node, initial, skipped
-        if len(graph.input) != inputs or len(graph.output) < skipped[1] + len(initial):
+        # Up to IR version 3, the initializers are listed as inputs too.
+        stored = initializers(graph) if len(graph.input) > inputs else ()
+        self.arguments = [value for value in graph.input if value.name not in stored]
+        if len(self.arguments) != inputs or len(graph.output) < skipped[1] + len(initial):
             raise CompileError(f"the body does not fit {inputs} inputs and {len(initial)} states")
-        pairs = zip(graph.input[skipped[0] :], _sources(graph)[skipped[1] :], strict=False)
+        pairs = zip(self.arguments[skipped[0] :], _sources(graph)[skipped[1] :], strict=False)
         changes = [argument.name != source for argument, source in pairs]
         self._carried = [position for position in range(len(initial)) if changes[position]]
         self.states = self._changing(initial)
@@ -41,11 +44,9 @@ class _Body:
         self, before: Tensors, carried: Tensors, after: Tensors = ()
     ) -> tuple[Tensors, Tensors, Tensors]:
         """The outputs before the states, the next states, and the rows."""
-        inputs = [*before, *self.all_states(carried), *after]
-        for tensor, argument in zip(inputs, self.graph.input, strict=True):
-            if tensor.value.name_hint is None:
-                tensor.named(str(argument.name))
-        outputs = self._node.surroundings.import_graph(self.graph, inputs)
+        tensors = [*before, *self.all_states(carried), *after]
+        inputs = {value.name: x for value, x in zip(self.arguments, tensors, strict=True)}
+        outputs = self._node.scope.import_graph(self.graph, inputs)
         first, end = self._skipped[1], self._skipped[1] + len(self._initial)
         return outputs[:first], self._changing(outputs[first:end]), outputs[end:]
 
@@ -70,7 +71,7 @@ def _may_vary(rows: Tensors, argument: Tensor) -> bool:
     return any(block.is_ancestor(origins[name].value.owner) for name in symbols)
 
 
-@entry("Loop")
+@onnx_op("", "Loop")
 def loop(node: Node, b: Builder) -> Tensors:
     limit, start, initial = node.optional(0), node.optional(1), node.variadic(2)
     body = _Body(node, initial, skipped=(2, 1), inputs=2 + len(initial))
@@ -85,7 +86,7 @@ def loop(node: Node, b: Builder) -> Tensors:
 
 def _counter(b: Builder, body: _Body, is_needed: bool) -> list[Tensor]:
     """The state that counts the steps, if anything reads it."""
-    is_read = body.graph.input[0].name in names_used(body.graph)
+    is_read = body.arguments[0].name in names_used(body.graph)
     return [b.constant(0, i64)] if is_needed or is_read else []
 
 
@@ -93,7 +94,7 @@ def _step(b: Builder, body: _Body, carried: Tensors) -> tuple[Tensor, Tensors, T
     """Whether to go on, the next states and the rows. The counter, if any, is the last state."""
     states, counter = carried[: len(body.states)], carried[len(body.states) :]
     index = counter[0] if counter else b.constant(0, i64)
-    ranks = [len(argument.type.tensor_type.shape.dim) for argument in body.graph.input[:2]]
+    ranks = [len(argument.type.tensor_type.shape.dim) for argument in body.arguments[:2]]
     # The body runs only while the condition holds.
     first = [index.with_rank(ranks[0]), b.constant(True).with_rank(ranks[1])]
     (again,), following, rows = body(first, states)
@@ -126,7 +127,7 @@ def _as_while(b: Builder, body: _Body, starts: Tensor, limit: Tensor | None) -> 
     return [*body.all_states(last), *outputs]
 
 
-@entry("Scan")
+@onnx_op("", "Scan")
 def scan(node: Node, b: Builder) -> Tensors:
     if node.opset >= 9:
         return _scan(node, b, node.variadic(), "scan_input_directions")

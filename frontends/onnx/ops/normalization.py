@@ -8,12 +8,12 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.symbolic import product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.rewrites.decompose.normalization import moments
 from rnnc.support.errors import CompileError
 
 
-@entry("Softmax", "LogSoftmax")
+@onnx_op("", "Softmax", "LogSoftmax")
 def softmax(node: Node, b: Builder) -> Tensor:
     """Before opset 13, the axes after `axis` are normalized with it."""
     x, kind = node.input(0), nn.SoftmaxOp if node.op_type == "Softmax" else nn.LogSoftmaxOp
@@ -22,7 +22,7 @@ def softmax(node: Node, b: Builder) -> Tensor:
     return b.op(kind, x, axes=[x.axis(node.integer("axis", -1))])
 
 
-@entry("BatchNormalization")
+@onnx_op("", "BatchNormalization")
 def batch_normalization(node: Node, b: Builder) -> list[Tensor]:
     whole, *parameters = (node.input(position) for position in range(5))
     x, momentum, running = whole, node.number("momentum", 0.9), list[Tensor]()
@@ -45,12 +45,12 @@ def batch_normalization(node: Node, b: Builder) -> list[Tensor]:
     return [y.reshape(*whole.shape), *running]
 
 
-@entry("InstanceNormalization")
+@onnx_op("", "InstanceNormalization")
 def instance_normalization(node: Node, b: Builder) -> Tensor:
     return b.op(nn.GroupNormOp, *map(node.input, range(3)), epsilon=_epsilon(node))
 
 
-@entry("GroupNormalization")
+@onnx_op("", "GroupNormalization")
 def group_normalization(node: Node, b: Builder) -> Tensor:
     """Before opset 21, scale and bias have an element for each group."""
     x, groups, parameters = node.input(0), node.integer("num_groups"), map(node.input, (1, 2))
@@ -63,7 +63,7 @@ def group_normalization(node: Node, b: Builder) -> Tensor:
     return y.astype(x.element)
 
 
-@entry("LayerNormalization")
+@onnx_op("", "LayerNormalization")
 def layer_normalization(node: Node, b: Builder) -> list[Tensor]:
     x, scale, bias = _stashed(node), node.input(1), node.optional(2)
     axis, epsilon = x.axis(node.integer("axis", -1)), _epsilon(node)

@@ -6,16 +6,16 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations import products
 
 
-@entry("MatMul")
+@onnx_op("", "MatMul")
 def matmul(node: Node, b: Builder) -> Tensor:
     return products.matmul(node.input(0), node.input(1))
 
 
-@entry("Gemm")
+@onnx_op("", "Gemm")
 def gemm(node: Node, b: Builder) -> Tensor:
     lhs, rhs, bias = node.input(0), node.input(1), node.optional(2)
     if rhs.rank != 2 or (lhs.rank != 2 if node.opset < 29 else lhs.rank < 1):
@@ -32,6 +32,6 @@ def gemm(node: Node, b: Builder) -> Tensor:
     return y.astype(lhs.element)
 
 
-@entry("Einsum")
+@onnx_op("", "Einsum")
 def einsum(node: Node, b: Builder) -> Tensor:
     return products.einsum(node.string("equation"), node.variadic())

@@ -12,9 +12,10 @@ from rnnc.dialects import rnn
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.rnn.activations import PARAMETER_COUNTS
 from rnnc.dialects.rnn.layer import BACK, DIRECTIONS
+from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.table import Outputs, entry
+from rnnc.frontends.onnx.table import Outputs, onnx_op
 from rnnc.support.errors import CompileError
 
 _ACTIVATIONS = {name.replace("_", ""): name for name in PARAMETER_COUNTS}
@@ -26,7 +27,7 @@ _DEFAULT_PARAMETERS = {
 }
 
 
-@entry("LSTM")
+@onnx_op("", "LSTM")
 def lstm(node: Node, b: Builder) -> Outputs:
     layer = _Layer(node, b, gates="iofg", wanted="ifog")
     weights = {"bias": layer.summed_bias()}
@@ -42,7 +43,7 @@ def lstm(node: Node, b: Builder) -> Outputs:
     )
 
 
-@entry("GRU")
+@onnx_op("", "GRU")
 def gru(node: Node, b: Builder) -> Outputs:
     layer = _Layer(node, b, gates="zrn", wanted="rzn")
     bias_ih, bias_hh = layer.biases()
@@ -51,7 +52,7 @@ def gru(node: Node, b: Builder) -> Outputs:
     return layer.build(rnn.GruOp, weights, ["Sigmoid", "Tanh"], reset_after=reset_after)
 
 
-@entry("RNN")
+@onnx_op("", "RNN")
 def simple(node: Node, b: Builder) -> Outputs:
     layer = _Layer(node, b, gates="h", wanted="h")
     return layer.build(rnn.SimpleOp, {"bias": layer.summed_bias()}, ["Tanh"])
@@ -160,7 +161,7 @@ class _Layer:
 
 def _expect_rank(name: str, tensor: Tensor, rank: int) -> None:
     if tensor.rank != rank:
-        raise CompileError(f"{name} must have a shape of rank {rank}, found {tensor.value.type}")
+        raise ShapeError(f"{name} must have a shape of rank {rank}, found {tensor.value.type}")
 
 
 def _reordered(weights: Tensor, order: str, wanted: str) -> Tensor:
@@ -172,7 +173,7 @@ def _reordered(weights: Tensor, order: str, wanted: str) -> Tensor:
 def _activation_fields(
     node: Node, roles: Sequence[str], defaults: Sequence[str], directions: int
 ) -> dict[str, object]:
-    names = node.strings("activations", [*defaults] * directions)
+    names = node.strings("activations", ()) or [*defaults] * directions
     # The specification's own default for RNN lists two, whatever the direction.
     if len(roles) == 1 and len(names) == 2:
         names = names[:directions]

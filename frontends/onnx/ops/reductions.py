@@ -7,7 +7,7 @@ from rnnc.dialects.elements import compute_type, is_float
 from rnnc.dialects.symbolic import product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import listed_axes, size_in
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations import reductions
 from rnnc.frontends.operations.arithmetic import widest_integer
@@ -22,12 +22,12 @@ def _axes_and_keep(node: Node) -> tuple[list[int], bool]:
     return sorted(axes), node.flag("keepdims", True)
 
 
-@entry(*_KINDS)
+@onnx_op("", *_KINDS)
 def reduce(node: Node, b: Builder) -> Tensor:
     return node.input(0).reduce(_KINDS[node.op_type], *_axes_and_keep(node))
 
 
-@entry("ReduceMean")
+@onnx_op("", "ReduceMean")
 def mean(node: Node, b: Builder) -> Tensor:
     x, (axes, keep) = node.input(0), _axes_and_keep(node)
     wide = compute_type(x.element) if is_float(x.element) else widest_integer(x.element)
@@ -35,7 +35,7 @@ def mean(node: Node, b: Builder) -> Tensor:
     return (total / product(x.shape[axis] for axis in axes)).astype(x.element)
 
 
-@entry("ReduceL1", "ReduceSumSquare")
+@onnx_op("", "ReduceL1", "ReduceSumSquare")
 def sum_of_magnitudes(node: Node, b: Builder) -> Tensor:
     element = node.input(0).element
     x = node.input(0).widened()
@@ -43,13 +43,13 @@ def sum_of_magnitudes(node: Node, b: Builder) -> Tensor:
     return terms.reduce("sum", *_axes_and_keep(node)).astype(element)
 
 
-@entry("ReduceL2")
+@onnx_op("", "ReduceL2")
 def norm(node: Node, b: Builder) -> Tensor:
     x = _as_floats(node.input(0))
     return b.sqrt((x * x).reduce("sum", *_axes_and_keep(node))).astype(node.input(0).element)
 
 
-@entry("ReduceLogSumExp")
+@onnx_op("", "ReduceLogSumExp")
 def log_sum_exp(node: Node, b: Builder) -> Tensor:
     """ONNX's own body overflows where the result is finite."""
     x = node.input(0)
@@ -60,7 +60,7 @@ def _as_floats(x: Tensor) -> Tensor:
     return x.astype(compute_type(x.element) if is_float(x.element) else f64)
 
 
-@entry("ArgMax", "ArgMin")
+@onnx_op("", "ArgMax", "ArgMin")
 def position_of_extreme(node: Node, b: Builder) -> Tensor:
     kind = "max" if node.op_type == "ArgMax" else "min"
     axis, keep = node.integer("axis", 0), node.flag("keepdims", True)
@@ -68,7 +68,7 @@ def position_of_extreme(node: Node, b: Builder) -> Tensor:
     return reductions.position_of_extreme(node.input(0), kind, axis, keep, last)
 
 
-@entry("TopK")
+@onnx_op("", "TopK")
 def top_k(node: Node, b: Builder) -> list[Tensor]:
     # The sorted order is also one of those that `sorted = 0` allows.
     node.ignore("sorted")
@@ -78,7 +78,7 @@ def top_k(node: Node, b: Builder) -> list[Tensor]:
     return reductions.top_k(x, axis, k, node.flag("largest", True))
 
 
-@entry("CumSum")
+@onnx_op("", "CumSum")
 def cumulative_sum(node: Node, b: Builder) -> Tensor:
     x, exclusive = node.input(0), node.flag("exclusive")
     (axis,) = decided(b, [size_in(node.input(1), "axis")], "the axis")

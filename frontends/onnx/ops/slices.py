@@ -5,12 +5,12 @@ from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import is_nonzero
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import listed, listed_axes, normalized
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations.views import slice_range
 from rnnc.support.errors import CompileError
 
 
-@entry("Slice")
+@onnx_op("", "Slice")
 def slice_(node: Node, b: Builder) -> Tensor:
     x, starts, ends = node.input(0), listed(node, "starts", 1), listed(node, "ends", 2)
     if starts is None or ends is None:

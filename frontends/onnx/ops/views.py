@@ -8,13 +8,13 @@ from rnnc.dialects.shape_rules import Shape, ShapeError, unless_empty
 from rnnc.dialects.symbolic import Size, is_nonzero, maximum, minimum, product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import listed, listed_axes, normalized, sizes_in
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations.views import reshaped, tiled
 from rnnc.support.errors import CompileError
 
 
-@entry("Transpose")
+@onnx_op("", "Transpose")
 def transpose(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
     axes = node.integers("perm", range(x.rank)[::-1])
@@ -23,7 +23,7 @@ def transpose(node: Node, b: Builder) -> Tensor:
     return x.transpose(*axes)
 
 
-@entry("Squeeze")
+@onnx_op("", "Squeeze")
 def squeeze(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
     if axes := listed_axes(node, 1):
@@ -35,7 +35,7 @@ def squeeze(node: Node, b: Builder) -> Tensor:
     return x.transpose(*(axis for axis in range(x.rank) if axis not in dropped))
 
 
-@entry("Unsqueeze")
+@onnx_op("", "Unsqueeze")
 def unsqueeze(node: Node, b: Builder) -> Tensor:
     x, axes = node.input(0), listed_axes(node, 1)
     if axes is None:
@@ -45,14 +45,14 @@ def unsqueeze(node: Node, b: Builder) -> Tensor:
     return x.transpose(*(prim.NEW_AXIS if axis in added else next(kept) for axis in range(rank)))
 
 
-@entry("Flatten")
+@onnx_op("", "Flatten")
 def flatten(node: Node, b: Builder) -> Tensor:
     x, axis = node.input(0), node.integer("axis", 1)
     axis = axis if axis == x.rank else x.axis(axis)
     return x.reshape(product(x.shape[:axis]), product(x.shape[axis:]))
 
 
-@entry("Reshape")
+@onnx_op("", "Reshape")
 def reshape(node: Node, b: Builder) -> Tensor:
     x, asked = node.input(0), sizes_in(node.input(1), "the shape")
     allows_zero = node.flag("allowzero")
@@ -87,7 +87,7 @@ def _resolved_at_run_time(x: Tensor, asked: Shape, copied: list[Size]) -> list[S
     return [maximum(size, flag * rest) for size, flag in zip(given, is_open, strict=True)]
 
 
-@entry("Expand")
+@onnx_op("", "Expand")
 def expand(node: Node, b: Builder) -> Tensor:
     asked = sizes_in(node.input(1), "the shape")
     x = node.input(0).with_rank(len(asked))
@@ -101,17 +101,17 @@ def expand(node: Node, b: Builder) -> Tensor:
     return x.broadcast_to(shape)
 
 
-@entry("Tile")
+@onnx_op("", "Tile")
 def tile(node: Node, b: Builder) -> Tensor:
     return tiled(node.input(0), sizes_in(node.input(1), "repeats"))
 
 
-@entry("Concat")
+@onnx_op("", "Concat")
 def concat(node: Node, b: Builder) -> Tensor:
     return b.concat([node.input(0), *node.variadic(1)], node.integer("axis"))
 
 
-@entry("Split")
+@onnx_op("", "Split")
 def split(node: Node, b: Builder) -> list[Tensor]:
     x, parts = node.input(0), node.output_count
     axis = x.axis(node.integer("axis", 0))

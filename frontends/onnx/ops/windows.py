@@ -6,20 +6,20 @@ from dataclasses import replace
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.nn import Window, window_fields
-from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import Size, ceildiv, maximum, product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.table import entry
+from rnnc.frontends.onnx.table import onnx_op
 from rnnc.rewrites.decompose.normalization import mean
 from rnnc.support.errors import CompileError
 
 
-@entry("Conv")
+@onnx_op("", "Conv")
 def conv(node: Node, b: Builder) -> Tensor:
     return _convolution(nn.ConvOp, node, b, _windows(node, _kernel(node, b)))
 
 
-@entry("ConvTranspose")
+@onnx_op("", "ConvTranspose")
 def conv_transpose(node: Node, b: Builder) -> Tensor:
     counts, windows = _spatial_shape(node), _explicit_windows(node, _kernel(node, b))
     extras = _per_axis(node, "output_padding", len(counts), default=0, least=0)
@@ -27,7 +27,7 @@ def conv_transpose(node: Node, b: Builder) -> Tensor:
     if node.has("output_shape"):
         lengths = node.integers("output_shape")
         if len(lengths) not in (len(counts), len(counts) + 2):
-            raise CompileError(f"output_shape must have {len(counts)} sizes, found {len(lengths)}")
+            raise ShapeError(f"output_shape must have {len(counts)} sizes, found {len(lengths)}")
         lengths = lengths[-len(counts) :]
     elif _auto_pad(node).startswith("SAME"):
         lengths = [count * window.stride for count, window in zip(counts, windows, strict=True)]
@@ -56,13 +56,13 @@ def _kernel(node: Node, b: Builder) -> Shape:
     return tuple(stated)
 
 
-@entry("AveragePool")
+@onnx_op("", "AveragePool")
 def average_pool(node: Node, b: Builder) -> Tensor:
     count_pads = node.flag("count_include_pad")
     return b.op(nn.AveragePoolOp, node.input(0), count_pads=count_pads, **_pool_fields(node))
 
 
-@entry("MaxPool")
+@onnx_op("", "MaxPool")
 def max_pool(node: Node, b: Builder) -> list[Tensor]:
     x, fields, column_major = node.input(0), _pool_fields(node), node.flag("storage_order")
     values = b.op(nn.MaxPoolOp, x, **fields)
@@ -83,13 +83,13 @@ def _pool_fields(node: Node) -> dict[str, object]:
     return {"kernel": kernel, "ceil_mode": node.flag("ceil_mode"), **windows}
 
 
-@entry("GlobalAveragePool")
+@onnx_op("", "GlobalAveragePool")
 def global_average_pool(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
     return mean(x.widened(), range(2, x.rank)).astype(x.element)
 
 
-@entry("GlobalMaxPool")
+@onnx_op("", "GlobalMaxPool")
 def global_max_pool(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
     return x.reduce("max", range(2, x.rank), keep=True)
@@ -116,7 +116,7 @@ def _centred(node: Node, window: Window, total: Size) -> Window:
 def _explicit_windows(node: Node, kernel: Sequence[Size]) -> list[Window]:
     rank = len(_spatial_shape(node))
     if len(kernel) != rank:
-        raise CompileError(f"the input has {rank} spatial axes, but the kernel has {len(kernel)}")
+        raise ShapeError(f"the input has {rank} spatial axes, but the kernel has {len(kernel)}")
     strides = _per_axis(node, "strides", rank, default=1, least=1)
     dilations = _per_axis(node, "dilations", rank, default=1, least=1)
     pads = _per_axis(node, "pads", 2 * rank, default=0, least=0)
@@ -132,12 +132,14 @@ def _auto_pad(node: Node) -> str:
 def _spatial_shape(node: Node) -> Shape:
     x = node.input(0)
     if x.rank < 3:
-        raise CompileError(f"the input must have a spatial axis, found rank {x.rank}")
+        raise ShapeError(f"the input must have a spatial axis, found rank {x.rank}")
     return x.shape[2:]
 
 
 def _per_axis(node: Node, name: str, count: int, default: int, least: int) -> list[int]:
     values = node.integers(name, []) or [default] * count
-    if len(values) != count or any(value < least for value in values):
-        raise CompileError(f"{name} must be {count} numbers of at least {least}, found {values}")
+    if any(value < least for value in values):
+        raise CompileError(f"{name} must be numbers of at least {least}, found {values}")
+    if len(values) != count:
+        raise ShapeError(f"{name} must be {count} numbers, found {values}")
     return values

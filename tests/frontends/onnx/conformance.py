@@ -19,8 +19,7 @@ from onnx.backend.test.runner import Runner
 
 import rnnc
 from rnnc import onnx_backend
-from rnnc.frontends.onnx import declared_ports
-from rnnc.frontends.onnx.ordering import subgraphs
+from rnnc.frontends.onnx.ordering import initializers, subgraphs
 from rnnc.frontends.onnx.table import ENTRIES
 from tests.frontends.onnx.graphs import run_in_onnxruntime
 
@@ -35,7 +34,7 @@ def _is_in_scope(graph):
         port.type.WhichOneof("value") is None or port.type.tensor_type.elem_type in TYPES
         for port in ports
     ) and all(
-        node.domain == "" and node.op_type in ENTRIES and all(map(_is_in_scope, subgraphs(node)))
+        (node.domain, node.op_type) in ENTRIES and all(map(_is_in_scope, subgraphs(node)))
         for node in graph.node
     )
 
@@ -54,8 +53,9 @@ def _array(value):
 
 
 def _check(case, run):
+    graph = case.model.graph
+    names = [value.name for value in graph.input if value.name not in initializers(graph)]
     for inputs, expected in case.data_sets:
-        names = [port.name for port in declared_ports(case.model)[0]]
         outputs = run(case.model, dict(zip(names, map(_array, inputs), strict=True)))
         Runner.assert_similar_outputs(list(map(_array, expected)), outputs, case.rtol, case.atol)
 

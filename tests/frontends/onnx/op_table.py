@@ -15,10 +15,10 @@ PAGE = Path(__file__).parents[3] / "docs" / "guide" / "onnx.md"
 
 def table():
     groups = defaultdict(list)
-    for op_type, entry in sorted(ENTRIES.items()):
+    for (_, op_type), entry in sorted(ENTRIES.items()):
         groups[entry.__module__.rpartition(".")[2]].append(op_type)
     rows = [f"| `{module}.py` | {', '.join(groups[module])} |" for module in sorted(groups)]
-    return "\n".join(["| In `frontends/onnx/` | Ops |", "|---|---|", *rows])
+    return "\n".join(["| In `frontends/onnx/ops/` | Ops |", "|---|---|", *rows])
 
 
 def count():

@@ -9,7 +9,7 @@ import pytest
 import rnnc
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.verification import verify_module
-from rnnc.frontends.onnx import external_files
+from rnnc.frontends.onnx.files import external_files
 from tests.frontends.onnx.graphs import assert_same, op_names
 from tests.frontends.onnx.nested_models import FUNCTIONS, branching, looping
 from tests.helpers.arrays import normal
