@@ -20,24 +20,27 @@ _TABLES: list[Table[Any, Any]] = []
 class Table(Mapping[_Key, _Value]):
     """rnnc's own entries, then those of installed plug-ins, then the user's. A later one wins.
 
-    The modules of the package `home` add rnnc's own. They are imported, with the plug-ins, when
-    the table is first read.
+    rnnc's own are given as `own`, or added by the modules of the package `home`. Those are
+    imported, with the plug-ins, when the table is first read.
     """
 
-    def __init__(self, home: str | None = None):
+    def __init__(self, home: str | None = None, own: Mapping[_Key, _Value] | None = None):
         self._home = home
         self._by_author: dict[Author, dict[_Key, _Value]] = {
-            "rnnc": {},
+            "rnnc": dict(own or {}),
             "installed": {},
             "user": {},
         }
         self._merged: dict[_Key, _Value] | None = None
+        self.additions = 0
+        """How often a user has added an entry."""
         _TABLES.append(self)
 
     def add(self, key: _Key, value: _Value, author: Author | None = None) -> None:
         author = author or importing_author()
         assert author != "rnnc" or key not in self._by_author[author], f"{key} has two entries"
         self._by_author[author][key] = value
+        self.additions += author == "user"
         self._changed()
 
     def remove(self, key: _Key) -> None:
@@ -79,6 +82,10 @@ class Table(Mapping[_Key, _Value]):
 def has_users_entries() -> bool:
     """Whether any table has an entry that neither rnnc nor an installed plug-in added."""
     return any(table.has_users_entries() for table in _TABLES)
+
+
+def users_additions() -> int:
+    return sum(table.additions for table in _TABLES)
 
 
 def annotated_ops(function: Callable[..., object]) -> tuple[type[Any], ...]:

@@ -1,5 +1,7 @@
 import pytest
 
+from rnnc.support import registry
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_cache(tmp_path_factory):
@@ -14,6 +16,17 @@ def _only_full_tests_have_published_models(request, monkeypatch):
     """`make test` must pass on a fresh clone, with no shared folder and nothing downloaded."""
     if request.node.get_closest_marker("full") is None:
         monkeypatch.delattr("tests.helpers.models.SHARED")
+
+
+@pytest.fixture(autouse=True)
+def _plug_ins_last_one_test(monkeypatch):
+    """The commands run in this process, where what `--load` registers would stay."""
+    monkeypatch.setattr("rnnc.plugins.loading._files", {})
+    before = {id(table): set(table._by_author["user"]) for table in registry._TABLES}
+    yield
+    for table in registry._TABLES:
+        for key in set(table._by_author["user"]) - before.get(id(table), set()):
+            table.remove(key)
 
 
 @pytest.fixture

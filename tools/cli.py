@@ -8,6 +8,7 @@ from keyword import iskeyword
 
 from rnnc import __version__
 from rnnc.tools.exit_status import exit_status
+from rnnc.tools.flags import plugin_flags
 
 _COMMANDS = {
     "import": "write a model as graph-level IR",
@@ -35,9 +36,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if name in arguments[:1]:
             command = import_module(f"rnnc.tools.commands.{name}{'_' * iskeyword(name)}")
             command.add_arguments(subparser)
+            plugin_flags.add_arguments(subparser)
             subparser.set_defaults(run=command.run, usage_error=subparser.error)
     args = parser.parse_args(arguments)
-    return exit_status(lambda: args.run(args))
+
+    def run() -> int | None:
+        plugin_flags.load(args)
+        return args.run(args)
+
+    return exit_status(run)
 
 
 if __name__ == "__main__":

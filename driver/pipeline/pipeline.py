@@ -13,8 +13,8 @@ from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
 from rnnc.pipeline import placement
 from rnnc.pipeline.default import STAGES
-from rnnc.plugins.loading import PassFactories, all_passes, new_context
 from rnnc.plugins.own import own_passes
+from rnnc.plugins.tables import PassFactories, all_passes, new_context
 from rnnc.rewrites.contract import Form
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.names import suggestion

@@ -10,14 +10,13 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.frontends.mlir import write_mlir
-from rnnc.plugins.loading import plugin_files
+from rnnc.plugins.loading import loaded_files
 from rnnc.support.errors import Error
 
 
-def pass_flags(passes: Sequence[ModulePass], module: ModuleOp) -> list[str]:
-    """The flags with which a command runs `passes` on `module`."""
-    files = plugin_files([*map(type, passes), *{type(op) for op in module.walk()}])
-    loads = [word for file in files for word in ("--load", str(file))]
+def pass_flags(passes: Sequence[ModulePass]) -> list[str]:
+    """The flags with which a command runs `passes`."""
+    loads = [word for file in loaded_files() for word in ("--load", str(file))]
     return [*loads, "-p", ",".join(map(str, passes))]
 
 
@@ -38,5 +37,5 @@ def leave_reproducer(start: ModuleOp, passes: Sequence[ModulePass], context: Con
         write_mlir(module, path)
     except (OSError, Error) as error:
         return f"No reproducer could be written: {error}"
-    command = ["rnnc-opt", str(path), *pass_flags(remaining, module)]
+    command = ["rnnc-opt", str(path), *pass_flags(remaining)]
     return f"To reproduce: {shlex.join(command)}"

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 
@@ -21,5 +22,5 @@ def test_only_a_long_compilation_on_a_terminal_shows_a_bar(monkeypatch, stream, 
     monkeypatch.setattr("sys.stderr", errors)
     monkeypatch.setattr(progress, "DELAY_SECONDS", delay)
     rnnc.compile(scaled_tanh(), cache=False)
-    erased = errors.getvalue().endswith(f"[{'#' * 30}] convert-to-llvm\r\x1b[K")
+    erased = re.fullmatch(r"\rrnnc .*\r +\r", errors.getvalue(), re.DOTALL)
     assert erased if shown else errors.getvalue() == ""

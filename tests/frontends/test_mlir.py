@@ -11,7 +11,7 @@ from xdsl.parser import Parser
 import rnnc
 from rnnc.dialects.elements import to_array, to_attribute
 from rnnc.frontends.mlir import format_mlir, parse_mlir, read_mlir, side_files, write_mlir
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from rnnc.support.errors import CompileError
 from rnnc.support.files import decode
 from rnnc.support.locations import describe, named

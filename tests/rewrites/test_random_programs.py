@@ -17,7 +17,7 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import substitute, symbols_in
 from rnnc.frontends.mlir import format_mlir, parse_mlir
 from rnnc.interpreters import Interpreter, run_module
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from rnnc.tools.fuzz import random_program
 from tests.helpers.rounding import assert_same
 from tests.rewrites.optimised import optimised

@@ -136,7 +136,7 @@ def test_bench_compares_only_results_that_agree():
         ("run scaled_tanh.onnx --shape y=1x3", 1, "unknown input 'y'"),
         ("import scaled_tanh.onnx --shape x=1x4", 1, "'x'"),
         ("run scaled_tanh.onnx --threads 0", 1, "threads must be an integer from 1"),
-        ("run scaled_tanh.onnx --load plugin.py", 1, "add `--insert-after PASS cheap-tanh`"),
+        ("run scaled_tanh.onnx --load plugin.py", 1, "add `--insert-at PLACE cheap-tanh`"),
         ("compile scaled_tanh.onnx --emit asm --target vax", 1, "unknown target 'vax'"),
         ("run scaled_tanh.onnx --shape x=1,3", 2, "expected a shape such as"),
         ("compile scaled_tanh.onnx --emit pdf", 2, "invalid choice"),

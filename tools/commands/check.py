@@ -11,7 +11,7 @@ from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir, split_parts
 from rnnc.pipeline.pipeline import Pipeline
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text

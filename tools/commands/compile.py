@@ -13,7 +13,7 @@ from rnnc.backend.object_file import object_file
 from rnnc.build import Native
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
 from rnnc.pipeline.pipeline import LEVELS
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from rnnc.sources import format_of
 from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, replacing

@@ -1,11 +1,9 @@
 """The flags that choose and edit a pipeline, the same in every command."""
 
 import argparse
-from pathlib import Path
 
 from rnnc.pipeline.default import PLACES
 from rnnc.pipeline.pipeline import Pipeline
-from rnnc.plugins.loading import load_plugin
 from rnnc.support.errors import CompileError
 
 
@@ -15,14 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.conflict_handler = "resolve"
     group.add_argument(
         "-p", "--passes", help="the whole pipeline; to-prim and the like name the default passes"
-    )
-    group.add_argument(
-        "--load",
-        metavar="FILE",
-        type=Path,
-        action="append",
-        default=[],
-        help="register the passes and dialects of a Python file, or a file of PDL as one pass",
     )
     for flag, names, help in (
         ("--insert-at", ("PLACE", "NEW"), f"run the passes NEW at one of {', '.join(PLACES)}"),
@@ -38,7 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
     """The pipeline of `-p`, or else `default`, with the edits that the flags ask for."""
-    loaded = {path: load_plugin(path) for path in args.load}
     pipeline = Pipeline.parse(default if args.passes is None else args.passes)
     for place, new in args.insert_at:
         pipeline = pipeline.insert_at(place, new)
@@ -52,7 +41,7 @@ def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
         pipeline = pipeline.remove(name)
 
     # Measuring the default pipeline in the belief that it holds one's pass would mislead.
-    for path, names in loaded.items():
+    for path, names in args.loaded.items():
         if default and names and not any(step.name in names for step in pipeline):
             raise CompileError(
                 f"no pass of {path} is in the pipeline: add `--insert-at PLACE {names[0]}`"

@@ -14,11 +14,11 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 from rnnc import __version__
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import PART_SEPARATOR, IRPrinter, parse_mlir, split_parts
-from rnnc.plugins.loading import all_passes, new_context
+from rnnc.plugins.tables import all_passes, new_context
 from rnnc.support.errors import Error
 from rnnc.support.files import decode, read_bytes, write_atomically
 from rnnc.tools.exit_status import REFUSED, exit_status, report
-from rnnc.tools.flags import pipeline_flags, watch_flags
+from rnnc.tools.flags import pipeline_flags, plugin_flags, watch_flags
 from rnnc.tools.flags.output_flags import STANDARD_OUTPUT
 from rnnc.tools.opt.expected_errors import mismatches
 from rnnc.tools.opt.pass_listing import pass_listing
@@ -38,6 +38,7 @@ class RnncOpt(xDSLOptMain):
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         super().register_all_arguments(arg_parser)
         self._usage_error = arg_parser.error
+        plugin_flags.add_arguments(arg_parser)
         pipeline_flags.add_arguments(arg_parser)
         watch_flags.add_arguments(arg_parser)
         for flag, help in (
@@ -49,6 +50,7 @@ class RnncOpt(xDSLOptMain):
 
     def setup_pipeline(self) -> None:
         try:
+            plugin_flags.load(self.args)
             self._pipeline = pipeline_flags.from_arguments(self.args, default="")
         except Error as error:
             self._usage_error(str(error))

@@ -5,19 +5,17 @@ import inspect
 from xdsl.passes import ModulePass, get_pass_option_infos
 
 from rnnc.pipeline.pipeline import NAMED_PIPELINES
-from rnnc.plugins.loading import all_passes, loaded_passes
-from rnnc.plugins.own import own_passes
+from rnnc.plugins.tables import PASSES, all_passes
 
 
 def pass_listing() -> str:
-    described = own_passes() | loaded_passes()
+    others = sorted(all_passes().keys() - PASSES.keys())
     lines = ["Pipelines, which take the options of set-target:"]
     for name, level in NAMED_PIPELINES.items():
         lines.append(f"  {name:28} The default passes, down to the {level} level.")
     lines += ["", "Passes:"]
-    for name in sorted(described):
-        lines += _describe(described[name]())
-    others = sorted(all_passes().keys() - described.keys())
+    for name in sorted(PASSES):
+        lines += _describe(PASSES[name]())
     return "\n".join([*lines, "", "From xDSL and other packages:", f"  {', '.join(others)}", ""])
 
 

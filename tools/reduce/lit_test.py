@@ -23,7 +23,7 @@ _FILE = "%s"
 
 
 def write_pass_test(path: Path, reduced: Reduced, tolerance: float) -> None:
-    flags = pass_flags(reduced.passes.passes, reduced.example.module)
+    flags = pass_flags(reduced.passes.passes)
     words = [
         f"%S/{_word(os.path.relpath(word, path.resolve().parent))}"
         if last == "--load"

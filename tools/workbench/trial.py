@@ -18,7 +18,7 @@ from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir
 from rnnc.pipeline.pipeline import Pipeline, apply_pass
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from rnnc.support.errors import Error
 from rnnc.tools.comparison import Comparison
 from rnnc.tools.workbench.check_each import ChangedResultError, CheckEach

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rnnc.frontends.mlir import parse_mlir
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from tests.helpers.engines import ENGINES
 from tests.helpers.functions import by_position
 

@@ -11,7 +11,7 @@ import rnnc
 from rnnc.dialects import composite, prim
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import format_mlir, parse_mlir
-from rnnc.plugins.loading import new_context
+from rnnc.plugins.tables import new_context
 from rnnc.rewrites.claims import (
     Kernel,
     register_kernel,
