@@ -1,66 +1,19 @@
 """The meaning of the `prim` ops that have no regions."""
 
-import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from xdsl.ir import Operation
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import Array, dtype_of, element_type, is_float, is_integer, to_array
 from rnnc.dialects.prim.elementwise import PREDICATES
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
-from rnnc.dialects.prim.reductions import identity
+from rnnc.dialects.prim.reductions import REDUCTIONS, identity
 from rnnc.dialects.symbolic import at_least
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.support.errors import RunError
 
-
-def _divide(a: Array, b: Array) -> Array:
-    return a / b if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
-
-
-def sigmoid(x: Array) -> Array:
-    return np.exp(-np.logaddexp(0, -x))
-
-
-_FUNCTIONS: dict[type[Operation], Callable[..., ArrayLike]] = {
-    prim.NegOp: np.negative,
-    prim.AbsOp: np.abs,
-    prim.NotOp: np.logical_not,
-    prim.FloorOp: np.floor,
-    prim.CeilOp: np.ceil,
-    prim.SqrtOp: np.sqrt,
-    prim.ExpOp: np.exp,
-    prim.Expm1Op: np.expm1,
-    prim.LogOp: np.log,
-    prim.Log1pOp: np.log1p,
-    prim.TanhOp: np.tanh,
-    prim.SigmoidOp: sigmoid,
-    prim.ErfOp: np.vectorize(math.erf, otypes=[np.float64]),
-    prim.SinOp: np.sin,
-    prim.CosOp: np.cos,
-    prim.AddOp: np.add,
-    prim.SubOp: np.subtract,
-    prim.MulOp: np.multiply,
-    prim.DivOp: _divide,
-    prim.RemOp: np.fmod,
-    prim.PowOp: np.power,
-    prim.MaxOp: np.maximum,
-    prim.MinOp: np.minimum,
-    prim.AndOp: np.logical_and,
-    prim.OrOp: np.logical_or,
-    prim.XorOp: np.logical_xor,
-    prim.SelectOp: np.where,
-}
-COMBINERS: dict[str, Any] = {
-    "sum": np.add,
-    "product": np.multiply,
-    "max": np.maximum,
-    "min": np.minimum,
-}
+COMBINERS: dict[str, Any] = {kind: op.NUMPY for kind, op in REDUCTIONS.items()}
 
 
 @meaning.register
@@ -98,7 +51,7 @@ def check(op: prim.CheckOp, run: Interpreter) -> Results:
 
 @meaning.register
 def elementwise(op: prim.ElementwiseOp, run: Interpreter) -> Results:
-    return [_FUNCTIONS[type(op)](*(widened(run[value]) for value in op.operands))]
+    return [type(op).NUMPY(*(widened(run[value]) for value in op.operands))]
 
 
 @meaning.register

@@ -8,8 +8,8 @@ import numpy as np
 
 from rnnc.dialects import rnn
 from rnnc.dialects.elements import Array
+from rnnc.dialects.prim.elementwise import sigmoid
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
-from rnnc.interpreters.prim import sigmoid
 
 
 def _activate(activation: rnn.Activation, x: Array) -> Array:

@@ -26,25 +26,19 @@ from rnnc.dialects.elements import (
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.lowering.emitter import Emitter, Operand, Value
 from rnnc.support.errors import CompileError
+from rnnc.support.registry import OpFunction
 
-_SAME_OP: dict[type[Operation], type[Operation]] = {
-    prim.FloorOp: math.FloorOp,
-    prim.CeilOp: math.CeilOp,
-    prim.SqrtOp: math.SqrtOp,
-    prim.ExpOp: math.ExpOp,
-    prim.Expm1Op: math.ExpM1Op,
-    prim.LogOp: math.LogOp,
-    prim.Log1pOp: math.Log1pOp,
-    prim.TanhOp: math.TanhOp,
-    prim.SigmoidOp: vec.SigmoidOp,
-    prim.ErfOp: math.ErfOp,
-    prim.SinOp: math.SinOp,
-    prim.CosOp: math.CosOp,
-    prim.AndOp: arith.AndIOp,
-    prim.OrOp: arith.OrIOp,
-    prim.XorOp: arith.XOrIOp,
-}
 _REDUCTION_OF: dict[type[Operation], str] = {op: kind for kind, op in REDUCTIONS.items()}
+
+
+def _lanewise(op: prim.ElementwiseOp, e: Emitter, *operands: Value) -> Value:
+    if op.LANEWISE is None:
+        raise CompileError(f"{op.name} has no lowering to loops", op.location)
+    return e.apply(op.LANEWISE, *operands)
+
+
+expansion = OpFunction(None, otherwise=_lanewise)
+"""`expansion(op, e, *operands)` emits `op`. None of the values is a narrow float."""
 
 
 def emit_elementwise(e: Emitter, op: prim.ElementwiseOp, operands: Sequence[Operand]) -> Value:
@@ -55,7 +49,7 @@ def emit_elementwise(e: Emitter, op: prim.ElementwiseOp, operands: Sequence[Oper
         return e.select(*values)
     if isinstance(op, prim.ConvertOp):
         return emit_conversion(e, values[0], types[0], op.to)
-    result = _compute(e, op, types[0], *(_widened(e, x) for x in values))
+    result = expansion(op, e, *(_widened(e, x) for x in values))
     return e.convert("truncf", result, element_type(op.result)) if result.is_float else result
 
 
@@ -114,46 +108,44 @@ def _widened(e: Emitter, x: Value) -> Value:
     return e.convert("extf", x, compute_type(x.element))
 
 
-def _compute(e: Emitter, op: Operation, element: Attribute, *x: Value) -> Value:
-    if type(op) in _SAME_OP:
-        return e.apply(_SAME_OP[type(op)], *x)
-    if type(op) in _REDUCTION_OF:
-        return emit_reduction_step(e, _REDUCTION_OF[type(op)], element, *x)
-    match op:
-        case prim.NegOp():
-            return -x[0]
-        case prim.NotOp():
-            return ~x[0]
-        case prim.AbsOp() if is_float(element):
-            return e.apply(math.AbsFOp, *x)
-        case prim.AbsOp():
-            return x[0] if is_unsigned(element) else e.max(x[0], -x[0])
-        case prim.SubOp():
-            return x[0] - x[1]
-        case prim.DivOp() if is_float(element):
-            return x[0] / x[1]
-        case prim.RemOp() if is_float(element):
-            return e.apply(vec.RemFOp, *x)
-        case prim.DivOp() | prim.RemOp():
-            return _divide_integers(e, x[0], x[1], is_unsigned(element), isinstance(op, prim.RemOp))
-        case prim.PowOp():
-            return _power(e, *x)
-        case prim.CompareOp():
-            return e.compare(_predicate(op.predicate.data, element), *x)
-        case _:
-            raise CompileError(f"{op.name} has no lowering to loops", op.location)
+@expansion.register
+def _negate(op: prim.NegOp | prim.NotOp, e: Emitter, x: Value) -> Value:
+    return -x if isinstance(op, prim.NegOp) else ~x
 
 
-def _predicate(name: str, element: Attribute) -> str:
-    if is_float(element):
-        return "une" if name == "ne" else f"o{name}"
-    if name in ("eq", "ne"):
-        return name
-    return f"u{name}" if _orders_unsigned(element) else f"s{name}"
+@expansion.register
+def _absolute(op: prim.AbsOp, e: Emitter, x: Value) -> Value:
+    if x.is_float:
+        return e.apply(math.AbsFOp, x)
+    return x if is_unsigned(element_type(op.input)) else e.max(x, -x)
 
 
-def _divide_integers(e: Emitter, a: Value, b: Value, unsigned: bool, remainder: bool) -> Value:
-    """The CPU traps on a divisor of 0, and on the lowest integer over -1. 1 stands in for both."""
+@expansion.register
+def _combine(op: prim.AddOp | prim.MulOp | prim.MaxOp | prim.MinOp, e: Emitter, *x: Value) -> Value:
+    return emit_reduction_step(e, _REDUCTION_OF[type(op)], element_type(op.lhs), *x)
+
+
+@expansion.register
+def _subtract(op: prim.SubOp, e: Emitter, a: Value, b: Value) -> Value:
+    return a - b
+
+
+@expansion.register
+def _compare(op: prim.CompareOp, e: Emitter, a: Value, b: Value) -> Value:
+    name = op.predicate.data
+    if a.is_float:
+        name = "une" if name == "ne" else f"o{name}"
+    elif name not in ("eq", "ne"):
+        name = f"u{name}" if _orders_unsigned(element_type(op.lhs)) else f"s{name}"
+    return e.compare(name, a, b)
+
+
+@expansion.register
+def _divide(op: prim.DivOp | prim.RemOp, e: Emitter, a: Value, b: Value) -> Value:
+    unsigned, remainder = is_unsigned(element_type(op.lhs)), isinstance(op, prim.RemOp)
+    if a.is_float:
+        return e.apply(vec.RemFOp, a, b) if remainder else a / b
+    # The CPU traps on a divisor of 0, and on the lowest integer over -1. 1 stands in for both.
     by_zero = b.equals(0)
     by_minus_one = e.constant(False, i1) if unsigned else b.equals(-1)
     divisor = e.select(by_zero | by_minus_one, 1, b)
@@ -165,7 +157,8 @@ def _divide_integers(e: Emitter, a: Value, b: Value, unsigned: bool, remainder: 
     return e.select(by_zero, 0, quotient)
 
 
-def _power(e: Emitter, x: Value, y: Value) -> Value:
+@expansion.register
+def _power(op: prim.PowOp, e: Emitter, x: Value, y: Value) -> Value:
     """The exponents that norms and activations use need no logarithm."""
     x = e.broadcast(x, y.lanes)
     match y.constant:

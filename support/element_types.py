@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import ml_dtypes
 import numpy as np
@@ -42,4 +42,4 @@ ELEMENT_TYPES = {row.dtype.name: row for row in _ROWS}
 
 def float_info(dtype: np.dtype[Any]) -> np.finfo[Any]:
     """`np.finfo`, also of the floats that NumPy itself lacks."""
-    return ml_dtypes.finfo(dtype)
+    return cast(Any, ml_dtypes).finfo(dtype)

@@ -100,7 +100,7 @@ def annotated_ops(function: Callable[..., object]) -> tuple[type[Any], ...]:
 class OpFunction(Table[type, Callable[..., _Value]], Generic[_Value]):
     """A function of an op, with an entry for each class. That of a base serves its subclasses."""
 
-    def __init__(self, home: str, otherwise: Callable[..., _Value]):
+    def __init__(self, home: str | None, otherwise: Callable[..., _Value]):
         super().__init__(home)
         self._otherwise = otherwise
         self._found: dict[type, Callable[..., _Value]] = {}

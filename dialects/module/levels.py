@@ -12,6 +12,7 @@ from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects.elements import as_tensor_type
 from rnnc.dialects.module.entry import TENSOR_TYPES
+from rnnc.dialects.prim.elementwise import ADDED_OPS
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import blocks_of
 
@@ -47,7 +48,7 @@ def level_of(module: ModuleOp) -> Level:
     on_tensors = [] if TENSOR_TYPES in module.attributes else list(filter(_has_tensors, module.ops))
     if on_tensors or module.body.block.is_empty:
         kinds = {type(op) for root in on_tensors for op in root.walk()}
-        dialects = {kind.dialect_name() for kind in kinds} - _OF_PRIM
+        dialects = {kind.dialect_name() for kind in kinds - {*ADDED_OPS.values()}} - _OF_PRIM
         if not dialects:
             return Level.PRIM
         return Level.COMPOSITE if dialects == {"composite"} else Level.GRAPH

@@ -1,27 +1,76 @@
 """Ops that compute each element of the result from the same element of their operands.
 
 float16 and bfloat16 are computed in float32 and rounded. Integers wrap.
+
+An op is its class here and its name in `__all__`. One with no `LANEWISE` also has an `expansion`
+in `lowering/elementwise.py`.
 """
 
 import operator
 from collections.abc import Callable, Sequence
+from math import erf
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
+from xdsl.dialects import arith, math
 from xdsl.dialects.builtin import StringAttr, TensorType, i1
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from rnnc.dialects import symbolic
-from rnnc.dialects.elements import Array, element_type, is_bool, is_element, is_float
+from rnnc.dialects import symbolic, vec
+from rnnc.dialects.elements import (
+    Array,
+    dtype_of,
+    element_type,
+    is_bool,
+    is_element,
+    is_float,
+    is_unsigned,
+)
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.symbolic import Size, at_least, differ
 from rnnc.dialects.tensor_op import AxisMap, TensorOp
+from rnnc.support.registry import Table
+
+__all__ = [
+    "AbsOp",
+    "AddOp",
+    "AndOp",
+    "CeilOp",
+    "CompareOp",
+    "ConvertOp",
+    "CosOp",
+    "DivOp",
+    "ErfOp",
+    "ExpOp",
+    "Expm1Op",
+    "FloorOp",
+    "Log1pOp",
+    "LogOp",
+    "MaxOp",
+    "MinOp",
+    "MulOp",
+    "NegOp",
+    "NotOp",
+    "OrOp",
+    "PowOp",
+    "RemOp",
+    "SelectOp",
+    "SigmoidOp",
+    "SinOp",
+    "SqrtOp",
+    "SubOp",
+    "TanhOp",
+    "XorOp",
+]
 
 _DOMAINS: dict[str, Callable[[Attribute], bool]] = {
     "any element": lambda _: True,
     "numbers": lambda element: not is_bool(element),
+    "signed numbers": lambda element: not is_bool(element) and not is_unsigned(element),
+    "signed integers": lambda element: dtype_of(element).kind == "i",
     "floats": is_float,
     "bools": is_bool,
 }
@@ -33,6 +82,12 @@ class ElementwiseOp(TensorOp):
     """
 
     DOMAIN: ClassVar[str] = "numbers"
+    NUMPY: ClassVar[Callable[..., ArrayLike]]
+    """What the op means, on arrays in which floats are float64."""
+    LANEWISE: ClassVar[type[Operation] | None] = None
+    """The op that does the same to scalars and to vectors, at every type of the domain."""
+    COST: ClassVar[float] = 0.5
+    """The cycles that a vector takes."""
 
     result = result_def(TensorType)
 
@@ -67,12 +122,17 @@ class ElementwiseOp(TensorOp):
         return np.array(sizes, object).reshape(arrays[0].shape)
 
 
+ADDED_OPS = Table[str, type[ElementwiseOp]]()
+"""Those that plug-ins made with `elementwise_op`, by name."""
+
+
 class UnaryOp(ElementwiseOp):
     input = operand_def(TensorType)
 
 
 class FloatOp(UnaryOp):
-    DOMAIN: ClassVar[str] = "floats"
+    DOMAIN: ClassVar = "floats"
+    COST: ClassVar = 6.0
 
 
 class BinaryOp(ElementwiseOp):
@@ -81,7 +141,15 @@ class BinaryOp(ElementwiseOp):
 
 
 class LogicalOp(BinaryOp):
-    DOMAIN: ClassVar[str] = "bools"
+    DOMAIN: ClassVar = "bools"
+
+
+def sigmoid(x: Array) -> Array:
+    return np.exp(-np.logaddexp(0, -x))
+
+
+def _divide(a: Array, b: Array) -> Array:
+    return a / b if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
 
 
 def _truncated_quotient(a: Size, b: Size) -> Size | None:
@@ -95,6 +163,7 @@ class NegOp(UnaryOp):
     """`-x`."""
 
     name = "prim.neg"
+    NUMPY: ClassVar = np.negative
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return -operands[0]
@@ -105,6 +174,7 @@ class AbsOp(UnaryOp):
     """`|x|`."""
 
     name = "prim.abs"
+    NUMPY: ClassVar = np.abs
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return symbolic.maximum(operands[0], -operands[0])
@@ -115,7 +185,8 @@ class NotOp(UnaryOp):
     """`not x`."""
 
     name = "prim.not"
-    DOMAIN: ClassVar[str] = "bools"
+    NUMPY: ClassVar = np.logical_not
+    DOMAIN: ClassVar = "bools"
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return 1 - operands[0]
@@ -126,6 +197,8 @@ class FloorOp(FloatOp):
     """Round down."""
 
     name = "prim.floor"
+    NUMPY: ClassVar = np.floor
+    LANEWISE: ClassVar = math.FloorOp
 
 
 @irdl_op_definition
@@ -133,6 +206,8 @@ class CeilOp(FloatOp):
     """Round up."""
 
     name = "prim.ceil"
+    NUMPY: ClassVar = np.ceil
+    LANEWISE: ClassVar = math.CeilOp
 
 
 @irdl_op_definition
@@ -140,6 +215,8 @@ class SqrtOp(FloatOp):
     """The square root."""
 
     name = "prim.sqrt"
+    NUMPY: ClassVar = np.sqrt
+    LANEWISE: ClassVar = math.SqrtOp
 
 
 @irdl_op_definition
@@ -147,6 +224,8 @@ class ExpOp(FloatOp):
     """`e^x`."""
 
     name = "prim.exp"
+    NUMPY: ClassVar = np.exp
+    LANEWISE: ClassVar = math.ExpOp
 
 
 @irdl_op_definition
@@ -154,6 +233,8 @@ class Expm1Op(FloatOp):
     """`e^x - 1`, accurate near 0."""
 
     name = "prim.expm1"
+    NUMPY: ClassVar = np.expm1
+    LANEWISE: ClassVar = math.ExpM1Op
 
 
 @irdl_op_definition
@@ -161,6 +242,8 @@ class LogOp(FloatOp):
     """The natural logarithm."""
 
     name = "prim.log"
+    NUMPY: ClassVar = np.log
+    LANEWISE: ClassVar = math.LogOp
 
 
 @irdl_op_definition
@@ -168,6 +251,8 @@ class Log1pOp(FloatOp):
     """`log(1 + x)`, accurate near 0."""
 
     name = "prim.log1p"
+    NUMPY: ClassVar = np.log1p
+    LANEWISE: ClassVar = math.Log1pOp
 
 
 @irdl_op_definition
@@ -175,6 +260,8 @@ class TanhOp(FloatOp):
     """The hyperbolic tangent."""
 
     name = "prim.tanh"
+    NUMPY: ClassVar = np.tanh
+    LANEWISE: ClassVar = math.TanhOp
 
 
 @irdl_op_definition
@@ -182,6 +269,8 @@ class SigmoidOp(FloatOp):
     """`1 / (1 + e^-x)`."""
 
     name = "prim.sigmoid"
+    NUMPY: ClassVar = sigmoid
+    LANEWISE: ClassVar = vec.SigmoidOp
 
 
 @irdl_op_definition
@@ -189,6 +278,8 @@ class ErfOp(FloatOp):
     """The error function."""
 
     name = "prim.erf"
+    NUMPY: ClassVar = np.vectorize(erf, otypes=[np.float64])
+    LANEWISE: ClassVar = math.ErfOp
 
 
 @irdl_op_definition
@@ -196,6 +287,8 @@ class SinOp(FloatOp):
     """The sine."""
 
     name = "prim.sin"
+    NUMPY: ClassVar = np.sin
+    LANEWISE: ClassVar = math.SinOp
 
 
 @irdl_op_definition
@@ -203,6 +296,8 @@ class CosOp(FloatOp):
     """The cosine."""
 
     name = "prim.cos"
+    NUMPY: ClassVar = np.cos
+    LANEWISE: ClassVar = math.CosOp
 
 
 @irdl_op_definition
@@ -210,6 +305,7 @@ class AddOp(BinaryOp):
     """`lhs + rhs`."""
 
     name = "prim.add"
+    NUMPY: ClassVar = np.add
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return operands[0] + operands[1]
@@ -220,6 +316,7 @@ class SubOp(BinaryOp):
     """`lhs - rhs`."""
 
     name = "prim.sub"
+    NUMPY: ClassVar = np.subtract
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return operands[0] - operands[1]
@@ -230,6 +327,7 @@ class MulOp(BinaryOp):
     """`lhs * rhs`."""
 
     name = "prim.mul"
+    NUMPY: ClassVar = np.multiply
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return operands[0] * operands[1]
@@ -240,6 +338,7 @@ class DivOp(BinaryOp):
     """`lhs / rhs`. Integers round towards zero, and give 0 for a divisor of 0."""
 
     name = "prim.div"
+    NUMPY: ClassVar = _divide
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return _truncated_quotient(*operands)
@@ -250,6 +349,7 @@ class RemOp(BinaryOp):
     """The remainder, with the sign of `lhs`. Integers give 0 for a divisor of 0."""
 
     name = "prim.rem"
+    NUMPY: ClassVar = np.fmod
 
     def on_sizes(self, *operands: Size) -> Size | None:
         quotient = _truncated_quotient(*operands)
@@ -261,7 +361,8 @@ class PowOp(BinaryOp):
     """`lhs ^ rhs`, as C's `pow`."""
 
     name = "prim.pow"
-    DOMAIN: ClassVar[str] = "floats"
+    NUMPY: ClassVar = np.power
+    DOMAIN: ClassVar = "floats"
 
 
 @irdl_op_definition
@@ -269,6 +370,7 @@ class MaxOp(BinaryOp):
     """The greater operand; NaN if either is."""
 
     name = "prim.max"
+    NUMPY: ClassVar = np.maximum
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return symbolic.maximum(*operands)
@@ -279,6 +381,7 @@ class MinOp(BinaryOp):
     """The lesser operand; NaN if either is."""
 
     name = "prim.min"
+    NUMPY: ClassVar = np.minimum
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return symbolic.minimum(*operands)
@@ -289,6 +392,8 @@ class AndOp(LogicalOp):
     """`lhs and rhs`."""
 
     name = "prim.and"
+    NUMPY: ClassVar = np.logical_and
+    LANEWISE: ClassVar = arith.AndIOp
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return symbolic.minimum(*operands)
@@ -299,6 +404,8 @@ class OrOp(LogicalOp):
     """`lhs or rhs`."""
 
     name = "prim.or"
+    NUMPY: ClassVar = np.logical_or
+    LANEWISE: ClassVar = arith.OrIOp
 
     def on_sizes(self, *operands: Size) -> Size | None:
         return symbolic.maximum(*operands)
@@ -309,6 +416,8 @@ class XorOp(LogicalOp):
     """`lhs != rhs`, of bools."""
 
     name = "prim.xor"
+    NUMPY: ClassVar = np.logical_xor
+    LANEWISE: ClassVar = arith.XOrIOp
 
 
 PREDICATES: dict[str, Callable[[Array, Array], Array]] = {
@@ -324,7 +433,7 @@ class CompareOp(BinaryOp):
     """
 
     name = "prim.compare"
-    DOMAIN: ClassVar[str] = "any element"
+    DOMAIN: ClassVar = "any element"
 
     predicate = prop_def(StringAttr)
 
@@ -352,7 +461,8 @@ class SelectOp(ElementwiseOp):
     """
 
     name = "prim.select"
-    DOMAIN: ClassVar[str] = "any element"
+    NUMPY: ClassVar = np.where
+    DOMAIN: ClassVar = "any element"
 
     condition = operand_def(TensorType)
     on_true = operand_def(TensorType)

@@ -15,6 +15,7 @@ from rnnc.allowlist.names import claimed_composites, composite_kernels, primitiv
 from rnnc.allowlist.reader import KernelList
 from rnnc.dialects import composite
 from rnnc.dialects.module.levels import expect_tensors
+from rnnc.dialects.prim.elementwise import ADDED_OPS
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.rewrites.claims.claim_composites import ClaimCompositesPass
 from rnnc.rewrites.composites.inline_composites import InlineCompositesPass
@@ -78,9 +79,9 @@ def _uses(module: ModuleOp, pipeline: Pipeline, enabled: Collection[str]) -> lis
     composites = _mark_composites(module)
     _without_claims(Pipeline(pipeline.passes[first:end]), enabled).run(module)
 
-    uses = dict.fromkeys(composites.values())
+    uses, names = dict.fromkeys(composites.values()), primitive_kernels()
     for op in module.walk():
-        if (kernel := primitive_kernels().get(type(op))) is not None:
+        if (kernel := names.get(type(op))) is not None:
             use = composites.get(id(op.location)) or _Use(kernel, op.location)
             use.primitives.add(kernel)
             uses[use] = None
@@ -108,7 +109,7 @@ def _mark_composites(module: ModuleOp) -> dict[int, _Use]:
 
 
 def _is_primitive(op: Operation) -> bool:
-    return op.dialect_name() == "prim"
+    return op.dialect_name() == "prim" or op.name in ADDED_OPS
 
 
 def _explain(name: str, uses: list[_Use], kernels: KernelList) -> str:

@@ -3,11 +3,10 @@
 The names come from the dialects and the registries, so none can be implemented and unlisted.
 """
 
-from functools import cache
-
 from xdsl.ir import Operation
 
 from rnnc.dialects import prim
+from rnnc.dialects.prim.elementwise import ADDED_OPS
 from rnnc.dialects.prim.views import ViewOp
 from rnnc.rewrites.claims import registered_claims
 from rnnc.rewrites.decompose.registry import composite_names
@@ -21,9 +20,9 @@ def _short_name(kind: type[Operation]) -> str:
     return "shape" if kind is prim.SizesOp else kind.name.partition(".")[2]
 
 
-@cache
 def primitive_kernels() -> dict[type[Operation], str]:
-    return {op: _short_name(op) for op in prim.Prim.operations if not issubclass(op, _FREE)}
+    own = {op: _short_name(op) for op in prim.Prim.operations if not issubclass(op, _FREE)}
+    return own | {op: name for name, op in ADDED_OPS.items()}
 
 
 def free_primitives() -> set[str]:

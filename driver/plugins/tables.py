@@ -10,6 +10,7 @@ from xdsl.ir import Dialect
 from xdsl.passes import ModulePass
 from xdsl.universe import Universe
 
+from rnnc.dialects.prim.elementwise import ADDED_OPS
 from rnnc.plugins.own import own_dialects, own_passes
 from rnnc.support.errors import CompileError
 from rnnc.support.plugins import Author, import_installed
@@ -85,4 +86,9 @@ def new_context() -> Context:
     context = Context()
     for name, factory in (_universe().all_dialects | dict(DIALECTS)).items():
         context.register_dialect(name, factory)
+    for name, kind in ADDED_OPS.items():
+        if (known := context.get_optional_op(name)) is None:
+            context.load_op(kind)
+        elif known is not kind:
+            raise CompileError(f"there is an op {name!r} already")
     return context

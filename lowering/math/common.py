@@ -1,13 +1,32 @@
 """What the formulas share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from xdsl.dialects import math
 from xdsl.dialects.builtin import f32, f64, i32, i64
+from xdsl.ir import Operation
 
 from rnnc.lowering.emitter import Operand, Value
+from rnnc.support.registry import Table
 
 INFINITY, NAN = float("inf"), float("nan")
+
+Formula = Callable[..., Value]
+_Formula = TypeVar("_Formula", bound=Formula)
+
+FORMULAS = Table[type[Operation], tuple[Formula, Formula | str]]("rnnc.lowering.math")
+"""For each elementary function, how to compute it in float32 and in float64."""
+
+
+def formula(kind: type[Operation], float64: Formula | str) -> Callable[[_Formula], _Formula]:
+    """Register the float32 formula of an op. `float64` is another one, or a name in libm."""
+
+    def register(function: _Formula) -> _Formula:
+        FORMULAS.add(kind, (function, float64))
+        return function
+
+    return register
 
 
 def polynomial(x: Value, coefficients: Sequence[float]) -> Value:

@@ -1,6 +1,5 @@
 """The pass that removes the functions for which a CPU has no instruction."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,42 +10,26 @@ from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
-from rnnc.dialects import vec
 from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
 from rnnc.dialects.vec import lane_type
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.llvm.types import mangled
-from rnnc.lowering.math import exponential, logarithm, periodic, rounding
+from rnnc.lowering.math import rounding
+from rnnc.lowering.math.common import FORMULAS, Formula
 from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.locations import named
 from rnnc.support.names import UniqueNames
 from rnnc.support.symbols import symbols_of
 
-_Formula = Callable[..., Value]
-
-# For each op, its formula in float32 and its name in libm, which serves float64.
-_FUNCTIONS: dict[type[Operation], tuple[_Formula, str]] = {
-    math.TanhOp: (exponential.tanh, "tanh"),
-    math.ExpOp: (exponential.exp, "exp"),
-    math.ExpM1Op: (exponential.expm1, "expm1"),
-    math.ErfOp: (exponential.erf, "erf"),
-    math.LogOp: (logarithm.log, "log"),
-    math.Log1pOp: (logarithm.log1p, "log1p"),
-    math.PowFOp: (logarithm.power, "pow"),
-    math.SinOp: (periodic.sin, "sin"),
-    math.CosOp: (periodic.cos, "cos"),
-    vec.RemFOp: (periodic.remainder, "fmod"),
-}
-_ROUNDINGS: dict[type[Operation], _Formula] = {
+_ROUNDINGS: dict[type[Operation], Formula] = {
     math.RoundEvenOp: rounding.round_even,
     math.FloorOp: rounding.floor,
     math.CeilOp: rounding.ceil,
     math.TruncOp: rounding.trunc,
 }
 _RESIZES = (arith.ExtFOp, arith.TruncFOp)
-_CANDIDATES = {*_FUNCTIONS, *_ROUNDINGS, *_RESIZES, vec.SigmoidOp}
 
 
 @dataclass(frozen=True)
@@ -68,11 +51,12 @@ class _Expander:
         self._module = module
         self._target = target_of(module)
         self._taken = set(symbols_of(module))
+        self._candidates = {*FORMULAS, *_ROUNDINGS, *_RESIZES}
         self._names = UniqueNames(*self._taken)
         self._helpers: dict[tuple[type[Operation], Attribute, Attribute], SymbolRefAttr] = {}
 
     def expand_inside(self, root: Operation) -> None:
-        for op in [op for op in root.walk() if type(op) in _CANDIDATES]:
+        for op in [op for op in root.walk() if type(op) in self._candidates]:
             if (formula := self._formula(op)) is None:
                 continue
             call = func.CallOp.create(
@@ -84,7 +68,7 @@ class _Expander:
             call.results[0].name_hint = op.results[0].name_hint
             Rewriter.replace_op(op, call)
 
-    def _formula(self, op: Operation) -> _Formula | None:
+    def _formula(self, op: Operation) -> Formula | None:
         """How to compute `op`, or `None` to leave it to `convert-to-llvm`."""
         kind = type(op)
         source, result = lane_type(op.operands[0].type), lane_type(op.results[0].type)
@@ -100,12 +84,10 @@ class _Expander:
             return None
         if kind in _ROUNDINGS:
             return None if self._target.can("round") else _ROUNDINGS[kind]
-        if kind is vec.SigmoidOp:
-            return exponential.sigmoid if source == f32 else _sigmoid_by_definition
-        formula, libm_name = _FUNCTIONS[kind]
-        return formula if source == f32 else partial(self._call_libm, libm_name)
+        formula = FORMULAS[kind][source == f64]
+        return partial(self._call_libm, formula) if isinstance(formula, str) else formula
 
-    def _helper(self, op: Operation, formula: _Formula) -> SymbolRefAttr:
+    def _helper(self, op: Operation, formula: Formula) -> SymbolRefAttr:
         key = (type(op), op.operands[0].type, op.results[0].type)
         if key not in self._helpers:
             role = op.name.partition(".")[2]
@@ -131,7 +113,3 @@ class _Expander:
             scalars = [e.lane(operand, lane) for operand in operands]
             result = e.with_lane(result, lane, e.call(symbol, scalars, [f64])[0])
         return result
-
-
-def _sigmoid_by_definition(x: Value) -> Value:
-    return 1.0 / (1.0 + x.emitter.apply(math.ExpOp, -x))

@@ -3,8 +3,19 @@
 from math import e as euler
 from math import log, log2
 
+from xdsl.dialects import math
+
+from rnnc.dialects import vec
 from rnnc.lowering.emitter import Value
-from rnnc.lowering.math.common import bits, clamp, from_bits, magnitude, polynomial, with_sign
+from rnnc.lowering.math.common import (
+    bits,
+    clamp,
+    formula,
+    from_bits,
+    magnitude,
+    polynomial,
+    with_sign,
+)
 
 LOG2_E = log2(euler)
 # The first part has so few bits that its product with an exponent is exact.
@@ -50,6 +61,7 @@ def _nearest_power(x: Value, factor: float, shift: int = 0) -> tuple[Value, Valu
     return (biased - rounder).named("exponent"), from_bits(bits(biased) << 23).named("scale")
 
 
+@formula(math.TanhOp, float64="tanh")
 def tanh(x: Value) -> Value:
     """`(1 - t) / (1 + t)`, where `t = e^(-2x) = scale * D / (D + r)` and `D = E - r/2`.
 
@@ -65,6 +77,11 @@ def tanh(x: Value) -> Value:
     return numerator / e.fma(1.0 + scale, d, r).named("denominator")
 
 
+def _sigmoid_by_definition(x: Value) -> Value:
+    return 1.0 / (1.0 + x.emitter.apply(math.ExpOp, -x))
+
+
+@formula(vec.SigmoidOp, float64=_sigmoid_by_definition)
 def sigmoid(x: Value) -> Value:
     """`1 / (1 + e^-x)`, where `e^-x = scale * (E - r/2) / (E + r/2)`, with `E` made monic."""
     e = x.emitter
@@ -84,6 +101,7 @@ def _reduce(x: Value) -> tuple[Value, Value]:
     return r.named("fraction"), half_scale
 
 
+@formula(math.ExpOp, float64="exp")
 def exp(x: Value, correction: Value | None = None) -> Value:
     """`e^(x + correction)`, where the correction is below the precision of `x`."""
     r, half_scale = _reduce(clamp(x, *EXP_RANGE))
@@ -92,6 +110,7 @@ def exp(x: Value, correction: Value | None = None) -> Value:
     return polynomial(r, [2 * c for c in (1, 1, *_EXP)]).named("series") * half_scale
 
 
+@formula(math.ExpM1Op, float64="expm1")
 def expm1(x: Value) -> Value:
     e = x.emitter
     r, half_scale = _reduce(clamp(x, -20.0, EXP_RANGE[1]))
@@ -99,6 +118,7 @@ def expm1(x: Value) -> Value:
     return with_sign(e.fma(half_scale, excess, half_scale - 0.5) * 2.0, x)
 
 
+@formula(math.ErfOp, float64="erf")
 def erf(x: Value) -> Value:
     e = x.emitter
     size = e.min(magnitude(x), 4.0)

@@ -11,6 +11,7 @@ from rnnc.lowering.math.common import (
     NAN,
     bits,
     clamp,
+    formula,
     from_bits,
     magnitude,
     narrow,
@@ -44,6 +45,7 @@ def _with_special_values(x: Value, logarithm: Value) -> Value:
     return e.select(x < _LEAST_NORMAL, low, e.select(x < INFINITY, logarithm, high))
 
 
+@formula(math.LogOp, float64="log")
 def log(x: Value, correction: Value | None = None) -> Value:
     """`log(x) + correction`, where the correction is below the precision of `x`."""
     e = x.emitter
@@ -56,12 +58,14 @@ def log(x: Value, correction: Value | None = None) -> Value:
     return _with_special_values(x, e.fma(k, LN2_HIGH, f + e.fma(-s, shortfall, small)))
 
 
+@formula(math.Log1pOp, float64="log1p")
 def log1p(x: Value) -> Value:
     total = (x + 1.0).named("total")
     lost = (x - (total - 1.0)).named("rounding_error")
     return x.emitter.select(x.equals(0.0), x, log(total, lost / total))
 
 
+@formula(math.PowFOp, float64="pow")
 def power(x: Value, y: Value) -> Value:
     """`e^(y * log|x|)`, with the product in float64, and the special values of C's `pow`."""
     e = x.emitter

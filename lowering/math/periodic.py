@@ -8,9 +8,11 @@ from math import factorial, pi
 from xdsl.dialects import math
 from xdsl.dialects.builtin import i32
 
+from rnnc.dialects import vec
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.math.common import (
     bits,
+    formula,
     from_bits,
     magnitude,
     narrow,
@@ -47,14 +49,17 @@ def _sine_of_half_turns(t: Value) -> Value:
     return from_bits(bits(narrow(r * polynomial(r * r, _SINE)).named("series")) ^ sign)
 
 
+@formula(math.SinOp, float64="sin")
 def sin(x: Value) -> Value:
     return x.emitter.select(x.equals(0.0), x, _sine_of_half_turns(_half_turns(x)))
 
 
+@formula(math.CosOp, float64="cos")
 def cos(x: Value) -> Value:
     return _sine_of_half_turns(_half_turns(x) + 0.5)
 
 
+@formula(vec.RemFOp, float64="fmod")
 def remainder(x: Value, y: Value) -> Value:
     """Long division, a digit at a time. The quotient of two float32 has under 280 bits."""
     e = x.emitter

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import compute_type, dtype_of, element_type
-from rnnc.dialects.prim.elementwise import FloatOp
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.launch import Access, Launch
@@ -16,7 +15,6 @@ from rnnc.targets import Target
 
 # Costs are in cycles of a core with two FMA units and two load units.
 _ARITHMETIC = 0.5
-_FUNCTION = 6.0
 _BROADCAST = 0.5
 _VECTOR_ACCESS = 1.0
 _STRIDED_LANE = 1.25
@@ -81,11 +79,7 @@ class CostModel:
             )
         elements = (term.operands[0] for term in launch.terms if term.kind == kernel.ELEMENT)
         self.elements = [operand(x) for x in (*elements, *launch.outputs)]
-        self.body = sum(
-            _FUNCTION if isinstance(op, FloatOp) else _ARITHMETIC
-            for op in block.ops
-            if isinstance(op, prim.ElementwiseOp)
-        )
+        self.body = sum(op.COST for op in block.ops if isinstance(op, prim.ElementwiseOp))
 
     def choices(self) -> Iterator[Choice]:
         """The tiles that fit in the registers. On a tie, the first is taken."""
