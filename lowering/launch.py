@@ -14,6 +14,7 @@ from xdsl.rewriter import Rewriter
 from rnnc.dialects import kernel
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.layout.ops import AccessOp, AccessType, MapAttr
+from rnnc.dialects.layout.views import narrow
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.sizes import Sizes
@@ -51,6 +52,12 @@ class Access:
         """With `axes` first, then any further modes as they are."""
         modes = self.layout.modes
         return self.through(Layout.of_modes([*(modes[a] for a in axes), *modes[len(axes) :]]))
+
+    def part(self, axis: int, start: Size, count: Size) -> Access:
+        """A range of one axis. Raises `LayoutError` if it cuts across a nested mode."""
+        modes = list(self.layout.modes)
+        modes[axis], offset = narrow(modes[axis], start, count)
+        return self.through(Layout.of_modes(modes), offset)
 
     def at(self, axis: int, index: Size) -> Access:
         """One entry of an axis, without that axis."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from xdsl.dialects.builtin import i64
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 from xdsl.traits import IsTerminator
 
 from rnnc.dialects import buffer, kernel, prim
@@ -18,6 +18,7 @@ from rnnc.dialects.layout.views import common_leaves, compose_flat
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Shape
 from rnnc.dialects.symbolic import Size, at_least, symbols_in
+from rnnc.lowering.bufferize.stores import Store
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.elementwise import emit_conversion
 from rnnc.lowering.emitter import INDEX, Emitter, Value
@@ -52,14 +53,20 @@ class Bufferizer:
         """Where a terminator would like its operand to lie."""
         self.concats: dict[prim.ConcatOp, tuple[list[tuple[Size, Size]], list[Size]]] = {}
         """The spans of each, and their distinct sizes: every one of its inputs asks for them."""
+        self.stores: dict[Operation, list[Store]] = {}
+        """Those that an op updates in place."""
+        self.reached: set[Operation] = set()
         self._checked = ChainMap[Size, None]()
+        self._moved: dict[SSAValue, Access] = {}
 
     @contextmanager
     def scope(self) -> Generator[None]:
         self._checked = self._checked.new_child()
+        outer, self._moved = self._moved, {}
         with self.sizes.scope():
             yield
-        self._checked = self._checked.parents
+        self.places |= self._moved
+        self._checked, self._moved = self._checked.parents, outer
 
     def block(self, block: Block) -> Sequence[SSAValue]:
         """Lower the ops of `block`, and give the operands of its terminator."""
@@ -69,6 +76,7 @@ class Bufferizer:
                 self.e.location = outer
                 return op.operands
             self.e.location = op.location
+            self.reached.add(op)
             for result in op.results:
                 self._checked.update(dict.fromkeys(self.shapes.shape(result)))
             lower(op, self)
@@ -112,9 +120,23 @@ class Bufferizer:
 
     def copied(self, source: Access) -> Access:
         """A dense copy."""
+        if 0 in source.shape:
+            return source.through(Layout.row_major(source.shape))
         target = self.allocate(source.shape, source.element, source.buffer.name_hint)
         self.copy(source, target)
         return target
+
+    def move_out(self, value: SSAValue) -> None:
+        """Let `value` lie in a copy of its own, until the end of the scope."""
+        self._moved.setdefault(value, self.places[value])
+        part, room, self.places[value] = self._stand_in(self.places[value])
+        self.copy(part, room)
+
+    def store_of(self, result: OpResult) -> Store | None:
+        """The store in which `result` updates a loop's state, if it does."""
+        return next(
+            (x for x in self.stores.get(result.op, ()) if x.updates[result.op] is result), None
+        )
 
     def dense_buffer(self, source: Access) -> Value:
         """The elements of `source` in row-major order, copied only if they do not lie so."""
@@ -147,7 +169,7 @@ class Bufferizer:
     # Kernels
 
     def copy(self, source: Access, target: Access) -> None:
-        if source != target:
+        if source != target and 0 not in source.shape:
             block = Block(arg_types=[tensor_type(source.element, ())])
             block.add_op(prim.YieldOp(*block.args))
             self.launch(Launch((Term(kernel.ELEMENT, (source,)),), (target,), Region(block)))

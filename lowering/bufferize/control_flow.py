@@ -4,12 +4,13 @@ A state keeps one buffer for the whole loop. A tensor whose size only the run ca
 that is allocated outside, empty, and resized inside; `scf` carries only its sizes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import cast
 
 from xdsl.dialects import scf
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import as_tensor_type, element_type
@@ -17,38 +18,73 @@ from rnnc.dialects.symbolic import Size, is_nonzero
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
 from rnnc.lowering.bufferize.data import each
 from rnnc.lowering.bufferize.destinations import destination
+from rnnc.lowering.bufferize.stores import Store, allocation
+from rnnc.lowering.bufferize.updates import Loop, updates_of
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access
 from rnnc.support.errors import CompileError
+from rnnc.support.regions import read_by
 
 
 class _Room:
     """Where a result of a branch or a loop lies. `axes` are those that the run decides."""
 
-    def __init__(self, b: Bufferizer, result: SSAValue):
+    def __init__(self, b: Bufferizer, result: OpResult):
         self.b, self.result = b, result
         self.axes = list(b.unknown_sizes(result))
-        self.place = (
-            b.allocate((0,), element_type(result), result.name_hint)
-            if self.axes
-            else destination(b, result)
-        )
+        self.store = b.store_of(result)
+        if self.store is None and isinstance(op := result.op, Loop):
+            states = op.body.block.args[: len(op.states)]
+            if result.index < len(states) and (found := updates_of(states[result.index], b.shapes)):
+                self.store = Store(b, result, found)
+        if self.store is None:
+            self.place = (
+                b.allocate((0,), element_type(result), result.name_hint)
+                if self.axes
+                else destination(b, result)
+            )
 
     def fixed(self) -> Access | None:
-        return None if self.axes else self.place
+        return None if self.axes or self.store else self.place
+
+    def stores(self, source: Access) -> bool:
+        return self.store is not None and self.store.holds(source)
 
     def fill(self, source: Access) -> list[Value]:
         """Copy `source` in, and give the sizes to carry."""
-        self.b.copy(source, self.fixed() or self.b.resize(self.place, source.shape))
+        if self.store is not None:
+            self.store.put([source], 0, source.shape)
+        else:
+            self.b.copy(source, self.fixed() or self.b.resize(self.place, source.shape))
         return [self.b.sizes(source.shape[axis]) for axis in self.axes]
 
-    def define(self, value: SSAValue, carried: Iterator[Value]) -> None:
+    def define(self, value: SSAValue, carried: Iterable[Value] = ()) -> None:
         """Let `value`, the result or a loop's argument, be what the room holds."""
         names = self.b.unknown_sizes(value)
         for axis, size in zip(self.axes, carried, strict=False):
             if axis in names:
                 self.b.sizes.define(names[axis], size.named(names[axis]))
-        self.b.places[value] = self.fixed() or self.b.resize(self.place, self.b.shape(value))
+        if self.store is not None:
+            self.store.admit(value)
+        else:
+            self.b.places[value] = self.fixed() or self.b.resize(self.place, self.b.shape(value))
+
+
+def _fill_all(
+    b: Bufferizer,
+    rooms: Sequence[_Room],
+    values: Sequence[SSAValue],
+    states: Sequence[SSAValue] = (),
+) -> list[Value]:
+    """Fill `rooms` at once. Those of a loop hold its `states`."""
+    present = {allocation(b.places[state]) for state in states}
+    sources = [b.places[value] for value in values]
+    for index, (room, source) in enumerate(zip(rooms, sources, strict=True)):
+        stays = room.stores(source) or (states and source == b.places[states[index]])
+        # What lies in another room may be overwritten before it is read.
+        if not stays and (allocation(source) in present or any(x.stores(source) for x in rooms)):
+            sources[index] = b.copied(source)
+    return [size for room, source in zip(rooms, sources, strict=True) for size in room.fill(source)]
 
 
 @lower.register
@@ -56,6 +92,8 @@ def branch(op: scf.IfOp, b: Bufferizer) -> None:
     if not all(map(as_tensor_type, op.result_types)):
         raise CompileError("scf.if: only tensors can be its results", op.location)
     rooms = [_Room(b, result) for result in op.results]
+    for store in b.stores.get(op, ()):
+        store.evict(op)
 
     def arm(blocks: Sequence[Block]) -> list[Value]:
         if not blocks:
@@ -63,13 +101,26 @@ def branch(op: scf.IfOp, b: Bufferizer) -> None:
         for index, room in enumerate(rooms):
             b.wanted[cast(Operation, blocks[0].last_op), index] = room.fixed
         with b.scope():
-            pairs = zip(rooms, b.block(blocks[0]), strict=True)
-            return [size for room, value in pairs for size in room.fill(b.places[value])]
+            return _fill_all(b, rooms, b.block(blocks[0]))
 
     arms = (partial(arm, list(region.blocks)) for region in op.regions)
     carried = iter(b.e.branch(b.flags[op.cond], *arms))
     for room in rooms:
         room.define(room.result, carried)
+
+
+def _start(b: Bufferizer, op: Loop, rooms: Sequence[_Room]) -> list[Value]:
+    """Give the states their first values. One that lies in an outer loop's store stays there."""
+    sources = [b.places[state] for state in op.states]
+    triples = list(zip(rooms, op.states, sources, strict=True))
+    for store in b.stores.get(op, ()):
+        taken_over = Counter(state for room, state, _ in triples if room.store is store)
+        store.evict(op, Counter(read_by(op)) - taken_over)
+    return [
+        size
+        for room, state, source in triples
+        for size in room.fill(source if room.stores(source) else b.places[state])
+    ]
 
 
 def _may_overwrite(state: SSAValue, value: SSAValue) -> bool:
@@ -101,24 +152,9 @@ def _update_in_place(b: Bufferizer, rooms: Sequence[_Room], block: Block, first:
     """The states are the terminator's operands from `first` on."""
     following = cast(Operation, block.last_op).operands[first:]
     for room, state, value in zip(rooms, block.args, following, strict=False):
-        fits = not room.axes and b.shape(value) == room.place.shape
+        fits = room.fixed() is not None and b.shape(value) == room.place.shape
         if fits and value not in b.reserved and _may_overwrite(state, value):
             b.reserved[value] = room.place
-
-
-def _advance(
-    b: Bufferizer, rooms: Sequence[_Room], block: Block, values: Sequence[SSAValue]
-) -> list[Value]:
-    """Give all states their next values at once."""
-    present = [b.places[state] for state in block.args[: len(rooms)]]
-    buffers = {place.buffer for place in present}
-    sources = [b.places[value] for value in values]
-    # What lies in a state's buffer may be overwritten before it is read.
-    sources = [
-        b.copied(source) if source != old and source.buffer in buffers else source
-        for source, old in zip(sources, present, strict=True)
-    ]
-    return [size for room, source in zip(rooms, sources, strict=True) for size in room.fill(source)]
 
 
 @lower.register
@@ -127,10 +163,10 @@ def scan(op: prim.ScanOp, b: Bufferizer) -> None:
     steps = op.step_count(b.shapes)
     rooms = [_Room(b, result) for result in op.outputs[:count]]
     outputs = [destination(b, result) for result in op.outputs[count:]]
-    for room, initial, state in zip(rooms, op.states, block.args, strict=False):
-        room.fill(b.places[initial])
-        b.places[state] = room.place
+    _start(b, op, rooms)
     with each(b, steps, "time") as step:
+        for room, state in zip(rooms, block.args, strict=False):
+            room.define(state)
         time = steps - 1 - step if op.reverse.value.data else step
         for value, row in zip(op.inputs, block.args[count:], strict=True):
             b.places[row] = b.places[value].at(0, time)
@@ -140,8 +176,10 @@ def scan(op: prim.ScanOp, b: Bufferizer) -> None:
         values = b.block(block)
         for value, output in zip(values[count:], outputs, strict=True):
             b.copy(b.places[value], output.at(0, time))
-        _advance(b, rooms, block, values[:count])
-    b.places.update(zip(op.outputs, [*(room.place for room in rooms), *outputs], strict=True))
+        _fill_all(b, rooms, values[:count], block.args[:count])
+    for room in rooms:
+        room.define(room.result)
+    b.places.update(zip(op.outputs[count:], outputs, strict=True))
 
 
 def _append(b: Bufferizer, room: _Room, row: Access, carried: Iterator[Value]) -> list[Value]:
@@ -178,11 +216,9 @@ def while_loop(op: prim.WhileOp, b: Bufferizer) -> None:
             grown = [
                 size for room, row in pairs for size in _append(b, room, b.places[row], carried)
             ]
-            return [again, *_advance(b, states, block, values[:count]), *grown]
+            return [again, *_fill_all(b, states, values[:count], block.args), *grown]
 
-    initial = [b.load(b.places[op.condition])]
-    for room, state in zip(states, op.states, strict=True):
-        initial += room.fill(b.places[state])
+    initial = [b.load(b.places[op.condition]), *_start(b, op, states)]
     initial += [b.e.constant(0) for room in outputs for _ in room.axes]
     carried = iter(b.e.loop_while(goes_on, body, initial)[1:])
     for room in rooms:

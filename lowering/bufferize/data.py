@@ -17,7 +17,7 @@ from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
-from rnnc.lowering.bufferize.destinations import destination, piece
+from rnnc.lowering.bufferize.destinations import destination
 from rnnc.lowering.launch import Access, Launch, Term
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
@@ -80,6 +80,8 @@ def sizes(op: prim.SizesOp, b: Bufferizer) -> None:
 
 @lower.register
 def iota(op: prim.IotaOp, b: Bufferizer) -> None:
+    if all(isinstance(use.operation, prim.GatherOp) and use.index == 0 for use in op.result.uses):
+        return
     result = b.places[op.result] = destination(b, op.result)
     with each(b, result.shape[0], "position") as position:
         _store_index(b, position, result.at(0, position))
@@ -118,10 +120,16 @@ def call(op: kernel.CallOp, b: Bufferizer) -> None:
 
 @lower.register
 def concat(op: prim.ConcatOp, b: Bufferizer) -> None:
-    axis, result = op.axis.value.data, destination(b, op.result)
+    axis = op.axis.value.data
+    if (store := b.store_of(op.result)) is not None:
+        sources = [b.places[value] for value in op.inputs]
+        store.evict(op)
+        store.admit(op.result, store.put(sources, axis, b.shape(op.result)))
+        return
+    result = destination(b, op.result)
 
     def pieces(whole: Access) -> list[Access]:
-        return [piece(whole, axis, *span) for span in op.spans(b.shapes)]
+        return [whole.part(axis, *span) for span in op.spans(b.shapes)]
 
     try:
         whole, targets = result, pieces(result)
@@ -146,20 +154,28 @@ def _checked_index(
 
 @lower.register
 def gather(op: prim.GatherOp, b: Bufferizer) -> None:
-    axis, source, indices = op.axis.value.data, b.places[op.input], b.places[op.indices]
+    axis, indices = op.axis.value.data, b.places[op.indices]
     row = b.places[op.result] = destination(b, op.result)
     with ExitStack() as loops:
         for count in b.shape(op.indices):
             position = loops.enter_context(each(b, count, "position"))
             indices, row = indices.at(0, position), row.at(axis, position)
         index = _checked_index(b, op, indices, b.shape(op.input)[axis])
-        b.copy(source.at(axis, index), row)
+        if isinstance(op.input.owner, prim.IotaOp):
+            _store_index(b, index, row)
+        else:
+            b.copy(b.places[op.input].at(axis, index), row)
 
 
 @lower.register
 def scatter(op: prim.ScatterOp, b: Bufferizer) -> None:
-    result = b.places[op.result] = destination(b, op.result)
-    b.copy(b.places[op.input], result)
+    result, store = b.places[op.input], b.store_of(op.result)
+    if store is not None and store.can_overwrite(result):
+        store.evict(op, (op.indices, op.updates))
+        store.admit(op.result, result)
+    else:
+        result = b.places[op.result] = destination(b, op.result)
+        b.copy(b.places[op.input], result)
     with each(b, b.shape(op.indices)[0], "position") as position:
         index = _checked_index(b, op, b.places[op.indices].at(0, position), result.shape[0])
         row, update = result.at(0, index), b.places[op.updates].at(0, position)

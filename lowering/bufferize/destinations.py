@@ -11,7 +11,7 @@ from xdsl.ir import Operation, SSAValue
 from rnnc.dialects import prim
 from rnnc.dialects.elements import element_type
 from rnnc.dialects.layout import Layout, LayoutError, Leaf, compose_at
-from rnnc.dialects.layout.views import common_leaves, narrow, view_through
+from rnnc.dialects.layout.views import common_leaves, view_through
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, product
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
@@ -33,13 +33,6 @@ def destination(b: Bufferizer, value: SSAValue, reach: int = _REACH) -> Access:
     return b.reserved[value]
 
 
-def piece(whole: Access, axis: int, start: Size, count: Size) -> Access:
-    """A range of one axis. Raises `LayoutError` if it cuts across a nested mode."""
-    modes = list(whole.layout.modes)
-    modes[axis], offset = narrow(modes[axis], start, count)
-    return whole.through(Layout.of_modes(modes), offset)
-
-
 def _homes(b: Bufferizer, value: SSAValue, reach: int) -> Homes:
     for use in value.uses if reach else ():
         user = use.operation
@@ -49,7 +42,7 @@ def _homes(b: Bufferizer, value: SSAValue, reach: int) -> Homes:
         try:
             if (user, use.index) in b.wanted:
                 home = b.wanted[user, use.index]()
-            elif isinstance(user, prim.ConcatOp):
+            elif isinstance(user, prim.ConcatOp) and b.store_of(user.result) is None:
                 home = _in_concat(b, user, use.index, reach - 1)
             elif isinstance(user, prim.ViewOp):
                 home, views = _through_view(b, user, reach - 1)
@@ -69,7 +62,7 @@ def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int, reach: int) -> Acce
     spans, counts = b.concats[op]
     if not b.is_settled([*counts, *shape[:axis], *shape[axis + 1 :]]):
         return None
-    return piece(destination(b, op.result, reach), axis, *spans[index])
+    return destination(b, op.result, reach).part(axis, *spans[index])
 
 
 def _through_view(b: Bufferizer, op: prim.ViewOp, reach: int) -> tuple[Access | None, Homes]:

@@ -51,6 +51,27 @@ func.func @main(%again: tensor<i1>, %row: tensor<2xf32>) -> tensor<?x2xf32> {
 
 // -----
 
+// A carried tensor is copied once before the loop, and a step writes one row of it.
+// CHECK-LABEL: func.func @main
+// CHECK:         %[[STORE:\w+]] = buffer.alloc shape = [9, 4]
+// CHECK:         scf.for %time
+// CHECK-NOT:       kernel.launch
+// CHECK:           prim.check
+// CHECK:           %[[ROW:\w+]] = layout.access %[[STORE]], layout = (4):(1), offset = [4*%{{\w+}}]
+// CHECK-NEXT:      outputs = (%[[ROW]])
+// CHECK-NOT:       kernel.launch
+// CHECK:         layout.access %[[STORE]], layout = (9,4):(4,1)
+func.func @main(%start: tensor<9x4xf32>, %at: tensor<9x1xi64>, %x: tensor<9x1x4xf32>) -> tensor<9x4xf32> {
+  %last = prim.scan (%start), inputs = (%at, %x), steps = [9] {
+  ^bb0(%out: tensor<9x4xf32>, %i: tensor<1xi64>, %h: tensor<1x4xf32>):
+    %next = prim.scatter %out, %i, %h : tensor<9x4xf32>
+    prim.yield %next : tensor<9x4xf32>
+  } : tensor<9x4xf32>
+  return %last : tensor<9x4xf32>
+}
+
+// -----
+
 func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   // expected-error @below {{test.op cannot be lowered to loops}}
   %y = "test.op"(%x) : (tensor<2xf32>) -> tensor<2xf32>
