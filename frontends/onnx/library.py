@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeAlias, cast
 
 from onnx import AttributeProto, FunctionProto, NodeProto, OperatorSetIdProto, TypeProto, defs
+from onnx.shape_inference import InferenceError
 
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.ordering import subgraphs
@@ -173,7 +174,7 @@ def _body_in_context(
         body = schema.get_context_dependent_function_with_opset_version(
             version, node.SerializeToString(), [type.SerializeToString() for type in types]
         )
-    except (RuntimeError, ValueError, IndexError):
+    except (RuntimeError, ValueError, IndexError, InferenceError):
         body = b""
     if not body:
         raise ShapeError("ONNX does not define it for these inputs and attributes")

@@ -1,5 +1,8 @@
 """Published models, unmodified, against ONNX Runtime."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -20,6 +23,7 @@ pytestmark = pytest.mark.full
 OTHER_SHAPES = {
     "silero_seq": [{"input": (1, 576)}, {"input": (37, 576)}],
     "silero_stream": [{"input": (3, 576), "state": (2, 3, 128)}],
+    "silero_623": [{"input": (3, 576), "state": (2, 3, 128)}],
     "plcmos": [{"degraded_audio": (1, 1, 101, 257)}, {"degraded_audio": (1, 1, 400, 257)}],
     "ddddocr": [{"input1": (1, 1, 64, 61)}, {"input1": (1, 1, 64, 256)}],
     "thai2rom_enc": [{"input_tensor": (1, 1)}, {"input_tensor": (1, 33)}],
@@ -58,3 +62,28 @@ def test_a_stream_of_chunks_equals_the_whole_sequence():
     stream = rnnc.compile(model_path("silero_seq")).stream(MODELS["silero_seq"]["state"])
     chunks = [stream(input=chunk)[0] for chunk in np.split(inputs["input"], [1, 8])]
     assert disagreement(["speech_probs"], [np.concatenate(chunks)], [expected]) is None
+
+
+@pytest.mark.parametrize("name", ["silero_stream", "silero_623"])
+@pytest.mark.parametrize(("rate", "samples"), [(16000, 576), (8000, 288)])
+@pytest.mark.parametrize("with_shapes", [True, False])
+def test_the_first_example_of_the_readme(name, rate, samples, with_shapes, tmp_path, monkeypatch):
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    code = re.search(r"(?s)```python\n(.*?)```", readme)[1]
+    assert all(text in code for text in ("16000", "576", "input_shapes"))
+    code = code.replace("16000", str(rate)).replace("576", str(samples))
+    if not with_shapes:
+        code = re.sub(r", input_shapes=\{.*?\}", "", code)
+    (tmp_path / "silero_vad.onnx").write_bytes(model_path(name).read_bytes())
+    monkeypatch.chdir(tmp_path)
+
+    chunks = seeded_inputs(name, {"input": (4, 1, samples)})["input"]
+    exec(code, variables := {"chunk": chunks[0]})
+    found = [variables["probability"]]
+    found += [variables["stream"](input=chunk, sr=rate)[0] for chunk in chunks[1:]]
+
+    state = np.zeros((2, 1, 128), np.float32)
+    for chunk, probability in zip(chunks, found, strict=True):
+        outputs = onnxruntime_outputs(name, {"input": chunk, "state": state, "sr": np.array(rate)})
+        assert disagreement(["output"], [probability], [outputs["output"]]) is None
+        state = outputs["stateN"]

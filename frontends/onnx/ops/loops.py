@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from onnx import GraphProto
+from onnx import GraphProto, TensorProto, ValueInfoProto
 from xdsl.dialects.builtin import i64
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.shape_rules import SIZE_LIMIT
-from rnnc.dialects.symbolic import Size, maximum, symbols_in
+from rnnc.dialects.elements import element_of
+from rnnc.dialects.shape_rules import SIZE_LIMIT, ShapeError
+from rnnc.dialects.symbolic import Size, at_least, maximum, symbols_in
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, size_in, truth
 from rnnc.frontends.onnx.ordering import initializers, names_used
 from rnnc.frontends.onnx.table import onnx_op
+from rnnc.frontends.onnx.tensors import dtype_from_onnx
 from rnnc.support.errors import CompileError
 
 
@@ -71,60 +74,119 @@ def _may_vary(rows: Tensors, argument: Tensor) -> bool:
     return any(block.is_ancestor(origins[name].value.owner) for name in symbols)
 
 
+class _RankChanges(ShapeError):
+    """As when a sum starts as a scalar, and the first step broadcasts it."""
+
+
 @onnx_op("", "Loop")
 def loop(node: Node, b: Builder) -> Tensors:
     limit, start, initial = node.optional(0), node.optional(1), node.variadic(2)
     body = _Body(node, initial, skipped=(2, 1), inputs=2 + len(initial))
     starts = b.constant(True) if start is None else condition_in(start)
     # Exporters write the greatest integer for "no limit".
-    if limit is not None and (count := size_in(limit, "the trip count")) != SIZE_LIMIT:
-        with suppress(_NotAScan):
-            return _as_scan(b, body, maximum(count, 0) * truth(starts))
-        return _as_while(b, body, starts, limit.transpose())
-    return _as_while(b, body, starts, None)
+    is_limited = limit is not None and size_in(limit, "the trip count") != SIZE_LIMIT
+    steps = _Steps(b, body, body.states, starts, limit if is_limited else None)
+    states, rows = steps.run()
+    if rows is None:
+        rows = [_no_rows(b, value) for value in body.graph.output[1 + len(initial) :]]
+    return [*body.all_states(states), *rows]
 
 
-def _counter(b: Builder, body: _Body, is_needed: bool) -> list[Tensor]:
-    """The state that counts the steps, if anything reads it."""
-    is_read = body.arguments[0].name in names_used(body.graph)
-    return [b.constant(0, i64)] if is_needed or is_read else []
+def _no_rows(b: Builder, row: ValueInfoProto) -> Tensor:
+    """Of a body that cannot be built, only the declared types are known."""
+    declared = row.type.tensor_type
+    shape = [0, *(max(size.dim_value, 0) for size in declared.shape.dim)]
+    dtype = dtype_from_onnx(declared.elem_type or TensorProto.FLOAT, f"output {row.name!r}")
+    return b.full(shape, 0, element_of(dtype))
 
 
-def _step(b: Builder, body: _Body, carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
-    """Whether to go on, the next states and the rows. The counter, if any, is the last state."""
-    states, counter = carried[: len(body.states)], carried[len(body.states) :]
-    index = counter[0] if counter else b.constant(0, i64)
-    ranks = [len(argument.type.tensor_type.shape.dim) for argument in body.arguments[:2]]
-    # The body runs only while the condition holds.
-    first = [index.with_rank(ranks[0]), b.constant(True).with_rank(ranks[1])]
-    (again,), following, rows = body(first, states)
-    return condition_in(again), [*following, *(index + 1 for index in counter)], rows
+@dataclass(frozen=True)
+class _Steps:
+    """Those of a Loop, from step `first` on."""
 
+    b: Builder
+    body: _Body
+    states: Tensors
+    starts: Tensor
+    limit: Tensor | None
+    first: int = 0
 
-def _as_scan(b: Builder, body: _Body, steps: Size) -> Tensors:
-    def step(states: Tensors, _: Tensors) -> tuple[Tensors, Tensors]:
-        again, following, rows = _step(b, body, states)
-        if (
-            truth(again) != 1
-            or [x.shape for x in following] != [x.shape for x in states]
-            or _may_vary(rows, states[0])
-        ):
-            raise _NotAScan
-        return following, rows
+    def run(self) -> tuple[Tensors, Tensors | None]:
+        """The last states, and the rows. There are none if the body does not fit the states."""
+        most = 1 if self.limit is None else size_in(self.limit, "the trip count") - self.first
+        count = maximum(most, 0) * truth(self.starts)
+        try:
+            if self.limit is not None:
+                with suppress(_NotAScan):
+                    return self._as_scan(count)
+            return self._as_while()
+        except ShapeError as error:
+            if isinstance(error, _RankChanges) and count != 0:
+                # One step may hand a new rank from one state to the next.
+                if self.first == len(self.states):
+                    raise
+                self.b.require(count - 1, f"{error.message}, so the Loop must take that step")
+                return self._peeled()
+            if at_least(count, 1):
+                raise
+            self.b.require(-count, str(error))
+            return self.states, None
 
-    last, outputs = b.scan(step, [*body.states, *_counter(b, body, not body.states)], steps=steps)
-    return [*body.all_states(last), *outputs]
+    def _peeled(self) -> tuple[Tensors, Tensors]:
+        """With the first step in front of the loop."""
+        again, states, heads = self._call(self.b.constant(self.first, i64), self.states)
+        last, tails = replace(self, states=states, starts=again, first=self.first + 1).run()
+        rows = [head[None] for head in heads]
+        for position, tail in enumerate(tails or ()):
+            tail = tail.reshape(tail.shape[0], *heads[position].shape)
+            rows[position] = self.b.concat([rows[position], tail], 0)
+        return last, rows
 
+    def _call(self, index: Tensor, states: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+        """Whether to go on, the next states and the rows."""
+        ranks = [len(value.type.tensor_type.shape.dim) for value in self.body.arguments[:2]]
+        # The body runs only while the condition holds.
+        before = [index.with_rank(ranks[0]), self.b.constant(True).with_rank(ranks[1])]
+        (again,), following, rows = self.body(before, states)
+        return condition_in(again), following, rows
 
-def _as_while(b: Builder, body: _Body, starts: Tensor, limit: Tensor | None) -> Tensors:
-    def step(states: Tensors) -> tuple[Tensor, Tensors, Tensors]:
-        again, following, rows = _step(b, body, states)
-        return again if limit is None else again & (following[-1] < limit), following, rows
+    def _carried(self, needs_counter: bool) -> list[Tensor]:
+        """The states, and then one that counts the steps, if anything reads it."""
+        counts = needs_counter or self.body.arguments[0].name in names_used(self.body.graph)
+        return [*self.states, self.b.constant(self.first, i64)] if counts else [*self.states]
 
-    starts = starts if limit is None else starts & (limit > 0)
-    states = [*body.states, *_counter(b, body, limit is not None)]
-    last, outputs = b.while_loop(starts, step, states)
-    return [*body.all_states(last), *outputs]
+    def _step(self, carried: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+        states, counter = carried[: len(self.states)], carried[len(self.states) :]
+        index = counter[0] if counter else self.b.constant(0, i64)
+        again, following, rows = self._call(index, states)
+        for old, new in zip(states, following, strict=True):
+            if old.rank != new.rank:
+                change = f"from rank {old.rank} to {new.rank}"
+                raise _RankChanges(f"a state goes {change} in step {self.first + 1}")
+        return again, [*following, *(index + 1 for index in counter)], rows
+
+    def _as_scan(self, count: Size) -> tuple[Tensors, Tensors]:
+        def step(states: Tensors, _: Tensors) -> tuple[Tensors, Tensors]:
+            again, following, rows = self._step(states)
+            if (
+                truth(again) != 1
+                or [x.shape for x in following] != [x.shape for x in states]
+                or _may_vary(rows, states[0])
+            ):
+                raise _NotAScan
+            return following, rows
+
+        return self.b.scan(step, self._carried(not self.states), steps=count)
+
+    def _as_while(self) -> tuple[Tensors, Tensors]:
+        limit = None if self.limit is None else self.limit.transpose()
+
+        def step(states: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+            again, following, rows = self._step(states)
+            return again if limit is None else again & (following[-1] < limit), following, rows
+
+        starts = self.starts if limit is None else self.starts & (limit > self.first)
+        return self.b.while_loop(starts, step, self._carried(limit is not None))
 
 
 @onnx_op("", "Scan")

@@ -48,10 +48,35 @@ def test_initialized_inputs_are_constants_and_declared_outputs_are_hints():
     ]
 
 
-def test_external_data(tmp_path):
-    path = external(tmp_path, "w.bin", offset=4, length=12)
+@pytest.mark.parametrize("length", [{"length": 12}, {"length": 0}, {}])
+def test_external_data(tmp_path, length):
+    path = external(tmp_path, "w.bin", offset=4, **length)
     assert external_files(path) == [path.with_name("w.bin").resolve()]
     assert_same(rnnc.interpret(path, {"x": X}), [X * np.float32([1, 2, 3])])
+
+
+def test_external_data_in_every_place_that_holds_a_tensor(tmp_path):
+    model = parse("""g (float[3] x, bool c) => (float[3] y) {
+        y = If(c) <then_branch = a () => (float[3] p) { p = local.F(x) },
+                   else_branch = b () => (float[3] q) <float[3] w = {0, 0, 0}> { q = Sub(x, w) }>
+    }
+    <domain: "local", opset_import: ["" : 20]> F <v: tensor = float[3] {0, 0, 0}> (a) => (c) {
+        v = Constant<value: tensor = @v>()
+        w = Constant<value = float[3] {0, 0, 0}>()
+        b = Mul(a, v)
+        c = Add(b, w)
+    }""")
+    (function,), values = model.functions, normal(3, 3)
+    tensors = [function.attribute_proto[0].t, function.node[1].attribute[0].t]
+    for row, tensor in enumerate([*tensors, model.graph.node[0].attribute[1].g.initializer[0]]):
+        tensor.ClearField("float_data")
+        tensor.data_location = onnx.TensorProto.EXTERNAL
+        tensor.external_data.add(key="location", value="w.bin")
+        tensor.external_data.add(key="offset", value=str(12 * row))
+    (tmp_path / "w.bin").write_bytes(values.tobytes())
+    (path := tmp_path / "m.onnx").write_bytes(model.SerializeToString())
+    assert_same(rnnc.interpret(path, {"x": X, "c": True}), [X * values[0] + values[1]])
+    assert_same(rnnc.interpret(path, {"x": X, "c": False}), [X - values[2]])
 
 
 @pytest.mark.parametrize(
@@ -61,6 +86,7 @@ def test_external_data(tmp_path):
         ("link.bin", {}, "outside the model's folder"),
         ("absent.bin", {}, "'absent.bin', is missing"),
         ("w.bin", {"offset": 12, "length": 12}, "has 20 bytes"),
+        ("w.bin", {"offset": 12}, "has 20 bytes, not 12 from offset 12"),
         ("w.bin", {"length": "many"}, "no number"),
         ("w.bin", {"length": 8}, "data of tensor 'w' does not fit"),
     ],
