@@ -16,7 +16,7 @@ from xdsl.traits import Pure
 from rnnc.dialects.elements import element_type, is_bool
 from rnnc.dialects.nn.operands import expect_floats
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, TensorOp
 
 ACTIVATIONS: Mapping[str, int] = {
     "relu": 0,  # max(x, 0)
@@ -75,6 +75,9 @@ class ActivationOp(TensorOp):
         )
         return [Inferred(element, context.shape(self.input))]
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        return AxisMap.alike(len(context.shape(self.input)))
+
 
 @irdl_op_definition
 class PReluOp(TensorOp):
@@ -100,3 +103,6 @@ class PReluOp(TensorOp):
         )
         shapes = context.shape(self.input), context.shape(self.slope)
         return [Inferred(element, context.same_shape(*shapes, "(C2) operands"))]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        return AxisMap.alike(len(context.shape(self.input)), operands=2)

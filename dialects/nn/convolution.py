@@ -1,6 +1,7 @@
 """Convolution and its transpose, of any spatial rank."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from xdsl.dialects.builtin import IndexType, TensorType, i64
 from xdsl.irdl import irdl_op_definition, operand_def, opt_operand_def, prop_def, var_operand_def
@@ -10,7 +11,7 @@ from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_op import segments
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Windowed, segments
 
 
 class ConvolutionOp(WindowedOp):
@@ -21,6 +22,9 @@ class ConvolutionOp(WindowedOp):
     (C7) `input` has the channels that `weight` is for.
     (C8) `bias` has an element for each output channel.
     """
+
+    WEIGHT_LABELS: ClassVar[str]
+    """Of the first two axes of `weight`: `c` for the channels read, and `m` for those written."""
 
     input = operand_def(TensorType)
     weight = operand_def(TensorType)
@@ -52,6 +56,21 @@ class ConvolutionOp(WindowedOp):
         require_shape(context, "(C8)", (written,), bias=self.bias)
         return [Inferred(element, (batch, written, *spatial))]
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        relations, groups = dict(self.spatial_relations(context)), self.groups.value.data
+        spatial, taps = list(relations), [f"tap{axis}" for axis in relations]
+        # Each channel of a depthwise convolution is a group, so their number must follow.
+        depthwise = groups > 1 and self.channels(context) == (groups, groups)
+        read, weight = ("m", "mc") if depthwise else ("c", self.WEIGHT_LABELS)
+        if groups > 1 and not depthwise:
+            weight, relations["m"] = "gk", Relation.MIXED
+
+        def properties(new: AxisMap, shape: Shape) -> Mapping[str, object] | None:
+            return {"groups": shape[1]} if depthwise and isinstance(shape[1], int) else {}
+
+        operands = [["n", read, *spatial], [*weight, *taps], *["m"] * (self.bias is not None)]
+        return AxisMap(operands, [["n", "m", *spatial]], relations, properties)
+
 
 @irdl_op_definition
 class ConvOp(ConvolutionOp):
@@ -61,6 +80,7 @@ class ConvOp(ConvolutionOp):
     """
 
     name = "nn.conv"
+    WEIGHT_LABELS: ClassVar[str] = "mc"
 
     def spatial_shape(self, context: ShapeContext) -> Shape:
         return self.checked_counts(context)
@@ -81,6 +101,7 @@ class ConvTransposeOp(ConvolutionOp):
     """
 
     name = "nn.conv_transpose"
+    WEIGHT_LABELS: ClassVar[str] = "cm"
 
     def spatial_shape(self, context: ShapeContext) -> Shape:
         axes = zip(self.checked_windows(context), context.shape(self.input)[2:], strict=True)
@@ -92,3 +113,7 @@ class ConvTransposeOp(ConvolutionOp):
     def channels(self, context: ShapeContext) -> tuple[Size, Size]:
         read, written, *_ = context.shape(self.weight)
         return read, written * self.groups.value.data
+
+    def spatial_relations(self, context: ShapeContext) -> Mapping[Label, Relation | Windowed]:
+        # It is the result that has the windows.
+        return dict.fromkeys(super().spatial_relations(context), Relation.MIXED)

@@ -18,7 +18,7 @@ from rnnc.dialects.elements import element_type
 from rnnc.dialects.nn.operands import expect_floats, require_shape
 from rnnc.dialects.properties import Integer, Integers
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
-from rnnc.dialects.tensor_op import TensorOp, segments
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, segments
 
 
 class ExponentialNormOp(TensorOp):
@@ -36,6 +36,11 @@ class ExponentialNormOp(TensorOp):
         element, shape = expect_floats(context, "(C1)", self.input), context.shape(self.input)
         context.expect_axes(self.axes.get_values(), len(shape), "(C2)")
         return [Inferred(element, shape)]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axes, rank = self.axes.get_values(), len(context.shape(self.input))
+        mixed = dict[Label, Relation].fromkeys(axes, Relation.MIXED)
+        return AxisMap.alike(rank, 1, mixed, lambda new, _: {"axes": [*map(new.position, axes)]})
 
 
 @irdl_op_definition
@@ -83,6 +88,15 @@ class NormOp(TensorOp):
         require_shape(context, "(C3)", self.parameter_shape(context, shape), **parameters)
         return [Inferred(element_type(self.input), shape)]
 
+    def statistics_axes(self, axes: range) -> range:
+        """Those of `axes` over which the mean and the variance are taken."""
+        return range(0)
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axes = range(len(context.shape(self.input)))
+        mixed = dict[Label, Relation].fromkeys(self.statistics_axes(axes), Relation.MIXED)
+        return AxisMap([axes, *[[1]] * (len(self.operands) - 1)], [axes], mixed)
+
 
 @irdl_op_definition
 class BatchNormOp(NormOp):
@@ -118,6 +132,9 @@ class GroupNormOp(NormOp):
             context.require(-(channels % groups), message, groups, channels)
         return (channels,)
 
+    def statistics_axes(self, axes: range) -> range:
+        return axes[2 if self.groups is None else 1 :]
+
 
 class TrailingNormOp(NormOp):
     """With statistics over the axes from `axis` on, whose shape `scale` and `bias` have."""
@@ -127,6 +144,12 @@ class TrailingNormOp(NormOp):
     def parameter_shape(self, context: ShapeContext, shape: Shape) -> Shape:
         context.expect_axes([self.axis.value.data], len(shape), "(C2)")
         return shape[self.axis.value.data :]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axis, axes = self.axis.value.data, range(len(context.shape(self.input)))
+        mixed = dict[Label, Relation].fromkeys(axes[axis:], Relation.MIXED)
+        operands = [axes, *[axes[axis:]] * (len(self.operands) - 1)]
+        return AxisMap(operands, [axes], mixed, lambda new, _: {"axis": new.position(axis)})
 
 
 @irdl_op_definition

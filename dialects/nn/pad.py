@@ -1,6 +1,6 @@
 """Padding and cropping, by amounts that may be known only at run time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -21,7 +21,7 @@ from rnnc.dialects.elements import element_type
 from rnnc.dialects.properties import Integers
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Inferred, Shape, ShapeContext, static_shape
 from rnnc.dialects.symbolic import Size, maximum, minimum
-from rnnc.dialects.tensor_op import TensorOp, segments
+from rnnc.dialects.tensor_op import AxisMap, Label, TensorOp, Windowed, segments
 
 MODES = ("constant", "reflect", "edge", "wrap")
 
@@ -108,6 +108,25 @@ class PadOp(TensorOp):
             return [Inferred(element, [None] * len(context.shape(self.input)))]
         require_paddable(context.require, axes, mode)
         return [Inferred(element, [axis.total for axis in axes])]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap | None:
+        if (axes := self.padded_axes(context)) is None:
+            return None
+        padded: dict[Label, PaddedAxis] = {
+            label: axis for label, axis in enumerate(axes) if (axis.before, axis.after) != (0, 0)
+        }
+
+        def properties(new: AxisMap, _: Shape) -> Mapping[str, object]:
+            moved = [padded.get(label, PaddedAxis(0, 0, 0)) for label in new.results[0]]
+            widths = {"before": [a.before for a in moved], "after": [a.after for a in moved]}
+            return widths if self.pads is None else {}
+
+        ranks = enumerate(len(context.shape(value)) for value in self.operands[1:])
+        others = [[f"{position}.{axis}" for axis in range(rank)] for position, rank in ranks]
+        windows: dict[Label, Windowed] = {
+            label: Windowed(offset=-axis.before) for label, axis in padded.items()
+        }
+        return AxisMap([range(len(axes)), *others], [range(len(axes))], windows, properties)
 
     def padded_axes(self, context: ShapeContext) -> list[PaddedAxis] | None:
         """What happens to each axis of `input`; None while `axes` is not known."""

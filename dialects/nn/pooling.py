@@ -1,6 +1,6 @@
 """Ops that reduce each window of each channel to one element."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from xdsl.dialects.builtin import BoolAttr, i64
 from xdsl.ir import Attribute
@@ -11,6 +11,7 @@ from rnnc.dialects.nn.operands import expect_floats
 from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Windowed
 
 
 class PoolOp(WindowedOp):
@@ -33,6 +34,9 @@ class PoolOp(WindowedOp):
         context.expect(not is_bool(element_type(self.input)), "(C5) input must hold numbers")
         return [Inferred(self.result_element(context), (*context.shape(self.input)[:2], *counts))]
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        return AxisMap.alike(len(context.shape(self.input)), 1, self.spatial_relations(context))
+
 
 @irdl_op_definition
 class MaxPoolOp(PoolOp):
@@ -52,6 +56,10 @@ class ArgMaxPoolOp(PoolOp):
 
     def result_element(self, context: ShapeContext) -> Attribute:
         return i64
+
+    def spatial_relations(self, context: ShapeContext) -> Mapping[Label, Relation | Windowed]:
+        # An index tells where its window lies, so no two windows are alike.
+        return dict.fromkeys(super().spatial_relations(context), Relation.MIXED)
 
 
 @irdl_op_definition

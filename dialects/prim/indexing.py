@@ -4,7 +4,7 @@ An index into an axis of size `n` is in `[-n, n)`, and counts from the end if ne
 ends the call with an error.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -23,9 +23,9 @@ from xdsl.traits import Pure
 from rnnc.dialects.elements import Array, element_type
 from rnnc.dialects.prim.reductions import reductions_of
 from rnnc.dialects.properties import Integer
-from rnnc.dialects.shape_rules import Inferred, ShapeContext
+from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp
 
 OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
 
@@ -71,6 +71,13 @@ class ConcatOp(TensorOp):
             shape = context.same_shape(shape, other, "(C3) inputs")
         return [Inferred(elements.pop(), shape)]
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axis, rank = self.axis.value.data, len(context.shape(self.inputs[0]))
+        mixed, count = Relation.MIXED, len(self.inputs)
+        return AxisMap.alike(
+            rank, count, {axis: mixed}, lambda new, _: {"axis": new.position(axis)}
+        )
+
     def spans(self, context: ShapeContext) -> list[tuple[Size, Size]]:
         """Where each input starts along `axis`, and its size there."""
         counts = [context.shape(value)[self.axis.value.data] for value in self.inputs]
@@ -105,6 +112,16 @@ class GatherOp(TensorOp):
         context.expect_axes([axis], len(shape), "(C2)")
         picked = context.shape(self.indices)
         return [Inferred(element_type(self.input), (*shape[:axis], *picked, *shape[axis + 1 :]))]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axis, axes = self.axis.value.data, range(len(context.shape(self.input)))
+        picked = [f"index{position}" for position in range(len(context.shape(self.indices)))]
+
+        def properties(new: AxisMap, _: Shape) -> Mapping[str, object] | None:
+            (table, indices, result), at = new.tensors, new.position(axis)
+            return {"axis": at} if result == (*table[:at], *indices, *table[at + 1 :]) else None
+
+        return AxisMap([axes, picked], [[*axes[:axis], *picked, *axes[axis + 1 :]]], {}, properties)
 
     def known_elements(self, context: ShapeContext) -> Array | None:
         known, axis = context.elements(self.input), self.axis.value.data
@@ -149,6 +166,16 @@ class ScatterOp(TensorOp):
         context.expect(self.kind.data in kinds, f"(C3) kind must be one of {', '.join(kinds)}")
         return [Inferred(element, shape)]
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        def tensors(row: Sequence[Label]) -> Sequence[tuple[Label, ...]]:
+            return ("row", *row), ("update",), ("update", *row), ("row", *row)
+
+        def properties(new: AxisMap, _: Shape) -> Mapping[str, object] | None:
+            return {} if new.tensors == tensors(new.results[0][1:]) else None
+
+        *operands, result = tensors(range(1, len(context.shape(self.input))))
+        return AxisMap(operands, [result], {"row": Relation.MIXED}, properties)
+
     def known_elements(self, context: ShapeContext) -> Array | None:
         known, updates = context.elements(self.input), context.elements(self.updates)
         if known is None or updates is None or self.kind.data != "replace":
@@ -179,3 +206,9 @@ class ArgsortOp(TensorOp):
         shape = context.shape(self.input)
         context.expect(len(shape) > 0, "(C1) input must have at least one axis")
         return [Inferred(i64, shape)]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        last, mixed = len(context.shape(self.input)) - 1, Relation.MIXED
+        return AxisMap.alike(
+            last + 1, 1, {last: mixed}, lambda new, _: {} if new.results[0][-1] == last else None
+        )

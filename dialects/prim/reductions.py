@@ -1,7 +1,7 @@
 """Ops that combine elements along axes. The order in which they do is not defined."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from xdsl.dialects.builtin import StringAttr, TensorType
@@ -13,9 +13,9 @@ from rnnc.dialects import symbolic
 from rnnc.dialects.elements import Array, dtype_of, element_type, is_bool, is_float
 from rnnc.dialects.prim.elementwise import AddOp, BinaryOp, MaxOp, MinOp, MulOp
 from rnnc.dialects.properties import Integers
-from rnnc.dialects.shape_rules import Inferred, ShapeContext
+from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, TensorOp
 
 REDUCTIONS: dict[str, type[BinaryOp]] = {"sum": AddOp, "product": MulOp, "max": MaxOp, "min": MinOp}
 """Each kind of reduction, and the op that combines two numbers for it."""
@@ -63,6 +63,13 @@ class ReduceOp(TensorOp):
         context.expect(kind in kinds, f"(C1) kind must be one of {', '.join(kinds)}, got {kind!r}")
         context.expect_axes(axes, len(shape), "(C2)")
         return [Inferred(element, [size for axis, size in enumerate(shape) if axis not in axes])]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axes, reduced = range(len(context.shape(self.input))), self.axes.get_values()
+        kept = [axis for axis in axes if axis not in reduced]
+        return AxisMap(
+            [axes], [kept], {}, lambda new, _: {"axes": sorted(map(new.position, reduced))}
+        )
 
     def known_elements(self, context: ShapeContext) -> Array | None:
         known = context.elements(self.input)
@@ -123,3 +130,10 @@ class ContractOp(TensorOp):
             message = f"(C4) the operands' shapes differ: axis {letter} has sizes {{}} and {{}}"
             sizes[letter] = context.same(sizes.get(letter, size), size, message)
         return [Inferred(element, [sizes[letter] for letter in labels[2]])]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        def properties(new: AxisMap, _: Shape) -> Mapping[str, object]:
+            return {"equation": "{},{}->{}".format(*("".join(map(str, x)) for x in new.tensors))}
+
+        *operands, result = self.labels
+        return AxisMap(operands, [result], {}, properties)

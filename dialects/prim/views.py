@@ -1,6 +1,6 @@
 """Ops that rearrange elements in a way that a layout can express, so that they cost no copy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from xdsl.dialects.builtin import IndexType, TensorType
@@ -15,11 +15,12 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 
 from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.prim.reshaping import reshape_groups
 from rnnc.dialects.properties import Integer, Integers
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, static_shape, unless_empty
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import maximum, minimum, product
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, Windowed
 
 NEW_AXIS = -1
 
@@ -58,6 +59,10 @@ def _require_natural(context: ShapeContext, shape: Shape, label: str) -> None:
         context.require(size, label + " the size {} is negative", size)
 
 
+def _with_shape(new: AxisMap, shape: Shape) -> Mapping[str, object]:
+    return {"shape": shape}
+
+
 @irdl_op_definition
 class TransposeOp(ViewOp):
     """Axis `i` of the result is axis `axes[i]` of `input`, or a new axis of size 1 for -1.
@@ -77,6 +82,14 @@ class TransposeOp(ViewOp):
             if axis not in axes:
                 context.same(size, 1, f"(C2) axis {axis} is dropped, but has size {{}}, not {{}}")
         return tuple(1 if axis == NEW_AXIS else shape[axis] for axis in axes)
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        def properties(new: AxisMap, _: Shape) -> Mapping[str, object]:
+            source, result = new.tensors
+            return {"axes": [source.index(a) if a in source else NEW_AXIS for a in result]}
+
+        result = (f"new{i}" if a == NEW_AXIS else a for i, a in enumerate(self.axes.get_values()))
+        return AxisMap([range(len(context.shape(self.input)))], [result], {}, properties)
 
     def keeps_order(self, context: ShapeContext) -> bool:
         shape = context.shape(self.input)
@@ -132,6 +145,21 @@ class SliceOp(ViewOp):
             )
         return tuple(count for _, count, _ in ranges)
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        sizes = context.shape(self.input)
+        cut: dict[Label, Windowed] = {
+            axis: Windowed(stride=step, offset=start)
+            for axis, (start, count, step) in enumerate(self.ranges(context))
+            if (start, count, step) != (0, sizes[axis], 1)
+        }
+
+        def properties(new: AxisMap, shape: Shape) -> Mapping[str, object]:
+            windows = [cut.get(label, Windowed()) for label in new.results[0]]
+            starts, steps = [w.offset for w in windows], [w.stride for w in windows]
+            return {"starts": starts, "shape": shape, "steps": steps}
+
+        return AxisMap.alike(len(sizes), 1, cut, properties)
+
     def rearrange(self, context: ShapeContext, array: Array) -> Array | None:
         for axis, sizes in enumerate(map(static_shape, self.ranges(context))):
             if sizes is None:
@@ -167,6 +195,11 @@ class BroadcastOp(ViewOp):
                 context.require(one_of, message, size, wanted)
         return target
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        sizes, target = context.shape(self.input), self.resolve(context, self.shape).data
+        repeated = (axis for axis, size in enumerate(sizes) if size != target[axis])
+        return AxisMap.alike(len(sizes), 1, dict.fromkeys(repeated, Relation.REPEATED), _with_shape)
+
     def rearrange(self, context: ShapeContext, array: Array) -> Array | None:
         shape = static_shape(self.resolve(context, self.shape).data)
         return None if shape is None else np.broadcast_to(array, shape)
@@ -191,6 +224,18 @@ class ReshapeOp(ViewOp):
         _require_natural(context, target, "(C1)")
         context.same(product(shape), product(target), "(C2) cannot reshape {} elements to {}")
         return target
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        shapes = context.shape(self.input), self.resolve(context, self.shape).data
+        groups = reshape_groups(*shapes)
+
+        def labels(side: int) -> list[Label]:
+            if groups is None:
+                return [0] * len(shapes[side])
+            runs = {axis: run for run, group in enumerate(groups) for axis in group[side]}
+            return [runs.get(axis, f"unit{side}.{axis}") for axis in range(len(shapes[side]))]
+
+        return AxisMap([labels(0)], [labels(1)], {}, _with_shape)
 
     def keeps_order(self, context: ShapeContext) -> bool:
         return True
@@ -233,6 +278,17 @@ class WindowOp(ViewOp):
         )
         return (*shape[:axis], *counts, *shape[axis + 1 :])
 
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        axis, axes = self.axis.value.data, range(len(context.shape(self.input)))
+        _, size = self.resolve(context, self.shape).data
+        stride, dilation = self.resolve(context, self.steps).data
+
+        def properties(new: AxisMap, shape: Shape) -> Mapping[str, object]:
+            return {"axis": new.position(axis), "shape": [shape[new.position(axis)], size]}
+
+        window = Windowed((size - 1) * dilation + 1, stride)
+        return AxisMap([axes], [sorted([*axes, axis])], {axis: window}, properties)
+
     def rearrange(self, context: ShapeContext, array: Array) -> Array | None:
         counts, steps = (self.resolve(context, s).data for s in (self.shape, self.steps))
         sizes = static_shape(counts + steps)
@@ -251,6 +307,9 @@ class CastOp(ViewOp):
 
     def result_shape(self, context: ShapeContext, shape: Shape) -> Shape:
         return shape
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        return AxisMap.alike(len(context.shape(self.input)))
 
     def rearrange(self, context: ShapeContext, array: Array) -> Array:
         return array

@@ -25,7 +25,7 @@ from rnnc.dialects.elements import compute_type, element_type, is_float, is_inte
 from rnnc.dialects.rnn.activations import Activation
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, ShapeError
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, Relation, TensorOp
 
 BACK = "_back"
 DIRECTIONS = ("forward", "reverse", "bidirectional")
@@ -131,6 +131,18 @@ class LayerOp(TensorOp):
                     context.same(size, wanted[axis], message)
         output = [(steps, *states[0])] if self.output_sequence.value.data else []
         return [Inferred(element_type(self.x), shape) for shape in (*output, *states)]
+
+    def axis_map(self, context: ShapeContext) -> AxisMap:
+        """Only the rows of the batch do not mix."""
+        batched = {"x": "tbi", "initial_h": "bh", "initial_c": "bc", "lengths": "b"}
+        operands = [
+            batched.get(name) or [f"{name}{axis}" for axis in range(len(context.shape(value)))]
+            for name, value in self._given_operands().items()
+        ]
+        output = ["tbh"] if self.output_sequence.value.data else []
+        results = [*output, *["bh", "bc"][: len(self.initial_states)]]
+        mixed = (label for labels in results for label in labels if label != "b")
+        return AxisMap(operands, results, dict.fromkeys(mixed, Relation.MIXED))
 
     def _given_operands(self) -> dict[str, SSAValue]:
         names = (name for name, _ in self.get_irdl_definition().operands)

@@ -27,7 +27,7 @@ class Relation(Enum):
     CARRIED = "carried"
     """Index `i` of the results is computed from index `i` of the operands, alike for every `i`."""
     REGROUPED = "merged or split"
-    """As `CARRIED`, for the row-major index of neighbouring axes that share the label."""
+    """As `CARRIED`, for the row-major index of the axes that share the label."""
     REDUCED = "reduced"
     """In no result: any index may be read for each element."""
     REPEATED = "repeated"

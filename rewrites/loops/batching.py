@@ -1,70 +1,95 @@
-"""One op for all the steps of a loop: the same op, with time as a new first axis."""
+"""One op for all the steps of a loop: the same op, with time as one more carried axis.
 
-from collections.abc import Mapping
+An op that can have no further axis takes the steps end to end, along an axis that it carries.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from string import ascii_letters
-from typing import TypeGuard
 
-from xdsl.dialects.builtin import IndexType
 from xdsl.ir import Operation, SSAValue
 
-from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.tensor_op import TensorOp
-from rnnc.rewrites.loops.loop_body import LoopBody
+from rnnc.dialects.elements import tensor_type
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size
+from rnnc.dialects.tensor_op import AxisMap, Label, TensorOp
+from rnnc.rewrites.views.axes import estimate
+from rnnc.rewrites.views.rebuilding import (
+    accepts,
+    axis_map_of,
+    mapped_operands,
+    mapped_shapes,
+    rebuilt,
+)
 
 
-def can_batch(op: Operation, body: LoopBody) -> TypeGuard[TensorOp]:
-    """Whether `batch` knows `op`. Sizes, weights and tables must be the same in every step."""
-    if not isinstance(op, TensorOp) or not all(map(body.is_outside, op.size_operands)):
-        return False
-    if all(map(body.is_outside, op.operands)):
-        return False
-    match op:
-        case prim.ContractOp():
-            return any(map(body.is_outside, op.operands)) and bool(_unused_letters(op))
-        case prim.GatherOp():
-            return body.is_outside(op.input)
-        case _:
-            return isinstance(op, prim.ElementwiseOp | prim.ViewOp | prim.ReduceOp | prim.ConcatOp)
+@dataclass(frozen=True)
+class Batch:
+    """`op` with the map `new`, in which the axes with the label `time` hold the steps."""
+
+    op: TensorOp
+    axes: AxisMap
+    new: AxisMap
+    time: Label
+
+    @staticmethod
+    def of(op: Operation, varying: Collection[SSAValue], steps: Size, b: Builder) -> "Batch | None":
+        """A way to compute all the steps of `op`, whose other operands and sizes never change."""
+        if not isinstance(op, TensorOp) or any(size in varying for size in op.size_operands):
+            return None
+        if not varying or (axes := axis_map_of(op, b.shapes)) is None:
+            return None
+        for new, time in _ways(op, axes, varying, b):
+            batch = Batch(op, axes, new, time)
+            if accepts(op, axes, new, batch._shapes(steps, b), b):
+                return batch
+        return None
+
+    def build(self, stacked: dict[SSAValue, Tensor], b: Builder) -> None:
+        """Add the op's results to `stacked`, which has the steps of a value along a first axis."""
+        op, time, count = self.op, self.time, len(self.axes.operands)
+        steps = next(stacked[value] for value in op.operands if value in stacked).shape[0]
+        shapes, operands = self._shapes(steps, b), list[Tensor]()
+        for value, labels, shape in zip(op.operands, self.new.operands, shapes, strict=False):
+            x = b.tensor(value)
+            if time in labels:
+                x = stacked.get(value) or x.broadcast_to((steps, *x.shape))
+                x = x.move_axis(0, labels.index(time))
+            operands.append(x if x.rank == len(shape) else x.reshape(*shape))
+        results = rebuilt(op, self.new, operands, shapes[count])
+        for old, labels, y in zip(op.results, self.new.results, results, strict=True):
+            row, axis = b.shapes.shape(old), labels.index(time)
+            y = (y if y.rank > len(row) else y.unflatten(axis, steps, row[axis])).move_axis(axis, 0)
+            # The old type may know sizes that the op does not.
+            known = (m if isinstance(m, int) else n for m, n in zip(row, y.shape[1:], strict=True))
+            stacked[old] = b.cast(y, tensor_type(y.element, (y.shape[0], *known)))
+
+    def _shapes(self, steps: Size, b: Builder) -> list[Shape]:
+        shapes = mapped_shapes(self.op, b.shapes)
+        for i, (old, new) in enumerate(zip(self.axes.tensors, self.new.tensors, strict=True)):
+            if self.time in new:
+                axis, sizes = new.index(self.time), list(shapes[i])
+                sizes.insert(axis, steps * sizes.pop(axis) if self.time in old else steps)
+                shapes[i] = tuple(sizes)
+        return shapes
 
 
-def batch(op: TensorOp, stacked: Mapping[SSAValue, Tensor], b: Builder) -> Tensor:
-    """The results of `op` in every step. An operand that is not `stacked` never changes."""
-    first = next(stacked[value] for value in op.operands if value in stacked)
-    steps = first.shape[0]
-
-    def every_operand() -> list[Tensor]:
-        tensors = [b.tensor(v) for v in op.operands if not isinstance(v.type, IndexType)]
-        return [stacked.get(x.value) or x.broadcast_to((steps, *x.shape)) for x in tensors]
-
-    match op:
-        case prim.ContractOp():
-            time = _unused_letters(op)[0]
-            lhs, rhs, result = op.labels
-            lhs, rhs = (time + lhs, rhs) if op.lhs in stacked else (lhs, time + rhs)
-            operands = (stacked.get(value) or b.tensor(value) for value in op.operands)
-            return b.contract(f"{lhs},{rhs}->{time}{result}", *operands)
-        case prim.GatherOp():
-            axis = op.axis.value.data
-            return b.tensor(op.input).take(first, axis).move_axis(axis, 0)
-        case prim.ReduceOp():
-            return first.reduce(op.kind.data, [axis + 1 for axis in op.axes.get_values()])
-        case prim.ConcatOp():
-            return b.concat(every_operand(), op.axis.value.data + 1)
-        case prim.TransposeOp():
-            axes = op.axes.get_values()
-            return first.transpose(0, *(a if a == prim.NEW_AXIS else a + 1 for a in axes))
-        case prim.SliceOp():
-            return first.slice([(0, steps, 1), *op.ranges(b.shapes)])
-        case prim.BroadcastOp():
-            return first.broadcast_to((steps, *b.shapes.shape(op.result)))
-        case prim.ReshapeOp() | prim.CastOp():
-            return first.reshape(steps, *b.shapes.shape(op.result))
-        case prim.WindowOp():
-            return b.rebuild(op, input=first, axis=op.axis.value.data + 1)[0]
-        case _:
-            return b.op(type(op), *every_operand(), **op.own_properties())
-
-
-def _unused_letters(op: prim.ContractOp) -> list[str]:
-    return [letter for letter in "t" + ascii_letters if letter not in op.equation.data]
+def _ways(
+    op: TensorOp, axes: AxisMap, varying: Collection[SSAValue], b: Builder
+) -> Iterator[tuple[AxisMap, Label]]:
+    """The maps that the batched op could have, the cheapest first, each with its label for time."""
+    labels, pairs = axes.labels, list(zip(mapped_operands(op), axes.operands, strict=True))
+    changing = [own for value, own in pairs if value in varying]
+    if time := next((letter for letter in "t" + ascii_letters if letter not in labels), None):
+        # An operand that never changes is repeated only if the op wants it to be like the others.
+        for alike in ((), changing):
+            operands = [(time, *own) if x in varying or own in alike else own for x, own in pairs]
+            for axis in range(1 + min(map(len, axes.results))):
+                results = [(*y[:axis], time, *y[axis:]) for y in axes.results]
+                yield axes.changed(operands, results), time
+    limit = estimate(b.shapes.shape(op.results[0]))
+    weights = [own for x, own in pairs if x not in varying and estimate(b.shapes.shape(x)) > limit]
+    for label in filter(axes.carries, labels):
+        if all(label in own for own in changing) and not any(label in own for own in weights):
+            yield axes, label

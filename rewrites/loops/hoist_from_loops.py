@@ -1,7 +1,8 @@
 """Takes out of a loop the work that does not have to wait for the previous step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -13,12 +14,13 @@ from xdsl.traits import is_side_effect_free
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.symbolic import at_least
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp
 from rnnc.rewrites.contract import TENSORS, Contract
-from rnnc.rewrites.loops.batching import batch, can_batch
+from rnnc.rewrites.loops.batching import Batch
 from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.views.axes import estimate
+from rnnc.rewrites.views.rebuilding import is_named
 
 GROWTH_LIMIT = 16
 """A value is kept for every step only if it is at most this many times a step's own data."""
@@ -89,18 +91,18 @@ def group_terms(op: prim.AddOp, b: Builder) -> Tensor | None:
 def batch_in_front(op: prim.ScanOp, b: Builder) -> Tensors | None:
     """scan(xs) { x @ w + b } -> scan(xs @ w + b) { }"""
     body = LoopBody(op)
-    ahead: list[TensorOp] = []
+    ahead: dict[Operation, Batch] = {}
     known: set[SSAValue] = set(body.rows)
-    for inner in _batchable(body, b):
-        if all(value in known or body.is_outside(value) for value in inner.operands):
-            ahead.append(inner)
+    for inner in body.ops:
+        is_ready = all(value in known or body.is_outside(value) for value in inner.operands)
+        if is_ready and (batch := _batch(inner, body, b)):
+            ahead[inner] = batch
             known.update(inner.results)
     moved = _products_and_epilogues(ahead)
     if not moved:
         return None
     stacked = body.inputs(b)
-    leading = set(body.needed_for(moved))
-    _batch_all([inner for inner in ahead if inner in leading], stacked, b)
+    _build_all([ahead[inner] for inner in body.needed_for(moved) if inner in ahead], stacked, b)
     inputs = {value: stacked[value] for value in (*body.rows, *moved)}
     states, outputs = body.as_scan(b, op.step_count(b.shapes), inputs, body.output_rows)
     return [*states, *outputs]
@@ -111,59 +113,72 @@ def batch_behind(op: prim.ScanOp, b: Builder) -> Tensors | None:
     """scan { yield h @ w + b } -> scan { yield h } @ w + b"""
     body = LoopBody(op)
     # Backwards, to find the ops that lead to nothing but outputs.
-    trailing: dict[TensorOp, None] = {}
-    for inner in reversed(_batchable(body, b)):
-        (result,) = inner.results
-        users = [use.operation for use in result.uses]
-        is_output = bool(users) and result not in body.next_states
-        if is_output and all(user is body.end or user in trailing for user in users):
-            trailing[inner] = None
-    products = [inner.results[0] for inner in trailing if _is_product(inner)]
-    later = body.dependents(products)
-    moved = [inner for inner in reversed(trailing) if inner.results[0] in later]
-    operands = [v for inner in moved for v in inner.operands if not body.is_outside(v)]
+    trailing: dict[Operation, Batch] = {}
+    for inner in reversed(body.ops):
+        users = [use.operation for result in inner.results for use in result.uses]
+        is_output = bool(users) and not any(y in body.next_states for y in inner.results)
+        is_last = is_output and all(user is body.end or user in trailing for user in users)
+        if is_last and (batch := _batch(inner, body, b)):
+            trailing[inner] = batch
+    later = body.dependents(y for x in trailing.values() if _gains(x) for y in x.op.results)
+    moved = [batch for batch in reversed(trailing.values()) if batch.op.results[0] in later]
+    operands = [v for batch in moved for v in batch.op.operands if not body.is_outside(v)]
     kept = [v for v in dict.fromkeys((*body.output_rows, *operands)) if v not in later]
     if not moved or not all(_fits(value, body, b) for value in kept):
         return None
     states, outputs = body.as_scan(b, op.step_count(b.shapes), body.inputs(b), kept)
     stacked = dict(zip(kept, outputs, strict=True))
-    # An output may repeat a value from outside, which the moved ops still read as it is.
-    varying = {value: x for value, x in stacked.items() if not body.is_outside(value)}
-    _batch_all(moved, varying, b)
-    return [*states, *((stacked | varying)[value] for value in body.output_rows)]
+    _build_all(moved, stacked, b)
+    return [*states, *(stacked[value] for value in body.output_rows)]
 
 
-def _products_and_epilogues(ahead: Sequence[TensorOp]) -> list[SSAValue]:
+def _products_and_epilogues(ahead: Mapping[Operation, Batch]) -> list[SSAValue]:
     """The results of the products in `ahead`, and of work on them that the loop need not see."""
-    members = set(ahead)
     following: set[SSAValue] = set()
     moved: list[SSAValue] = []
-    for op in ahead:
+    for op, batch in ahead.items():
         users = (use.operation for v in op.operands if v in following for use in v.uses)
-        follows = not following.isdisjoint(op.operands) and members.issuperset(users)
+        follows = not following.isdisjoint(op.operands) and all(user in ahead for user in users)
         # Work on a part of a product would need another pass over it.
-        if _is_product(op) or (follows and not isinstance(op, prim.SliceOp)):
+        if _gains(batch) or (follows and not isinstance(op, prim.SliceOp)):
             following.update(op.results)
             if not isinstance(op, prim.ViewOp):
                 moved += op.results
     return moved
 
 
-def _is_product(op: Operation) -> bool:
-    """Whether `op` sums over an axis, so that its weights are worth reading once for all steps."""
-    return isinstance(op, prim.ContractOp) and not set(op.labels[0]) <= set(op.labels[2])
+def _gains(batch: Batch) -> bool:
+    """Whether the op is a product, whose weights are worth reading once for all the steps.
+
+    A named op counts as one unless it is elementwise, since it will be kernels of its own.
+    """
+    axes = batch.axes
+    if is_named(batch.op):
+        return not all(map(axes.carries, axes.labels))
+    return isinstance(batch.op, prim.Computation) and _sum_together(axes.operands, axes)
 
 
-def _batchable(body: LoopBody, b: Builder) -> list[TensorOp]:
-    """With no steps a batched gather reads no index, but a batched op still checks its sizes."""
-    always_runs = _always_runs(body.loop, b)
-    return [
-        op
-        for op in body.ops
-        if can_batch(op, body)
-        and (always_runs or not b.shapes.requirements(op))
-        and (isinstance(op, prim.ViewOp) or _fits(op.results[0], body, b))
-    ]
+def _sum_together(operands: Sequence[Sequence[Label]], axes: AxisMap) -> bool:
+    shared = (label for x, y in combinations(operands, 2) for label in x if label in y)
+    return any(axes.relation(label) is Relation.REDUCED for label in shared)
+
+
+def _batch(op: Operation, body: LoopBody, b: Builder) -> Batch | None:
+    """The way to batch `op`, if that is safe and takes little memory."""
+    assert isinstance(body.loop, prim.ScanOp)
+    varying = [value for value in op.operands if not body.is_outside(value)]
+    if (batch := Batch.of(op, varying, body.loop.step_count(b.shapes), b)) is None:
+        return None
+    # Even with no steps, the batched op checks its sizes, and indices that never change.
+    reads = isinstance(op, prim.GatherOp | prim.ScatterOp) and op.indices not in varying
+    if (reads or b.shapes.requirements(op)) and not _always_runs(body.loop, b):
+        return None
+    # A product of two values that change has no weights, and would have both kept for every step.
+    changing = [x for x, v in zip(batch.axes.operands, op.operands, strict=False) if v in varying]
+    if _sum_together(changing, batch.axes):
+        return None
+    fits = isinstance(op, prim.ViewOp) or all(_fits(y, body, b) for y in op.results)
+    return batch if fits else None
 
 
 def _fits(value: SSAValue, body: LoopBody, b: Builder) -> bool:
@@ -173,12 +188,11 @@ def _fits(value: SSAValue, body: LoopBody, b: Builder) -> bool:
     return not varies and estimate(shape) <= GROWTH_LIMIT * own
 
 
-def _batch_all(ops: Sequence[TensorOp], stacked: dict[SSAValue, Tensor], b: Builder) -> None:
+def _build_all(batches: Sequence[Batch], stacked: dict[SSAValue, Tensor], b: Builder) -> None:
     location = b.location
-    for op in ops:
-        b.location = op.location
-        stacked[op.results[0]] = batch(op, stacked, b)
-        stacked[op.results[0]].value.name_hint = op.results[0].name_hint
+    for batch in batches:
+        b.location = batch.op.location
+        batch.build(stacked, b)
     b.location = location
 
 

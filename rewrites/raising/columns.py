@@ -14,6 +14,7 @@ from xdsl.ir import Block, Operation
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.tensor_op import Relation, Windowed
 
 
 @dataclass(frozen=True)
@@ -70,30 +71,27 @@ class Columns:
         return columns
 
     def _before(self, view: prim.ViewOp) -> Columns | None:
+        """These columns in the input of `view`, if it leaves the other axes to broadcasting."""
         b = self.tensor.builder
-        source = b.tensor(view.input)
-        old, new = source.shape, self.tensor.shape
-        match view:
-            case prim.CastOp():
-                keeps_columns = True
-            case prim.BroadcastOp():
-                if old[-1] == 1 and new[-1] != 1:
-                    return Columns(source, 0, self.count, repeated=True)
-                keeps_columns = old[-1] == new[-1]
-            case prim.TransposeOp():
-                added = [prim.NEW_AXIS] * (len(new) - len(old))
-                keeps_columns = bool(old) and [*view.axes.get_values()] == [
-                    *added,
-                    *range(len(old)),
-                ]
-            case prim.ReshapeOp():
-                keeps_columns = bool(old) and new == (1,) * (len(new) - len(old)) + old
-            case prim.SliceOp():
-                *others, (start, _, step) = view.ranges(b.shapes)
-                whole_rows = others == [(0, size, 1) for size in old[:-1]]
-                if whole_rows and step == 1 and isinstance(start, int):
-                    return Columns(source, self.start + start, self.count)
-                return None
+        source, axes = b.tensor(view.input), view.axis_map(b.shapes)
+        added = self.tensor.rank - source.rank
+        if axes is None or not source.rank or added < 0 or set(self.tensor.shape[:added]) - {1}:
+            return None
+        (old, new), shape = axes.tensors, self.tensor.shape[added:]
+        if len(set(new)) < len(new):
+            return None
+        *rows, columns = (
+            Relation.CARRIED if m == n == 1 else axes.relation(label) if label == other else None
+            for label, other, m, n in zip(old, new[added:], source.shape, shape, strict=True)
+        )
+        if not {Relation.CARRIED, Relation.REPEATED}.issuperset(rows):
+            return None
+        match columns:
+            case Relation.CARRIED:
+                return replace(self, tensor=source)
+            case Relation.REPEATED if source.shape[-1] == 1:
+                return Columns(source, 0, self.count, repeated=True)
+            case Windowed(stride=1, offset=int(start)):
+                return Columns(source, self.start + start, self.count)
             case _:
                 return None
-        return replace(self, tensor=source) if keeps_columns else None

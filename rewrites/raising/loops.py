@@ -8,7 +8,8 @@ from xdsl.ir import Operation, SSAValue
 from rnnc.dialects import prim, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import compute_type, element_type
-from rnnc.rewrites.loops.batching import batch, can_batch
+from rnnc.dialects.symbolic import Size
+from rnnc.rewrites.loops.batching import Batch
 from rnnc.rewrites.loops.count_loops import scan_counted_reads, while_to_scan
 from rnnc.rewrites.loops.hoist_from_loops import hoist_invariant
 from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy
@@ -59,7 +60,7 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
         return None
     if any(_unviewed(row, b) not in (layer.h_n, layer.output) for row in body.output_rows):
         return None
-    if (x := _every_input(layer.x, body, b)) is None:
+    if (x := _every_input(layer.x, body, op.step_count(b.shapes), b)) is None:
         return None
 
     states = {
@@ -78,7 +79,7 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
     return [y.reshape(*b.shapes.shape(old)) for y, old in zip(tensors, op.results, strict=True)]
 
 
-def _every_input(x: SSAValue, body: LoopBody, b: Builder) -> Tensor | None:
+def _every_input(x: SSAValue, body: LoopBody, steps: Size, b: Builder) -> Tensor | None:
     """`x` in every step, if it needs no state. The body's checks of outer sizes come along."""
     recurrent, varying = body.dependents(body.states), body.dependents(body.block.args)
     ops = body.needed_for([x])
@@ -86,17 +87,18 @@ def _every_input(x: SSAValue, body: LoopBody, b: Builder) -> Tensor | None:
     checks = [op for op in ops if op not in batched]
     if (
         x in recurrent
-        or not all(can_batch(op, body) for op in batched)
         or not all(isinstance(op, prim.CheckOp) for op in checks)
         or not all(body.is_outside(value) for op in checks for value in op.operands)
     ):
         return None
+    batches = [Batch.of(op, varying, steps, b) for op in batched]
+    if None in batches:
+        return None
     for check in checks:
         insert_copy(b, check, {})
     stacked = body.inputs(b)
-    for op in batched:
-        if can_batch(op, body):
-            stacked[op.results[0]] = batch(op, stacked, b)
+    for batch in filter(None, batches):
+        batch.build(stacked, b)
     return stacked.get(x) or b.tensor(x)
 
 

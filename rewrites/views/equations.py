@@ -5,9 +5,10 @@ from string import ascii_letters
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.prim.reshaping import reshape_groups
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.patterns import rule
-from rnnc.rewrites.views.axes import estimate, reshape_groups
+from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.storage_order import is_constant, restored, storage_order, transposed
 
 LONG_ENOUGH = 8

@@ -6,15 +6,13 @@
 No view is then left between the products and the gates, so that all of them fuse.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import singledispatch
 from itertools import combinations
 from typing import TypeAlias
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 
@@ -23,9 +21,17 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import at_least, product, symbols_in
-from rnnc.dialects.tensor_op import TensorOp
+from rnnc.dialects.tensor_op import AxisMap, Relation, TensorOp, Windowed
 from rnnc.rewrites.contract import TENSORS, Contract
-from rnnc.rewrites.views.axes import estimate, range_within, reshape_groups
+from rnnc.rewrites.views.axes import estimate, range_within
+from rnnc.rewrites.views.rebuilding import (
+    accepts,
+    axis_map_of,
+    mapped_operands,
+    mapped_shapes,
+    rebuilt,
+    sizes_along,
+)
 from rnnc.rewrites.views.storage_order import is_computed, is_constant, viewed
 
 MAX_PARTS = 8
@@ -34,101 +40,76 @@ MAX_PARTS = 8
 Cut: TypeAlias = dict[int, Shape]
 """The (start, count, step) of each axis that a slice does not keep whole."""
 
-Part: TypeAlias = Callable[[Cut], Tensor]
+
+def parts_of(op: TensorOp, axes: AxisMap, cuts: Sequence[Cut], b: Builder) -> list[Tensor] | None:
+    """f(x, y)[s] -> f(x[s'], y[s']), for each of `cuts` of the op's only result"""
+    shapes, plans = mapped_shapes(op, b.shapes), list[tuple[list[Cut], Shape]]()
+    for cut in cuts:
+        read = {axes.results[0][axis]: _read_by(axis, cut[axis], axes, shapes) for axis in cut}
+        if None in read.values():
+            return None
+        own = [
+            {a: r for a, x in enumerate(labels) if (r := read.get(x))} for labels in axes.operands
+        ]
+        sizes = list(map(_shape_of, [*own, cut], shapes))
+        if not accepts(op, axes, axes, sizes, b):
+            return None
+        plans.append((own, sizes[-1]))
+    operands = [b.tensor(value) for value in mapped_operands(op)]
+    return [rebuilt(op, axes, [*map(_sliced, operands, own)], shape)[0] for own, shape in plans]
 
 
-@singledispatch
-def _parts_of(op: Operation, cuts: Sequence[Cut], b: Builder) -> Part | None:
-    """A way to compute each of `cuts` of the result from slices of the operands, if it pays."""
-    return None
-
-
-@_parts_of.register
-def _elementwise(op: prim.ElementwiseOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
-    """f(x, y)[s] -> f(x[s], y[s])"""
-    operands = [b.tensor(value) for value in op.operands]
-    if any(len({x.shape[axis] for x in operands}) > 1 for cut in cuts for axis in cut):
+def _read_by(axis: int, taken: Shape, axes: AxisMap, shapes: Sequence[Shape]) -> Shape | None:
+    """The range of the operands from which the range `taken` of the result's `axis` is computed."""
+    (result,), (start, count, step) = axes.results, taken
+    label = result[axis]
+    relation, sizes = axes.relation(label), sizes_along(label, axes, shapes)
+    # Sizes that may differ are checked by the op, and would no longer be.
+    if len(set(sizes[:-1] if isinstance(relation, Windowed) else sizes)) > 1:
         return None
-    return lambda cut: b.op(type(op), *(_sliced(x, cut) for x in operands), **op.own_properties())
+    if relation is Relation.CARRIED:
+        return taken
+    if step != 1 or result.index(label) != axis or any(x.count(label) > 1 for x in axes.operands):
+        return None
+    if relation is Relation.REGROUPED:
+        inner = product(shapes[-1][a] for a in range(axis + 1, len(result)) if result[a] == label)
+        return start * inner, count * inner, 1
+    if not isinstance(relation, Windowed) or relation.offset != 0:
+        return None
+    first, span = start * relation.stride, (count - 1) * relation.stride + relation.extent
+    return (first, span, 1) if at_least(span, 1) and at_least(sizes[0], first + span) else None
 
 
-@_parts_of.register
-def _contract(op: prim.ContractOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
-    """(x @ w)[:, s] -> x @ w[:, s]
-
-    Parts that differ in their rows would each read all the weights, so they stay one product.
-    """
-    *labels, result = op.labels
-    sides = list(zip(map(b.tensor, op.operands), labels, strict=True))
+def _pays(op: TensorOp, axes: AxisMap, cuts: Sequence[Cut], b: Builder) -> bool:
+    """Whether the slices come nearer to fusing with a computation."""
+    # A slice of what is stored is free, and a window or a broadcast ends a kernel anyway.
+    is_view = isinstance(op, prim.ViewOp)
+    if not is_computed(viewed(op.results[0]), op.parent) or (is_view and axes.relations):
+        return False
+    # Parts that differ in the rows of a product would each read all its weights.
+    sides = zip(map(b.tensor, op.operands), axes.operands, strict=False)
     _, weights = max(sides, key=lambda side: (is_constant(side[0]), estimate(side[0].shape)))
-    for axis in {axis for cut in cuts for axis in cut}:
-        letter = result[axis]
-        if letter not in weights and len({cut.get(axis) for cut in cuts}) > 1:
-            return None
-        if len({x.shape[own.index(letter)] for x, own in sides if letter in own}) > 1:
-            return None
-
-    def operand(x: Tensor, own: str, cut: Cut) -> Tensor:
-        return _sliced(x, {own.index(result[a]): r for a, r in cut.items() if result[a] in own})
-
-    return lambda cut: b.contract(op.equation.data, *(operand(x, own, cut) for x, own in sides))
+    return all(
+        label in weights or len({cut.get(axis) for cut in cuts}) == 1
+        for axis, label in enumerate(axes.results[0])
+    )
 
 
-@_parts_of.register
-def _reduce(op: prim.ReduceOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
-    """sum(x, 1)[s] -> sum(x[s, :], 1)"""
-    x = b.tensor(op.input)
-    kept = [axis for axis in range(x.rank) if axis not in op.axes.get_values()]
-    return lambda cut: b.rebuild(op, input=_sliced(x, {kept[a]: r for a, r in cut.items()}))[0]
+def _parts(op: TensorOp, cuts: Sequence[Cut], b: Builder) -> list[Tensor] | None:
+    if isinstance(op, prim.SliceOp):
+        return None if b.shapes.requirements(op) else [_merged(op, cut, b) for cut in cuts]
+    axes = axis_map_of(op, b.shapes)
+    return parts_of(op, axes, cuts, b) if axes and _pays(op, axes, cuts, b) else None
 
 
-@_parts_of.register
-def _transpose(op: prim.TransposeOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
-    """transpose(x)[s, :] -> transpose(x[:, s])"""
-    x, axes = b.tensor(op.input), op.axes.get_values()
-    if not is_computed(viewed(op.input), op.parent) or any(
-        axes[a] == prim.NEW_AXIS for cut in cuts for a in cut
-    ):
-        return None
-    return lambda cut: _sliced(x, {axes[a]: r for a, r in cut.items()}).transpose(*axes)
-
-
-@_parts_of.register
-def _reshape(op: prim.ReshapeOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
-    """reshape(x, (4, n))[i : i + 1] -> reshape(x[i*n : i*n + n], (1, n))"""
-    x, shape = b.tensor(op.input), b.shapes.shape(op.result)
-    groups = reshape_groups(x.shape, shape) or []
-    splits = {new[0]: (old[0], new[1:]) for old, new in groups if len(old) == 1}
-    if not is_computed(viewed(op.input), op.parent) or not all(
-        axis in splits and step == 1 for cut in cuts for axis, (_, _, step) in cut.items()
-    ):
-        return None
-
-    def part(cut: Cut) -> Tensor:
-        source: Cut = {}
-        for axis, (start, count, _) in cut.items():
-            old, inner = splits[axis]
-            stride = product(shape[a] for a in inner)
-            source[old] = (start * stride, count * stride, 1)
-        sizes = (cut[axis][1] if axis in cut else size for axis, size in enumerate(shape))
-        return _sliced(x, source).reshape(*sizes)
-
-    return part
-
-
-@_parts_of.register
-def _slice(op: prim.SliceOp, cuts: Sequence[Cut], b: Builder) -> Part | None:
+def _merged(op: prim.SliceOp, cut: Cut, b: Builder) -> Tensor:
     """x[s][t] -> x[s o t]"""
-    if b.shapes.requirements(op):
-        return None
+    ranges = enumerate(op.ranges(b.shapes))
+    return b.tensor(op.input).slice([range_within(r, cut[a]) if a in cut else r for a, r in ranges])
 
-    def part(cut: Cut) -> Tensor:
-        ranges = op.ranges(b.shapes)
-        for axis, taken in cut.items():
-            ranges[axis] = range_within(ranges[axis], taken)
-        return b.tensor(op.input).slice(ranges)
 
-    return part
+def _shape_of(cut: Cut, shape: Shape) -> Shape:
+    return tuple(cut[axis][1] if axis in cut else size for axis, size in enumerate(shape))
 
 
 def _sliced(x: Tensor, cut: Cut) -> Tensor:
@@ -172,9 +153,8 @@ def _push(op: TensorOp, shapes: ShapeAnalysis) -> None:
     if shapes.has_own_size(op) or not all(_are_disjoint(*two) for two in combinations(cuts, 2)):
         return
     b = Builder(InsertPoint.before(op), shapes, op.location)
-    if (part := _parts_of(op, cuts, b)) is None:
+    if (parts := _parts(op, cuts, b)) is None:
         return
-    parts = [part(cut) for cut in cuts]
     for user, cut in wanted:
         shapes.forget(user)
         Rewriter.replace_op(user, (), [b.cast(parts[cuts.index(cut)], user.result.type).value])

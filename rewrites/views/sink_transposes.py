@@ -5,7 +5,7 @@ and is transposed afterwards. The next one meets that transpose and does the sam
 vanishes into an equation or leaves the block. One sweep in program order does it all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -17,17 +17,27 @@ from xdsl.traits import IsTerminator
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.prim.reshaping import long_axes, reshape_groups
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
+from rnnc.dialects.tensor_op import AxisMap, Label, TensorOp
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.loops.loop_body import LoopBody
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.simplify.views import slice_before_transpose
-from rnnc.rewrites.views.axes import estimate, long_axes, reshape_groups
+from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.equations import into_equation, into_result, split_merged_axes
+from rnnc.rewrites.views.rebuilding import (
+    accepts,
+    axis_map_of,
+    mapped_operands,
+    mapped_shapes,
+    rebuilt,
+)
 from rnnc.rewrites.views.storage_order import (
     is_computed,
     is_constant,
+    reshaped,
     restored,
     storage_order,
     transposed,
@@ -35,8 +45,11 @@ from rnnc.rewrites.views.storage_order import (
     viewed,
 )
 
+_NOT_PASSED = (prim.TransposeOp, prim.BroadcastOp, prim.SliceOp, prim.CastOp, prim.ContractOp)
+"""A transpose merges with these, moves above them or stays behind them, by rules of their own."""
 
-class _Claim(IntEnum):
+
+class _Gain(IntEnum):
     """How much an operand gains if an op is computed in its order."""
 
     NONE = 0
@@ -46,17 +59,17 @@ class _Claim(IntEnum):
     EPILOGUE = 4
 
 
-def _claim(x: Tensor, block: Block | None) -> _Claim:
+def _gain(x: Tensor, block: Block | None) -> _Gain:
     source, _ = untransposed(x)
     if is_computed(source.value, block):
-        return _Claim.EPILOGUE if _follows_product(source.value, depth=4) else _Claim.FUSION
+        return _Gain.EPILOGUE if _follows_product(source.value, depth=4) else _Gain.FUSION
     if isinstance(source.value.owner, prim.BroadcastOp) or is_constant(x):
-        return _Claim.NONE
+        return _Gain.NONE
     root = viewed(x.value)
     if is_computed(root, block) or isinstance(root.owner, prim.ConcatOp):
-        return _Claim.STORED_HERE
+        return _Gain.STORED_HERE
     order = storage_order(x)
-    return _Claim.CONTIGUOUS_READ if order and order[-1] != max(order) else _Claim.NONE
+    return _Gain.CONTIGUOUS_READ if order and order[-1] != max(order) else _Gain.NONE
 
 
 def _follows_product(value: SSAValue, depth: int) -> bool:
@@ -115,64 +128,96 @@ def into_view(op: prim.TransposeOp, b: Builder) -> Tensor | None:
 
 
 @rule
-def through_window(op: prim.WindowOp, b: Builder) -> Tensor | None:
-    """window(transpose(x)) -> transpose(window(x))"""
-    x, axes = untransposed(b.tensor(op.input))
-    position = op.axis.value.data
-    axis = axes[position]
-    if x.value is op.input:
+def through_op(op: TensorOp, b: Builder) -> Tensors | None:
+    """f(transpose(x), y) -> transpose(f(x, transpose'(y))), for any op that has an axis map"""
+    if isinstance(op, _NOT_PASSED) or (axes := axis_map_of(op, b.shapes)) is None:
         return None
-    if axis == prim.NEW_AXIS:
-        if op.shape.data != (1, 1):
-            return None
-        return x.transpose(*axes[: position + 1], *axes[position:])
-    shifted = [other + (other > axis) for other in axes]
-    shifted.insert(position + 1, axis + 1)
-    return b.rebuild(op, input=x, axis=axis)[0].transpose(*shifted)
-
-
-@rule
-def through_reshape(op: prim.ReshapeOp, b: Builder) -> Tensor | None:
-    """reshape(transpose(x)) -> transpose(reshape(x))
-
-    Axes that it joins, but that are stored apart, go where the longest of them is.
-    """
-    x, shape = b.tensor(op.input), b.shapes.shape(op.result)
-    order, groups = storage_order(x), reshape_groups(x.shape, shape)
-    if groups is None or b.shapes.requirements(op):
+    operands, shapes = [*map(b.tensor, mapped_operands(op))], mapped_shapes(op, b.shapes)
+    gains = [_gain(x, op.parent) for x in operands]
+    if not gains:
         return None
-    groups.sort(key=lambda group: order.index(max(group[0], key=lambda a: estimate([x.shape[a]]))))
-    old_order, new_order = ([axis for group in groups for axis in group[i]] for i in (0, 1))
-    if old_order == list(range(x.rank)) and new_order == list(range(len(shape))):
+    main = gains.index(max(gains))
+    own = axes.operands[main]
+    order = _stored_labels(operands[main], own) if gains[main] >= _least_gain(op) else []
+    is_moved = order != sorted(order, key=own.index)
+    long = {x[axis] for x, s in zip(axes.tensors, shapes, strict=True) for axis in long_axes(s)}
+    is_view = isinstance(op, prim.ViewOp)
+    units = {
+        label
+        for label in axes.labels
+        if label not in long and (axes.carries(label) or (is_view and label not in axes.relations))
+    }
+    # An axis of size 1 that has to stay, such as that of a stack, goes first.
+    tidy = [label for label in own if label not in order] + order if is_moved else []
+    if isinstance(op, prim.ElementwiseOp):
+        (kept,) = set(_arranged(axes, tidy, units))
+        if (y := _before_reshape(op, operands, operands[main], kept)) is not None:
+            return [restored(y, kept, len(own))]
+    if not is_moved and not units:
         return None
-    source = transposed(x, old_order)
-    if isinstance(source.value.owner, prim.ReshapeOp):
-        source = b.tensor(source.value.owner.input)
-    return restored(source.reshape(*(shape[axis] for axis in new_order)), new_order, len(shape))
+    return reordered(op, axes, tidy, units, b) or reordered(op, axes, order, (), b)
 
 
-@rule
-def through_elementwise(op: prim.ElementwiseOp, b: Builder) -> Tensor | None:
-    """f(transpose(x), y) -> transpose(f(x, transpose'(y))), and likewise for a reshape of `x`"""
-    operands, shape = [b.tensor(value) for value in op.operands], b.shapes.shape(op.result)
-    main = max(operands, key=lambda x: _claim(x, op.parent))
-    order = storage_order(main) if _claim(main, op.parent) else long_axes(main.shape)
-    order = [axis for axis in order if shape[axis] != 1]
-    arranged = [transposed(x, order) for x in operands]
-    unshaped = _before_reshape(arranged, arranged[operands.index(main)], op.parent)
-    if unshaped is None and order == list(range(len(shape))):
+def _least_gain(op: TensorOp) -> int:
+    """How much an operand must gain for `op` to be computed in its order."""
+    if isinstance(op, prim.ElementwiseOp):
+        return _Gain.CONTIGUOUS_READ
+    if isinstance(op, prim.ViewOp) or is_computed(op.results[0], op.parent):
+        return _Gain.NONE
+    # The others copy what is stored elsewhere, and may as well transpose it.
+    return len(_Gain) if _only_leaves(op.results[0]) else _Gain.STORED_HERE
+
+
+def _stored_labels(x: Tensor, labels: Sequence[Label]) -> list[Label]:
+    """Axes that share a label, but that are stored apart, go where the longest of them is."""
+    stored = storage_order(x)
+    if len(set(labels)) < len(labels):
+        by_size = sorted(sorted(stored), key=lambda axis: -estimate([x.shape[axis]]))
+        longest = {labels[axis]: axis for axis in reversed(by_size)}
+        stored = [axis for axis in stored if longest[labels[axis]] == axis]
+    return [labels[axis] for axis in stored]
+
+
+def _arranged(
+    axes: AxisMap, order: Sequence[Label], dropped: Collection[Label]
+) -> list[tuple[int, ...]]:
+    """For each tensor, its axes but the `dropped`, of which those in `order` take that order."""
+    arranged: list[tuple[int, ...]] = []
+    for labels in axes.tensors:
+        kept = [axis for axis, label in enumerate(labels) if label not in dropped]
+        moved = iter(sorted((order.index(labels[a]), a) for a in kept if labels[a] in order))
+        arranged.append(tuple(next(moved)[1] if labels[a] in order else a for a in kept))
+    return arranged
+
+
+def reordered(
+    op: TensorOp, axes: AxisMap, order: Sequence[Label], dropped: Collection[Label], b: Builder
+) -> Tensors | None:
+    """The results of `op`, computed with some labels in `order`, and without some of size 1."""
+    arranged, count = _arranged(axes, order, dropped), len(axes.operands)
+    labels = [tuple(x[a] for a in kept) for x, kept in zip(axes.tensors, arranged, strict=True)]
+    old = mapped_shapes(op, b.shapes)
+    shapes = [tuple(s[a] for a in kept) for s, kept in zip(old, arranged, strict=True)]
+    new = axes.changed(labels[:count], labels[count:])
+    if new.tensors == axes.tensors or not accepts(op, axes, new, shapes, b):
         return None
-    result = b.op(type(op), *(unshaped or arranged), **op.own_properties())
-    result.value.name_hint = op.result.name_hint
-    if unshaped is not None:
-        result = result.reshape(*(shape[axis] for axis in order))
-    return restored(result, order, len(shape))
+    operands = [*map(transposed, map(b.tensor, op.operands), arranged[:count])]
+    if isinstance(op, prim.ReshapeOp):
+        results = [reshaped(operands[0], shapes[count])]
+    else:
+        results = rebuilt(op, new, operands, shapes[count])
+    return [*map(restored, results, arranged[count:], map(len, axes.results))]
 
 
-def _before_reshape(operands: Tensors, main: Tensor, block: Block | None) -> Tensors | None:
-    """`operands` in the shape that `main` was computed in, if none needs a copy for that."""
-    b, reshape = main.builder, main.value.owner
-    if not isinstance(reshape, prim.ReshapeOp) or not is_computed(reshape.input, block):
+def _before_reshape(
+    op: prim.ElementwiseOp, operands: Tensors, main: Tensor, order: Sequence[int]
+) -> Tensor | None:
+    """f(reshape(x), y) -> reshape(f(x, reshape'(y))), in `order`, if that needs no copy of `y`"""
+    b, reshape = main.builder, untransposed(main)[0].value.owner
+    if not isinstance(reshape, prim.ReshapeOp) or not is_computed(reshape.input, op.parent):
+        return None
+    operands, main = [transposed(x, order) for x in operands], transposed(main, order)
+    if not isinstance(main.value.owner, prim.ReshapeOp):
         return None
     shape = b.shapes.shape(reshape.input)
     plans: list[tuple[Tensor, Sequence[Size]]] = []
@@ -187,7 +232,8 @@ def _before_reshape(operands: Tensors, main: Tensor, block: Block | None) -> Ten
         if sizes is None or x.shape != main.shape:
             return None
         plans.append((b.tensor(owner.input) if isinstance(owner, prim.ViewOp) else x, sizes))
-    return [x.reshape(*sizes).broadcast_to(shape) for x, sizes in plans]
+    unshaped = [x.reshape(*sizes).broadcast_to(shape) for x, sizes in plans]
+    return rebuilt(op, AxisMap.alike(len(shape)), unshaped, shape)[0].reshape(*main.shape)
 
 
 def _regrouped(small: Shape, full: Shape, target: Shape) -> list[Size] | None:
@@ -203,24 +249,6 @@ def _regrouped(small: Shape, full: Shape, target: Shape) -> list[Size] | None:
     return None if groups is None else sizes
 
 
-@rule
-def through_concat(op: prim.ConcatOp, b: Builder) -> Tensor | None:
-    """concat(transpose(x), y) -> transpose(concat(x, transpose'(y)))"""
-    pieces, axis = [b.tensor(value) for value in op.inputs], op.axis.value.data
-    shape = b.shapes.shape(op.result)
-    main = max(pieces, key=lambda x: _claim(x, op.parent))
-    # A concat copies what is stored elsewhere, and may as well transpose it.
-    follows = _claim(main, op.parent) >= _Claim.STORED_HERE and not _only_leaves(op.result)
-    order = storage_order(main) if follows else long_axes(shape)
-    order = [other for other in order if shape[other] != 1]
-    if axis not in order:
-        order = sorted([axis, *order]) if order == sorted(order) else [axis, *order]
-    if order == list(range(len(shape))):
-        return None
-    joined = b.concat([transposed(x, order) for x in pieces], order.index(axis))
-    return restored(joined, order, len(shape))
-
-
 def _only_leaves(value: SSAValue) -> bool:
     """Whether `value` goes into nothing but results of its block, whose order is fixed."""
     return all(
@@ -228,18 +256,6 @@ def _only_leaves(value: SSAValue) -> bool:
         or (isinstance(user, prim.ViewOp | prim.ConcatOp) and _only_leaves(user.result))
         for user in (use.operation for use in value.uses)
     )
-
-
-@rule
-def through_reduce(op: prim.ReduceOp, b: Builder) -> Tensor | None:
-    """sum(transpose(x), a) -> transpose(sum(x, a'))"""
-    x, axes = b.tensor(op.input), op.axes.get_values()
-    order = storage_order(x)
-    if order == list(range(x.rank)):
-        return None
-    result = transposed(x, order).reduce(op.kind.data, [order.index(a) for a in axes if a in order])
-    kept = [axis for axis in range(x.rank) if axis not in axes]
-    return restored(result, [kept.index(axis) for axis in order if axis in kept], len(kept))
 
 
 @dataclass(frozen=True)
@@ -251,7 +267,7 @@ class SinkTransposesPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         apply_patterns(op, [drop_unit_axes_of_scan])
-        views = [into_view, slice_before_transpose, through_window, through_reshape]
-        computations = [through_elementwise, through_concat, through_reduce, into_equation]
-        apply_patterns(op, [*views, *computations], once=True)
+        apply_patterns(
+            op, [into_view, slice_before_transpose, into_equation, through_op], once=True
+        )
         apply_patterns(op, [split_merged_axes, into_result])

@@ -6,7 +6,9 @@ from xdsl.ir import Block, SSAValue
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.rewrites.views.axes import long_axes
+from rnnc.dialects.prim.reshaping import long_axes
+from rnnc.dialects.shape_rules import Shape
+from rnnc.rewrites.views.rebuilding import is_named
 
 
 def untransposed(x: Tensor) -> tuple[Tensor, Sequence[int]]:
@@ -40,6 +42,14 @@ def transposed(x: Tensor, axes: Sequence[int]) -> Tensor:
     return source.transpose(*axes)
 
 
+def reshaped(x: Tensor, shape: Shape) -> Tensor:
+    """`x.reshape(*shape)`, merged with the reshape that makes `x`."""
+    owner = x.value.owner
+    return (x.builder.tensor(owner.input) if isinstance(owner, prim.ReshapeOp) else x).reshape(
+        *shape
+    )
+
+
 def restored(x: Tensor, order: Sequence[int], rank: int) -> Tensor:
     """The inverse of `transposed(x, order)`, for an `x` that had `rank` axes."""
     return transposed(x, [order.index(a) if a in order else prim.NEW_AXIS for a in range(rank)])
@@ -53,8 +63,9 @@ def viewed(value: SSAValue) -> SSAValue:
 
 
 def is_computed(value: SSAValue, block: Block | None) -> bool:
-    """Whether `value` comes from an op of `block` that fusion can put into a kernel."""
-    return isinstance(value.owner, prim.Computation) and value.owner.parent is block
+    """Whether `value` comes from an op of `block` that will be in a kernel."""
+    owner = value.owner
+    return owner.parent is block and (isinstance(owner, prim.Computation) or is_named(owner))
 
 
 def is_constant(x: Tensor) -> bool:

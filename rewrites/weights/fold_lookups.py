@@ -17,6 +17,7 @@ from rnnc.dialects.elements import Array, is_float
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.folding import Folder, constant_source
 from rnnc.rewrites.patterns import apply_patterns, rule
+from rnnc.rewrites.views.rebuilding import rebuilt
 
 SMALL_TABLE = 1 << 18
 """A new table may have this many elements, or as many as the constants that it replaces."""
@@ -38,18 +39,15 @@ def _as_lookup(x: Tensor) -> _Lookup | None:
         if table is None or table.ndim != 2 or op.axis.value.data != 0:
             return None
         return _Lookup(table, lambda: b.tensor(op.indices))
-    if not isinstance(op, prim.TransposeOp | prim.SliceOp):
+    if not isinstance(op, prim.ViewOp) or (inner := _as_lookup(b.tensor(op.input))) is None:
         return None
-    source = b.tensor(op.input)
-    if not x.rank or (inner := _as_lookup(source)) is None:
+    if (axes := op.axis_map(b.shapes)) is None or x.shape[-1:] != inner.table.shape[1:]:
         return None
-    if isinstance(op, prim.TransposeOp):
-        *axes, last = op.axes.get_values()
-        is_whole = last == source.rank - 1
-        return _Lookup(inner.table, lambda: inner.indices().transpose(*axes)) if is_whole else None
-    *ranges, row = op.ranges(b.shapes)
-    is_whole = row == (0, source.shape[-1], 1)
-    return _Lookup(inner.table, lambda: inner.indices().slice(ranges)) if is_whole else None
+    (*old, row), (*new, last) = axes.tensors
+    if row != last or not axes.carries(row):
+        return None
+    on_indices = axes.changed([old], [new])
+    return _Lookup(inner.table, lambda: rebuilt(op, on_indices, [inner.indices()], x.shape[:-1])[0])
 
 
 @rule
