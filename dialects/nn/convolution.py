@@ -11,7 +11,7 @@ from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Windowed, segments
+from rnnc.dialects.tensor_op import AxisMap, Relation, Relations, segments
 
 
 class ConvolutionOp(WindowedOp):
@@ -114,6 +114,6 @@ class ConvTransposeOp(ConvolutionOp):
         read, written, *_ = context.shape(self.weight)
         return read, written * self.groups.value.data
 
-    def spatial_relations(self, context: ShapeContext) -> Mapping[Label, Relation | Windowed]:
+    def spatial_relations(self, context: ShapeContext) -> Relations:
         # It is the result that has the windows.
         return dict.fromkeys(super().spatial_relations(context), Relation.MIXED)

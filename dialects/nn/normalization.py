@@ -18,7 +18,7 @@ from rnnc.dialects.elements import element_type
 from rnnc.dialects.nn.operands import expect_floats, require_shape
 from rnnc.dialects.properties import Integer, Integers
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
-from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, segments
+from rnnc.dialects.tensor_op import AxisMap, Relation, TensorOp, segments
 
 
 class ExponentialNormOp(TensorOp):
@@ -39,7 +39,7 @@ class ExponentialNormOp(TensorOp):
 
     def axis_map(self, context: ShapeContext) -> AxisMap:
         axes, rank = self.axes.get_values(), len(context.shape(self.input))
-        mixed = dict[Label, Relation].fromkeys(axes, Relation.MIXED)
+        mixed = dict.fromkeys(axes, Relation.MIXED)
         return AxisMap.alike(rank, 1, mixed, lambda new, _: {"axes": [*map(new.position, axes)]})
 
 
@@ -94,7 +94,7 @@ class NormOp(TensorOp):
 
     def axis_map(self, context: ShapeContext) -> AxisMap:
         axes = range(len(context.shape(self.input)))
-        mixed = dict[Label, Relation].fromkeys(self.statistics_axes(axes), Relation.MIXED)
+        mixed = dict.fromkeys(self.statistics_axes(axes), Relation.MIXED)
         return AxisMap([axes, *[[1]] * (len(self.operands) - 1)], [axes], mixed)
 
 
@@ -147,7 +147,7 @@ class TrailingNormOp(NormOp):
 
     def axis_map(self, context: ShapeContext) -> AxisMap:
         axis, axes = self.axis.value.data, range(len(context.shape(self.input)))
-        mixed = dict[Label, Relation].fromkeys(axes[axis:], Relation.MIXED)
+        mixed = dict.fromkeys(axes[axis:], Relation.MIXED)
         operands = [axes, *[axes[axis:]] * (len(self.operands) - 1)]
         return AxisMap(operands, [axes], mixed, lambda new, _: {"axis": new.position(axis)})
 

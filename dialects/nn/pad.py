@@ -123,9 +123,7 @@ class PadOp(TensorOp):
 
         ranks = enumerate(len(context.shape(value)) for value in self.operands[1:])
         others = [[f"{position}.{axis}" for axis in range(rank)] for position, rank in ranks]
-        windows: dict[Label, Windowed] = {
-            label: Windowed(offset=-axis.before) for label, axis in padded.items()
-        }
+        windows = {label: Windowed(offset=-axis.before) for label, axis in padded.items()}
         return AxisMap([range(len(axes)), *others], [range(len(axes))], windows, properties)
 
     def padded_axes(self, context: ShapeContext) -> list[PaddedAxis] | None:

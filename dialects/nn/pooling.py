@@ -1,6 +1,6 @@
 """Ops that reduce each window of each channel to one element."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from xdsl.dialects.builtin import BoolAttr, i64
 from xdsl.ir import Attribute
@@ -11,7 +11,7 @@ from rnnc.dialects.nn.operands import expect_floats
 from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
-from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Windowed
+from rnnc.dialects.tensor_op import AxisMap, Relation, Relations
 
 
 class PoolOp(WindowedOp):
@@ -57,7 +57,7 @@ class ArgMaxPoolOp(PoolOp):
     def result_element(self, context: ShapeContext) -> Attribute:
         return i64
 
-    def spatial_relations(self, context: ShapeContext) -> Mapping[Label, Relation | Windowed]:
+    def spatial_relations(self, context: ShapeContext) -> Relations:
         # An index tells where its window lies, so no two windows are alike.
         return dict.fromkeys(super().spatial_relations(context), Relation.MIXED)
 

@@ -1,6 +1,6 @@
 """What convolutions and pools share: a window that slides along each spatial axis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import IndexType, TensorType
@@ -11,7 +11,7 @@ from rnnc.dialects.properties import Integers
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Shape, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size, ceildiv, minimum
-from rnnc.dialects.tensor_op import Label, Relation, TensorOp, Windowed
+from rnnc.dialects.tensor_op import Relations, TensorOp, Windowed
 
 MAX_SPATIAL_RANK = 20
 """A contraction needs two letters for each spatial axis."""
@@ -87,7 +87,7 @@ class WindowedOp(TensorOp):
         steps = self.strides.get_values(), self.dilations.get_values()
         return list(map(Window, kernel, *steps, pads[: len(kernel)], pads[len(kernel) :]))
 
-    def spatial_relations(self, context: ShapeContext) -> Mapping[Label, Relation | Windowed]:
+    def spatial_relations(self, context: ShapeContext) -> Relations:
         """For the op's axis map, in which the spatial axes have their numbers as labels."""
         windows = enumerate(self.windows(context), 2)
         return {axis: Windowed(w.extent, w.stride, -w.before) for axis, w in windows}

@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
@@ -49,6 +49,10 @@ class Windowed:
     offset: Size = 0
 
 
+Relations: TypeAlias = Mapping[Any, Relation | Windowed]
+"""By label. A `Mapping` of `Label` would not admit one of numbers alone."""
+
+
 def _unchanged(new: AxisMap, shape: Shape) -> Mapping[str, object]:
     return {}
 
@@ -65,7 +69,7 @@ class AxisMap:
         self,
         operands: Iterable[Iterable[Label]],
         results: Iterable[Iterable[Label]],
-        relations: Mapping[Label, Relation | Windowed] | None = None,
+        relations: Relations | None = None,
         properties: Properties = _unchanged,
     ):
         self.operands = tuple(map(tuple, operands))
@@ -77,7 +81,7 @@ class AxisMap:
     def alike(
         rank: int,
         operands: int = 1,
-        relations: Mapping[Label, Relation | Windowed] | None = None,
+        relations: Relations | None = None,
         properties: Properties = _unchanged,
     ) -> AxisMap:
         """Of an op whose operands and one result must all have the axes `0, 1, ..., rank - 1`."""

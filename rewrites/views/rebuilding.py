@@ -10,6 +10,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import is_side_effect_free
 
+from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.shape_rules import Shape, ShapeContext, ShapeError
@@ -19,9 +20,10 @@ from rnnc.support.errors import CompileError
 
 
 def is_named(op: object) -> bool:
-    """Whether `op` may have a map, and is not of `prim`: an op of `nn` or `rnn`, or a user's."""
+    """Whether `op` may have a map, and is no primitive: an op of `nn` or `rnn`, or a user's."""
     return (
         isinstance(op, TensorOp)
+        and not isinstance(op, prim.ElementwiseOp)
         and not op.name.startswith("prim.")
         and type(op).axis_map is not TensorOp.axis_map
     )
