@@ -4,6 +4,7 @@ Signed integers are signless (`i32`), as in MLIR's tensor dialects; unsigned one
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -90,11 +91,17 @@ def stored_type(element: Attribute) -> Attribute:
 
 
 def tensor_type(element: Attribute, shape: Iterable[Size | None]) -> TensorType[Attribute]:
-    return TensorType(element, [s if isinstance(s, int) else DYNAMIC_INDEX for s in shape])
+    return _tensor_type(element, *[s if isinstance(s, int) else DYNAMIC_INDEX for s in shape])
+
+
+@lru_cache(maxsize=1 << 14)
+def _tensor_type(element: Attribute, *shape: int) -> TensorType[Attribute]:
+    """Equal types are one object, which is quick to make and to compare."""
+    return TensorType(element, shape)
 
 
 def as_tensor_type(type: Attribute) -> TensorType[Attribute] | None:
-    return cast(TensorType[Attribute], type) if isinstance(type, TensorType) else None
+    return cast("TensorType[Attribute]", type) if isinstance(type, TensorType) else None
 
 
 def is_tensor(value: SSAValue) -> bool:
@@ -110,8 +117,8 @@ def element_type(value: SSAValue) -> Attribute:
 def shape_of(type: Attribute) -> tuple[int | None, ...]:
     """The sizes of a tensor type, with `None` for `?`. A scalar has none."""
     tensor = as_tensor_type(type)
-    sizes = () if tensor is None else tensor.get_shape()
-    return tuple(None if size == DYNAMIC_INDEX else size for size in sizes)
+    sizes = () if tensor is None else tensor.shape.data
+    return tuple([None if size.data == DYNAMIC_INDEX else size.data for size in sizes])
 
 
 def declared_shape(value: SSAValue) -> tuple[int | None, ...]:
@@ -119,10 +126,28 @@ def declared_shape(value: SSAValue) -> tuple[int | None, ...]:
 
 
 def to_attribute(array: Array) -> DenseIntOrFPElementsAttr:
-    type = cast(Any, tensor_type(element_of(array.dtype), array.shape))
     # xDSL stores a true `i1` as all ones.
-    data = array.astype(np.uint8) * np.uint8(0xFF) if array.dtype == np.bool_ else array
-    return DenseIntOrFPElementsAttr(type, BytesAttr(data.tobytes()))
+    stored = array.astype(np.uint8) * np.uint8(0xFF) if array.dtype == np.bool_ else array
+    make = _shared_attribute if array.nbytes <= _SHARED_BYTES else _attribute
+    return make(array.dtype, array.shape, _bytes_of(stored))
+
+
+def _attribute(dtype: DTypeLike, shape: tuple[int, ...], data: bytes) -> DenseIntOrFPElementsAttr:
+    type = cast(Any, tensor_type(element_of(dtype), shape))
+    return DenseIntOrFPElementsAttr(type, BytesAttr(data))
+
+
+_SHARED_BYTES = 512
+_shared_attribute = lru_cache(maxsize=1 << 12)(_attribute)
+
+
+def _bytes_of(array: Array) -> bytes:
+    """An array that is all of a `bytes` object, as a reshaped constant is, needs no copy."""
+    base: object = array
+    while isinstance(base, np.ndarray):
+        base = cast(Array, base).base
+    is_whole = array.flags.c_contiguous and isinstance(base, bytes) and len(base) == array.nbytes
+    return cast(bytes, base) if is_whole else array.tobytes()
 
 
 def to_array(attribute: DenseIntOrFPElementsAttr) -> Array:

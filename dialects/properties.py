@@ -34,8 +34,6 @@ _KEYWORD = re.compile(r"(?!(true|false)$)[A-Za-z_]\w*", re.ASCII)
 def _candidates(value: object) -> Iterator[Attribute]:
     """The attributes that could stand for `value`, the likeliest first."""
     match value:
-        case Attribute():
-            yield value
         case bool():
             yield BoolAttr.from_bool(value)
         case np.generic():
@@ -64,8 +62,10 @@ def _sized_class(constraint: AttrConstraint | None) -> type[HoldsSizes] | None:
 
 def as_attribute(value: object, constraint: AttrConstraint | None = None) -> Attribute:
     """The attribute for a number, a string or a list. A wrong one is left to the verifier."""
-    if _sized_class(constraint) is SizesAttr and not isinstance(value, SizesAttr):
-        sizes = cast(Sequence[Size], value)
+    if isinstance(value, Attribute):
+        return value
+    if _sized_class(constraint) is SizesAttr:
+        sizes = cast("Sequence[Size]", value)
         return SizesAttr(tuple(int(s) if isinstance(s, np.integer) else s for s in sizes))
     fitting = (a for a in _candidates(value) if constraint is None or constraint.verifies(a))
     attribute = next(fitting, None)

@@ -10,14 +10,15 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from functools import lru_cache
+from typing import TypeAlias, TypeVar, cast
 
 from xdsl.dialects import func
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from rnnc.dialects.elements import Array
 from rnnc.dialects.size_syntax import HoldsSizes
-from rnnc.dialects.symbolic import Size, at_least, format_size, maximum, substitute
+from rnnc.dialects.symbolic import Expr, Size, at_least, format_size, maximum, substitute
 from rnnc.support.errors import CompileError
 
 Shape: TypeAlias = tuple[Size, ...]
@@ -28,6 +29,12 @@ SIZE_LIMIT = 1 << 48
 
 TRACKED_ELEMENTS = 64
 """Integer tensors up to this size are followed element by element."""
+
+MAX_ITEMS = 1 << 16
+"""The most elements of a tensor that can be read as sizes."""
+
+_MAX_RANK = 32
+"""The most axes that NumPy can iterate over."""
 
 
 class ShapeError(CompileError):
@@ -67,8 +74,8 @@ class Requirement:
         margins: Size | Sequence[Size], message: str, details: Shape
     ) -> Requirement | None:
         """What only a run can tell of `margins`. Raises `ShapeError` if one is sure to fail."""
-        margins = margins if isinstance(margins, Sequence) else (margins,)
-        doubtful = tuple(margin for margin in margins if not at_least(margin, 0))
+        margins = (margins,) if isinstance(margins, (int, Expr)) else margins
+        doubtful = tuple([margin for margin in margins if not at_least(margin, 0)])
         if not doubtful:
             return None
         requirement = Requirement(doubtful, message, details)
@@ -84,8 +91,14 @@ class Requirement:
 
 
 def static_shape(shape: Sequence[Size | None]) -> tuple[int, ...] | None:
-    sizes = tuple(size for size in shape if isinstance(size, int))
-    return sizes if len(sizes) == len(shape) else None
+    return cast("tuple[int, ...]", tuple(shape)) if {int, bool} >= {*map(type, shape)} else None
+
+
+def size_problem(shape: Sequence[Size]) -> str | None:
+    """Why no tensor can have this shape, if none can."""
+    if math.prod([size for size in shape if isinstance(size, int) and size]) >= SIZE_LIMIT:
+        return f"a tensor of shape {list(shape)} is too large"
+    return f"rank {len(shape)} is more than {_MAX_RANK}" if len(shape) > _MAX_RANK else None
 
 
 def is_small(shape: Sequence[Size | None]) -> bool:
@@ -118,8 +131,7 @@ class ShapeContext(ABC):
         """`template`, with `s0`, `s1`... replaced by the values of an op's size operands."""
         if not operands:
             return template
-        values = {f"s{i}": self.items(value)[0] for i, value in enumerate(operands)}
-        return template.map_sizes(lambda size: substitute(size, values))
+        return cast(_Sized, _resolved(template, *[self.items(value)[0] for value in operands]))
 
     def expect(self, holds: bool, message: str) -> None:
         """A rule on ranks, types or attributes, which is never left to run time."""
@@ -174,10 +186,16 @@ class ShapeContext(ABC):
         return None
 
 
+@lru_cache(maxsize=1 << 12)
+def _resolved(template: HoldsSizes, *operands: Size) -> HoldsSizes:
+    values = {f"s{i}": size for i, size in enumerate(operands)}
+    return template.map_sizes(lambda size: substitute(size, values))
+
+
 def known_items(fact: Fact) -> list[Size | None]:
     """The elements of an integer tensor as `prim.item` reads them, `None` where unknown."""
     shape = static_shape(fact.shape)
-    if shape is None or math.prod(shape) > 1 << 16:
+    if shape is None or math.prod(shape) > MAX_ITEMS:
         raise ShapeError("a tensor that holds sizes must be small and have a static shape")
     if fact.elements is None:
         return [None] * math.prod(shape)

@@ -6,8 +6,9 @@ syntax shows the operand in place: `%T + 5`.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from io import StringIO
 from typing import Self, cast
 
@@ -120,8 +121,12 @@ def format_sizes(sizes: Sequence[Size], rename: Callable[[str], str] | None = No
     return f"[{', '.join(format_size(size, rename) for size in sizes)}]"
 
 
-class HoldsSizes(ABC):
+class HoldsSizes:
     """An attribute with symbolic sizes in it."""
+
+    @cached_property
+    def symbols(self) -> Sequence[str]:
+        return symbols_in(*self.all_sizes())
 
     @abstractmethod
     def all_sizes(self) -> Sequence[Size]: ...
@@ -138,17 +143,20 @@ class HoldsSizes(ABC):
     def parse_inline(cls, sizes: SizeParser) -> Self: ...
 
 
-def as_templates(properties: Mapping[str, Attribute]) -> tuple[dict[str, Attribute], list[str]]:
+def as_templates(properties: dict[str, Attribute]) -> tuple[dict[str, Attribute], Sequence[str]]:
     """`properties` with `s0`, `s1`... for their symbols, and the names of those symbols."""
-    sized = {name: p for name, p in properties.items() if isinstance(p, HoldsSizes)}
-    names = symbols_in(*(size for p in sized.values() for size in p.all_sizes()))
+    sized = {name: p for name, p in properties.items() if isinstance(p, HoldsSizes) and p.symbols}
+    if not sized:
+        return properties, ()
+    templates, names = _templates(*sized.values())
+    return properties | dict(zip(sized, templates, strict=True)), names
+
+
+@lru_cache(maxsize=1 << 12)
+def _templates(*sized: HoldsSizes) -> tuple[Sequence[Attribute], Sequence[str]]:
+    names = list(dict.fromkeys(name for p in sized for name in p.symbols))
     slots = {name: operand(position) for position, name in enumerate(names)}
-    templates = {
-        name: cast(Attribute, p.map_sizes(lambda size: substitute(size, slots)))
-        for name, p in sized.items()
-        if names
-    }
-    return {**properties, **templates}, names
+    return [cast(Attribute, p.map_sizes(lambda s: substitute(s, slots))) for p in sized], names
 
 
 @irdl_attr_definition

@@ -10,7 +10,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
@@ -33,11 +33,13 @@ Terms: TypeAlias = tuple[tuple[Monomial, int], ...]
 class Expr:
     """A size that is not constant. Build one with `symbol` and arithmetic."""
 
-    __slots__ = ("_hash", "terms")
-
     def __init__(self, terms: Terms):
         self.terms = terms
         self._hash = hash(terms)
+
+    @cached_property
+    def symbols(self) -> Sequence[str]:
+        return [*{atom.text: None for atom in symbol_atoms(self)}]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expr) and self.terms == other.terms
@@ -93,7 +95,7 @@ Size: TypeAlias = int | Expr
 
 
 def _is_size(value: object) -> bool:
-    return isinstance(value, Expr | int | Integral)
+    return isinstance(value, (Expr, int, Integral))
 
 
 def terms_of(size: Size) -> Terms:
@@ -144,6 +146,11 @@ def _apply(function: str, arguments: Iterable[Size], range: Interval) -> Expr:
     arguments = tuple(arguments)
     text = f"{function}({', '.join(map(format_size, arguments))})"
     return _from_atom(Atom(text, function, arguments, range))
+
+
+def total(sizes: Iterable[Size]) -> Size:
+    """As `sum`, which would sort the terms again for each size."""
+    return _from_terms(term for size in sizes for term in terms_of(size))
 
 
 def product(sizes: Iterable[Size]) -> Size:
@@ -249,10 +256,12 @@ def _extreme(function: str, sizes: Sequence[Size], beats: Callable[[Size, Size],
     return _apply(function, kept, (pick(lows), pick(highs)))
 
 
+@lru_cache(maxsize=1 << 12)
 def maximum(*sizes: Size) -> Size:
     return _extreme("max", sizes, at_least)
 
 
+@lru_cache(maxsize=1 << 12)
 def minimum(*sizes: Size) -> Size:
     return _extreme("min", sizes, lambda a, b: at_least(b, a))
 
@@ -351,12 +360,12 @@ def atom_count(size: Size) -> int:
 
 def symbols_in(*sizes: Size) -> list[str]:
     """The names of the symbols in `sizes`, in order of appearance."""
-    return list(dict.fromkeys(atom.text for size in sizes for atom in symbol_atoms(size)))
+    return [*{name: None for size in sizes if isinstance(size, Expr) for name in size.symbols}]
 
 
 def substitute(size: Size, values: Mapping[str, Size]) -> Size:
     """Replace the symbols named in `values`, all at once."""
-    if isinstance(size, int) or not values:
+    if isinstance(size, int) or values.keys().isdisjoint(size.symbols):
         return size
 
     def replace(atom: Atom) -> Size:

@@ -6,12 +6,12 @@ from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Region
 from xdsl.rewriter import InsertPoint
-from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import FoldingBuilder
+from rnnc.rewrites.patterns.effects import is_dead, release
 from rnnc.support.regions import defined_by
 
 
@@ -46,5 +46,6 @@ def _erase_unused(main: func.FuncOp, shapes: ShapeAnalysis) -> None:
             for use in [use for use in value.uses if use.operation not in attached]:
                 value.remove_use(use)
     for op in reversed(ops):
-        if op.parent is not None and is_trivially_dead(op) and not shapes.requirements(op):
+        if op.parent is not None and is_dead(op) and not shapes.requirements(op):
             op.parent.erase_op(op)
+            release(op)

@@ -13,19 +13,20 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from xdsl.builder import Builder as OpBuilder
-from xdsl.dialects.builtin import IndexType, LocationAttr, i64
+from xdsl.dialects.builtin import IndexType, LocationAttr, TensorType, i64
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import is_side_effect_free
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_type, is_tensor
+from rnnc.dialects.elements import Array, dtype_of, element_type, to_array
 from rnnc.dialects.shape_analysis import ShapeAnalysis, wrapping
 from rnnc.dialects.shape_rules import TRACKED_ELEMENTS, static_shape
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
+from rnnc.rewrites.patterns.effects import is_pure
 from rnnc.support.errors import Error
 from rnnc.support.limits import MAX_CONSTANT_BYTES, MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH
 
@@ -43,22 +44,18 @@ class Folder:
 
     def fold(self, op: TensorOp, b: Builder) -> list[Tensor] | None:
         """Tensors to replace the results of `op` by; or None, and nothing is built."""
-        if isinstance(op, prim.ConstantOp | prim.CastOp) or op.regions or not op.results:
-            return None
-        if not is_tensor(op.results[0]) or b.shapes.requirements(op):
-            return None
-        if b.shapes.has_own_size(op):
+        if not may_fold(op, b.shapes) or b.shapes.requirements(op) or b.shapes.has_own_size(op):
             return None
         if len(op.results) == 1 and (tensor := _from_elements(op, b)) is not None:
             return [tensor]
         sources = _constant_operands(op, b)
-        if sources is None or not is_side_effect_free(op):
+        if sources is None or not (is_pure(type(op)) or is_side_effect_free(op)):
             return None
         if isinstance(op, prim.ElementwiseOp):
             return self._on_sources(op, sources, b)
         if isinstance(op, prim.ViewOp) and sources[op.input].size == 1:
-            return _splat(op, sources[op.input], b)
-        # A broadcast costs nothing, and says more than the array that it would make.
+            result = b.tensor(op.result)
+            return [b.full(result.shape, sources[op.input], result.element)]
         return None if isinstance(op, prim.BroadcastOp) else self._interpreted(op, sources, b)
 
     def _admits(self, size: int, sources: Iterable[Array]) -> bool:
@@ -81,7 +78,7 @@ class Folder:
         arrays = {value: np.broadcast_to(source, shape) for value, source in sources.items()}
         with np.errstate(all="ignore"):
             (values,) = meaning(op, Interpreter(arrays))
-            array = np.asarray(values).astype(dtype_of(result.element))
+            array = np.asarray(values).astype(dtype_of(result.element), copy=False)
         return [b.constant(array).broadcast_to(result.shape)]
 
     def _interpreted(
@@ -131,12 +128,36 @@ class FoldingBuilder(Builder):
         return [tensor.value for tensor in tensors]
 
 
+def may_fold(op: TensorOp, shapes: ShapeAnalysis) -> bool:
+    """False for most of the ops that do not fold, and quick to tell."""
+    if isinstance(op, (prim.ConstantOp, prim.CastOp)) or op.regions or not op.results:
+        return False
+    result, *_ = op.results
+    if not isinstance(result.type, TensorType):
+        return False
+    fact = shapes.fact(result)
+    if 0 in fact.shape or (fact.elements is not None and None not in fact.elements.flat):
+        return True
+    for value in op.operands:
+        owner = value.owner
+        if isinstance(owner, prim.ConstantOp):
+            # A broadcast costs nothing, and says more than the array that it would make.
+            if isinstance(op, prim.BroadcastOp):
+                return False
+            continue
+        while isinstance(owner, (prim.BroadcastOp, prim.CastOp)):
+            owner = owner.input.owner
+        if not isinstance(owner, prim.ConstantOp) and not isinstance(value.type, IndexType):
+            return False
+    return True
+
+
 def constant_source(tensor: Tensor) -> Array | None:
     """The constant that `tensor` is, or that it is sure to be a broadcast of."""
     owner, shapes = tensor.value.owner, tensor.builder.shapes
-    while isinstance(owner, prim.BroadcastOp | prim.CastOp) and not shapes.requirements(owner):
+    while isinstance(owner, (prim.BroadcastOp, prim.CastOp)) and not shapes.requirements(owner):
         owner = owner.input.owner
-    return prim.constant_value(owner.result) if isinstance(owner, prim.ConstantOp) else None
+    return to_array(owner.value) if isinstance(owner, prim.ConstantOp) else None
 
 
 def constant_array(tensor: Tensor) -> Array | None:
@@ -160,7 +181,7 @@ def _from_elements(op: TensorOp, b: Builder) -> Tensor | None:
     fact = b.shapes.fact(op.results[0])
     if (shape := static_shape(fact.shape)) is not None and 0 in shape:
         return b.constant(np.empty(shape), fact.element)
-    if fact.elements is None or None in fact.elements:
+    if fact.elements is None or None in fact.elements.flat:
         return None
     sizes = list(fact.elements.flat)
     if static_shape(sizes) is not None:
@@ -199,10 +220,3 @@ def _operand_arrays(
 
 def _bytes(shape: Sequence[int], like: SSAValue) -> int:
     return math.prod(shape) * dtype_of(element_type(like)).itemsize
-
-
-def _splat(op: prim.ViewOp, source: Array, b: Builder) -> list[Tensor] | None:
-    if isinstance(op, prim.BroadcastOp) and isinstance(op.input.owner, prim.ConstantOp):
-        return None
-    result = b.tensor(op.result)
-    return [b.full(result.shape, source, result.element)]

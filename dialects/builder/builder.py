@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
-from typing import TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,14 +28,16 @@ from xdsl.rewriter import InsertPoint
 from rnnc.dialects import prim, symbolic
 from rnnc.dialects.builder.tensor import Operand, Tensor
 from rnnc.dialects.elements import dtype_of, tensor_type, to_attribute
-from rnnc.dialects.shape_analysis import ShapeAnalysis
-from rnnc.dialects.shape_rules import Requirement, ShapeError, static_shape
+from rnnc.dialects.shape_analysis import MAX_ATOMS, ShapeAnalysis
+from rnnc.dialects.shape_rules import Requirement, ShapeError, size_problem, static_shape
 from rnnc.dialects.size_syntax import HoldsSizes
-from rnnc.dialects.symbolic import Size
+from rnnc.dialects.symbolic import Size, atom_count
 from rnnc.dialects.tensor_op import OperandGroup, TensorOp
 
 Tensors: TypeAlias = Sequence[Tensor]
 _Op = TypeVar("_Op", bound=Operation)
+
+_MAX_PIECES = 2 * MAX_ATOMS
 
 
 class Builder:
@@ -82,14 +84,13 @@ class Builder:
         groups, properties = kind.sort_fields(operands, named)
         values = {name: _unwrap(group) for name, group in groups.items()}
         properties, values["sizes"] = self.shapes.bind(properties)
-        op = kind.assemble(values, properties, regions)
-        op.location = self.location
+        op = kind.assemble(values, properties, regions, location=self.location)
         try:
             self.shapes.analyse(op)
         except ShapeError:
             op.drop_all_references()
             raise
-        return [self.tensor(result) for result in self.finish(op)]
+        return [Tensor(self, result) for result in self.finish(op)]
 
     def finish(self, op: TensorOp) -> Sequence[SSAValue]:
         """Insert a checked op. A subclass may give other values in its place."""
@@ -116,7 +117,13 @@ class Builder:
 
     def constant(self, values: ArrayLike, element: Attribute | None = None) -> Tensor:
         array = np.asarray(values, None if element is None else dtype_of(element))
-        return self.op(prim.ConstantOp, value=to_attribute(array))
+        if (problem := size_problem(array.shape)) is not None:
+            raise ShapeError(f"{prim.ConstantOp.name}: {problem}", self.location)
+        value = to_attribute(array)
+        op = prim.ConstantOp.create(
+            result_types=[value.type], properties={"value": value}, location=self.location
+        )
+        return Tensor(self, *self.insert(op).results)
 
     def full(self, shape: Sequence[Size], value: ArrayLike, element: Attribute) -> Tensor:
         return self.constant(np.reshape(value, [1] * len(shape)), element).broadcast_to(shape)
@@ -129,6 +136,14 @@ class Builder:
         if (static := static_shape(values)) is not None:
             return self.constant(np.array(static, np.int64))
         return self.op(prim.SizesOp, values=values)
+
+    def running_sums(self, sizes: Sequence[Size]) -> list[Size]:
+        """0, the first size, the first two... and all. A long sum goes on from a symbol for it."""
+        sums: list[Size] = [0]
+        for size in sizes:
+            size += sums[-1]
+            sums.append(size if atom_count(size) <= MAX_ATOMS else self.sizes([size]).items()[0])
+        return sums
 
     def require(self, margins: Size | Sequence[Size], message: str, *details: Size) -> None:
         """Each margin must be at least 0: refused now if it cannot be, else checked when run."""
@@ -226,7 +241,15 @@ class Builder:
     def concat(self, tensors: Tensors, axis: int) -> Tensor:
         if len(tensors) == 1:
             return tensors[0]
-        return self.op(prim.ConcatOp, tensors, axis=tensors[0].axis(axis))
+        axis = tensors[0].axis(axis)
+        # Where a piece starts is a sum over those before it, so unrelated sizes are grouped.
+        if len(tensors) > _MAX_PIECES:
+            counts = (size for x in tensors for size in x.shape[axis : axis + 1])
+            if atom_count(symbolic.total(counts)) > _MAX_PIECES:
+                starts = range(0, len(tensors), _MAX_PIECES)
+                groups = [self.concat(tensors[i : i + _MAX_PIECES], axis) for i in starts]
+                return self.concat(groups, axis)
+        return self.op(prim.ConcatOp, tensors, axis=axis)
 
     # Control flow
 
@@ -311,6 +334,8 @@ class Builder:
 
 
 def _unwrap(group: object) -> OperandGroup:
+    if isinstance(group, Tensor):
+        return group.value
     if isinstance(group, Sequence):
-        return [cast(SSAValue, _unwrap(item)) for item in cast(Sequence[object], group)]
-    return group.value if isinstance(group, Tensor) else cast(SSAValue | None, group)
+        return [x.value if isinstance(x, Tensor) else x for x in cast("Sequence[Any]", group)]
+    return cast("SSAValue | None", group)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 from types import EllipsisType
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from xdsl.ir import Attribute, SSAValue
 
@@ -36,7 +36,7 @@ class Tensor:
 
     @property
     def rank(self) -> int:
-        return len(self.shape)
+        return len(self.builder.shapes.shape(self.value))
 
     @property
     def element(self) -> Attribute:
@@ -53,10 +53,9 @@ class Tensor:
 
     def axis(self, axis: int) -> int:
         """`axis`, counted from the end if negative."""
-        if not -self.rank <= axis < self.rank:
-            message = f"axis {axis} is out of range for rank {self.rank}"
-            raise ShapeError(message, self.builder.location)
-        return axis % self.rank
+        if not -(rank := self.rank) <= axis < rank:
+            raise ShapeError(f"axis {axis} is out of range for rank {rank}", self.builder.location)
+        return axis % rank
 
     def named(self, name: str) -> Tensor:
         self.value.name_hint = identifier(name)
@@ -77,7 +76,8 @@ class Tensor:
 
     def with_rank(self, rank: int) -> Tensor:
         """With leading axes of size 1."""
-        return self.transpose(*[prim.NEW_AXIS] * (rank - self.rank), *range(self.rank))
+        own = self.rank
+        return self if rank <= own else self.transpose(*[prim.NEW_AXIS] * (rank - own), *range(own))
 
     def reshape(self, *shape: Size) -> Tensor:
         return self if shape == self.shape else self.builder.op(prim.ReshapeOp, self, shape=shape)
@@ -165,10 +165,27 @@ class Tensor:
         restored = [prim.NEW_AXIS if axis in axes else next(kept) for axis in range(self.rank)]
         return result.transpose(*restored) if keep else result
 
-    def __matmul__(self, matrix: Tensor) -> Tensor:
-        """The last axis against the rows of a matrix."""
-        rows = ascii_lowercase[: self.rank - 1]
-        return self.builder.contract(f"{rows}K,KN->{rows}N", self, matrix)
+    def __matmul__(self, other: Tensor) -> Tensor:
+        """As `numpy.matmul`: a vector is a row or a column, and leading axes broadcast."""
+        if not isinstance(cast(object, other), Tensor):
+            return NotImplemented
+        if not self.rank or not other.rank:
+            raise ShapeError("the operands of @ must not have rank 0", self.builder.location)
+        rank = max(self.rank, other.rank)
+        rows, columns = "M" * (self.rank > 1), "N" * (other.rank > 1)
+        if other.rank <= 2:
+            rows = ascii_lowercase[: self.rank - 1]
+            return self.builder.contract(f"{rows}K,K{columns}->{rows}{columns}", self, other)
+        # An operand goes without the leading axes along which it would be repeated.
+        batch = ascii_lowercase[: rank - 2]
+        lhs, rhs = (dict(zip(batch[::-1], x.shape[-3::-1], strict=False)) for x in (self, other))
+        left = "".join(c for c in batch if c in lhs and (lhs[c] != 1 or rhs.get(c, 1) == 1))
+        right = "".join(c for c in batch if c in rhs and (rhs[c] != 1 or c not in left))
+        x, y = (
+            x.transpose(*(x.rank - rank + batch.index(c) for c in own), *range(x.rank)[-2:])
+            for x, own in ((self, left), (other, right))
+        )
+        return self.builder.contract(f"{left}{rows}K,{right}KN->{batch}{rows}N", x, y)
 
     def __neg__(self) -> Tensor:
         return self.builder.op(prim.NegOp, self)

@@ -24,7 +24,7 @@ from rnnc.dialects.elements import Array, element_type
 from rnnc.dialects.prim.reductions import reductions_of
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
-from rnnc.dialects.symbolic import Size
+from rnnc.dialects.symbolic import Size, total
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp
 
 OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
@@ -65,8 +65,8 @@ class ConcatOp(TensorOp):
         context.expect(len(elements) == 1, "(C1) expected inputs of one element type")
         axis, shapes = self.axis.value.data, [context.shape(value) for value in self.inputs]
         context.expect_axes([axis], min(map(len, shapes)), "(C2)")
-        total = sum(shape[axis] for shape in shapes)
-        shape, *others = ((*shape[:axis], total, *shape[axis + 1 :]) for shape in shapes)
+        count = total(shape[axis] for shape in shapes)
+        shape, *others = ((*shape[:axis], count, *shape[axis + 1 :]) for shape in shapes)
         for other in others:
             shape = context.same_shape(shape, other, "(C3) inputs")
         return [Inferred(elements.pop(), shape)]

@@ -13,7 +13,7 @@ from xdsl.traits import ConstantLike, Pure
 from xdsl.utils.hints import isa
 
 from rnnc.dialects.elements import Array, is_float, to_array
-from rnnc.dialects.shape_rules import Inferred, ShapeContext, is_small
+from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
 
@@ -38,7 +38,7 @@ class ConstantOp(TensorOp):
         return [Inferred(self.value.get_element_type(), self.value.get_shape())]
 
     def known_elements(self, context: ShapeContext) -> Array | None:
-        if is_float(self.value.get_element_type()) or not is_small(self.value.get_shape()):
+        if is_float(self.value.get_element_type()):
             return None
         array = to_array(self.value)
         return (array.astype(np.int64) if array.dtype == np.bool_ else array).astype(object)

@@ -11,12 +11,14 @@ at run time: `bind` makes the operands for that.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from xdsl.dialects import arith, func, scf
-from xdsl.dialects.builtin import IndexType, IntegerAttr
+from xdsl.dialects.builtin import IndexType, IntegerAttr, i32
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import SymbolTable
@@ -32,9 +34,10 @@ from rnnc.dialects.elements import (
     tensor_type,
 )
 from rnnc.dialects.properties import as_attribute
-from rnnc.dialects.shape_analysis import wrapping
+from rnnc.dialects.shape_analysis import outcomes, wrapping
+from rnnc.dialects.shape_analysis.outcomes import Outcome, shared_fact, static_fact
 from rnnc.dialects.shape_rules import (
-    SIZE_LIMIT,
+    MAX_ITEMS,
     Fact,
     Inferred,
     Requirement,
@@ -43,19 +46,21 @@ from rnnc.dialects.shape_rules import (
     ShapeError,
     is_small,
     known_items,
+    size_problem,
     static_shape,
 )
 from rnnc.dialects.size_syntax import as_templates
-from rnnc.dialects.symbolic import Size, atom_count, substitute, symbol, symbols_in, terms_of
+from rnnc.dialects.symbolic import Expr, Size, atom_count, substitute, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by
 
-_MAX_ATOMS = 16
-_MAX_RANK = 32
-"""The most axes that NumPy can iterate over."""
+MAX_ATOMS = 16
+"""A longer size gives way to a symbol, or a chain of ops would double it at every step."""
 _MAX_TERMS = 32
 """Of the product of a shape's sizes, which strides and reshapes multiply out."""
+_MAX_DEPTH = 8
+"""Of the ops through which a long list is followed."""
 
 
 @dataclass(frozen=True)
@@ -75,57 +80,98 @@ class ShapeAnalysis(ShapeContext):
         self.abbreviations: dict[str, Size] = {}
         """What the symbols stand for that were made only because a size was too long."""
         self._facts: dict[SSAValue, Fact] = {}
-        self._requirements: dict[Operation, list[Requirement]] = {}
+        self._outcomes: dict[Operation, Outcome] = {}
+        self._items: dict[SSAValue, tuple[Fact, Shape]] = {}
         self._symbols: dict[Origin, Size] = {}
         self._indices: dict[str, SSAValue] = {}
         self._names = UniqueNames()
-        self._anchors: set[Operation | Block] = set()
+        self._anchors = defaultdict[Operation | Block, list[str]](list)
+        """The symbols, by what defines their origin. A function's arguments need no entry."""
+        self._mentions = defaultdict[str, list[SSAValue | Operation]](list)
+        """The values whose facts have a symbol in them, and the ops whose outcomes do."""
+        self._own_reads = 0
+        """How often a rule was told what is in no fact of its operands, such as a new symbol."""
         self._deferred: list[Requirement] = []
         self._calling: set[func.FuncOp] = set()
 
     def fact(self, value: SSAValue) -> Fact:
+        if (fact := self._facts.get(value) or static_fact(value.type)) is not None:
+            return fact
         # A stack of our own, since a chain of ops is deeper than Python's.
         pending = [value]
         while pending:
-            current = pending[-1]
-            owner = current.owner
-            if current in self._facts:
+            owner = pending[-1].owner
+            if pending[-1] in self._facts:
                 pending.pop()
-            elif isinstance(owner, Block):
+            elif not isinstance(owner, Operation):
                 self._analyse_arguments(owner)
-            elif missing := [v for v in owner.operands if v not in self._facts]:
+            elif missing := [
+                v for v in owner.operands if v not in self._facts and not static_fact(v.type)
+            ]:
                 pending += missing
             else:
                 self.analyse(owner)
         return self._facts[value]
 
+    def shape(self, value: SSAValue) -> Shape:
+        return (self._facts.get(value) or self.fact(value)).shape
+
     def items(self, value: SSAValue) -> Shape:
-        return tuple(
-            self._symbol(Origin(value, position, is_element=True)) if known is None else known
-            for position, known in enumerate(known_items(self.fact(value)))
-        )
+        fact = self.fact(value)
+        if fact.elements is None or None in fact.elements.flat:
+            self._own_reads += 1
+        if (entry := self._items.get(value)) is None or entry[0] is not fact:
+            known = known_items(_LongLists(self).fact(value))
+            items = [
+                self._symbol(Origin(value, position, is_element=True)) if size is None else size
+                for position, size in enumerate(known)
+            ]
+            entry = self._items[value] = (fact, tuple(items))
+        return entry[1]
 
     def know(self, value: SSAValue, fact: Fact) -> None:
         """Take `fact` as given of `value`."""
         self._facts[value] = fact
+        if self._anchors:
+            self._note_mentions(value, _sizes_in(fact))
 
     def requirements(self, op: Operation) -> Sequence[Requirement]:
         """What `op` needs of its operands that only a check at run time can tell."""
-        if op not in self._requirements:
-            self.analyse(op)
-        return self._requirements[op]
+        return (self._outcomes.get(op) or self.analyse(op)).requirements
 
-    def analyse(self, op: Operation) -> None:
-        """Run the rule of `op`. One that is still without results is given them."""
+    def inferred_types(self, op: Operation) -> tuple[Attribute, ...]:
+        """The types that the rule of `op` gives its results, whatever types they have."""
+        return (self._outcomes.get(op) or self.analyse(op)).types
+
+    def analyse(self, op: Operation) -> Outcome:
+        """Run the rule of `op`, or recall what it gave. An op still without results gets them."""
+        key = outcomes.key_of(op, [*map(self.fact, op.operands)], type(self))
+        outcome = None if op.attributes else outcomes.recall(key)
+        if outcome is None or (op.results and not _has_types(op, outcome.types)):
+            reads = self._own_reads
+            outcome = self._run_rule(op)
+            if self._own_reads == reads and _has_types(op, outcome.types):
+                outcomes.remember(key, op, outcome)
+        elif not op.results:
+            _give_results(op, outcome.types)
+        self._outcomes[op] = outcome
+        for result, fact in zip(op.results, outcome.facts, strict=True):
+            self.know(result, fact)
+        if self._anchors:
+            needed = (chain(r.margins, r.details) for r in outcome.requirements)
+            self._note_mentions(op, chain(*needed, *map(_sizes_in, outcome.facts)))
+        return outcome
+
+    def _run_rule(self, op: Operation) -> Outcome:
         outer, self._deferred = self._deferred, []
         try:
             inferred = self._infer(op)
+            types = tuple([_type(op, about) for about in inferred])
             if not op.results:
-                types = (_type(op, result) for result in inferred)
-                op.results = SSAValues(OpResult(type, op, i) for i, type in enumerate(types))
-            for result, about in zip(op.results, inferred, strict=True):
-                self._facts[result] = self._fact(result, about.shape, about.elements)
-            self._requirements[op] = self._deferred
+                _give_results(op, types)
+            pairs = zip(op.results, inferred, strict=True)
+            facts = [self._fact(result, about.shape, about.elements) for result, about in pairs]
+            return Outcome(types, facts, self._deferred)
         except ShapeError as error:
             if error.location is not None:
                 raise
@@ -133,17 +179,28 @@ class ShapeAnalysis(ShapeContext):
         finally:
             self._deferred = outer
 
-    def forget(self, op: Operation) -> None:
-        """Drop what may refer to `op`, which is being removed."""
-        if op in self._anchors or (op.regions and self._anchors):
-            self._facts.clear()
-            self._requirements.clear()
-            self._anchors.clear()
-            self._symbols = {o: s for o, s in self._symbols.items() if _is_parameter(o.value)}
+    def _note_mentions(self, subject: SSAValue | Operation, sizes: Iterable[Size | None]) -> None:
+        for name in symbols_in(*[size for size in sizes if isinstance(size, Expr)]):
+            self._mentions[name].append(subject)
 
-    def bind(
-        self, properties: Mapping[str, Attribute]
-    ) -> tuple[dict[str, Attribute], list[SSAValue]]:
+    def forget(self, op: Operation) -> None:
+        """Drop what has a symbol of `op` in it, since `op` is being removed."""
+        if not self._anchors:
+            return
+        owners = chain(op.walk(), op.walk_blocks()) if op.regions else [op]
+        lost = [name for owner in owners for name in self._anchors.get(owner, ())]
+        while lost:
+            self._items.clear()
+            self.abbreviations.pop(name := lost.pop(), None)
+            for subject in self._mentions.pop(name, ()):
+                if isinstance(subject, Operation):
+                    self._outcomes.pop(subject, None)
+                elif (fact := self._facts.pop(subject, None)) is not None:
+                    # What an abbreviation stands for may be out of date too.
+                    own = (n for n in symbols_in(*fact.shape) if self.origins[n].value is subject)
+                    lost += (n for n in own if n in self.abbreviations)
+
+    def bind(self, properties: dict[str, Attribute]) -> tuple[dict[str, Attribute], list[SSAValue]]:
         """Turn symbols in `properties` into size operands: the inverse of `resolve`."""
         templates, names = as_templates(properties)
         return templates, [self._index_value(name) for name in names]
@@ -166,25 +223,26 @@ class ShapeAnalysis(ShapeContext):
 
     def assume(self, block: Block, shapes: Sequence[Sequence[Size | None]]) -> None:
         for op in block.walk():
-            self._requirements.pop(op, None)
+            self._outcomes.pop(op, None)
             for value in defined_by(op):
                 self._facts.pop(value, None)
         for argument, shape in zip(block.args, shapes, strict=True):
             # The block's op holds its operands to the static sizes of the arguments.
             sizes = zip(declared_shape(argument), shape, strict=True)
-            self._facts[argument] = self._fact(argument, [b if a is None else a for a, b in sizes])
+            self.know(argument, self._fact(argument, [b if a is None else a for a, b in sizes]))
 
     def has_own_size(self, op: Operation) -> bool:
         """Whether a size of a view, concat or gather is known only from its result, being too long.
 
         Such an op cannot be replaced by ops that are given its shape: they would read themselves.
         """
-        if not isinstance(op, prim.ViewOp | prim.ConcatOp | prim.GatherOp):
+        if not isinstance(op, (prim.ViewOp, prim.ConcatOp, prim.GatherOp)):
             return False
-        if None not in declared_shape(op.result):
-            return False
-        sizes = self.shape(op.result)
-        return any(self.origins[name].value is op.result for name in symbols_in(*sizes))
+        (result,) = op.results
+        sizes = self.shape(result)
+        return op in self._anchors and any(
+            self.origins[name].value is result for name in symbols_in(*sizes)
+        )
 
     def is_local(self, size: Size, op: Operation) -> bool:
         owners = (self.origins[name].value.owner for name in symbols_in(size))
@@ -193,7 +251,7 @@ class ShapeAnalysis(ShapeContext):
     def spelled_out(self, size: Size, op: Operation) -> Size:
         # The latest first, since its terms may cancel the earlier ones.
         for name, long in reversed(self.abbreviations.items()):
-            if not self.is_local(size, op) or atom_count(size) > _MAX_ATOMS**2:
+            if not self.is_local(size, op) or atom_count(size) > MAX_ATOMS**2:
                 break
             if name in symbols_in(size) and self.is_local(symbol(name), op):
                 size = substitute(size, {name: long})
@@ -201,7 +259,7 @@ class ShapeAnalysis(ShapeContext):
 
     def call(self, callee: func.FuncOp, arguments: Sequence[SSAValue]) -> list[Inferred] | None:
         body = callee.body.blocks
-        if len(body) != 1 or callee in self._calling or (end := callee.get_return_op()) is None:
+        if len(body) != 1 or callee in self._calling or callee.get_return_op() is None:
             return None
         facts = [self.fact(argument) for argument in arguments]
         for fact, parameter in zip(facts, body[0].args, strict=True):
@@ -216,7 +274,7 @@ class ShapeAnalysis(ShapeContext):
             if (known := inside._facts[parameter].elements) is not None and None in known:
                 for position, size in enumerate(self.items(argument)):
                     inside._symbols[Origin(parameter, position, is_element=True)] = size
-        return [inside._seen_from_outside(callee, [value]) for value in end.operands]
+        return [inside._seen_from_outside(callee, [value]) for value in inside._yielded(body[0])]
 
     def _seen_from_outside(self, op: Operation, values: Sequence[SSAValue]) -> Inferred:
         """What the alternatives `values`, from inside `op`, agree on."""
@@ -242,16 +300,19 @@ class ShapeAnalysis(ShapeContext):
         alternatives: list[Sequence[SSAValue]] = []
         errors: list[ShapeError] = []
         for region in [op.regions[1 - taken]] if isinstance(taken, int) else op.regions:
-            values = () if (end := region.block.last_op) is None else end.operands
             try:
-                for value in values:
-                    self.fact(value)
-                alternatives.append(values)
+                alternatives.append(self._yielded(region.block))
             except ShapeError as error:
                 errors.append(error)
         if not alternatives:
             raise errors[0]
         return alternatives
+
+    def _yielded(self, block: Block) -> Sequence[SSAValue]:
+        """What a block ends with, once the rules of its ops have found no contradiction."""
+        for op in block.ops:
+            self.requirements(op)
+        return () if block.last_op is None else block.last_op.operands
 
     def _infer(self, op: Operation) -> Sequence[Inferred]:
         inferred: Sequence[Inferred] | None = None
@@ -273,24 +334,27 @@ class ShapeAnalysis(ShapeContext):
             parent.infer_arguments(self)
         for argument in block.args:
             if argument not in self._facts:
-                self._facts[argument] = self._fact(argument, declared_shape(argument))
+                self.know(argument, self._fact(argument, declared_shape(argument)))
 
     def _fact(
         self, value: SSAValue, inferred: Sequence[Size | None], elements: Array | None = None
     ) -> Fact:
+        if (declared := declared_shape(value)) == tuple(inferred) and (
+            fact := static_fact(value.type)
+        ):
+            return fact
         sizes: list[Size | None] = []
-        for axis, (size, static) in enumerate(zip(inferred, declared_shape(value), strict=True)):
-            if size is not None and static is not None:
+        for axis, (size, static) in enumerate(zip(inferred, declared, strict=True)):
+            if size is not None and static is not None and size != static:
                 size = self.same(size, static, f"axis {axis} has size {{}}, but its type says {{}}")
             sizes.append(static if size is None else size)
-        shape = self._named(value, sizes)
-        count = math.prod(size for size in shape if isinstance(size, int) and size)
-        self.expect(count < SIZE_LIMIT, f"a tensor of shape {shape} is too large")
-        self.expect(len(shape) <= _MAX_RANK, f"rank {len(shape)} is more than {_MAX_RANK}")
+        shape = static_shape(sizes) or tuple(self._named(value, sizes))
+        if (problem := size_problem(shape)) is not None:
+            raise ShapeError(problem)
         element = element_type(value)
         if elements is None and not is_float(element) and is_small(shape):
             elements = self._elements(value, shape)
-        return Fact(element, tuple(shape), elements)
+        return shared_fact(element, shape, elements)
 
     def _named(self, value: SSAValue, sizes: Sequence[Size | None]) -> list[Size]:
         """`sizes`, with a symbol for each that is unknown or too long to work with."""
@@ -308,6 +372,7 @@ class ShapeAnalysis(ShapeContext):
             shape.append(self._symbol(Origin(value, axis)))
             if size is not None:
                 self.abbreviations[str(shape[-1])] = size
+                self._note_mentions(value, [size])
         return shape
 
     def _elements(self, value: SSAValue, shape: Sequence[Size]) -> Array:
@@ -327,6 +392,7 @@ class ShapeAnalysis(ShapeContext):
         return np.array(sizes, object).reshape(known.shape)
 
     def _symbol(self, origin: Origin) -> Size:
+        self._own_reads += 1
         if origin not in self._symbols:
             hint = origin.value.name_hint or "v"
             suffix = f".at{origin.position}" if origin.is_element else f".dim{origin.position}"
@@ -334,8 +400,51 @@ class ShapeAnalysis(ShapeContext):
             self.origins[name] = origin
             self._symbols[origin] = symbol(name, signed=origin.is_element)
             if not _is_parameter(origin.value):
-                self._anchors.add(origin.value.owner)
+                self._anchors[origin.value.owner].append(name)
         return self._symbols[origin]
+
+
+@dataclass
+class _LongLists(ShapeContext):
+    """Works out, when they are read as sizes, the elements of tensors too long to be followed."""
+
+    shapes: ShapeAnalysis
+    depth: int = 0
+
+    def fact(self, value: SSAValue) -> Fact:
+        fact, owner = self.shapes.fact(value), value.owner
+        if fact.elements is not None or is_float(fact.element) or self.depth == _MAX_DEPTH:
+            return fact
+        shape = static_shape(fact.shape)
+        if shape is None or not 0 < math.prod(shape) <= MAX_ITEMS:
+            return fact
+        if not isinstance(owner, TensorOp) or len(owner.results) > 1:
+            return fact
+        known = owner.known_elements(_LongLists(self.shapes, self.depth + 1))
+        if known is None:
+            return fact
+        # Nothing here can be checked at run time, as int32 arithmetic on sizes would have to be.
+        fitting = (_if_fits(size, fact.element) for size in known.flat)
+        sizes = [s if isinstance(s, int) or fact.element != i32 else None for s in fitting]
+        return replace(fact, elements=np.array(sizes, object).reshape(shape))
+
+    def shape(self, value: SSAValue) -> Shape:
+        return self.shapes.shape(value)
+
+    def items(self, value: SSAValue) -> Shape:
+        return self.shapes.items(value)
+
+
+def _has_types(op: Operation, types: tuple[Attribute, ...]) -> bool:
+    return tuple([result.type for result in op.results]) == types
+
+
+def _give_results(op: Operation, types: Sequence[Attribute]) -> None:
+    op.results = SSAValues([OpResult(type, op, i) for i, type in enumerate(types)])
+
+
+def _sizes_in(fact: Fact) -> Iterable[Size | None]:
+    return fact.shape if fact.elements is None else fact.elements.flat
 
 
 def _read_once(op: prim.DimOp | prim.ItemOp) -> SSAValue:
@@ -353,8 +462,7 @@ def _read_once(op: prim.DimOp | prim.ItemOp) -> SSAValue:
 
 
 def _if_short(size: Size) -> Size | None:
-    """A long size gives way to a new symbol, or a chain of ops would double it at every step."""
-    return size if atom_count(size) <= _MAX_ATOMS else None
+    return size if atom_count(size) <= MAX_ATOMS else None
 
 
 def _if_fits(size: Size | None, element: Attribute) -> Size | None:

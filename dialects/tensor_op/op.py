@@ -8,16 +8,16 @@ called `sizes` is not printed: it holds the index values that the properties men
 
 from __future__ import annotations
 
+from abc import ABCMeta
 from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Any, Self, TypeAlias, TypeVar
+from functools import cache, lru_cache
+from typing import Any, Self, TypeAlias, TypeVar, cast
 
-from xdsl.dialects.builtin import DenseArrayBase, i32
-from xdsl.ir import Attribute, Region, SSAValue
+from xdsl.dialects.builtin import DenseArrayBase, LocationAttr, i32
+from xdsl.ir import Attribute, OpResult, Region, SSAValue
 from xdsl.irdl import (
     AttrSizedOperandSegments,
     IRDLOperation,
-    OpDef,
     OptOperandDef,
     VarOperandDef,
 )
@@ -40,10 +40,11 @@ from rnnc.dialects.shape_rules import (
     Shape,
     ShapeContext,
     ShapeError,
+    is_small,
     known_items,
 )
 from rnnc.dialects.size_syntax import HoldsSizes, SizeParser, operand_namer, parse_optional_value
-from rnnc.dialects.symbolic import operand_position, symbol, symbols_in
+from rnnc.dialects.symbolic import Expr, operand_position, symbol
 from rnnc.dialects.tensor_op.axis_map import AxisMap
 
 OperandGroup: TypeAlias = "SSAValue | Sequence[SSAValue] | None"
@@ -70,7 +71,47 @@ def _positional_operands(op: type[TensorOp]) -> list[str]:
     return names
 
 
-class TensorOp(IRDLOperation):
+class _Fields:
+    """What building an op needs to know of its class."""
+
+    def __init__(self, kind: type[TensorOp]):
+        definition = kind.get_irdl_definition()
+        self.operands = [name for name, _ in definition.operands]
+        self.properties = definition.properties
+        defaults = {name: field.default_value for name, field in self.properties.items()}
+        self.defaults = {name: value for name, value in defaults.items() if value is not None}
+        self.has_segments = any(isinstance(o, AttrSizedOperandSegments) for o in definition.options)
+
+
+_fields = cache(_Fields)
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def _shared_property(kind: type[TensorOp], name: str, value: object) -> Attribute:
+    return as_attribute(value, _fields(kind).properties[name].constr)
+
+
+@lru_cache(maxsize=1 << 10)
+def _segments(*counts: int) -> Attribute:
+    return DenseArrayBase.from_list(i32, counts)
+
+
+def _property(kind: type[TensorOp], name: str, value: Any) -> Attribute:
+    """Equal numbers, strings and sizes give one attribute, by which the analysis knows them."""
+    if type(value) in (tuple, list, range) and {int, Expr} >= {*map(type, value)}:
+        return _shared_property(kind, name, tuple(value))
+    if type(value) in (int, bool, str):
+        return _shared_property(kind, name, value)
+    return as_attribute(value, _fields(kind).properties[name].constr)
+
+
+class _OpClass(ABCMeta):
+    """Passes do little but `isinstance`, which is several times slower through `ABCMeta`."""
+
+    __instancecheck__ = cast(Any, type).__instancecheck__
+
+
+class TensorOp(IRDLOperation, metaclass=_OpClass):
     """An op with a shape rule. Build one with `Builder.op`, which infers its result types."""
 
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
@@ -98,8 +139,7 @@ class TensorOp(IRDLOperation):
 
     def operand_groups(self) -> dict[str, OperandGroup]:
         """The operands by name, but for the sizes."""
-        operands = self.get_irdl_definition().operands
-        return {name: getattr(self, name) for name, _ in operands if name != _SIZES}
+        return {n: getattr(self, n) for n in _fields(type(self)).operands if n != _SIZES}
 
     def own_properties(self) -> dict[str, Attribute]:
         """The properties in the order of their declaration, but for xDSL's bookkeeping."""
@@ -111,17 +151,16 @@ class TensorOp(IRDLOperation):
         cls, positional: Sequence[object], named: Mapping[str, object]
     ) -> tuple[dict[str, Any], dict[str, Attribute]]:
         """Split a call's arguments into operands by name, and properties."""
-        definition = cls.get_irdl_definition()
-        names = [name for name, _ in definition.operands]
-        operands = dict(zip(names, positional, strict=False))
+        fields = _fields(cls)
+        operands = dict(zip(fields.operands, positional, strict=False))
         properties: dict[str, Attribute] = {}
         for name, value in named.items():
-            if name in names:
+            if name in fields.operands:
                 operands[name] = value
-            elif name not in definition.properties:
+            elif name not in fields.properties:
                 raise TypeError(f"{cls.name} has no operand or property {name!r}")
             elif value is not None:
-                properties[name] = as_attribute(value, definition.properties[name].constr)
+                properties[name] = _property(cls, name, value)
         return operands, properties
 
     @classmethod
@@ -131,17 +170,19 @@ class TensorOp(IRDLOperation):
         properties: Mapping[str, Attribute],
         regions: Sequence[Region] = (),
         result_types: Sequence[Attribute] = (),
+        location: LocationAttr | None = None,
     ) -> Self:
-        definition = cls.get_irdl_definition()
-        groups = [_as_list(operands.get(name)) for name, _ in definition.operands]
-        properties = _with_defaults(definition, properties)
-        if any(isinstance(option, AttrSizedOperandSegments) for option in definition.options):
-            properties[_SEGMENTS] = DenseArrayBase.from_list(i32, [len(g) for g in groups])
+        fields = _fields(cls)
+        groups = [_as_list(operands.get(name)) for name in fields.operands]
+        properties = {**fields.defaults, **properties}
+        if fields.has_segments:
+            properties[_SEGMENTS] = _segments(*map(len, groups))
         return cls.create(
             operands=[value for group in groups for value in group],
             result_types=result_types,
             properties=properties,
             regions=regions,
+            location=location,
         )
 
     def verify_(self) -> None:
@@ -164,7 +205,7 @@ class TensorOp(IRDLOperation):
     def _verify_templates(self) -> None:
         for name, attribute in self.properties.items():
             if isinstance(attribute, HoldsSizes):
-                for used in symbols_in(*attribute.all_sizes()):
+                for used in attribute.symbols:
                     position = operand_position(used)
                     if position is None or position >= len(self.size_operands):
                         raise VerifyException(f"{name} mentions {used}, which is no size operand")
@@ -230,15 +271,10 @@ class TensorOp(IRDLOperation):
         return op
 
 
-def _with_defaults(definition: OpDef, properties: Mapping[str, Attribute]) -> dict[str, Attribute]:
-    defaults = {name: field.default_value for name, field in definition.properties.items()}
-    return {name: value for name, value in defaults.items() if value is not None} | dict(properties)
-
-
 def _as_list(group: OperandGroup) -> Sequence[SSAValue]:
-    if isinstance(group, SSAValue):
-        return (group,)
-    return () if group is None else group
+    if group is None or isinstance(group, (list, tuple)):
+        return cast("Sequence[SSAValue]", group or ())
+    return (group,) if isinstance(group, (OpResult, SSAValue)) else group
 
 
 def _print_group(printer: Printer, group: OperandGroup) -> None:
@@ -290,7 +326,7 @@ class TypeContext(ShapeContext):
                 for axis, size in enumerate(declared_shape(value))
             )
             owner, elements = value.owner, None
-            if isinstance(owner, TensorOp) and owner.has_trait(ConstantLike):
+            if isinstance(owner, TensorOp) and owner.has_trait(ConstantLike) and is_small(shape):
                 elements = owner.known_elements(self)
             self._facts[value] = Fact(element_type(value), shape, elements)
         return self._facts[value]

@@ -16,8 +16,9 @@ from rnnc.dialects.symbolic import differ
 from rnnc.rewrites.claims import Claim, registered_claims
 from rnnc.rewrites.composites.functions import in_use, replace_results
 from rnnc.rewrites.contract import TENSORS, Contract, Form
-from rnnc.support.errors import CompileError
+from rnnc.support.errors import CompileError, Error
 from rnnc.support.names import check_known
+from rnnc.support.users_code import with_users_line
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,10 @@ class ClaimCompositesPass(ModulePass):
 def _offer(call: composite.CallOp, claim: Claim, shapes: ShapeAnalysis) -> bool:
     b = Builder(InsertPoint.before(call), shapes, call.location)
     previous = call.prev_op
-    outputs = claim.lower(call, b)
+    try:
+        outputs = claim.lower(call, b)
+    except Error as error:
+        raise with_users_line(error) from None
     if outputs is None:
         while (built := call.prev_op) is not None and built is not previous:
             shapes.forget(built)

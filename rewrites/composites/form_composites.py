@@ -20,6 +20,7 @@ from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.errors import CompileError
 from rnnc.support.names import check_known, identifier
 from rnnc.support.symbols import symbol_names
+from rnnc.support.users_code import with_users_line
 
 _Field = TypeVar("_Field")
 
@@ -83,7 +84,8 @@ class _Former:
             erase_dead_ops(function)
             self.form(function)
         except CompileError as error:
-            raise CompileError(f"{op.name}: {error.message}", op.location) from None
+            message = with_users_line(error).message
+            raise CompileError(f"{op.name}: {message}", op.location) from None
         return function
 
 

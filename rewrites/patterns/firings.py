@@ -42,10 +42,16 @@ class Firings:
     so the limit is reached quickly, and only the guilty are named.
     """
 
-    def __init__(self, root: Operation):
+    def __init__(self) -> None:
         self._deepest = _Lineage()
-        self._lineages = dict.fromkeys(root.walk(), self._deepest)
-        self._limit = len(self._lineages) + _SPARE_DEPTH
+        self._lineages: dict[Operation, _Lineage] = {}
+        self._limit = 0
+
+    def expect(self, ops: Iterable[Operation]) -> None:
+        """Take the ops of the first sweep as the program that the rewrites start from."""
+        if not self._limit:
+            self._lineages = dict.fromkeys(ops, self._deepest)
+            self._limit = len(self._lineages) + _SPARE_DEPTH
 
     def record(self, pattern: str, op: Operation, inserted: Iterable[Operation]) -> None:
         _totals.counts[pattern] += 1

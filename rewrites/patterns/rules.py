@@ -17,23 +17,17 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, SSAValue
-from xdsl.pattern_rewriter import (
-    PatternRewriter,
-    PatternRewriterListener,
-    PatternRewriteWalker,
-    RewritePattern,
-)
-from xdsl.rewriter import Rewriter
-from xdsl.transforms.dead_code_elimination import is_trivially_dead
+from xdsl.ir import Operation, OpResult, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
+from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.rewrites.patterns.effects import is_dead, release
 from rnnc.rewrites.patterns.firings import Firings
 from rnnc.support.errors import Error
 from rnnc.support.locations import inherit_location
-from rnnc.support.regions import blocks_of
 from rnnc.support.registry import annotated_ops
+from rnnc.support.users_code import with_users_line
 
 Replacement: TypeAlias = Tensor | Sequence[Tensor | None] | None
 """A tensor for each result of an op, or None for a result that is not used."""
@@ -61,56 +55,99 @@ def _name(pattern: Rule[Any] | RewritePattern) -> str:
     return getattr(rewrite, "__name__", type(rewrite).__name__)
 
 
-class _Refusal(BaseException):
-    """Carries an error past the walker, which would wrap it in a print of the whole module."""
+class _Driver:
+    """Visits ops in the order of xDSL's `PatternRewriteWalker`, at a fraction of its cost for each.
 
-    def __init__(self, error: Error):
-        self.error = error
+    That walker also wraps an error in a print of the whole module.
+    """
 
-
-class _Applier(RewritePattern):
-    def __init__(self, patterns: Sequence[Rule[Any] | RewritePattern], root: Operation):
-        self.patterns = patterns
-        self.shapes = ShapeAnalysis()
-        self.firings = Firings(root)
-        self.inserted: list[Operation] = []
+    def __init__(
+        self,
+        root: ModuleOp | func.FuncOp,
+        patterns: Sequence[Rule[Any] | RewritePattern],
+        once: bool,
+    ):
+        self.root, self.patterns, self.once = root, patterns, once
         self.by_type: dict[type[Operation], list[Rule[Any] | RewritePattern]] = {}
+        self.firings = Firings()
+        self.inserted: list[Operation] = []
+        self.pending: dict[Operation, None] = {}
+        """A stack that holds no op twice."""
+        self.rewriter = rewriter = PatternRewriter(InsertPoint.at_start(root.body.blocks[0]))
+        rewriter.operation_insertion_handler += self.inserted.append, self._visit_again
+        rewriter.operation_modification_handler.append(self._visit_again)
+        rewriter.operation_replacement_handler.append(self._replaced)
+        rewriter.operation_removal_handler.append(self._removed)
+        self.b = Builder(rewriter)
 
-    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
-        if not any(result.first_use for result in op.results) and is_trivially_dead(op):
-            rewriter.erase(op)
-            return
-        if type(op) not in self.by_type:
-            self.by_type[type(op)] = [
+    def _visit_again(self, op: Operation) -> None:
+        if not self.once:
+            self.pending[op] = None
+
+    def _replaced(self, op: Operation, values: Sequence[SSAValue | None]) -> None:
+        for value in values:
+            if isinstance(value, OpResult):
+                inherit_location(value.op, op.location)
+        for result in op.results:
+            for use in result.uses:
+                self._visit_again(use.operation)
+
+    def _removed(self, op: Operation) -> None:
+        self.b.shapes.forget(op)
+        for operand in op.operands:
+            if operand.has_one_use() and isinstance(operand, OpResult):
+                self._visit_again(operand.op)
+        for inner in op.walk() if op.regions else (op,):
+            self.pending.pop(inner, None)
+
+    def sweep(self) -> bool:
+        """Visit every op, and those that change. True if any did."""
+        changed, rewriter = False, self.rewriter
+        self.pending = pending = dict.fromkeys(reversed([*self.root.body.walk()]))
+        self.firings.expect(pending)
+        while pending:
+            op, _ = pending.popitem()
+            rewriter.has_done_action = False
+            if is_dead(op):
+                rewriter.erase(op)
+                release(op)
+            elif patterns := self._patterns_for(op):
+                self._visit(op, patterns)
+            changed |= rewriter.has_done_action
+        return changed
+
+    def _patterns_for(self, op: Operation) -> Sequence[Rule[Any] | RewritePattern]:
+        if (patterns := self.by_type.get(type(op))) is None:
+            patterns = self.by_type[type(op)] = [
                 p for p in self.patterns if not isinstance(p, Rule) or isinstance(op, p.matches)
             ]
-        for pattern in self.by_type[type(op)]:
-            try:
-                self._try(pattern, op, rewriter)
-                if rewriter.has_done_action:
-                    self.firings.record(_name(pattern), op, self.inserted)
-                    self.inserted.clear()
-                    return
-            except Error as error:
-                raise _Refusal(error) from None
+        return patterns
 
-    def _try(
-        self, pattern: Rule[Any] | RewritePattern, op: Operation, rewriter: PatternRewriter
-    ) -> None:
-        if isinstance(pattern, RewritePattern):
-            pattern.match_and_rewrite(op, rewriter)
-            return
-        if self.shapes.has_own_size(op):
-            return
-        b = Builder(rewriter, self.shapes, op.location)
-        tensors = pattern.rewrite(op, b)
-        if tensors is None:
-            return
-        tensors = [tensors] if isinstance(tensors, Tensor) else tensors
+    def _visit(self, op: Operation, patterns: Sequence[Rule[Any] | RewritePattern]) -> None:
+        b, rewriter, is_open = self.b, self.rewriter, False
+        rewriter.insertion_point, b.location = InsertPoint.before(op), op.location
+        for pattern in patterns:
+            try:
+                if not isinstance(pattern, Rule):
+                    rewriter.current_operation = op
+                    pattern.match_and_rewrite(op, rewriter)
+                    rewriter.name_hint = None
+                elif (is_open := is_open or not b.shapes.has_own_size(op)) and (
+                    tensors := pattern.rewrite(op, b)
+                ) is not None:
+                    self._replace(op, [tensors] if isinstance(tensors, Tensor) else tensors)
+            except Error as error:
+                raise with_users_line(error) from None
+            if rewriter.has_done_action:
+                self.firings.record(_name(pattern), op, self.inserted)
+                self.inserted.clear()
+                return
+
+    def _replace(self, op: Operation, tensors: Sequence[Tensor | None]) -> None:
         # Users were checked against the old types.
-        pairs = zip(tensors, op.result_types, strict=True)
-        values = [None if x is None else b.cast(x, type).value for x, type in pairs]
-        rewriter.replace(op, (), values)
+        pairs = zip(tensors, op.results, strict=True)
+        values = [None if x is None else self.b.cast(x, old.type).value for x, old in pairs]
+        self.rewriter.replace(op, (), values)
 
 
 def apply_patterns(
@@ -122,30 +159,10 @@ def apply_patterns(
     the ops are visited once each in program order, and new ones not at all. Patterns that would
     never finish are refused by name.
     """
-    applier = _Applier(patterns, root)
-
-    def pass_location_on(op: Operation, values: Sequence[SSAValue | None]) -> None:
-        for value in values:
-            if value is not None and isinstance(value.owner, Operation):
-                inherit_location(value.owner, op.location)
-
-    listener = PatternRewriterListener(
-        operation_insertion_handler=[applier.inserted.append],
-        operation_removal_handler=[applier.shapes.forget],
-        operation_replacement_handler=[pass_location_on],
-    )
-    try:
-        walker = PatternRewriteWalker(applier, apply_recursively=not once, listener=listener)
-        return walker.rewrite_region(root.body)
-    except _Refusal as refusal:
-        raise refusal.error from None
-
-
-def erase_dead_ops(root: Operation) -> None:
-    """Erase the ops inside `root` that have no effect, and whose results nothing needs."""
-    for block in blocks_of(root):
-        for op in reversed(block.ops):
-            if is_trivially_dead(op):
-                Rewriter.erase_op(op)
-            elif op.regions:
-                erase_dead_ops(op)
+    if not root.body.blocks:
+        return False
+    driver = _Driver(root, patterns, once)
+    changed = driver.sweep()
+    while changed and not once and driver.sweep():
+        pass
+    return changed

@@ -1,18 +1,19 @@
 """Shape inference with constant folding.
 
-Each function is built anew, op by op, by a builder that folds. Whatever is learnt of an op is
-there when its users are built, so one sweep reaches the fixed point.
+One sweep builds anew, with a builder that folds, each op that is not as it would be built.
+Whatever is learnt of an op is there when its users are reached, so that is the fixed point.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from xdsl.context import Context
 from xdsl.dialects import func, scf
-from xdsl.dialects.builtin import MemRefType, ModuleOp
+from xdsl.dialects.builtin import IndexType, MemRefType, ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -22,15 +23,16 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import as_tensor_type, declared_shape, is_tensor, tensor_type
 from rnnc.dialects.module.levels import is_tensor_function
+from rnnc.dialects.shape_analysis.outcomes import static_fact
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import at_least, differ, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.contract import TENSORS, Contract, Form
-from rnnc.rewrites.folding import Folder, FoldingBuilder
+from rnnc.rewrites.folding import Folder, FoldingBuilder, may_fold
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.rewrites.shapes.insert_checks import insert_checks
-from rnnc.support.regions import read_by
+from rnnc.support.regions import blocks_of, defined_by, read_by
 from rnnc.support.symbols import references, references_inside
 
 _Branch: TypeAlias = tuple[Block, Tensors]
@@ -54,23 +56,17 @@ class InferShapesPass(ModulePass):
 
 
 def _rebuild(function: func.FuncOp, folder: Folder, keep_signature: bool) -> None:
-    old, end = function.body.block, function.get_return_op()
-    new = Block(arg_types=old.arg_types)
-    for argument, original in zip(new.args, old.args, strict=True):
-        argument.name_hint = original.name_hint
-    # The new body is the function's from the start, so that it can look up the functions it calls.
-    function.body.add_block(new)
-    b = FoldingBuilder(InsertPoint.at_end(new), folder=folder)
-    try:
-        results = _Rebuilder(b, function).block(old, [b.tensor(a) for a in new.args])
-    except ShapeError:
-        function.body.erase_block(new, safe_erase=False)
-        raise
-    b.location = (end or function).location
+    *ops, end = function.body.block.ops
+    b = FoldingBuilder(InsertPoint.before(end), folder=folder)
+    rebuilder = _Rebuilder(b, function)
+    replaced = [op for op in ops if rebuilder.update(op)]
+    b.location, results = end.location, rebuilder.tensors(end.operands)
     if keep_signature:
         results = list(map(b.cast, results, function.function_type.outputs))
-    b.insert(func.ReturnOp(*(result.value for result in results)))
-    function.body.erase_block(old, safe_erase=False)
+    end.operands = [result.value for result in results]
+    for op in reversed(replaced):
+        b.shapes.forget(op)
+        Rewriter.erase_op(op)
     function.update_function_type()
     insert_checks(function, b.shapes)
     erase_dead_ops(function)
@@ -81,8 +77,52 @@ class _Rebuilder:
     b: FoldingBuilder
     function: func.FuncOp
     _tensors: dict[SSAValue, Tensor] = field(default_factory=dict[SSAValue, Tensor])
+    """What stands for each value that is still in use, but was built anew."""
     _in_loop: bool = False
     """Whether the block being built is the body of a loop, which may not run."""
+
+    def update(self, op: Operation) -> bool:
+        """Build an op of the function's own block anew, in front of it, unless it can stay."""
+        with suppress(ShapeError):
+            if self._is_settled(op):
+                return False
+        self.b.location = op.location
+        with self.b.at(InsertPoint.before(op)):
+            self._bind(op, op.results, self._op(op))
+        for result in op.results:
+            if self._tensors[result].value.type == result.type:
+                result.replace_all_uses_with(self._tensors.pop(result).value)
+        return True
+
+    def _is_settled(self, op: Operation) -> bool:
+        """Whether building `op` anew is sure to give the same."""
+        shapes = self.b.shapes
+        if self._tensors and not self._tensors.keys().isdisjoint(op.operands):
+            return False
+        if isinstance(op, (prim.YieldOp, scf.YieldOp)):
+            return True
+        if op.regions:
+            return self._keeps_its_form(op) and all(
+                self._is_settled(inner) for block in blocks_of(op) for inner in block.ops
+            )
+        return (
+            isinstance(op, TensorOp)
+            and not isinstance(op, (prim.CastOp, prim.CheckOp))
+            and not any(isinstance(value.type, IndexType) for value in op.operands)
+            and shapes.inferred_types(op) == op.result_types
+            and not shapes.requirements(op)
+            and not may_fold(op, shapes)
+        )
+
+    def _keeps_its_form(self, op: Operation) -> bool:
+        """Whether a scan or a branch has only static sizes, and does all that it says."""
+        shapes = self.b.shapes
+        if not all(static_fact(value.type) for value in defined_by(op)) or shapes.requirements(op):
+            return False
+        if isinstance(op, prim.ScanOp):
+            return not op.sizes and not any(map(op.keeps_state, range(len(op.states))))
+        known = shapes.elements(op.cond) if isinstance(op, scf.IfOp) else None
+        return known is not None and not isinstance(known.item(), int)
 
     def block(self, block: Block, arguments: Tensors) -> list[Tensor]:
         """Build the ops of `block`, and give what it yields."""
@@ -91,15 +131,18 @@ class _Rebuilder:
             self._bind(block.parent_op() or self.function, block.args, arguments)
             for op in block.ops:
                 if op.has_trait(IsTerminator):
-                    return self._all(op.operands)
+                    return self.tensors(op.operands)
                 self.b.location = op.location
                 self._bind(op, op.results, self._op(op))
             return []
         finally:
             self.b.location = outer
 
-    def _all(self, values: Sequence[SSAValue]) -> list[Tensor]:
-        return [self._tensors[value] for value in values]
+    def _tensor(self, value: SSAValue) -> Tensor:
+        return self._tensors.get(value) or self.b.tensor(value)
+
+    def tensors(self, values: Sequence[SSAValue]) -> list[Tensor]:
+        return list(map(self._tensor, values))
 
     def _bind(self, op: Operation, values: Sequence[SSAValue], tensors: Tensors) -> None:
         for value, tensor in zip(values, tensors, strict=True):
@@ -109,7 +152,7 @@ class _Rebuilder:
 
     def _refined(self, op: Operation, tensor: Tensor, like: SSAValue) -> Tensor:
         """`tensor`, with every static size that the analysis or the type of `like` has."""
-        if not is_tensor(like):
+        if not is_tensor(like) or (tensor.value.type is like.type and static_fact(like.type)):
             return tensor
         shape = list(tensor.shape)
         for axis, static in enumerate(declared_shape(like)):
@@ -122,7 +165,7 @@ class _Rebuilder:
     def _op(self, op: Operation) -> Tensors:
         match op:
             case prim.CastOp():
-                return self._all(op.operands)
+                return self.tensors(op.operands)
             case prim.CheckOp():
                 self._check(op)
                 return []
@@ -145,7 +188,7 @@ class _Rebuilder:
         return [self.b.tensor(result) for result in self._clone(op, kept_types=True).results]
 
     def _fields(self, op: TensorOp) -> dict[str, object]:
-        sizes = [tensor.value for tensor in self._all(op.size_operands)]
+        sizes = [tensor.value for tensor in self.tensors(op.size_operands)]
         fields: dict[str, object] = {
             name: self.b.shapes.resolve(value, sizes) if isinstance(value, HoldsSizes) else value
             for name, value in op.own_properties().items()
@@ -153,7 +196,7 @@ class _Rebuilder:
         for name, group in op.operand_groups().items():
             if group is not None:
                 single = isinstance(group, SSAValue)
-                fields[name] = self._tensors[group] if single else self._all(group)
+                fields[name] = self._tensor(group) if single else self.tensors(group)
         return fields
 
     def _with_rule(self, op: TensorOp) -> Tensors:
@@ -176,13 +219,13 @@ class _Rebuilder:
         """What has no shape rule, or is not rebuilt, must see values under their old types."""
         operands: dict[SSAValue, SSAValue] = {}
         for value in dict.fromkeys(read_by(op)):
-            tensor = self._tensors[value]
+            tensor = self._tensor(value)
             needs_cast = kept_types or value not in op.operands
             operands[value] = (self.b.cast(tensor, value.type) if needs_cast else tensor).value
         return self.b.insert(op.clone(operands))
 
     def _check(self, op: prim.CheckOp) -> None:
-        sizes = [tensor.value for tensor in self._all(op.size_operands)]
+        sizes = [tensor.value for tensor in self.tensors(op.size_operands)]
         margins, details = (self.b.shapes.resolve(s, sizes).data for s in (op.margins, op.details))
         if self._in_loop and any(at_least(-1, margin) for margin in margins):
             self._with_rule(op)
@@ -197,12 +240,12 @@ class _Rebuilder:
             self._in_loop = outer
 
     def _states(self, op: prim.ScanOp | prim.WhileOp) -> list[Tensor]:
-        pairs = zip(self._all(op.states), op.body.block.args, strict=False)
+        pairs = zip(self.tensors(op.states), op.body.block.args, strict=False)
         return [self._refined(op, state, argument) for state, argument in pairs]
 
     def _step(self, op: prim.ScanOp | prim.WhileOp, states: Tensors, rows: Tensors) -> Tensors:
         """The body. A state that it hands on as it is keeps all that is known of it."""
-        starts = self._all(op.states)
+        starts = self.tensors(op.states)
         states = [starts[i] if op.keeps_state(i) else state for i, state in enumerate(states)]
         return self._nested(op.body.block, [*states, *rows], in_loop=True)
 
@@ -211,10 +254,10 @@ class _Rebuilder:
             values = self._step(op, states, rows)
             return values[: len(states)], values[len(states) :]
 
-        sizes = [tensor.value for tensor in self._all(op.size_operands)]
+        sizes = [tensor.value for tensor in self.tensors(op.size_operands)]
         (steps,) = self.b.shapes.resolve(op.steps, sizes).data
         reverse = bool(op.reverse.value.data)
-        last, outputs = self.b.scan(body, self._states(op), self._all(op.inputs), steps, reverse)
+        last, outputs = self.b.scan(body, self._states(op), self.tensors(op.inputs), steps, reverse)
         return self._results(op, last, outputs)
 
     def _while(self, op: prim.WhileOp) -> Tensors:
@@ -224,18 +267,18 @@ class _Rebuilder:
             following = [self._refined(op, value, argument) for value, argument in pairs]
             return again, following, values[len(states) :]
 
-        last, outputs = self.b.while_loop(self._tensors[op.condition], body, self._states(op))
+        last, outputs = self.b.while_loop(self._tensor(op.condition), body, self._states(op))
         return self._results(op, last, outputs)
 
     def _results(self, op: prim.ScanOp | prim.WhileOp, last: Tensors, outputs: Tensors) -> Tensors:
         for tensor in (*last, *outputs)[:1]:
             if isinstance(tensor.value.owner, Operation):
                 tensor.value.owner.attributes.update(op.attributes)
-        starts = self._all(op.states)
+        starts = self.tensors(op.states)
         return [*(starts[i] if op.keeps_state(i) else x for i, x in enumerate(last)), *outputs]
 
     def _if(self, op: scf.IfOp) -> Tensors:
-        condition = self._tensors[op.cond]
+        condition = self._tensor(op.cond)
         blocks = [region.first_block or Block() for region in op.regions]
         known = self.b.shapes.elements(condition.value)
         if known is not None and isinstance(taken := known.item(), int):

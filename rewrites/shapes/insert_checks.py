@@ -57,9 +57,12 @@ class _Scope:
             if isinstance(op, prim.CheckOp):
                 if self._remainder(op.requirement(self.shapes), op.location) is None:
                     Rewriter.erase_op(op)
-            elif op.has_trait(IsolatedFromAbove) and not isinstance(op, TensorOp):
+            elif isinstance(op, TensorOp):
+                if self.shapes.requirements(op) or op.regions:
+                    self._visit_op(op)
+            elif op.has_trait(IsolatedFromAbove):
                 insert_checks(op, self.shapes)
-            elif op.regions or isinstance(op, TensorOp):
+            else:
                 self._visit_op(op)
 
     def _visit_op(self, op: Operation) -> None:

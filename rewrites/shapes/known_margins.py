@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, field
 
 from rnnc.dialects.symbolic import (
@@ -19,6 +20,9 @@ from rnnc.dialects.symbolic import (
 _SHORT = 8
 """A margin of more atoms than this is cheaper to check again than to reason about."""
 
+_RECENT = 32
+"""How many margins are reasoned from, so that each new one costs the same in any program."""
+
 
 @dataclass
 class KnownMargins:
@@ -28,17 +32,24 @@ class KnownMargins:
     """
 
     _values: dict[str, Size] = field(default_factory=dict[str, Size])
+    _readers: dict[str, tuple[str, ...]] = field(default_factory=dict[str, tuple[str, ...]])
+    """For each symbol, those whose values have had it in them."""
     _margins: list[Size] = field(default_factory=list[Size])
+    _learnt: set[Size] = field(default_factory=set[Size])
+    """Every margin, as it was given."""
 
     def copy(self) -> KnownMargins:
-        return KnownMargins(dict(self._values), list(self._margins))
+        return KnownMargins(*map(copy, vars(self).values()))
 
     def implies(self, margin: Size) -> bool:
         """Whether `margin >= 0` is sure to follow."""
+        if margin in self._learnt:
+            return True
         margin = _undivided(substitute(margin, self._values))
         return self._holds(margin) or (atom_count(margin) <= _SHORT and _holds_by_cases(margin))
 
     def learn(self, margin: Size) -> None:
+        self._learnt.add(margin)
         self._add(_undivided(substitute(margin, self._values)))
 
     def _holds(self, margin: Size) -> bool:
@@ -66,11 +77,14 @@ class KnownMargins:
             if isinstance(rest, int) and coefficient == 1 and rest <= 0:
                 self._replace(name, symbol(name) - rest)
                 return
-        self._margins.append(margin)
+        self._margins = [*self._margins[1 - _RECENT :], margin]
 
     def _replace(self, name: str, value: Size) -> None:
         change = {name: value}
-        self._values = change | {n: substitute(v, change) for n, v in self._values.items()}
+        readers = self._readers.get(name, ())
+        self._values |= change | {n: substitute(self._values[n], change) for n in readers}
+        for read in symbols_in(value):
+            self._readers[read] = (*{*self._readers.get(read, ()), *readers, name},)
         margins = (substitute(margin, change) for margin in self._margins)
         self._margins = [margin for margin in margins if not at_least(margin, 0)]
 

@@ -1,7 +1,5 @@
 """Ops that rearrange a tensor. Their shapes may be left to run time, but not their axes."""
 
-from itertools import accumulate
-
 from rnnc.dialects import prim, symbolic
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.shape_rules import Shape, ShapeError, unless_empty
@@ -125,6 +123,6 @@ def split(node: Node, b: Builder) -> list[Tensor]:
     for count in counts:
         b.require(count, "a part of a Split has the negative size {}", count)
     message = "the parts of a Split add up to {}, but the axis has size {}"
-    b.require_equal(sum(counts), total, message)
-    starts = accumulate(counts, initial=0)
+    starts = b.running_sums(counts)
+    b.require_equal(starts[-1], total, message)
     return [x.narrow(axis, start, count) for start, count in zip(starts, counts, strict=False)]

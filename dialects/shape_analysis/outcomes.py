@@ -1,0 +1,94 @@
+"""What shape rules have said, kept from one analysis to the next.
+
+A rule is a function of its op's properties and of the facts of its operands, and those are the key
+to its outcome. So nothing here can be out of date, whoever rewrites the program, and however.
+Equal types, properties and facts are mostly one object, so that a key is made of identities.
+"""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from xdsl.dialects.builtin import IndexType, i1
+from xdsl.ir import Attribute, Operation
+
+from rnnc.dialects import prim
+from rnnc.dialects.elements import Array, as_tensor_type, is_float, shape_of
+from rnnc.dialects.shape_rules import (
+    TRACKED_ELEMENTS,
+    Fact,
+    Requirement,
+    Shape,
+    is_small,
+    size_problem,
+    static_shape,
+)
+from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.symbols import references
+
+_KEPT = 1 << 16
+_Value = TypeVar("_Value")
+
+
+class Outcome(NamedTuple):
+    """What the rule of an op gave."""
+
+    types: tuple[Attribute, ...]
+    """Of the results, by the rule alone."""
+    facts: Sequence[Fact]
+    requirements: Sequence[Requirement]
+
+
+# Each entry also holds the objects whose identities are its key, so that no other can have them.
+_outcomes: dict[Hashable, tuple[Outcome, object]] = {}
+_static_facts: dict[Hashable, tuple[Fact | None, object]] = {}
+
+
+def key_of(op: Operation, operands: Sequence[Fact], analysis: type) -> Hashable:
+    return (analysis, type(op), *op.properties, *map(id, op.properties.values()), *operands)
+
+
+def recall(key: Hashable) -> Outcome | None:
+    entry = _outcomes.get(key)
+    return None if entry is None else entry[0]
+
+
+def remember(key: Hashable, op: Operation, outcome: Outcome) -> None:
+    """Keep `outcome`, unless the rule may have read more than the key, or the op holds weights."""
+    if not isinstance(op, TensorOp) or op.regions or op.attributes or references(op):
+        return
+    if isinstance(op, prim.ConstantOp) and len(op.value.data.data) > 8 * TRACKED_ELEMENTS:
+        return
+    if all(as_tensor_type(t) or t in (IndexType(), i1) for t in op.operand_types):
+        _keep(_outcomes, key, (outcome, tuple(op.properties.values())))
+
+
+def static_fact(type: Attribute) -> Fact | None:
+    """The fact of every value of this type, if the type says all that an analysis could."""
+    if (entry := _static_facts.get(id(type))) is None:
+        fact, tensor, shape = None, as_tensor_type(type), static_shape(shape_of(type))
+        if tensor is not None and shape is not None and size_problem(shape) is None:
+            is_tracked = not is_float(tensor.element_type) and is_small(shape)
+            fact = None if is_tracked else shared_fact(tensor.element_type, shape, None)
+        _keep(_static_facts, id(type), entry := (fact, type))
+    return entry[0]
+
+
+def shared_fact(element: Attribute, shape: Shape, elements: Array | None) -> Fact:
+    return _shared_fact(element, shape, None if elements is None else tuple(elements.flat))
+
+
+@lru_cache(maxsize=_KEPT)
+def _shared_fact(element: Attribute, shape: Shape, flat: tuple[object, ...] | None) -> Fact:
+    if flat is None:
+        return Fact(element, shape)
+    elements = np.array(flat, object).reshape(static_shape(shape) or ())
+    elements.flags.writeable = False
+    return Fact(element, shape, elements)
+
+
+def _keep(table: dict[Hashable, _Value], key: Hashable, entry: _Value) -> None:
+    if len(table) >= _KEPT:
+        table.clear()
+    table[key] = entry
