@@ -1,21 +1,23 @@
 """ONNX's `LSTM`, `GRU` and `RNN`.
 
 The `rnn` ops differ from them only in arrangement: the order of the gates, the axis of the
-directions, and the place of the batch. Those are views, which fold away on constant weights.
+directions, and the place of the batch. That folds away on constant weights.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
 from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import rnn
-from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.rnn.activations import PARAMETER_COUNTS
 from rnnc.dialects.rnn.layer import BACK, DIRECTIONS
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import Outputs, onnx_op
+from rnnc.frontends.operations.indexing import as_rows
 from rnnc.support.errors import CompileError
 
 _ACTIVATIONS = {name.replace("_", ""): name for name in PARAMETER_COUNTS}
@@ -33,7 +35,7 @@ def lstm(node: Node, b: Builder) -> Outputs:
     weights = {"bias": layer.summed_bias()}
     if (peepholes := node.optional(7)) is not None:
         layer.require_shape("P", peepholes, layer.directions, 3 * layer.hidden)
-        weights["peepholes"] = _reordered(peepholes, "iof", "ifo")
+        weights["peepholes"] = layer.unstacked(peepholes, "iof", "ifo")
     return layer.build(
         rnn.LstmOp,
         weights,
@@ -89,18 +91,32 @@ class _Layer:
                 f"axis {axis} is {{}}, not {{}}",
             )
 
-    def biases(self) -> list[Tensor]:
+    def unstacked(self, weights: Tensor, order: str, wanted: str) -> Tensors:
+        """For each direction, the gates that axis 1 has in one order of letters, in another."""
+        places, halves = [order.index(gate) for gate in wanted], range(self.directions)
+        if order == wanted:
+            return [weights[half] for half in halves]
+        if weights.array is None or not isinstance(self.hidden, int):
+            gates = weights.split(len(order), 1)
+            reordered = self.b.concat([gates[place] for place in places], 1)
+            return [reordered[half] for half in halves]
+        # Each op that is folded makes a copy, so one does it all.
+        rows = as_rows(weights, 2)
+        numbers = np.arange(rows.shape[0]).reshape(self.directions, len(order), self.hidden)
+        return [rows.take(self.b.constant(numbers[half, places].ravel(), i64)) for half in halves]
+
+    def biases(self) -> list[Tensors]:
         """Those of the input and of the state."""
         if (both := self.node.optional(3)) is None:
-            return [self.b.full((self.directions, self.width), 0, self.x.element)] * 2
+            return [[self.b.full([self.width], 0, self.x.element)] * self.directions] * 2
         self.require_shape("B", both, self.directions, 2 * self.width)
         if both.element != self.x.element:
             raise CompileError(f"B must hold {self.x.element}, as X does, found {both.element}")
-        return [_reordered(bias, *self.orders) for bias in both.split(2, 1)]
+        order, wanted = self.orders
+        return [self.unstacked(both, order + order.upper(), part) for part in (wanted, wanted.upper())]
 
-    def summed_bias(self) -> Tensor:
-        first, second = (bias.widened() for bias in self.biases())
-        return first + second
+    def summed_bias(self) -> Tensors:
+        return [x.widened() + h.widened() for x, h in zip(*self.biases(), strict=True)]
 
     def initial_state(self, name: str, position: int) -> Tensor:
         shape = (self.batch, self.directions * self.hidden)
@@ -115,15 +131,14 @@ class _Layer:
     def build(
         self,
         kind: type[rnn.LayerOp],
-        weights: Mapping[str, Tensor],
+        weights: Mapping[str, Tensors],
         default_activations: Sequence[str],
         **fields: object,
     ) -> Outputs:
         node = self.node
-        w, r = (_reordered(node.input(position), *self.orders) for position in (1, 2))
-        for name, stacked in {"weight_ih": w, "weight_hh": r, **weights}.items():
-            for half, suffix in enumerate(("", BACK)[: self.directions]):
-                fields[name + suffix] = stacked[half]
+        w, r = (self.unstacked(node.input(position), *self.orders) for position in (1, 2))
+        for name, halves in {"weight_ih": w, "weight_hh": r, **weights}.items():
+            fields.update(zip((name, name + BACK), halves, strict=False))
         if (lengths := node.optional(4)) is not None:
             self.require_shape("sequence_lens", lengths, self.batch)
         results = self.b.ops(
@@ -162,12 +177,6 @@ class _Layer:
 def _expect_rank(name: str, tensor: Tensor, rank: int) -> None:
     if tensor.rank != rank:
         raise ShapeError(f"{name} must have a shape of rank {rank}, found {tensor.value.type}")
-
-
-def _reordered(weights: Tensor, order: str, wanted: str) -> Tensor:
-    """The gates along axis 1, from one order of their letters to another."""
-    parts = weights.split(len(order), 1)
-    return weights.builder.concat([parts[order.index(gate)] for gate in wanted], 1)
 
 
 def _activation_fields(
