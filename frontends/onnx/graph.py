@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast
+from functools import partial
+from itertools import chain
+from typing import Any, cast
 
 from onnx import AttributeProto, GraphProto, NodeProto, TypeProto, helper
 
@@ -15,6 +17,7 @@ from rnnc.frontends.onnx.half_precision import HalfPrecision
 from rnnc.frontends.onnx.library import Definition, Library, Opsets, function_of, opsets_of
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.ordering import execution_order, initializers
+from rnnc.frontends.onnx.savings import Repeats, Weights
 from rnnc.frontends.onnx.tensors import StoredModel
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting
@@ -37,36 +40,45 @@ class Scope:
     """Of the nodes' names. `None` in a body of ONNX's own, whose nodes mean nothing to a user."""
     depth: int = 0
     half_precision: HalfPrecision = field(default_factory=HalfPrecision)
+    weights: Weights = field(default_factory=Weights)
+    repeats: Repeats = field(default_factory=Repeats)
 
     def import_graph(self, graph: GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
         """The outputs of a graph inside this scope."""
-        inner = replace(self, tensors=self.tensors.new_child(), depth=self.depth + 1)
+        inner = self._inner(tensors=self.tensors.new_child())
         for name, stored in initializers(graph).items():
             inner._define(name, self.b.constant(self.model.array(stored)))
         for name, tensor in inputs.items():
             inner._define(name, tensor)
-        inner._import_nodes(graph.node)
-        return [inner._output(value.name) for value in graph.output]
+        outputs = [value.name for value in graph.output]
+        inner._import_nodes(graph.node, outputs)
+        return list(map(inner._output, outputs))
+
+    def _inner(self, **changes: Any) -> Scope:
+        check_nesting(self.depth)
+        return replace(self, depth=self.depth + 1, repeats=Repeats(), **changes)
 
     def _define(self, name: str, tensor: Tensor) -> None:
         self.tensors[name] = tensor
+        self.weights.hold(tensor)
         if tensor.value.name_hint is None and self.prefix is not None:
             tensor.named(str(name))
 
     def _input(self, name: str) -> Tensor | None:
-        if name and name not in self.tensors:
-            raise CompileError(f"nothing defines the tensor {name!r}")
-        return self.tensors[name] if name else None
+        try:
+            return self.tensors[name] if name else None
+        except KeyError:
+            raise CompileError(f"nothing defines the tensor {name!r}") from None
 
     def _output(self, name: str) -> Tensor:
         if (tensor := self.tensors.get(name)) is None:
             raise CompileError(f"nothing defines the output {name!r}")
         return tensor
 
-    def _import_nodes(self, nodes: Sequence[NodeProto]) -> None:
-        check_nesting(self.depth - 1)
-        outer = self.b.location
-        for position in execution_order(nodes):
+    def _import_nodes(self, nodes: Sequence[NodeProto], outputs: Sequence[str]) -> None:
+        outer, order, own = self.b.location, execution_order(nodes), self.tensors.maps[0]
+        readers = Counter(chain(outputs, *order.values()))
+        for position, names in order.items():
             node = nodes[position]
             if self.prefix is not None:
                 self.b.location = named(f"{self.prefix}{node.name or f'{node.op_type}#{position}'}")
@@ -78,6 +90,10 @@ class Scope:
                 raise type(error)(f"{node.op_type}: {error.message}", self.b.location) from None
             finally:
                 self.b.location = outer
+            for name in names:
+                readers[name] -= 1
+                if not readers[name] and (tensor := own.get(name)) is not None:
+                    self.weights.drop(tensor)
 
     def _import_node(self, proto: NodeProto) -> None:
         definition = self.library.definition(proto, self.opsets)
@@ -93,10 +109,10 @@ class Scope:
         elif definition.is_plugged_in:
             outputs = self._checked(definition.entry(node, self.b))
         else:
-            outputs = self.half_precision.apply(definition.entry, node, self.b)
+            entry = partial(self.half_precision.apply, definition.entry)
+            outputs = self.repeats.apply(entry, node, self.b)
         if unread := node.unread():
             raise CompileError(f"attribute {', '.join(map(repr, unread))} is not supported")
-        outputs = [outputs] if isinstance(outputs, Tensor) else outputs
         for position, name in enumerate(names):
             if name:
                 if position >= len(outputs) or (tensor := outputs[position]) is None:
@@ -137,15 +153,16 @@ class Scope:
         elif len(node.inputs) > len(body.input):
             raise CompileError(f"it takes {len(body.input)} inputs, found {len(node.inputs)}")
         node.ignore(*defaults)
-        inner = replace(
-            self,
+        inner = self._inner(
             opsets=opsets,
-            tensors=ChainMap({name: node.optional(i) for i, name in enumerate(body.input)}),
+            tensors=ChainMap(dict.fromkeys(body.input)),
             attributes={**defaults, **node.attributes},
             prefix=f"{source_name(self.b.location)}/" if is_local else None,
-            depth=self.depth + 1,
         )
-        inner._import_nodes(body.node)
+        for name, tensor in zip(body.input, node.inputs, strict=False):
+            if tensor is not None:
+                inner._define(name, tensor)
+        inner._import_nodes(body.node, body.output)
         return [inner.tensors.get(name) for name in body.output]
 
 

@@ -32,8 +32,9 @@ def names_used(graph: GraphProto) -> Iterator[str]:
     yield from (value.name for value in graph.output)
 
 
-def execution_order(nodes: Sequence[NodeProto]) -> list[int]:
-    """The positions of the nodes. A graph that is in order, as it should be, stays as it is."""
+def execution_order(nodes: Sequence[NodeProto]) -> dict[int, list[str]]:
+    """The position of each node, with the names that it reads. A graph in order stays so."""
+    reads = [list(names_read(node)) for node in nodes]
     producers: dict[str, int] = {}
     for position, node in enumerate(nodes):
         for name in filter(None, node.output):
@@ -41,18 +42,17 @@ def execution_order(nodes: Sequence[NodeProto]) -> list[int]:
                 raise CompileError(f"the graph defines {name!r} twice")
             producers[name] = position
 
-    done: dict[int, None] = {}
+    done: dict[int, list[str]] = {}
     for root in range(len(nodes)):
         # The nodes that wait for one another, each with the names that it has yet to look at.
-        waiting = {root: names_read(nodes[root])}
+        waiting = {root: iter(reads[root])}
         while waiting:
             position = next(reversed(waiting))
             missing = (n for n in waiting[position] if n in producers and producers[n] not in done)
-            name = next(missing, None)
-            if name is None:
-                done[waiting.popitem()[0]] = None
+            if (name := next(missing, None)) is None:
+                done[waiting.popitem()[0]] = reads[position]
             elif producers[name] in waiting:
                 raise CompileError(f"the graph has a cycle through {name!r}")
             else:
-                waiting[producers[name]] = names_read(nodes[producers[name]])
-    return list(done)
+                waiting[producers[name]] = iter(reads[producers[name]])
+    return done

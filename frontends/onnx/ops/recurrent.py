@@ -113,7 +113,9 @@ class _Layer:
         if both.element != self.x.element:
             raise CompileError(f"B must hold {self.x.element}, as X does, found {both.element}")
         order, wanted = self.orders
-        return [self.unstacked(both, order + order.upper(), part) for part in (wanted, wanted.upper())]
+        return [
+            self.unstacked(both, order + order.upper(), part) for part in (wanted, wanted.upper())
+        ]
 
     def summed_bias(self) -> Tensors:
         return [x.widened() + h.widened() for x, h in zip(*self.biases(), strict=True)]
