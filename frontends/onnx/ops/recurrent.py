@@ -101,21 +101,19 @@ class _Layer:
             reordered = self.b.concat([gates[place] for place in places], 1)
             return [reordered[half] for half in halves]
         # Each op that is folded makes a copy, so one does it all.
-        rows = as_rows(weights, 2)
-        numbers = np.arange(rows.shape[0]).reshape(self.directions, len(order), self.hidden)
+        rows, shape = as_rows(weights, 2), (self.directions, len(order), self.hidden)
+        numbers = np.arange(np.prod(shape)).reshape(shape)
         return [rows.take(self.b.constant(numbers[half, places].ravel(), i64)) for half in halves]
 
     def biases(self) -> list[Tensors]:
-        """Those of the input and of the state."""
+        """Those of the input, and those of the state, whose gates go by capital letters."""
         if (both := self.node.optional(3)) is None:
             return [[self.b.full([self.width], 0, self.x.element)] * self.directions] * 2
         self.require_shape("B", both, self.directions, 2 * self.width)
         if both.element != self.x.element:
             raise CompileError(f"B must hold {self.x.element}, as X does, found {both.element}")
-        order, wanted = self.orders
-        return [
-            self.unstacked(both, order + order.upper(), part) for part in (wanted, wanted.upper())
-        ]
+        gates, wanted = self.orders
+        return [self.unstacked(both, gates + gates.upper(), w) for w in (wanted, wanted.upper())]
 
     def summed_bias(self) -> Tensors:
         return [x.widened() + h.widened() for x, h in zip(*self.biases(), strict=True)]

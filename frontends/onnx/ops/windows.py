@@ -138,8 +138,8 @@ def _spatial_shape(node: Node) -> Shape:
 
 def _per_axis(node: Node, name: str, count: int, default: int, least: int) -> list[int]:
     values = node.integers(name, []) or [default] * count
-    if any(value < least for value in values):
-        raise CompileError(f"{name} must be numbers of at least {least}, found {values}")
-    if len(values) != count:
-        raise ShapeError(f"{name} must be {count} numbers, found {values}")
+    if (is_low := any(value < least for value in values)) or len(values) != count:
+        # The count depends on the input's rank.
+        kind = CompileError if is_low else ShapeError
+        raise kind(f"{name} must be {count} numbers of at least {least}, found {values}")
     return values
