@@ -4,6 +4,7 @@ PyTorch is optional, so it is imported by name and has no types. Other modules t
 """
 
 import logging
+import re
 import warnings
 from collections import OrderedDict
 from collections.abc import Generator, Iterator, Mapping
@@ -183,7 +184,7 @@ def _schema(node: Any) -> Any:
 
 def _op_name(node: Any) -> str:
     if (schema := _schema(node)) is not None:
-        return schema.name.replace("rnnc::", "aten::").replace("::", ".")
+        return re.sub("^rnnc::", "aten::", schema.name).replace("::", ".")
     name = node.target.__name__
     if name in ("and_", "or_") and isinstance(node.meta["val"], torch.SymInt):
         name += "of_integers"
@@ -195,8 +196,9 @@ def _bound(node: Any) -> tuple[dict[str, Any], set[str]]:
     if (schema := _schema(node)) is None:
         return dict(zip(("x", "other"), node.args, strict=False)), set()
     arguments, defaulted = dict[str, Any](), set[str]()
+    called_x = ("self", "input") if _op_name(node).startswith("aten.") else ()
     for position, formal in enumerate(schema.arguments):
-        name = "x" if formal.name in ("self", "input") and "x" not in arguments else formal.name
+        name = "x" if formal.name in called_x and "x" not in arguments else formal.name
         given = node.args[position] if position < len(node.args) else formal.default_value
         arguments[name] = node.kwargs.get(formal.name, given)
         if formal.has_default_value() and arguments[name] == formal.default_value:

@@ -49,6 +49,8 @@ def _refuse_unsupported(nodes: Sequence[Node]) -> None:
         listed = (f"{op} (in {', '.join(paths)})" for op, paths in places.items())
         # Among in-place ops, PyTorch spells dropout out.
         hint = f". If that is dropout: {TRAINING_MODE}" if "aten.bernoulli" in places else ""
+        if any(op.partition(".")[0] not in ("aten", "python", "higher_order") for op in places):
+            hint += ". A custom op needs a rnnc.extend.torch_op that names its arguments"
         raise CompileError(f"unsupported ops: {'; '.join(listed)}{hint}")
 
 
@@ -68,8 +70,10 @@ def _import_node(call: Call, values: Mapping[str, object]) -> object:
         n: _resolved(a, values) for n, a in node.arguments.items() if n in entry.parameters
     }
     result = entry.function(call, **arguments)
-    if isinstance(result, list):
+    if isinstance(result, list | tuple):
         return list(map(_as_recorded, cast(list[object], result), node.results))
+    if len(node.results) > 1:
+        raise CompileError(f"its entry must give a sequence of {len(node.results)} results")
     result = _as_recorded(result, node.results[0])
     if isinstance(result, Tensor) and result.value.name_hint is None:
         result.named(node.name)
@@ -80,10 +84,19 @@ def _as_recorded(x: object, recorded: Recorded | None) -> object:
     """With the element type that PyTorch found, and any size that only it could tell."""
     if recorded is None or not isinstance(x, Tensor):
         return x
+    if x.rank != len(recorded.shape) or any(map(_differ, x.shape, recorded.shape)):
+        raise CompileError(
+            f"its entry gives {x.value.type}, but PyTorch found "
+            f"{tensor_type(recorded.element, _static(recorded))}"
+        )
     x = converted(x, recorded.element)
     pairs = zip(x.shape, _static(recorded), strict=True)
     shape = tuple(ours if theirs is None else theirs for ours, theirs in pairs)
     return x if shape == x.shape else x.builder.cast(x, tensor_type(x.element, shape))
+
+
+def _differ(ours: object, theirs: object) -> bool:
+    return isinstance(ours, int) and isinstance(theirs, int) and ours != theirs
 
 
 def _output(b: Builder, name: str, value: object) -> Tensor:

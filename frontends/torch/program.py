@@ -42,7 +42,7 @@ class Node:
     op: str
     """`aten.add`, or `python.add` for arithmetic on sizes. A stand-in counts as its ATen op."""
     arguments: Mapping[str, object]
-    """By their names in the op's schema, but the first tensor is always `x`."""
+    """By their names in the op's schema, but ATen's first tensor is always `x`."""
     defaulted: frozenset[str]
     """The arguments that have their default value."""
     results: Sequence[Recorded | None]

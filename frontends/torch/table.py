@@ -1,16 +1,7 @@
-"""The table of ATen ops. Every module of `ops/` adds entries to it.
-
-    @entry("leaky_relu")
-    def leaky_relu(call: Call, x: Tensor, negative_slope: float) -> Tensor:
-        return call.b.where(x < 0, x * negative_slope, x)
-
-An entry serves every overload of its op, and takes the arguments by their names in the op's
-schema. One that it does not name is refused unless it has its default, or the entry `ignores` it.
-So is a value known only at run time, where the entry asks for a plain `int` or `float`. The
-importer converts each result to the element type that PyTorch recorded.
-"""
+"""The table of PyTorch ops, which the modules of `ops/` and users fill through `torch_op`."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -30,12 +21,14 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 TRAINING_MODE = "training mode is not supported: call .eval() on the module"
 
 _WITHOUT_BEARING = ("device", "layout", "memory_format", "non_blocking", "pin_memory", "dtype")
-"""Arguments on where values are kept, or on the result's type, which is recorded anyway."""
-_PLAIN_NUMBERS = (int, float, int | None, float | None)
+"""ATen's arguments on where values are kept, or on the result's type, which is recorded anyway."""
+_PLAIN_NUMBERS = ("int", "float", "int | None", "float | None")
 
 
 @dataclass(frozen=True)
 class Call:
+    """One use of an op, as its entry sees it."""
+
     b: Builder
     node: Node
 
@@ -86,30 +79,49 @@ class Entry:
 
     def objection(self, node: Node) -> str | None:
         """What the node has or lacks that the function cannot deal with."""
-        known = {*self.parameters, *self.ignored, *node.defaulted, *_WITHOUT_BEARING}
+        known = {*self.parameters, *self.ignored, *node.defaulted}
         if unread := [name for name in node.arguments if name not in known]:
             return f"with {', '.join(unread)}"
         required = (name for name, p in self.parameters.items() if p.default is p.empty)
         if missing := [name for name in required if name not in node.arguments]:
             return f"without {', '.join(missing)}"
-        numbers = (name for name, p in self.parameters.items() if p.annotation in _PLAIN_NUMBERS)
+        numbers = (name for name, p in self.parameters.items() if _is_plain_number(p.annotation))
         if computed := [n for n in numbers if isinstance(node.arguments.get(n), Reference)]:
             return f"with {', '.join(computed)} known only at run time"
         return None
 
 
+def _is_plain_number(annotation: object) -> bool:
+    """An annotation is text where its module postpones them."""
+    return getattr(annotation, "__name__", str(annotation)) in _PLAIN_NUMBERS
+
+
 ENTRIES = Table[str, Entry]("rnnc.frontends.torch.ops")
 
 
-def entry(
-    *names: str, namespace: str = "aten", ignores: Sequence[str] = ()
-) -> Callable[[_Function], _Function]:
-    """`ignores` names the arguments that have no bearing on the results."""
+def torch_op(*names: str, ignores: Sequence[str] = ()) -> Callable[[_Function], _Function]:
+    """Import ops with a function. `names` are a namespace and its ops, or each `namespace::op`.
+
+        @torch_op("lab", "leaky")
+        def leaky(call: Call, x: Tensor, slope: float) -> Tensor:
+            return call.b.where(x < 0, x * slope, x)
+
+    It serves every overload, and takes the arguments by their names in the op's schema, where
+    ATen's `self` or `input` is `x`. One that it does not name is refused, unless it has its default
+    or is in `ignores`. So is a value known only at run time, for a plain `int` or `float`. Each
+    result is converted to the element type that PyTorch recorded.
+    """
+    ops = list(map(str, names))
+    if ops and "::" not in ops[0]:
+        ops = [f"{ops[0]}::{name}" for name in ops[1:]]
+    if not ops or not all(re.fullmatch(r"\w+::\w+", op) for op in ops):
+        raise TypeError(f"torch_op takes ('namespace', 'op') or 'namespace::op', found {names}")
 
     def register(function: _Function) -> _Function:
         _call, *parameters = inspect.signature(function).parameters.items()
-        for name in names:
-            ENTRIES.add(f"{namespace}.{name}", Entry(function, dict(parameters), ignores))
+        for op in ops:
+            unread = (*ignores, *_WITHOUT_BEARING) if op.startswith("aten::") else ignores
+            ENTRIES.add(op.replace("::", "."), Entry(function, dict(parameters), unread))
         return function
 
     return register

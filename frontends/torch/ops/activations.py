@@ -6,7 +6,7 @@ from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 
 _KINDS: Mapping[str, tuple[str, Sequence[float]]] = {
     "selu": ("selu", nn.SELU_PARAMETERS),
@@ -22,33 +22,33 @@ def _activation(x: Tensor, kind: str, *parameters: float) -> Tensor:
     return x.builder.op(nn.ActivationOp, x, kind=kind, **named)
 
 
-@entry(*_KINDS)
+@torch_op("aten", *_KINDS)
 def activation(call: Call, x: Tensor) -> Tensor:
     kind, parameters = _KINDS[call.name]
     return _activation(x, kind, *parameters)
 
 
-@entry("relu")
+@torch_op("aten", "relu")
 def relu(call: Call, x: Tensor) -> Tensor:
     return _activation(x, "relu") if is_float(x.element) else call.b.maximum(x, 0)
 
 
-@entry("leaky_relu")
+@torch_op("aten", "leaky_relu")
 def leaky_relu(call: Call, x: Tensor, negative_slope: float) -> Tensor:
     return _activation(x, "leaky_relu", negative_slope)
 
 
-@entry("elu", "celu")
+@torch_op("aten", "elu", "celu")
 def elu(call: Call, x: Tensor, alpha: float) -> Tensor:
     return _activation(x, call.name, alpha)
 
 
-@entry("gelu")
+@torch_op("aten", "gelu")
 def gelu(call: Call, x: Tensor, approximate: str) -> Tensor:
     return _activation(x, "gelu_tanh" if approximate == "tanh" else "gelu")
 
 
-@entry("softplus")
+@torch_op("aten", "softplus")
 def softplus(call: Call, x: Tensor, beta: float, threshold: float) -> Tensor:
     x = call.tensor(x)
     scaled = x if beta == 1 else x * beta
@@ -56,29 +56,29 @@ def softplus(call: Call, x: Tensor, beta: float, threshold: float) -> Tensor:
     return call.b.where(scaled > threshold, x, y if beta == 1 else y / beta)
 
 
-@entry("log_sigmoid")
+@torch_op("aten", "log_sigmoid")
 def log_sigmoid(call: Call, x: Tensor) -> Tensor:
     return -_activation(-x, "softplus")
 
 
-@entry("hardtanh", "relu6")
+@torch_op("aten", "hardtanh", "relu6")
 def hardtanh(call: Call, x: Tensor, min_val: Operand = 0, max_val: Operand = 6) -> Tensor:
     return call.b.clip(*call.aligned(x, min_val, max_val, element=x.element))
 
 
-@entry("threshold")
+@torch_op("aten", "threshold")
 def threshold(call: Call, x: Tensor, threshold: Operand, value: Operand) -> Tensor:
     x, threshold, value = call.aligned(x, threshold, value)
     return call.b.where(x <= threshold, value, x)
 
 
-@entry("glu")
+@torch_op("aten", "glu")
 def glu(call: Call, x: Tensor, dim: int) -> Tensor:
     values, gates = call.tensor(x).split(2, dim)
     return values * call.b.sigmoid(gates)
 
 
-@entry("prelu")
+@torch_op("aten", "prelu")
 def prelu(call: Call, x: Tensor, weight: Tensor) -> Tensor:
     """`weight` has one slope, or one for each channel."""
     slopes = weight.with_rank(1)[(..., *[None] * (x.rank - 2))] if x.rank else weight.transpose()

@@ -9,7 +9,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
 from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 
 _UNARY = {
     "abs": prim.AbsOp,
@@ -28,24 +28,24 @@ _UNARY = {
 _BINARY = {"mul": prim.MulOp, "maximum": prim.MaxOp, "minimum": prim.MinOp}
 
 
-@entry(*_UNARY)
+@torch_op("aten", *_UNARY)
 def unary(call: Call, x: Tensor) -> Tensor:
     return call.b.op(_UNARY[call.name], call.tensor(x))
 
 
-@entry("floor", "ceil")
+@torch_op("aten", "floor", "ceil")
 def rounded(call: Call, x: Tensor) -> Tensor:
     kind = prim.FloorOp if call.name == "floor" else prim.CeilOp
     return call.b.op(kind, x) if is_float(x.element) else x
 
 
-@entry("trunc")
+@torch_op("aten", "trunc")
 def truncated(call: Call, x: Tensor) -> Tensor:
     b = call.b
     return b.where(x < 0, b.op(prim.CeilOp, x), b.op(prim.FloorOp, x)) if is_float(x.element) else x
 
 
-@entry("round")
+@torch_op("aten", "round")
 def nearest(call: Call, x: Tensor) -> Tensor:
     """A tie goes to the even neighbour."""
     if not is_float(x.element):
@@ -57,41 +57,41 @@ def nearest(call: Call, x: Tensor) -> Tensor:
     return b.where(goes_up, b.op(prim.CeilOp, x), below)
 
 
-@entry("reciprocal", "rsqrt")
+@torch_op("aten", "reciprocal", "rsqrt")
 def reciprocal(call: Call, x: Tensor) -> Tensor:
     return 1 / (call.b.sqrt(call.tensor(x)) if call.name == "rsqrt" else call.tensor(x))
 
 
-@entry("log2", "log10")
+@torch_op("aten", "log2", "log10")
 def logarithm(call: Call, x: Tensor) -> Tensor:
     return call.b.log(call.tensor(x)) / math.log(int(call.name.removeprefix("log")))
 
 
-@entry("sign")
+@torch_op("aten", "sign")
 def sign(call: Call, x: Tensor) -> Tensor:
     x = call.tensor(x)
     return call.tensor(x > 0) - call.tensor(x < 0)
 
 
-@entry(*_BINARY)
+@torch_op("aten", *_BINARY)
 def binary(call: Call, x: Operand, other: Operand) -> Tensor:
     return call.b.op(_BINARY[call.name], *call.aligned(x, other))
 
 
-@entry("add", "sub", "rsub")
+@torch_op("aten", "add", "sub", "rsub")
 def add(call: Call, x: Operand, other: Operand, alpha: Operand) -> Tensor:
     x, other = call.aligned(other, x) if call.name == "rsub" else call.aligned(x, other)
     other = other if alpha == 1 else other * call.tensor(alpha)
     return x + other if call.name == "add" else x - other
 
 
-@entry("addcmul", "addcdiv")
+@torch_op("aten", "addcmul", "addcdiv")
 def add_combined(call: Call, x: Tensor, tensor1: Tensor, tensor2: Tensor, value: Operand) -> Tensor:
     x, lhs, rhs, scale = call.aligned(x, tensor1, tensor2, value)
     return x + (scale * lhs * rhs if call.name == "addcmul" else scale * lhs / rhs)
 
 
-@entry("lerp")
+@torch_op("aten", "lerp")
 def lerp(call: Call, x: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """From the nearer end, so that both are met exactly."""
     x, end, weight = call.aligned(x, end, weight)
@@ -99,7 +99,7 @@ def lerp(call: Call, x: Tensor, end: Tensor, weight: Operand) -> Tensor:
     return call.b.where(abs(weight) < 0.5, x + weight * span, end - (1 - weight) * span)
 
 
-@entry("div", "true_divide", "floor_divide")
+@torch_op("aten", "div", "true_divide", "floor_divide")
 def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = None) -> Tensor:
     x, other = call.aligned(x, other)
     b, floors = call.b, rounding_mode == "floor" or call.name == "floor_divide"
@@ -124,7 +124,7 @@ def _is_cut_upwards(x: Tensor, divisor: Tensor) -> Tensor:
     return b.compare("ne", rest, 0) & b.compare("ne", rest < 0, divisor < 0)
 
 
-@entry("remainder", "fmod")
+@torch_op("aten", "remainder", "fmod")
 def remainder(call: Call, x: Operand, other: Operand) -> Tensor:
     """Unlike most ops, it rounds a number to the precision of a 16-bit tensor first."""
     x, other = call.aligned(*call.aligned(x, other, element=call.element))
@@ -138,7 +138,7 @@ def _require_divisor(divisor: Tensor) -> None:
     divisor.builder.require(nonzero - 1, "integer division by zero")
 
 
-@entry("pow", "square")
+@torch_op("aten", "pow", "square")
 def power(call: Call, x: Operand, exponent: Operand = 2) -> Tensor:
     if exponent == 2:
         x = call.tensor(x)
@@ -152,7 +152,7 @@ def power(call: Call, x: Operand, exponent: Operand = 2) -> Tensor:
     return call.b.op(prim.PowOp, *call.aligned(x, exponent))
 
 
-@entry("clamp", "clip", "clamp_min", "clamp_max")
+@torch_op("aten", "clamp", "clip", "clamp_min", "clamp_max")
 def clamp(
     call: Call, x: Tensor, min: "Operand | None" = None, max: "Operand | None" = None
 ) -> Tensor:

@@ -17,7 +17,7 @@ from rnnc.frontends.operations.indexing import (
     positions,
     take_at,
 )
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 
@@ -28,20 +28,20 @@ def _natural(indices: Tensor) -> Tensor:
     return indices
 
 
-@entry("embedding", ignores=("padding_idx", "scale_grad_by_freq", "sparse"))
+@torch_op("aten", "embedding", ignores=("padding_idx", "scale_grad_by_freq", "sparse"))
 def embedding(call: Call, weight: Tensor, indices: Tensor) -> Tensor:
     """The options bear only on gradients."""
     return weight.take(_natural(indices))
 
 
-@entry("one_hot")
+@torch_op("aten", "one_hot")
 def one_hot(call: Call, x: Tensor, num_classes: Size) -> Tensor:
     count = x.reduce("max").items()[0] + 1 if num_classes == -1 else num_classes
     classes = call.b.iota(count)
     return call.b.compare("eq", classes.take(_natural(x))[..., None], classes)
 
 
-@entry("index_select")
+@torch_op("aten", "index_select")
 def index_select(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
     y = x.with_rank(1).take(_natural(index).with_rank(1), dim)
     return y if x.rank else y.reshape()
@@ -52,12 +52,12 @@ def _coordinates(x: Tensor, index: Tensor, dim: int) -> list[Tensor]:
     return checked_elements(x.with_rank(1), _natural(index).with_rank(1), dim)
 
 
-@entry("gather", ignores=("sparse_grad",))
+@torch_op("aten", "gather", ignores=("sparse_grad",))
 def gather(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
     return take_at(x.with_rank(1), _coordinates(x, index, dim)).reshape(*index.shape)
 
 
-@entry("scatter", "scatter_add")
+@torch_op("aten", "scatter", "scatter_add")
 def scatter(
     call: Call, x: Tensor, dim: int, index: Tensor, src: Tensor | None = None, value: Operand = 0
 ) -> Tensor:
@@ -107,13 +107,13 @@ def _inverse(axes: Sequence[int]) -> list[int]:
     return sorted(range(len(axes)), key=axes.__getitem__)
 
 
-@entry("index")
+@torch_op("aten", "index")
 def index(call: Call, x: Tensor, indices: Sequence[Tensor | None]) -> Tensor:
     subscript = _Subscript(x, indices)
     return take_at(subscript.rows, subscript.coordinates).transpose(*subscript.order)
 
 
-@entry("index_put")
+@torch_op("aten", "index_put")
 def index_put(
     call: Call, x: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool
 ) -> Tensor:
@@ -130,7 +130,7 @@ def index_put(
     return y.transpose(*_inverse(subscript.axes))
 
 
-@entry("tril", "triu")
+@torch_op("aten", "tril", "triu")
 def triangle(call: Call, x: Tensor, diagonal: Size) -> Tensor:
     offsets = positions(x, x.rank - 1) - positions(x, x.rank - 2)
     return call.b.where(offsets <= diagonal if call.name == "tril" else offsets >= diagonal, x, 0)

@@ -8,18 +8,18 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_bool, is_float, largest_finite
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 _LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
 
 
-@entry("eq", "ne", "lt", "le", "gt", "ge")
+@torch_op("aten", "eq", "ne", "lt", "le", "gt", "ge")
 def compare(call: Call, x: Tensor, other: Operand) -> Tensor:
     return call.b.compare(call.name, *call.aligned(x, other, element=call.node.promoted))
 
 
-@entry("isnan", "isinf", "isfinite")
+@torch_op("aten", "isnan", "isinf", "isfinite")
 def classify(call: Call, x: Tensor) -> Tensor:
     x = x if is_float(x.element) else x.astype(f64)
     if call.name == "isnan":
@@ -27,7 +27,7 @@ def classify(call: Call, x: Tensor) -> Tensor:
     return call.b.compare("eq" if call.name == "isinf" else "lt", abs(x), math.inf)
 
 
-@entry("nan_to_num")
+@torch_op("aten", "nan_to_num")
 def nan_to_num(
     call: Call, x: Tensor, nan: float | None, posinf: float | None, neginf: float | None
 ) -> Tensor:
@@ -39,14 +39,16 @@ def nan_to_num(
     return b.where(b.compare("eq", x, -math.inf), -largest if neginf is None else neginf, y)
 
 
-@entry(*(form.format(n) for n in _LOGICAL for form in ("logical_{}", "bitwise_{}", "__{}__")))
+@torch_op(
+    "aten", *(form.format(n) for n in _LOGICAL for form in ("logical_{}", "bitwise_{}", "__{}__"))
+)
 def logical(call: Call, x: Operand, other: Operand) -> Tensor:
     _expect_bools(call)
     kind = _LOGICAL[call.name.strip("_").rpartition("_")[2]]
     return call.b.op(kind, *call.aligned(x, other, element=i1))
 
 
-@entry("logical_not", "bitwise_not")
+@torch_op("aten", "logical_not", "bitwise_not")
 def logical_not(call: Call, x: Tensor) -> Tensor:
     _expect_bools(call)
     return ~x.astype(i1)
@@ -57,11 +59,11 @@ def _expect_bools(call: Call) -> None:
         raise CompileError(f"it is supported only on bools, found {call.element}")
 
 
-@entry("where")
+@torch_op("aten", "where")
 def where(call: Call, condition: Tensor, x: Operand, other: Operand) -> Tensor:
     return call.b.where(condition.astype(i1), *call.aligned(x, other, element=call.element))
 
 
-@entry("masked_fill")
+@torch_op("aten", "masked_fill")
 def masked_fill(call: Call, x: Tensor, mask: Tensor, value: Operand) -> Tensor:
     return where(call, mask, value, x)

@@ -8,18 +8,19 @@ from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.symbolic import Size
-from rnnc.frontends.torch.table import TRAINING_MODE, Call, entry
+from rnnc.frontends.torch.table import TRAINING_MODE, Call, torch_op
 from rnnc.rewrites.decompose.normalization import moments
 from rnnc.support.errors import CompileError
 
 
-@entry("softmax", "_softmax", "log_softmax", "_log_softmax", ignores=("half_to_float",))
+@torch_op("aten", "softmax", "_softmax", "log_softmax", "_log_softmax", ignores=("half_to_float",))
 def softmax(call: Call, x: Tensor, dim: int) -> Tensor:
     kind = nn.LogSoftmaxOp if "log" in call.name else nn.SoftmaxOp
     return call.b.op(kind, x.astype(call.element), axes=[x.axis(dim)] if x.rank else [])
 
 
-@entry(
+@torch_op(
+    "aten",
     "batch_norm",
     "native_batch_norm",
     "_native_batch_norm_legit",
@@ -46,7 +47,7 @@ def batch_norm(
     return y if call.name == "batch_norm" else [y]
 
 
-@entry("instance_norm", ignores=("momentum", "cudnn_enabled"))
+@torch_op("aten", "instance_norm", ignores=("momentum", "cudnn_enabled"))
 def instance_norm(
     call: Call,
     x: Tensor,
@@ -64,14 +65,14 @@ def instance_norm(
     return call.b.op(nn.BatchNormOp, x, running_mean, running_var, weight, bias, epsilon=eps)
 
 
-@entry("group_norm", ignores=("cudnn_enabled",))
+@torch_op("aten", "group_norm", ignores=("cudnn_enabled",))
 def group_norm(
     call: Call, x: Tensor, num_groups: int, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> Tensor:
     return call.b.op(nn.GroupNormOp, x, weight, bias, groups=num_groups, epsilon=eps)
 
 
-@entry("layer_norm", ignores=("cudnn_enable",))
+@torch_op("aten", "layer_norm", ignores=("cudnn_enable",))
 def layer_norm(
     call: Call,
     x: Tensor,
@@ -84,7 +85,7 @@ def layer_norm(
     return call.b.op(nn.LayerNormOp, x, weight, bias, axis=axis, epsilon=eps)
 
 
-@entry("rms_norm")
+@torch_op("aten", "rms_norm")
 def rms_norm(
     call: Call,
     x: Tensor,

@@ -13,7 +13,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.frontends.operations.indexing import as_rows
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 
@@ -57,7 +57,7 @@ class PackedData(Tensor):
     batch_sizes: BatchSizes
 
 
-@entry("_pack_padded_sequence")
+@torch_op("aten", "_pack_padded_sequence")
 def pack_padded_sequence(call: Call, x: Tensor, lengths: Tensor, batch_first: bool) -> list[Tensor]:
     if (recorded := call.node.results[1]) is None or recorded.element != i64:
         # PyTorch's own rule for this op gives both results a wrong type.
@@ -76,7 +76,7 @@ def pack_padded_sequence(call: Call, x: Tensor, lengths: Tensor, batch_first: bo
     return [batch_sizes.pack(x), batch_sizes]
 
 
-@entry("_pad_packed_sequence", ignores=("batch",))
+@torch_op("aten", "_pad_packed_sequence", ignores=("batch",))
 def pad_packed_sequence(
     call: Call,
     data: Tensor,

@@ -10,42 +10,42 @@ from rnnc.dialects.elements import is_bool
 from rnnc.frontends.operations import products
 from rnnc.frontends.operations.indexing import positions
 from rnnc.frontends.torch.ops.sources import dropout
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 
 
-@entry("linear")
+@torch_op("aten", "linear")
 def linear(call: Call, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     equation = "...k,nk->...n" if weight.rank == 2 else "...k,k->..."
     y = products.einsum(equation, [call.tensor(x), call.tensor(weight)])
     return y if bias is None else y + call.tensor(bias)
 
 
-@entry("matmul")
+@torch_op("aten", "matmul")
 def matmul(call: Call, x: Tensor, other: Tensor) -> Tensor:
     return products.matmul(call.tensor(x), call.tensor(other))
 
 
-@entry("mm", "bmm")
+@torch_op("aten", "mm", "bmm")
 def mm(call: Call, x: Tensor, mat2: Tensor) -> Tensor:
     return matmul(call, x, mat2)
 
 
-@entry("mv")
+@torch_op("aten", "mv")
 def mv(call: Call, x: Tensor, vec: Tensor) -> Tensor:
     return matmul(call, x, vec)
 
 
-@entry("dot")
+@torch_op("aten", "dot")
 def dot(call: Call, x: Tensor, tensor: Tensor) -> Tensor:
     return matmul(call, x, tensor)
 
 
-@entry("outer")
+@torch_op("aten", "outer")
 def outer(call: Call, x: Tensor, vec2: Tensor) -> Tensor:
     return call.tensor(x)[:, None] * call.tensor(vec2)
 
 
-@entry("addmm")
+@torch_op("aten", "addmm")
 def addmm(
     call: Call, x: Tensor, mat1: Tensor, mat2: Tensor, beta: Operand, alpha: Operand
 ) -> Tensor:
@@ -60,20 +60,20 @@ def addmm(
     return y + (call.tensor(x) if beta == 1 else call.tensor(x) * call.tensor(beta))
 
 
-@entry("baddbmm")
+@torch_op("aten", "baddbmm")
 def baddbmm(
     call: Call, x: Tensor, batch1: Tensor, batch2: Tensor, beta: Operand, alpha: Operand
 ) -> Tensor:
     return addmm(call, x, batch1, batch2, beta, alpha)
 
 
-@entry("einsum", ignores=("path",))
+@torch_op("aten", "einsum", ignores=("path",))
 def einsum(call: Call, equation: str, tensors: Sequence[Tensor]) -> Tensor:
     """`path` only suggests an order."""
     return products.einsum(equation, [call.tensor(x) for x in tensors])
 
 
-@entry("scaled_dot_product_attention")
+@torch_op("aten", "scaled_dot_product_attention")
 def attention(
     call: Call,
     query: Tensor,

@@ -8,7 +8,7 @@ from rnnc.dialects.elements import compute_type
 from rnnc.dialects.rnn.layer import BACK
 from rnnc.frontends.torch.ops.packing import BatchSizes
 from rnnc.frontends.torch.ops.sources import dropout as refuse_dropout
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 
 _KINDS: Mapping[str, tuple[type[rnn.LayerOp], Mapping[str, str]]] = {
     "lstm": (rnn.LstmOp, {}),
@@ -18,7 +18,7 @@ _KINDS: Mapping[str, tuple[type[rnn.LayerOp], Mapping[str, str]]] = {
 }
 
 
-@entry(*_KINDS)
+@torch_op("aten", *_KINDS)
 def layers(
     call: Call,
     hx: Tensor | Sequence[Tensor],
@@ -65,7 +65,7 @@ def layers(
     return [y, *(_stacked(states, len(suffixes)) for states in zip(*final, strict=True))]
 
 
-@entry(*(f"{name}_cell" for name in _KINDS))
+@torch_op("aten", *(f"{name}_cell" for name in _KINDS))
 def cell(
     call: Call,
     x: Tensor,

@@ -15,7 +15,7 @@ from rnnc.frontends.operations.reductions import (
     position_of_extreme,
     top_k,
 )
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 
 _Dims: TypeAlias = int | Sequence[int] | None
 _KINDS = {"sum": "sum", "prod": "product", "amax": "max", "amin": "min"}
@@ -31,23 +31,23 @@ def _count(x: Tensor, dim: _Dims) -> Size:
     return product(x.shape[axis] for axis in _axes(x, dim))
 
 
-@entry(*_KINDS)
+@torch_op("aten", *_KINDS)
 def reduce(call: Call, x: Tensor, dim: _Dims = None, keepdim: bool = False) -> Tensor:
     return call.tensor(x).reduce(_KINDS[call.name], _axes(x, dim), keepdim)
 
 
-@entry("any", "all")
+@torch_op("aten", "any", "all")
 def quantify(call: Call, x: Tensor, dim: _Dims = None, keepdim: bool = False) -> Tensor:
     axes = () if dim == [] else _axes(x, dim)
     return x.astype(i1).reduce("max" if call.name == "any" else "min", axes, keepdim)
 
 
-@entry("mean")
+@torch_op("aten", "mean")
 def mean(call: Call, x: Tensor, dim: _Dims = None, keepdim: bool = False) -> Tensor:
     return call.tensor(x).reduce("sum", _axes(x, dim), keepdim) / _count(x, dim)
 
 
-@entry("var", "std")
+@torch_op("aten", "var", "std")
 def variance(
     call: Call,
     x: Tensor,
@@ -62,12 +62,12 @@ def variance(
     return y if call.name == "var" else call.b.sqrt(y)
 
 
-@entry("logsumexp")
+@torch_op("aten", "logsumexp")
 def logsumexp(call: Call, x: Tensor, dim: _Dims, keepdim: bool) -> Tensor:
     return log_sum_exp(call.tensor(x), _axes(x, dim), keepdim)
 
 
-@entry("linalg_vector_norm")
+@torch_op("aten", "linalg_vector_norm")
 def vector_norm(call: Call, x: Tensor, ord: float, dim: _Dims, keepdim: bool) -> Tensor:
     b, x, axes = call.b, call.tensor(x), _axes(x, dim)
     if math.isinf(ord):
@@ -82,14 +82,14 @@ def vector_norm(call: Call, x: Tensor, ord: float, dim: _Dims, keepdim: bool) ->
     return b.elementwise(prim.PowOp, total, 1 / ord)
 
 
-@entry("_weight_norm")
+@torch_op("aten", "_weight_norm")
 def weight_norm(call: Call, v: Tensor, g: Tensor, dim: int) -> Tensor:
     """Each slice of `v` along `dim` is scaled to the norm `g`. With -1, all of it is."""
     v, axes = call.tensor(v), [axis for axis in range(v.rank) if dim == -1 or axis != v.axis(dim)]
     return v * (call.tensor(g) / call.b.sqrt((v * v).reduce("sum", axes, keep=True)))
 
 
-@entry("max", "min")
+@torch_op("aten", "max", "min")
 def extreme(
     call: Call,
     x: Tensor,
@@ -104,7 +104,7 @@ def extreme(
     return values if dim is None else [values, position(call, x, dim, keepdim)]
 
 
-@entry("argmax", "argmin")
+@torch_op("aten", "argmax", "argmin")
 def position(call: Call, x: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     kind = call.name.removeprefix("arg")
     if dim is not None and x.rank:
@@ -113,19 +113,19 @@ def position(call: Call, x: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     return found.with_rank(x.rank if keepdim else 0)
 
 
-@entry("topk", ignores=("sorted",))
+@torch_op("aten", "topk", ignores=("sorted",))
 def topk(call: Call, x: Tensor, k: Size, dim: int, largest: bool) -> list[Tensor]:
     """The result is sorted even where it need not be."""
     return [y if x.rank else y.transpose() for y in top_k(x.with_rank(1), dim, k, largest)]
 
 
-@entry("sort", "argsort", ignores=("stable",))
+@torch_op("aten", "sort", "argsort", ignores=("stable",))
 def sort(call: Call, x: Tensor, dim: int, descending: bool) -> Tensor | list[Tensor]:
     """The sort is stable even where it need not be."""
     values, indices = topk(call, x, _count(x, dim), dim, descending)
     return [values, indices] if call.name == "sort" else indices
 
 
-@entry("cumsum")
+@torch_op("aten", "cumsum")
 def cumsum(call: Call, x: Tensor, dim: int) -> Tensor:
     return cumulative_sum(call.tensor(x), dim) if x.rank else x

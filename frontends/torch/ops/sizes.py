@@ -21,7 +21,7 @@ from rnnc.dialects.symbolic import (
     minimum,
     product,
 )
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 _ON_SIZES: Mapping[str, Callable[[Size, Size], Size]] = {
@@ -54,7 +54,7 @@ _ON_FLOATS = {
 }
 
 
-@entry(*{*_ON_SIZES, *_COMPARISONS, *_ON_FLOATS}, namespace="python")
+@torch_op("python", *{*_ON_SIZES, *_COMPARISONS, *_ON_FLOATS})
 def binary(call: Call, x: Operand, other: Operand) -> Operand:
     if isinstance(x, int | Expr) and isinstance(other, int | Expr):
         if function := _ON_SIZES.get(call.name) or _COMPARISONS.get(call.name):
@@ -69,27 +69,27 @@ def binary(call: Call, x: Operand, other: Operand) -> Operand:
     return call.b.op(_ON_FLOATS[call.name], *operands)
 
 
-@entry("neg", namespace="python")
+@torch_op("python", "neg")
 def negate(call: Call, x: Operand) -> Operand:
     return -x
 
 
-@entry("sym_not", namespace="python")
+@torch_op("python", "sym_not")
 def invert(call: Call, x: Size) -> Size:
     return 1 - x
 
 
-@entry("sym_sum", namespace="python")
+@torch_op("python", "sym_sum")
 def total(call: Call, x: Sequence[Size]) -> Size:
     return sum(x)
 
 
-@entry("sym_float", "_sym_sqrt", namespace="python")
+@torch_op("python", "sym_float", "_sym_sqrt")
 def to_float(call: Call, x: Operand) -> Tensor:
     return call.tensor(x, f64) if call.name == "sym_float" else call.b.sqrt(call.tensor(x, f64))
 
 
-@entry("trunc", "floor", "ceil", namespace="python")
+@torch_op("python", "trunc", "floor", "ceil")
 def to_integer(call: Call, x: Operand) -> Size:
     x = call.tensor(x, f64)
     if call.name != "trunc":
@@ -105,7 +105,7 @@ def _as_size(x: Tensor) -> Size:
     return size
 
 
-@entry("getitem", namespace="python")
+@torch_op("python", "getitem")
 def getitem(call: Call, x: Sequence[Tensor], other: int) -> Tensor:
     """An entry may leave off the last results of its op."""
     if other >= len(x):
@@ -113,33 +113,33 @@ def getitem(call: Call, x: Sequence[Tensor], other: int) -> Tensor:
     return x[other]
 
 
-@entry("sym_size")
+@torch_op("aten", "sym_size")
 def size(call: Call, x: Tensor, dim: int) -> Size:
     return x.shape[dim]
 
 
-@entry("sym_numel")
+@torch_op("aten", "sym_numel")
 def element_count(call: Call, x: Tensor) -> Size:
     return product(x.shape)
 
 
-@entry("item", "_local_scalar_dense")
+@torch_op("aten", "item", "_local_scalar_dense")
 def item(call: Call, x: Tensor) -> Operand:
     x = x.transpose()
     return x.astype(f64) if is_float(x.element) else _as_size(x)
 
 
-@entry("_assert_scalar")
+@torch_op("aten", "_assert_scalar")
 def assert_scalar(call: Call, x: Size, assert_msg: str) -> None:
     call.b.require(x - 1, assert_msg)
 
 
-@entry("sym_constrain_range_for_size", "sym_constrain_range")
+@torch_op("aten", "sym_constrain_range_for_size", "sym_constrain_range")
 def constrain(call: Call, size: Size, min: int | None, max: int | None) -> None:
     margins = (0 if min is None else size - min, 0 if max is None else max - size)
     call.b.require(margins, "the size {} is outside the range that was exported", size)
 
 
-@entry("_assert_tensor_metadata", ignores=("a",))
+@torch_op("aten", "_assert_tensor_metadata", ignores=("a",))
 def assert_metadata(call: Call) -> None:
     """Element types are static here, so what held in the trace still does."""

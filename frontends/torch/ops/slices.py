@@ -9,7 +9,7 @@ from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.symbolic import Size, ceildiv, clamp, minimum
 from rnnc.frontends.operations.views import slice_range
 from rnnc.frontends.torch.ops.views import unsqueeze
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 
 
 def _from_start(index: Size, size: Size) -> Size:
@@ -20,20 +20,20 @@ def _range(size: Size, start: Size | None, end: Size | None, step: Size) -> Sequ
     return slice_range(size, 0 if start is None else start, size if end is None else end, step)
 
 
-@entry("slice")
+@torch_op("aten", "slice")
 def slice_(
     call: Call, x: Tensor, dim: int, start: Size | None, end: Size | None, step: Size
 ) -> Tensor:
     return x.narrow(dim, *_range(x.shape[dim], start, end, step))
 
 
-@entry("narrow")
+@torch_op("aten", "narrow")
 def narrow(call: Call, x: Tensor, dim: int, start: Size | Tensor, length: Size) -> Tensor:
     start = start.items()[0] if isinstance(start, Tensor) else start
     return x.narrow(dim, _from_start(start, x.shape[dim]), length)
 
 
-@entry("select")
+@torch_op("aten", "select")
 def select(call: Call, x: Tensor, dim: int, index: Size) -> Tensor:
     size = x.shape[dim]
     call.b.require((size + index, size - 1 - index), OUT_OF_RANGE, index, size)
@@ -41,7 +41,7 @@ def select(call: Call, x: Tensor, dim: int, index: Size) -> Tensor:
     return narrow(call, x, dim, index, 1).transpose(*others)
 
 
-@entry("slice_scatter")
+@torch_op("aten", "slice_scatter")
 def slice_scatter(
     call: Call, x: Tensor, src: Tensor, dim: int, start: Size | None, end: Size | None, step: Size
 ) -> Tensor:
@@ -56,31 +56,31 @@ def slice_scatter(
     return b.concat([kept[0], src, kept[1]], dim)
 
 
-@entry("select_scatter")
+@torch_op("aten", "select_scatter")
 def select_scatter(call: Call, x: Tensor, src: Tensor, dim: int, index: Size) -> Tensor:
     start = _from_start(index, x.shape[dim])
     return slice_scatter(call, x, unsqueeze(call, src, x.axis(dim)), dim, start, start + 1, 1)
 
 
-@entry("cat", "concat", "concatenate")
+@torch_op("aten", "cat", "concat", "concatenate")
 def cat(call: Call, tensors: Sequence[Tensor], dim: int) -> Tensor:
     """An empty vector joins tensors of any rank."""
     pieces = [x for x in tensors if x.shape != (0,)] or tensors
     return call.b.concat([x.astype(call.element) for x in pieces], dim)
 
 
-@entry("stack")
+@torch_op("aten", "stack")
 def stack(call: Call, tensors: Sequence[Tensor], dim: int) -> Tensor:
     return cat(call, [unsqueeze(call, x, dim) for x in tensors], dim)
 
 
-@entry("split_with_sizes")
+@torch_op("aten", "split_with_sizes")
 def split_with_sizes(call: Call, x: Tensor, split_sizes: Sequence[Size], dim: int) -> list[Tensor]:
     starts = accumulate(split_sizes, initial=0)
     return [x.narrow(dim, start, count) for start, count in zip(starts, split_sizes, strict=False)]
 
 
-@entry("split", "unsafe_split")
+@torch_op("aten", "split", "unsafe_split")
 def split(call: Call, x: Tensor, split_size: Size | list[Size], dim: int) -> list[Tensor]:
     if isinstance(split_size, list):
         return split_with_sizes(call, x, split_size, dim)
@@ -91,11 +91,11 @@ def split(call: Call, x: Tensor, split_size: Size | list[Size], dim: int) -> lis
     return split_with_sizes(call, x, [*[split_size] * whole, last], dim)
 
 
-@entry("chunk", "unsafe_chunk")
+@torch_op("aten", "chunk", "unsafe_chunk")
 def chunk(call: Call, x: Tensor, chunks: int, dim: int) -> list[Tensor]:
     return split(call, x, ceildiv(x.shape[dim], chunks), dim)
 
 
-@entry("unbind")
+@torch_op("aten", "unbind")
 def unbind(call: Call, x: Tensor, dim: int) -> list[Tensor]:
     return [select(call, x, dim, index) for index in range(len(call.node.results))]

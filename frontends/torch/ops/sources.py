@@ -9,13 +9,13 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.symbolic import Expr, Size, maximum
-from rnnc.frontends.torch.table import TRAINING_MODE, Call, entry
+from rnnc.frontends.torch.table import TRAINING_MODE, Call, torch_op
 from rnnc.support.errors import CompileError
 
 _FILLS = ("empty", "zeros", "ones", "full")
 
 
-@entry(*(form.format(name) for name in _FILLS for form in ("{}", "new_{}", "{}_like")))
+@torch_op("aten", *(form.format(name) for name in _FILLS for form in ("{}", "new_{}", "{}_like")))
 def filled(
     call: Call,
     x: Tensor | None = None,
@@ -28,17 +28,17 @@ def filled(
     return value.broadcast_to(shape or ())
 
 
-@entry("fill", "zero")
+@torch_op("aten", "fill", "zero")
 def fill(call: Call, x: Tensor, value: Operand = 0) -> Tensor:
     return call.tensor(value, x.element).broadcast_to(x.shape)
 
 
-@entry("copy")
+@torch_op("aten", "copy")
 def copy(call: Call, x: Tensor, src: Tensor) -> Tensor:
     return src.broadcast_to(x.shape)
 
 
-@entry("scalar_tensor")
+@torch_op("aten", "scalar_tensor")
 def scalar_tensor(call: Call, s: Operand) -> Tensor:
     return call.tensor(s, call.element)
 
@@ -47,7 +47,7 @@ def _is_whole(number: Operand) -> bool:
     return isinstance(number, int | Expr) or (isinstance(number, float) and number.is_integer())
 
 
-@entry("arange")
+@torch_op("aten", "arange")
 def arange(call: Call, end: Operand, start: Operand = 0, step: Operand = 1) -> Tensor:
     b, bounds = call.b, (start, end, step)
     if not is_float(call.element) and not all(map(_is_whole, bounds)):
@@ -62,7 +62,8 @@ def arange(call: Call, end: Operand, start: Operand = 0, step: Operand = 1) -> T
     return values if start == 0 else values + call.tensor(start, values.element)
 
 
-@entry(
+@torch_op(
+    "aten",
     "alias",
     "clone",
     "contiguous",
@@ -78,13 +79,13 @@ def identity(call: Call, x: Tensor) -> Tensor:
     return x
 
 
-@entry("dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout")
+@torch_op("aten", "dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout")
 def dropout(call: Call, x: Tensor, p: float, train: bool | None) -> Tensor:
     if train is not False and p > 0:
         raise CompileError(f"dropout in {TRAINING_MODE}")
     return x
 
 
-@entry("native_dropout")
+@torch_op("aten", "native_dropout")
 def native_dropout(call: Call, x: Tensor, p: float, train: bool | None) -> list[Tensor]:
     return [dropout(call, x, p, train)]

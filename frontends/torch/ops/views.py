@@ -7,7 +7,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.symbolic import Size, is_nonzero, maximum, minimum, product
 from rnnc.frontends.operations.views import reshaped, tiled
 from rnnc.frontends.torch.squeezes import may_keep_axis
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 
@@ -15,34 +15,34 @@ def _listed(dims: int | Sequence[int]) -> Sequence[int]:
     return [dims] if isinstance(dims, int) else dims
 
 
-@entry("view", "_unsafe_view")
+@torch_op("aten", "view", "_unsafe_view")
 def view(call: Call, x: Tensor, size: Sequence[Size]) -> Tensor:
     return reshaped(x, size)
 
 
-@entry("reshape")
+@torch_op("aten", "reshape")
 def reshape(call: Call, x: Tensor, shape: Sequence[Size]) -> Tensor:
     return reshaped(x, shape)
 
 
-@entry("view_as", "reshape_as")
+@torch_op("aten", "view_as", "reshape_as")
 def reshape_as(call: Call, x: Tensor, other: Tensor) -> Tensor:
     return x.reshape(*other.shape)
 
 
-@entry("flatten")
+@torch_op("aten", "flatten")
 def flatten(call: Call, x: Tensor, start_dim: int, end_dim: int) -> Tensor:
     x = x.with_rank(1)
     start, stop = x.axis(start_dim), x.axis(end_dim) + 1
     return x.reshape(*x.shape[:start], product(x.shape[start:stop]), *x.shape[stop:])
 
 
-@entry("unflatten")
+@torch_op("aten", "unflatten")
 def unflatten(call: Call, x: Tensor, dim: int, sizes: Sequence[Size]) -> Tensor:
     return reshaped(x, (*x.shape[: x.axis(dim)], *sizes, *x.shape[x.axis(dim) + 1 :]))
 
 
-@entry("squeeze")
+@torch_op("aten", "squeeze")
 def squeeze(call: Call, x: Tensor, dim: int | Sequence[int] | None = None) -> Tensor:
     """A dynamic axis stays, as in the trace. Size 1 is refused there, if that would matter."""
     named = range(x.rank) if dim is None or not x.rank else list(map(x.axis, _listed(dim)))
@@ -54,18 +54,18 @@ def squeeze(call: Call, x: Tensor, dim: int | Sequence[int] | None = None) -> Te
     return x.transpose(*kept)
 
 
-@entry("unsqueeze")
+@torch_op("aten", "unsqueeze")
 def unsqueeze(call: Call, x: Tensor, dim: int) -> Tensor:
     axis = dim % (x.rank + 1)
     return x.transpose(*range(axis), prim.NEW_AXIS, *range(axis, x.rank))
 
 
-@entry("permute")
+@torch_op("aten", "permute")
 def permute(call: Call, x: Tensor, dims: Sequence[int]) -> Tensor:
     return x.transpose(*map(x.axis, dims))
 
 
-@entry("transpose", "swapdims", "mT")
+@torch_op("aten", "transpose", "swapdims", "mT")
 def transpose(call: Call, x: Tensor, dim0: int = -2, dim1: int = -1) -> Tensor:
     axes = list(range(x.rank))
     if axes:
@@ -73,17 +73,17 @@ def transpose(call: Call, x: Tensor, dim0: int = -2, dim1: int = -1) -> Tensor:
     return x.transpose(*axes)
 
 
-@entry("swapaxes")
+@torch_op("aten", "swapaxes")
 def swapaxes(call: Call, x: Tensor, axis0: int, axis1: int) -> Tensor:
     return transpose(call, x, axis0, axis1)
 
 
-@entry("t", "numpy_T")
+@torch_op("aten", "t", "numpy_T")
 def reverse_axes(call: Call, x: Tensor) -> Tensor:
     return x.transpose(*reversed(range(x.rank)))
 
 
-@entry("movedim")
+@torch_op("aten", "movedim")
 def movedim(
     call: Call, x: Tensor, source: int | Sequence[int], destination: int | Sequence[int]
 ) -> Tensor:
@@ -92,28 +92,28 @@ def movedim(
     return x.transpose(*(moved[axis] if axis in moved else next(others) for axis in range(x.rank)))
 
 
-@entry("expand", "broadcast_to", ignores=("implicit",))
+@torch_op("aten", "expand", "broadcast_to", ignores=("implicit",))
 def expand(call: Call, x: Tensor, size: Sequence[Size]) -> Tensor:
     pairs = zip(x.with_rank(len(size)).shape, size, strict=True)
     return x.broadcast_to([own if asked == -1 else asked for own, asked in pairs])
 
 
-@entry("expand_as")
+@torch_op("aten", "expand_as")
 def expand_as(call: Call, x: Tensor, other: Tensor) -> Tensor:
     return x.broadcast_to(other.shape)
 
 
-@entry("repeat")
+@torch_op("aten", "repeat")
 def repeat(call: Call, x: Tensor, repeats: Sequence[Size]) -> Tensor:
     return tiled(x.with_rank(len(repeats)), [*[1] * (x.rank - len(repeats)), *repeats])
 
 
-@entry("tile")
+@torch_op("aten", "tile")
 def tile(call: Call, x: Tensor, dims: Sequence[Size]) -> Tensor:
     return repeat(call, x, dims)
 
 
-@entry("repeat_interleave")
+@torch_op("aten", "repeat_interleave")
 def repeat_interleave(call: Call, x: Tensor, repeats: Size | Tensor, dim: int | None) -> Tensor:
     if isinstance(repeats, Tensor):
         raise CompileError("repeats must be a number, not a tensor")
@@ -123,14 +123,14 @@ def repeat_interleave(call: Call, x: Tensor, repeats: Size | Tensor, dim: int | 
     return copies.reshape(*before, size * repeats, *after)
 
 
-@entry("flip")
+@torch_op("aten", "flip")
 def flip(call: Call, x: Tensor, dims: Sequence[int]) -> Tensor:
     for dim in dims if x.rank else ():
         x = x.flip(dim)
     return x
 
 
-@entry("roll")
+@torch_op("aten", "roll")
 def roll(call: Call, x: Tensor, shifts: Sequence[Size], dims: Sequence[int]) -> Tensor:
     y = x if dims else x.reshape(product(x.shape))
     for shift, dim in zip(shifts, dims or [0], strict=True):
@@ -140,7 +140,7 @@ def roll(call: Call, x: Tensor, shifts: Sequence[Size], dims: Sequence[int]) -> 
     return y.reshape(*x.shape)
 
 
-@entry("unfold")
+@torch_op("aten", "unfold")
 def unfold(call: Call, x: Tensor, dimension: int, size: int, step: int) -> Tensor:
     axis = x.axis(dimension)
     call.b.require(x.shape[axis] - size, "a window of {} does not fit {}", size, x.shape[axis])

@@ -14,7 +14,7 @@ from rnnc.dialects.nn import Window, window_fields
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import Size, at_least, maximum, minimum
-from rnnc.frontends.torch.table import Call, entry
+from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 _PerAxis: TypeAlias = int | Sequence[Size]
@@ -49,7 +49,7 @@ def _like(y: Tensor, x: Tensor) -> Tensor:
     return y if y.rank == x.rank else y[0]
 
 
-@entry("pad", "constant_pad_nd")
+@torch_op("aten", "pad", "constant_pad_nd")
 def pad(
     call: Call, x: Tensor, pad: Sequence[Size], value: "Operand | None", mode: str = "constant"
 ) -> Tensor:
@@ -72,12 +72,12 @@ def _padded(
     return b.op(nn.PadOp, x, before=before, after=after, fill=fill, mode=_MODES[mode])
 
 
-@entry(*_at_each_rank("reflection_pad{}d", "replication_pad{}d"))
+@torch_op("aten", *_at_each_rank("reflection_pad{}d", "replication_pad{}d"))
 def pad_from_input(call: Call, x: Tensor, padding: Sequence[Size]) -> Tensor:
     return pad(call, x, padding, None, "reflect" if "reflection" in call.name else "replicate")
 
 
-@entry("convolution", *_at_each_rank("conv{}d", "conv_transpose{}d"))
+@torch_op("aten", "convolution", *_at_each_rank("conv{}d", "conv_transpose{}d"))
 def convolution(
     call: Call,
     x: Tensor,
@@ -108,7 +108,7 @@ def _pool(kind: type[nn.PoolOp], x: Tensor, windows: Sequence[Window], **flags: 
     return _like(x.builder.op(kind, batched, kernel=kernel, **window_fields(windows), **flags), x)
 
 
-@entry(*_at_each_rank("max_pool{}d", "max_pool{}d_with_indices"))
+@torch_op("aten", *_at_each_rank("max_pool{}d", "max_pool{}d_with_indices"))
 def max_pool(
     call: Call,
     x: Tensor,
@@ -126,7 +126,7 @@ def max_pool(
     return [values, _pool(nn.ArgMaxPoolOp, x, windows, ceil_mode=ceil_mode)]
 
 
-@entry(*_at_each_rank("avg_pool{}d"))
+@torch_op("aten", *_at_each_rank("avg_pool{}d"))
 def avg_pool(
     call: Call,
     x: Tensor,
@@ -141,7 +141,7 @@ def avg_pool(
     return _pool(nn.AveragePoolOp, x, windows, ceil_mode=ceil_mode, count_pads=count_include_pad)
 
 
-@entry(*_at_each_rank("adaptive_avg_pool{}d", "adaptive_max_pool{}d"))
+@torch_op("aten", *_at_each_rank("adaptive_avg_pool{}d", "adaptive_max_pool{}d"))
 def adaptive_pool(call: Call, x: Tensor, output_size: _PerAxis) -> Tensor | list[Tensor]:
     """The indices of the maxima are left off."""
     y, kind, rank = call.tensor(x), "sum" if "avg" in call.name else "max", _spatial_rank(call)

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import rnnc.frontends.torch.stand_ins  # noqa: F401
-from rnnc.frontends.torch.table import ENTRIES
+from rnnc.frontends.torch.table import _WITHOUT_BEARING, ENTRIES
 
 pytestmark = pytest.mark.full
 ATEN = {op: entry for op, entry in ENTRIES.items() if op.startswith("aten.")}
@@ -51,4 +51,4 @@ def test_an_entry_names_only_ops_and_arguments_that_exist():
     assert [op for op in ATEN if not arguments[op]] == []
     for op, entry in ATEN.items():
         siblings = [arguments[other] for other in ATEN if ATEN[other].function is entry.function]
-        assert {*entry.parameters, *entry.ignored} <= set().union(*siblings), op
+        assert {*entry.parameters, *entry.ignored} <= set(_WITHOUT_BEARING).union(*siblings), op
