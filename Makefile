@@ -26,6 +26,7 @@ demo: $(READY)
 	$(BIN)/python examples/demo.py
 
 test: lint
+	$(BIN)/lit --succinct --verbose --no-progress-bar tests/filecheck
 	$(BIN)/pytest -q -n auto -m "not full"
 
 test-full: $(TORCH)

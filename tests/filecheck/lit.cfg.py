@@ -1,4 +1,4 @@
-"""`lit tests/filecheck` runs these files; so does pytest, in tests/filecheck/test_filecheck.py."""
+"""`lit tests/filecheck` runs these files, or any one of them."""
 
 import os
 import sysconfig

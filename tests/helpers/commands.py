@@ -9,7 +9,6 @@ from unittest import mock
 TOOLS = {
     "rnnc": lambda words: import_module("rnnc.tools.cli").main(words[1:]),
     "rnnc-opt": lambda words: import_module("rnnc.tools.opt.main").main(words[1:]),
-    "filecheck": lambda words: import_module("filecheck.main").main(words),
 }
 
 
