@@ -11,8 +11,8 @@ from xdsl.traits import SymbolTable
 
 import rnnc
 from rnnc.dialects import kernel
+from rnnc.extend import Claim, register_claim
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
-from rnnc.rewrites.claims import Kernel, register_kernel
 
 INPUTS = ["x", "initial_h", "weight_ih", "weight_hh", "bias"]
 
@@ -59,8 +59,8 @@ def lower(call, b):
     )
 
 
-# A call with lengths or clip is never offered, since the kernel does not say that it knows them.
-KERNEL = Kernel(
+# A call with lengths or clip is never offered, since the claim does not say that it knows them.
+CLAIM = Claim(
     "plain-rnn",
     "rnn",
     lower,
@@ -85,7 +85,7 @@ def layer(dtype, **attributes):
 
 
 def main():
-    register_kernel(KERNEL)
+    register_claim(CLAIM)
     for dtype, attributes in [("float32", {}), ("float64", {}), ("float32", {"clip": 0.5})]:
         model = layer(dtype, **attributes)
         module = rnnc.load(model)

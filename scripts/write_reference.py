@@ -10,6 +10,7 @@ from xdsl.passes import get_pass_option_infos
 from rnnc import Pipeline
 from rnnc.pipeline.default import STAGES
 from rnnc.plugins.own import own_dialects, own_passes
+from rnnc.rewrites.contract import Form
 
 PATH = Path(__file__).parents[1] / "docs" / "reference" / "ops-and-passes.md"
 RULE = re.compile(r"^(?=\(C\d+\))", re.MULTILINE)
@@ -56,6 +57,15 @@ def dialect_section(dialect):
             yield fields(op)
 
 
+def contract_line(contract):
+    first, last = contract.levels
+    parts = [f"Level: {first}." if first == last else f"Levels: {first} to {last}."]
+    for title, forms in (("Needs", contract.needs), ("Leaves", contract.leaves)):
+        if forms:
+            parts.append(f"{title}: {', '.join(f'`{form.name}`' for form in forms)}.")
+    return " ".join(parts)
+
+
 def pass_section():
     yield "## Passes"
     yield "The default pipeline, by the level that it leads to. Optimisations are in italics."
@@ -65,9 +75,13 @@ def pass_section():
         names = re.sub(r"\{.*?\}", "", text).split(",")
         rows.append(f"| {level} | {', '.join(n if n in needed else f'*{n}*' for n in names)} |")
     yield "\n".join(rows)
+    yield "A [contract](../guide/pipelines.md#contracts) speaks of these forms:"
+    forms = re.findall(r'(\w+) = auto\(\)\n +"""(.*)"""', inspect.getsource(Form))
+    yield "\n".join(["| Form | Meaning |", "|---|---|", *(f"| `{n}` | {m} |" for n, m in forms)])
     for name, load in sorted(own_passes().items()):
         yield f"### `{name}`"
         yield own_docstring(load())
+        yield contract_line(load().contract)
         yield "\n".join(
             f"- Option `{option}: {type}{'' if default is None else f' = {default}'}`"
             for option, type, default in get_pass_option_infos(load())
