@@ -3,6 +3,7 @@
 Importing any dialect runs this file, so the public names are imported on first use.
 """
 
+import time
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from rnnc.support.errors import CompileError, Error, RunError
 
 __version__ = "0.1.0"
+
+IMPORTED_AT = time.time()
+"""A source file that has changed since may differ from the module that runs."""
 
 __all__ = [
     "CompileError",

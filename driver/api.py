@@ -1,4 +1,4 @@
-"""`compile`, `load`, `from_torch` and `interpret`."""
+"""`compile`, `load`, `from_torch` and `interpret`. The compiler is imported once it is needed."""
 
 from __future__ import annotations
 
@@ -6,21 +6,22 @@ import operator
 import os
 import warnings
 from collections.abc import Mapping
-from functools import partial
+from typing import TYPE_CHECKING
 
-from xdsl.dialects.builtin import ModuleOp
-
-from rnnc.build import CaseBuild, Interpreted, Native, build
-from rnnc.cache import CachedBuild
-from rnnc.dialects.elements import Array
-from rnnc.pipeline.pipeline import Pipeline
-from rnnc.runtime.interface import Interface, Shapes
-from rnnc.runtime.memory import return_free_pages
-from rnnc.runtime.model import Model
-from rnnc.sources import Case, ModelLike, Needs, Source
-from rnnc.specializer import Specializer
+from rnnc.cache import built
+from rnnc.frontends.case import Case
+from rnnc.options import Options
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.targets import check_threads
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+    from rnnc.pipeline.pipeline import Pipeline
+    from rnnc.runtime.interface import Shapes
+    from rnnc.runtime.model import Model
+    from rnnc.sources import ModelLike
 
 _MAX_SIZE = 2**63 - 1
 
@@ -33,6 +34,8 @@ def compile(
     pipeline: Pipeline | str | None = None,
     kernels: str | os.PathLike[str] | None = None,
     cache: bool = True,
+    *,
+    state: Mapping[str, str] | None = None,
 ) -> Model:
     """Compile a model to native code in this process.
 
@@ -41,31 +44,25 @@ def compile(
 
     `input_shapes` fixes sizes that the model leaves open. `pipeline` takes the place of
     `Pipeline.default()`. `kernels` is the path of a list of the kernels that the build may use.
-    With `cache`, machine code is kept on disk for the next time.
+    With `cache`, machine code is kept on disk for the next time. `state` declares that each
+    output that it names feeds the input that it maps to, for `Model.stream`.
     """
-    threads = check_threads(threads)
-    listed = None
-    if kernels is not None:
-        from rnnc.allowlist.reader import KernelList
-
-        listed = KernelList.read(kernels)
-        if listed.note is not None:
-            warnings.warn(listed.note, stacklevel=2)
-    backend = Native(
-        None if pipeline is None else Pipeline.of(pipeline), cpu, kernels=listed, threads=threads
-    )
-    model = native_model(Source.of(source), backend, input_shapes, cache)
-    # The source's copy of the weights has only now been freed.
-    return_free_pages()
-    return model
+    notes: list[str] = []
+    options = Options(pipeline, cpu, check_threads(threads), kernels, notes.append)
+    try:
+        return built(source, options, _case(input_shapes, state), cache)[0]
+    finally:
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
 
 
-def load(source: ModelLike, input_shapes: Shapes | None = None) -> ModuleOp:
+def load(
+    source: ModelLike, input_shapes: Shapes | None = None, *, state: Mapping[str, str] | None = None
+) -> ModuleOp:
     """A model as a new module: at the graph level, unless it is IR already."""
-    module = Source.of(source).load(Case(_checked(input_shapes)))
-    if isinstance(module, Needs):
-        raise CompileError(module.reason)
-    return module
+    from rnnc import build
+
+    return build.load(source, _case(input_shapes, state))
 
 
 def from_torch(
@@ -87,33 +84,17 @@ def from_torch(
 
 def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
     """The outputs of a tensor-level model as NumPy computes them, with no compilation."""
-    return interpreted_model(Source.of(source)).run(None, inputs)
+    from rnnc.build import Interpreted, build
+
+    return build(source, Interpreted, Case())[0].run(None, inputs)
 
 
-def native_model(source: Source, backend: Native, shapes: Shapes | None, cache: bool) -> Model:
-    build_case = CachedBuild(source, backend) if cache else partial(build, source, backend)
-    return _model(build_case, shapes)
-
-
-def interpreted_model(source: Source, shapes: Shapes | None = None) -> Model:
-    return _model(partial(build, source, Interpreted), shapes)
-
-
-def _model(build_case: CaseBuild, shapes: Shapes | None) -> Model:
-    built = build_case(Case(_checked(shapes)))
-    declared, program = built.declared, built.result
-    if isinstance(program, Needs):
-        return Model(declared, Specializer(build_case, declared, program).run)
-
-    # The program's sizes are the true ones. The declared add names, and what the caller fixed.
-    actual = program.interface
-    inputs = declared.with_input_shapes({i.name: i.static_shape for i in actual.inputs}).inputs
-    hints = {info.name: info for info in declared.outputs}
-    outputs = tuple(info.named_like(hints.get(info.name, info)) for info in actual.outputs)
-    return Model(Interface(inputs, outputs), program.run)
-
-
-def _checked(shapes: Shapes | None) -> Shapes:
+def _case(shapes: Shapes | None, state: Mapping[str, str] | None) -> Case:
+    state = {} if state is None else state
+    if not hasattr(state, "items") or {type(x) for pair in state.items() for x in pair} - {str}:
+        raise CompileError(
+            f"state must map the names of outputs to those of inputs, found {state!r}"
+        )
     try:
         checked = {
             name: [None if size is None else operator.index(size) for size in shape]
@@ -126,4 +107,4 @@ def _checked(shapes: Shapes | None) -> Shapes:
     for name, shape in checked.items():
         if not all(size is None or 0 <= size <= _MAX_SIZE for size in shape):
             raise CompileError(f"the shape of input {name!r} has a size out of range: {shape}")
-    return checked
+    return Case(checked, state=dict(state))

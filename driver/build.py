@@ -1,26 +1,31 @@
-"""From a source to something that runs, for one case of its inputs."""
+"""From a model in any format to one that runs."""
 
 from __future__ import annotations
 
 import gc
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
 
 from xdsl.dialects.builtin import ModuleOp
 
+from rnnc.allowlist.hold import held_to
+from rnnc.allowlist.reader import KernelList
 from rnnc.dialects.elements import Array
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.levels import expect_tensors
+from rnnc.frontends.case import Case, Needs
+from rnnc.frontends.source import Source
 from rnnc.pipeline.pipeline import Observer, Pipeline
 from rnnc.pipeline.progress import progress_bar
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.memory import return_free_pages
-from rnnc.sources import Case, Needs, Source
-
-if TYPE_CHECKING:
-    from rnnc.allowlist.reader import KernelList
+from rnnc.runtime.model import Model
+from rnnc.sources import ModelLike, source_of
+from rnnc.specializer import Specializer
+from rnnc.support.errors import CompileError
 
 _LARGE_WEIGHTS = 1 << 23
 """Bytes, from which freeing their copies at once is worth a garbage collection."""
@@ -35,29 +40,71 @@ class Program(Protocol):
     def run(self, inputs: list[Array]) -> list[Array]: ...
 
 
-@dataclass(frozen=True)
-class Built:
-    declared: Interface
-    """The source's interface, with the names of its dimensions and the shapes of the case."""
-    result: Program | Needs
+Built = tuple[Model, Interface]
+"""A model, and the interface that its source declares."""
+CaseBuild = Callable[[Case], "Program | Needs"]
+Reload = Callable[[], ModuleOp]
+"""Makes a module again as it was, so that no copy of it need hold its weights."""
+Backend = Callable[[ModuleOp, Reload], Program]
+Watch = Callable[[ModuleOp], Sequence[Observer]]
+"""Makes the observers for a module, before the first pass."""
 
 
-CaseBuild = Callable[[Case], Built]
-"""`build`, of one source and one back end."""
+def load(model: ModelLike, case: Case) -> ModuleOp:
+    if isinstance(module := source_of(model).load(case), Needs):
+        raise CompileError(module.reason)
+    return module
 
 
-def build(source: Source, backend: Callable[[ModuleOp], Program], case: Case) -> Built:
-    declared = source.interface().with_input_shapes(case.shapes)
-    module = source.load(case)
-    if isinstance(module, Needs):
-        return Built(declared, module)
-    program = backend(module)
+def build(
+    model: ModelLike,
+    backend: Backend,
+    case: Case,
+    wrap: Callable[[CaseBuild], CaseBuild] = lambda build_case: build_case,
+) -> Built:
+    """If `case` leaves a rank or an axis open, first calls build theirs through `wrap`."""
+    source = source_of(model)
+    declared = source.interface(case.shapes)
+    narrowed = declared.with_input_shapes(case.shapes)
+    narrowed.with_state(case.state)  # Refuses a wrong pair before anything is imported.
+    if isinstance(module := source.load(case), Needs):
+        inputs = sorted(narrowed.inputs, key=lambda info: info.name in case.state.values())
+        outputs = sorted(narrowed.outputs, key=lambda info: info.name in case.state)
+        interface = Interface(tuple(inputs), tuple(outputs)).with_state(case.state)
+        cases = Specializer(wrap(partial(_build_case, source, backend)), interface, module)
+        return Model(interface, cases.run, cases.states), declared
+
+    del source  # It holds the weights as they were in the file.
+    program = backend(module, partial(load, model, case))
+    del module
+    _free_dead_weights(program)
+    # The program's sizes are the true ones. The declared add names, and what the caller fixed.
+    actual = program.interface
+    static = {info.name: info.static_shape for info in actual.inputs}
+    given = {info.name: info for info in narrowed.with_input_shapes(static).inputs}
+    hints = {info.name: info for info in declared.outputs}
+    interface = replace(
+        actual,
+        inputs=tuple(given[info.name] for info in actual.inputs),
+        outputs=tuple(info.named_like(hints.get(info.name, info)) for info in actual.outputs),
+    )
+    return Model(interface, program.run), declared
+
+
+def _build_case(source: Source, backend: Backend, case: Case) -> Program | Needs:
+    if isinstance(module := source.load(case), Needs):
+        return module
+    program = backend(module, module.clone().clone)
+    del module
+    _free_dead_weights(program)
+    return program
+
+
+def _free_dead_weights(program: Program) -> None:
+    """Dead IR holds them in cycles."""
     if isinstance(program, Executable) and program.native.code.weight_bytes > _LARGE_WEIGHTS:
-        # Dead IR holds copies of the weights in cycles.
-        del module
         gc.collect()
-        return_free_pages()
-    return Built(declared, program)
+    return_free_pages()
 
 
 @dataclass(frozen=True)
@@ -66,35 +113,31 @@ class Native:
 
     pipeline: Pipeline | None = None
     cpu: str | None = None
-    watch: Callable[[ModuleOp], Sequence[Observer]] | None = None
-    """Makes the observers for a module, before the first pass."""
+    watch: Watch | None = None
     kernels: KernelList | None = None
     threads: int = 1
 
-    def __call__(self, module: ModuleOp) -> Executable:
-        self.lower(module)
+    def __call__(self, module: ModuleOp, reload: Reload) -> Executable:
+        self.lower(module, reload)
         return Executable.of(module)
 
-    def lower(self, module: ModuleOp) -> None:
+    def lower(self, module: ModuleOp, reload: Reload | None = None) -> None:
         pipeline = Pipeline.default() if self.pipeline is None else self.pipeline.checked()
         if self.cpu is not None:
             pipeline = pipeline.for_target(self.cpu)
         if self.threads > 1:
             pipeline = pipeline.for_target(None, threads=self.threads)
         if self.kernels is not None:
-            # Loading from the cache needs none of the dialects and passes that this imports.
-            from rnnc.allowlist.hold import held_to
-
             pipeline = held_to(self.kernels, pipeline, module)
         with progress_bar(len(pipeline.passes)) as bar:
             observers = () if self.watch is None else self.watch(module)
-            pipeline.run(module, observers or bar)
+            pipeline.run(module, observers or bar, reload=reload)
 
 
 class Interpreted:
     """The back end that runs a tensor-level module in NumPy."""
 
-    def __init__(self, module: ModuleOp):
+    def __init__(self, module: ModuleOp, reload: Reload):
         expect_tensors(module, "the interpreter")
         self._module = module
         self.interface = Interface.of(Signature.of(module))

@@ -1,184 +1,147 @@
-"""Keeps compiled models on disk, in `$RNNC_CACHE_DIR` or the user's cache folder.
+"""Builds through the cache on disk. A model that is found there imports neither xDSL nor onnx.
 
-An entry is an `.npz` file, so its checksums find damage. Its name is a hash of all that the code
-depends on: the model, its external data, the case, the options, the CPU and our own source.
+An entry's key is a hash of the process's fingerprint, the options, the model's own file and the
+case. Only reading the model tells which other files it needs, so the entry lists those.
 """
 
+from __future__ import annotations
+
 import hashlib
-import json
 import os
-import time
-from collections.abc import Iterator
+import pickle
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
-from importlib import import_module
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
-import numpy as np
-
-from rnnc.build import Built, Native, build
-from rnnc.dialects.elements import Array
-from rnnc.runtime.executable import Convention, Executable
-from rnnc.runtime.interface import Interface
-from rnnc.runtime.jit import MachineCode, NativeFunction
-from rnnc.sources import Case, Needs, Source
-from rnnc.support import plugins
-from rnnc.support.archives import read_arrays, write_arrays
-from rnnc.support.errors import Error
-from rnnc.support.files import DRAFT_PREFIX
+from rnnc import fingerprint
+from rnnc.cache_entries import read_entry, write_entry
 from rnnc.support.registry import has_users_entries
-from rnnc.targets import Target
 
-MAX_BYTES = 2 << 30
-"""Beyond this, the entries that were used longest ago are removed."""
-
-_FOLDERS = (
-    "support",
-    "targets",
-    "dialects",
-    "interpreters",
-    "rewrites",
-    "lowering",
-    "backend",
-    "frontends",
-    "runtime",
-)
-_LIBRARIES = ("xdsl", "llvmlite", "numpy", "onnx")
-_SUFFIX = ".rnnc.npz"
-_ABANDONED_SECONDS = 3600
-"""A draft of an entry that is this old was left by a process that was killed."""
+if TYPE_CHECKING:
+    from rnnc.build import Built, CaseBuild, Program
+    from rnnc.frontends.case import Case, Needs
+    from rnnc.options import Options
+    from rnnc.pipeline.pipeline import Pipeline
+    from rnnc.sources import ModelLike
 
 
-def cache_folder() -> Path:
-    if chosen := os.environ.get("RNNC_CACHE_DIR"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "rnnc"
+def built(model: ModelLike, options: Options, case: Case, use_cache: bool) -> Built:
+    subject = _subject(model, options) if use_cache else None
+    folder = Path(model).parent if isinstance(model, str | os.PathLike) else Path()
+    if subject is not None and (entry := read_entry(_key(subject, case))) is not None:
+        result, others, note = entry
+        if others == _digests(folder, others):
+            if note is not None:
+                options.warn(note)
+            return result
+
+    from rnnc.build import build
+    from rnnc.sources import source_of
+
+    backend = options.backend()
+    if subject is None or not _is_covered(backend.pipeline):
+        return build(model, backend, case)
+    files = map(Path, source_of(model).other_files())
+    others = _digests(folder, [_name_in(folder, file) for file in files])
+    result = build(model, backend, case, partial(_CachedCases, (subject, others)))
+    if _subject(model, options) == subject and _digests(folder, others) == others:
+        _store(_key(subject, case), (result, others, backend.kernels and backend.kernels.note))
+    return result
 
 
-def _digest(parts: list[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+class _CachedCases:
+    """The cases of a model that compiles on first call, when its files may be gone.
 
+    So it is stored with its source, which stays pickled until a case is not in the cache.
+    """
 
-def source_files(package: str) -> Iterator[tuple[str, Path]]:
-    """The name and the file of each module under the folder of `package`."""
-    for folder in map(Path, import_module(package).__path__):
-        for path in sorted(folder.rglob("*.py")):
-            parts = path.relative_to(folder).with_suffix("").parts
-            yield ".".join((package, *parts)).removesuffix(".__init__"), path
+    def __init__(self, subject: object, build: CaseBuild | bytes):
+        self._subject = subject
+        self._build = build
 
-
-def compiler_digest() -> str:
-    """A hash of our source files as they are now."""
-    packages = ["rnnc", *(f"rnnc.{folder}" for folder in _FOLDERS)]
-    files = {name: path for package in packages for name, path in source_files(package)}
-    return _digest([name.encode() + path.read_bytes() for name, path in sorted(files.items())])
-
-
-# What this process runs. Once the files differ from it, nothing that it compiles is stored.
-_RUNNING_COMPILER = compiler_digest()
-_VERSIONS = [version(library) for library in _LIBRARIES]
-
-
-def _is_cacheable(backend: Native) -> bool:
-    """Whether the key covers all the code that `backend` runs, and no one watches it run."""
-    for step in backend.pipeline or ():
-        package = type(step).__module__.partition(".")[0]
-        # The options of xDSL's passes may name files, of PDL patterns for one.
-        if package != "rnnc" and (package != "xdsl" or step.spec().parameters):
-            return False
-    return backend.watch is None and not (has_users_entries() or plugins.installed())
-
-
-class CachedBuild:
-    """Builds through the cache. A cache that cannot be read or written only costs time."""
-
-    def __init__(self, source: Source, backend: Native):
-        self._source = source
-        self._backend = backend
-        self._model_digest = self._digest_model()
-
-    def __call__(self, case: Case) -> Built:
-        if self._model_digest is None or not _is_cacheable(self._backend):
-            return build(self._source, self._backend, case)
-        path = cache_folder() / (self._key(case) + _SUFFIX)
-        with suppress(Error, OSError, LookupError, ValueError, TypeError):
-            built = _decode(read_arrays(path))
-            with suppress(OSError):
-                os.utime(path)
-            if isinstance(built.result, Needs):
-                # Later calls will compile from the model, whose file may be gone by then.
-                self._source.interface()
-            return built
-
-        built = build(self._source, self._backend, case)
-        with suppress(Error, OSError):
-            digests = self._digest_model(), compiler_digest()
-            # Reading the model may have imported a user's dialect, with its decompositions.
-            if digests == (self._model_digest, _RUNNING_COMPILER) and not (
-                has_users_entries() or plugins.installed()
-            ):
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                write_arrays(path, _encode(built))
-                _trim(path.parent)
-        return built
-
-    def _digest_model(self) -> str | None:
-        contents = self._source.contents()
-        return None if contents is None else _digest(contents)
-
-    def _key(self, case: Case) -> str:
-        pipeline, kernels = self._backend.pipeline, self._backend.kernels
-        parts = (
-            _RUNNING_COMPILER,
-            _VERSIONS,
-            type(self._source).__name__,
-            self._model_digest,
-            sorted((name, list(shape)) for name, shape in case.shapes.items()),
-            sorted((name, x.dtype.name, x.shape, x.tobytes()) for name, x in case.values.items()),
-            None if pipeline is None else str(pipeline),
-            None if kernels is None else sorted(kernels.enabled),
-            self._backend.cpu,
-            self._backend.threads,
-            Target.host(),
+    def __reduce__(self) -> tuple[object, ...]:
+        build = self._build
+        return _CachedCases, (
+            self._subject,
+            build if isinstance(build, bytes) else pickle.dumps(build),
         )
-        return _digest([repr(parts).encode()])
+
+    def __call__(self, case: Case) -> Program | Needs:
+        key = _key(self._subject, case)
+        if has_users_entries() or (result := read_entry(key)) is None:
+            build = self._build
+            self._build = build = pickle.loads(build) if isinstance(build, bytes) else build
+            _store(key, result := build(case))
+        return result
 
 
-def _encode(built: Built) -> dict[str, Array]:
-    fields: dict[str, object] = {"declared": asdict(built.declared)}
-    contents: dict[str, bytes | Array] = {}
-    if isinstance(result := built.result, Needs):
-        fields["needs"] = asdict(result)
-    elif isinstance(result, Executable):
-        fields["convention"] = asdict(result.convention)
-        code = result.native.code
-        fields |= {"target": asdict(code.target), "symbols": list(code.weights)}
-        contents["code"] = code.image
-        contents |= {f"weight{i}": data for i, data in enumerate(code.weights.values())}
-    contents["fields"] = json.dumps(fields).encode()
-    return {name: np.frombuffer(data, np.uint8) for name, data in contents.items()}
+def _store(key: str, value: object) -> None:
+    # Reading the model may have imported a user's dialect, with its decompositions.
+    if not has_users_entries() and fingerprint.is_current():
+        write_entry(key, value)
 
 
-def _decode(arrays: dict[str, Array]) -> Built:
-    fields = json.loads(arrays["fields"].tobytes())
-    declared = Interface.from_json(fields["declared"])
-    if (needs := fields.get("needs")) is not None:
-        sizes = [(name, axis) for name, axis in needs["sizes"]]
-        return Built(declared, Needs(sizes, needs["values"], needs["reason"]))
-    target = Target(**fields["target"])
-    weights = {symbol: arrays[f"weight{i}"] for i, symbol in enumerate(fields["symbols"])}
-    native = NativeFunction(MachineCode(target, arrays["code"].tobytes(), weights))
-    return Built(declared, Executable(native, Convention.from_json(fields["convention"])))
+def _key(subject: object, case: Case) -> str:
+    shapes = sorted((name, list(shape)) for name, shape in case.shapes.items())
+    values = sorted((name, x.dtype.name, x.shape, x.tobytes()) for name, x in case.values.items())
+    parts = fingerprint.FINGERPRINT, subject, shapes, values, list(case.state.items())
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def _trim(folder: Path) -> None:
-    for draft in folder.glob(f"{DRAFT_PREFIX}*"):
-        if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-            draft.unlink(missing_ok=True)
-    entries = [(path.stat(), path) for path in folder.glob(f"*{_SUFFIX}")]
-    total = 0
-    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
-        total += status.st_size
-        if total > MAX_BYTES:
-            path.unlink(missing_ok=True)
+def _subject(model: Any, options: Options) -> object:
+    """All that tells this model and these options from others; `None` if nothing can."""
+    pipeline, kernels = options.pipeline, options.kernels
+    if options.watch is not None or has_users_entries() or not _is_covered(pipeline):
+        return None
+    if isinstance(model, str | os.PathLike):
+        path = Path(cast(str, model))
+        # Other formats put the path in locations, and so in the messages of compiled code.
+        name = path.suffixes if path.suffix in (".onnx", ".pt2") else str(path)
+        content = _file_digest(path)
+    elif type(model).__name__ == "ModelProto":
+        name = None
+        content = hashlib.sha256(model.SerializeToString(deterministic=True)).hexdigest()
+    else:
+        return None
+    listed = _file_digest(kernels) if isinstance(kernels, str | os.PathLike) else None
+    if content is None or (listed is None) != (kernels is None):
+        return None
+    passes = None if pipeline is None else str(pipeline)
+    return name, content, passes, str(kernels), listed, options.cpu, options.threads
+
+
+def _is_covered(pipeline: Pipeline | str | None) -> bool:
+    """Whether the fingerprint covers all the passes. Text is only stored once it has passed."""
+    if pipeline is None or isinstance(pipeline, str):
+        return True
+    from rnnc.pipeline.pipeline import Pipeline
+
+    packages = ("xdsl", *fingerprint.plugin_packages())
+    for step in Pipeline.of(pipeline):
+        if (package := type(step).__module__.partition(".")[0]) == "rnnc":
+            continue
+        if package not in packages:
+            return False
+        # An option may name a file, of PDL patterns for one.
+        options = (x for values in step.spec().parameters.values() for x in values)
+        if any(isinstance(x, str) and os.path.exists(x) for x in options):
+            return False
+    return True
+
+
+def _name_in(folder: Path, file: Path) -> str:
+    return str(file.relative_to(folder) if file.is_relative_to(folder) else file.absolute())
+
+
+def _digests(folder: Path, names: Iterable[str]) -> dict[str, str | None]:
+    return {name: _file_digest(folder / name) for name in names}
+
+
+def _file_digest(path: str | os.PathLike[str]) -> str | None:
+    """`None` also for a pipe, which can be read only once."""
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return None

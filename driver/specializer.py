@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from threading import Lock
+from typing import TYPE_CHECKING, NamedTuple
 
-from rnnc.build import CaseBuild, Program
-from rnnc.dialects.elements import Array
-from rnnc.runtime.interface import Interface
-from rnnc.runtime.model import Function
-from rnnc.sources import Case, Needs
+from rnnc.frontends.case import Case, Needs
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
+
+if TYPE_CHECKING:
+    from rnnc.build import CaseBuild, Program
+    from rnnc.dialects.module.convention import State
+    from rnnc.runtime.interface import Interface
 
 MAX_CASES = 16
 
 
-@dataclass(frozen=True)
-class _Variant:
+class _Variant(NamedTuple):
     """A program, and what it takes for granted of the inputs at these positions."""
 
     sizes: list[tuple[int, int, int]]
     values: list[tuple[int, tuple[int, ...], bytes]]
-    run: Function
+    program: Program
 
-    def suits(self, inputs: list[Array]) -> bool:
+    def suits(self, inputs: Sequence[Array | None]) -> bool:
         for position, axis, size in self.sizes:
-            if inputs[position].shape[axis] != size:
+            if (x := inputs[position]) is None or x.shape[axis] != size:
                 return False
         for position, shape, content in self.values:
-            if inputs[position].shape != shape or inputs[position].tobytes() != content:
+            if (x := inputs[position]) is None or x.shape != shape or x.tobytes() != content:
                 return False
         return True
 
@@ -50,39 +52,47 @@ class Specializer:
     def run(self, inputs: list[Array]) -> list[Array]:
         variants = self._variants
         if variants and variants[0].suits(inputs):
-            return variants[0].run(inputs)
+            return variants[0].program.run(inputs)
+        return self._program(inputs).run(inputs)
+
+    def states(self, given: Mapping[str, Array]) -> Sequence[State]:
+        """Those of the case of `given`, which may lack the state."""
+        inputs = [given.get(info.name) for info in self._interface.inputs]
+        return self._program(inputs).interface.states
+
+    def _program(self, inputs: Sequence[Array | None]) -> Program:
         variant = self._find(inputs)
         with self._lock:
             variant = variant or self._find(inputs) or self._compile(inputs)
             others = [other for other in self._variants if other is not variant]
             self._variants = [variant, *others][:MAX_CASES]
-        return variant.run(inputs)
+        return variant.program
 
-    def _find(self, inputs: list[Array]) -> _Variant | None:
+    def _find(self, inputs: Sequence[Array | None]) -> _Variant | None:
         return next((variant for variant in self._variants if variant.suits(inputs)), None)
 
-    def _compile(self, inputs: list[Array]) -> _Variant:
-        infos = self._interface.inputs
-        arrays = {info.name: array for info, array in zip(infos, inputs, strict=True)}
-        case = Case({info.name: info.static_shape for info in infos})
+    def _compile(self, inputs: Sequence[Array | None]) -> _Variant:
+        infos, pairs = self._interface.inputs, {s.output: s.input for s in self._interface.states}
+        arrays = {info.name: x for info, x in zip(infos, inputs, strict=True) if x is not None}
+        case = Case({info.name: info.static_shape for info in infos}, state=pairs)
         result: Program | Needs = self._needs
         while isinstance(result, Needs):
             if (case := case.meeting(result, arrays)) is None:
-                raise RunError(result.reason)
+                advice = "; `initial=` or `input_shapes=` can give the state's shape"
+                raise RunError(result.reason + advice * (len(arrays) < len(infos)))
             try:
-                result = self._build_case(case).result
+                result = self._build_case(case)
             except CompileError as error:
                 raise RunError(error.message, error.location) from None
 
-        fixed_sizes: list[tuple[int, int, int]] = []
+        variant = _Variant([], [], result)
         for position, (info, built) in enumerate(zip(infos, result.interface.inputs, strict=True)):
-            built.accept(inputs[position])
+            if info.name in arrays:
+                built.accept(arrays[info.name])
+            fixed = built.narrowed(case.shapes[info.name]).shape
             for axis in info.dynamic_axes:
-                if axis not in built.dynamic_axes or case.shapes[info.name][axis] is not None:
-                    fixed_sizes.append((position, axis, inputs[position].shape[axis]))
-        fixed_values = [
-            (position, inputs[position].shape, inputs[position].tobytes())
-            for position, info in enumerate(infos)
-            if info.name in case.values
-        ]
-        return _Variant(fixed_sizes, fixed_values, result.run)
+                if isinstance(size := fixed[axis], int):
+                    variant.sizes.append((position, axis, size))
+            if (value := case.values.get(info.name)) is not None:
+                variant.values.append((position, value.shape, value.tobytes()))
+        return variant

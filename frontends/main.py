@@ -8,10 +8,12 @@ from xdsl.ir import Attribute, Block, Region
 from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects.builder import Tensor
+from rnnc.dialects.module.convention import State
 from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import FoldingBuilder
 from rnnc.rewrites.patterns.effects import is_dead, release
+from rnnc.rewrites.streaming.declare_state import declare_state
 from rnnc.support.regions import defined_by
 
 
@@ -28,11 +30,15 @@ class Main:
             b.tensor(x).named(name) for x, name in zip(block.args, names, strict=True)
         ]
 
-    def finish(self, names: Sequence[str], results: Sequence[Tensor]) -> ModuleOp:
+    def finish(
+        self, names: Sequence[str], results: Sequence[Tensor], states: Sequence[State] = ()
+    ) -> ModuleOp:
+        """`states` name the results that feed arguments, and give their initial values."""
         set_strings(self._module, OUTPUT_NAMES, names)
         self.builder.insert(func.ReturnOp(*(result.value for result in results)))
         self._function.update_function_type()
         _erase_unused(self._function, self.builder.shapes)
+        declare_state(self._module, states)
         return self._module
 
 

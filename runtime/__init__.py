@@ -1,1 +1,4 @@
-"""The JIT, compiled models and streams."""
+"""The JIT, compiled models and streams.
+
+Loading a model from the cache imports this, so only the functions that compile import xDSL.
+"""

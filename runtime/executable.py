@@ -1,28 +1,26 @@
-"""Calls native code by the convention of `dialects/module/entry.py`."""
+"""Calls native code by the convention of `dialects/module/convention.py`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from xdsl.dialects import llvm
-from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.elements import Array
-from rnnc.dialects.module import entry
 from rnnc.dialects.module.convention import (
     FIRST_FAILURE,
     WORKSPACE_ALIGNMENT,
     WORKSPACE_TOO_SMALL,
     Header,
 )
-from rnnc.dialects.module.entry import Signature
 from rnnc.runtime.interface import Interface
 from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.runtime.memory import aligned_bytes
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
 
 
 @dataclass(frozen=True)
@@ -33,22 +31,6 @@ class Convention:
     header: Header
     workspace_bytes: int
     failures: list[str]
-
-    @staticmethod
-    def of(module: ModuleOp) -> Convention:
-        signature = Signature.of(module)
-        return Convention(
-            Interface.of(signature),
-            Header.of(signature),
-            entry.workspace_bytes(module),
-            entry.strings(module, entry.FAILURES),
-        )
-
-    @staticmethod
-    def from_json(fields: Mapping[str, Any]) -> Convention:
-        """The inverse of `dataclasses.asdict`."""
-        interface, header = Interface.from_json(fields["interface"]), Header(**fields["header"])
-        return Convention(interface, header, fields["workspace_bytes"], fields["failures"])
 
 
 class _Workspace:
@@ -91,11 +73,19 @@ class Executable:
 
     @staticmethod
     def of(module: ModuleOp) -> Executable:
-        if not any(isinstance(op, llvm.FuncOp) for op in module.ops):
+        from rnnc.dialects.module import entry
+
+        if not any(op.name == "llvm.func" for op in module.ops):
             raise CompileError(
                 "the pipeline stops before the llvm dialect; end it as the default does"
             )
-        convention = Convention.of(module)
+        signature = entry.Signature.of(module)
+        convention = Convention(
+            Interface.of(signature),
+            Header.of(signature),
+            entry.workspace_bytes(module),
+            entry.strings(module, entry.FAILURES),
+        )
         return Executable(NativeFunction(MachineCode.compile(module)), convention)
 
     @property

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-import ml_dtypes
 import numpy as np
 
-from rnnc.dialects.elements import Array, dtype_of
-from rnnc.dialects.module.entry import Port, Signature
+from rnnc.dialects.module.convention import State, format_shape, may_be_equal, wrong_pair
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
+
+if TYPE_CHECKING:
+    from rnnc.dialects.module.entry import Port, Signature
+    from rnnc.support.element_types import ElementType
 
 Shapes = Mapping[str, Sequence[int | None]]
 """Sizes for inputs, by name. `None` leaves a size as the model has it."""
-
-_ONNX_SPELLINGS = {"float32": "float", "float64": "double"}
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,16 @@ class TensorInfo:
 
     @staticmethod
     def of(port: Port) -> TensorInfo:
-        return TensorInfo(port.name, dtype_of(port.element).name, list(port.shape))
+        return TensorInfo(port.name, port.dtype.name, list(port.shape))
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return np.dtype(ml_dtypes.bfloat16 if self.element == "bfloat16" else self.element)
+        is_numpys = self.element in np.sctypeDict
+        return np.dtype(self.element) if is_numpys else _element_type(self.element).dtype
 
     @property
     def type(self) -> str:
-        return f"tensor({_ONNX_SPELLINGS.get(self.element, self.element)})"
+        return f"tensor({_element_type(self.element).onnx})"
 
     @property
     def dynamic_axes(self) -> list[int]:
@@ -49,15 +52,8 @@ class TensorInfo:
     def static_shape(self) -> list[int | None]:
         return [size if isinstance(size, int) else None for size in self.shape]
 
-    def allows(self, shape: Sequence[int | str | None]) -> bool:
-        """Whether `shape` has the rank, and contradicts no static size."""
-        return len(shape) == len(self.shape) and all(
-            size == other or not (isinstance(size, int) and isinstance(other, int))
-            for size, other in zip(self.shape, shape, strict=True)
-        )
-
     def narrowed(self, shape: Sequence[int | str | None]) -> TensorInfo:
-        """With the sizes that an allowed `shape` adds."""
+        """With the sizes that `shape` adds."""
         pairs = zip(self.shape, shape, strict=True)
         return replace(self, shape=[size if other is None else other for size, other in pairs])
 
@@ -73,7 +69,7 @@ class TensorInfo:
         array = self._to_array(value)
         if array.dtype.newbyteorder("=") != self.dtype:
             raise RunError(f"input {self.name!r} must be {self.element}, found {array.dtype.name}")
-        if not self.allows(array.shape):
+        if not may_be_equal(self.shape, array.shape):
             raise RunError(
                 f"input {self.name!r} must have shape {format_shape(self.shape)}, "
                 f"found {format_shape(array.shape)}"
@@ -85,33 +81,44 @@ class TensorInfo:
 
     def _to_array(self, value: Any) -> Array:
         try:
-            array = _from_torch(value) if hasattr(value, "resolve_neg") else np.asarray(value)
-            # Python's numbers have no width, so they take ours unless their kind would be lost.
+            if hasattr(value, "resolve_neg"):
+                return _from_torch(value)
+            if isinstance(value, np.generic) or (numbers := _as_numbers(value)) is None:
+                return np.asarray(cast(Any, value))
+            # Numbers take our width, unless their kind would be lost.
             kinds = {"b": "b", "i": "iu", "u": "iu"}.get(self.dtype.kind, "iuf")
-            if _is_python_numbers(value) and (array.dtype.kind in kinds or array.size == 0):
+            if (array := np.asarray(numbers)).dtype.kind in kinds or array.size == 0:
                 with np.errstate(over="raise"):
-                    return np.array(value, self.dtype)
+                    return np.array(numbers, self.dtype)
         except (ValueError, TypeError, ArithmeticError, RuntimeError) as error:
             raise RunError(f"input {self.name!r} is no {self.element} array: {error}") from None
         return array
 
 
+def _element_type(name: str) -> ElementType:
+    """The table imports the types that NumPy lacks, which takes longer than loading a model."""
+    from rnnc.support.element_types import ELEMENT_TYPES
+
+    return ELEMENT_TYPES[name]
+
+
 def _from_torch(tensor: Any) -> Array:
-    """PyTorch hands NumPy no tensor that records gradients, is negated lazily, or is bfloat16."""
-    tensor = tensor.detach().resolve_neg()
-    if str(tensor.dtype) == "torch.bfloat16":
-        return np.asarray(tensor.float()).astype(ml_dtypes.bfloat16)
+    """PyTorch hands NumPy no tensor that records gradients, is negated lazily, or is narrow."""
+    tensor, name = tensor.detach().resolve_neg(), str(tensor.dtype).removeprefix("torch.")
+    with suppress(KeyError):
+        if tensor.element_size() < 4 and (element := _element_type(name)).is_narrow:
+            return np.asarray(tensor.float()).astype(element.dtype)
     return np.asarray(tensor)
 
 
-def _is_python_numbers(value: object) -> bool:
+def _as_numbers(value: object) -> object:
+    """A number, or nested lists of them, with NumPy's scalars as Python's; else `None`."""
     if isinstance(value, list | tuple):
-        return all(map(_is_python_numbers, cast(Sequence[object], value)))
-    return type(value) in (bool, int, float)
-
-
-def format_shape(shape: Iterable[int | str | None]) -> str:
-    return f"[{', '.join('?' if size is None else str(size) for size in shape)}]"
+        items = [_as_numbers(item) for item in cast(Sequence[object], value)]
+        return None if None in items else items
+    if isinstance(value, np.generic):
+        value = cast(object, value.item())
+    return value if isinstance(value, int | float) else None
 
 
 def quoted(names: Iterable[object]) -> str:
@@ -141,24 +148,29 @@ def wrong_names(expected: Collection[str], given: Collection[str]) -> RunError:
 class Interface:
     inputs: tuple[TensorInfo, ...]
     outputs: tuple[TensorInfo, ...]
+    states: tuple[State, ...] = ()
 
     @staticmethod
     def of(signature: Signature) -> Interface:
-        inputs, outputs = signature.inputs, signature.outputs
-        return Interface(tuple(map(TensorInfo.of, inputs)), tuple(map(TensorInfo.of, outputs)))
-
-    @staticmethod
-    def from_json(fields: Mapping[str, Any]) -> Interface:
-        """The inverse of `dataclasses.asdict`."""
-        groups = (fields["inputs"], fields["outputs"])
-        return Interface(*(tuple(TensorInfo(**info) for info in group) for group in groups))
+        inputs, outputs = (
+            tuple(map(TensorInfo.of, ports)) for ports in (signature.inputs, signature.outputs)
+        )
+        return Interface(inputs, outputs, signature.states)
 
     def accept(self, feed: Mapping[str, object]) -> dict[str, Array]:
-        """The inputs in their order, each as `TensorInfo.accept` gives it."""
-        names = [info.name for info in self.inputs]
-        if set(feed) != set(names):
-            raise wrong_names(names, feed)
-        return {info.name: info.accept(feed[info.name]) for info in self.inputs}
+        """The inputs in their order, as `TensorInfo.accept` gives them. State may be left out."""
+        optional = {state.input for state in self.states}.difference(feed)
+        inputs = {info.name: info for info in self.inputs if info.name not in optional}
+        if set(feed) != set(inputs):
+            raise wrong_names(inputs, feed)
+        return {name: info.accept(feed[name]) for name, info in inputs.items()}
+
+    def with_state(self, pairs: Mapping[str, str]) -> Interface:
+        """With each output of `pairs` feeding the input that it maps to, and no other state."""
+        states = tuple(State(input, output) for output, input in pairs.items())
+        if (problem := wrong_pair(states, self.inputs, self.outputs)) is not None:
+            raise CompileError(problem)
+        return replace(self, states=states)
 
     def with_input_shapes(self, shapes: Shapes) -> Interface:
         inputs = {info.name: info for info in self.inputs}
@@ -167,10 +179,10 @@ class Interface:
                 raise CompileError(
                     f"a shape is given for unknown input {name!r}; the inputs are {quoted(inputs)}"
                 )
-            if not inputs[name].allows(shape):
+            if not may_be_equal(inputs[name].shape, shape):
                 raise CompileError(
                     f"input {name!r} has shape {format_shape(inputs[name].shape)}, "
                     f"which {format_shape(shape)} contradicts"
                 )
             inputs[name] = inputs[name].narrowed(shape)
-        return Interface(tuple(inputs.values()), self.outputs)
+        return replace(self, inputs=tuple(inputs.values()))

@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import struct
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from llvmlite import binding
-from numpy.typing import NDArray
-from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.backend.export import entry_of, export
-from rnnc.backend.float_mode import flushing_wrapper
-from rnnc.backend.fork import FORK_SYMBOL
-from rnnc.backend.machine import object_code
-from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
-from rnnc.runtime import thread_pool, trampoline
+from rnnc.dialects.module.convention import REVISION, WORKSPACE_ALIGNMENT
+from rnnc.runtime import trampoline
 from rnnc.runtime.memory import aligned_bytes
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
-from rnnc.targets import Target, target_machine
+from rnnc.targets import Target
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
 
 _METH_O = 0x8
 _NAME = ctypes.create_string_buffer(b"compiled_model")
+_pools: dict[str, int] = {}
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,10 @@ class MachineCode:
     target: Target
     image: bytes
     """An object file, in which each of `weights` is an undefined symbol."""
-    weights: Mapping[str, bytes | NDArray[np.uint8]]
+    weights: Mapping[str, Array]
+    pool: tuple[str, bytes] | None
+    """Of code that forks: the symbol that it calls, and the object file of the thread pool."""
+    revision: int
 
     @property
     def weight_bytes(self) -> int:
@@ -44,12 +47,23 @@ class MachineCode:
     @staticmethod
     def compile(module: ModuleOp) -> MachineCode:
         """Compile a module in the llvm dialect."""
+        from rnnc.backend import thread_pool
+        from rnnc.backend.export import entry_of, export
+        from rnnc.backend.float_mode import flushing_wrapper
+        from rnnc.backend.fork import FORK_SYMBOL
+        from rnnc.backend.machine import object_code
+
         entry = entry_of(module)
         exported = export(module, keep_linkage=False)
         _check_runs_here(exported.target)
         text = exported.text + flushing_wrapper("run", "internal", entry, exported)
         text += trampoline.llvm_text("run", len(entry.function_type.inputs))
-        return MachineCode(exported.target, object_code(text, exported.target), exported.weights)
+        image, pool = object_code(text, exported.target), None
+        if FORK_SYMBOL.encode() in image:
+            pool_text = thread_pool.llvm_text(exported.target)
+            pool = FORK_SYMBOL, object_code(pool_text, exported.target)
+        weights = {name: np.frombuffer(data, np.uint8) for name, data in exported.weights.items()}
+        return MachineCode(exported.target, image, weights, pool, REVISION)
 
 
 class NativeFunction:
@@ -61,11 +75,13 @@ class NativeFunction:
 
     # With `__call__` in a slot, a call reaches the built-in function through no Python frame.
     __slots__ = ("__call__", "code")
-    __call__: Callable[[Sequence[NDArray[Any]]], int]
+    __call__: Callable[[Sequence[Array]], int]
 
     def __init__(self, code: MachineCode):
+        if code.revision != REVISION:
+            raise CompileError("this model was pickled by another version of rnnc")
         _check_runs_here(code.target)
-        self.code = MachineCode(code.target, code.image, _aligned_copies(code.weights))
+        self.code = replace(code, weights=_aligned(code.weights))
         """Its weights are the very ones that the code reads."""
         self.__call__ = _builtin_function(_Library(self.code))
 
@@ -82,16 +98,16 @@ def _check_runs_here(target: Target) -> None:
         )
 
 
-def _aligned_copies(
-    weights: Mapping[str, bytes | NDArray[np.uint8]],
-) -> dict[str, NDArray[np.uint8]]:
-    """Views of one allocation, so that a large one gets huge pages."""
-    rooms = [len(data) + -len(data) % GLOBAL_ALIGNMENT for data in weights.values()]
-    memory = aligned_bytes(sum(rooms), GLOBAL_ALIGNMENT)
-    copies: dict[str, NDArray[np.uint8]] = {}
+def _aligned(weights: Mapping[str, Array]) -> Mapping[str, Array]:
+    """Copies are views of one allocation, so that a large one gets huge pages."""
+    if not any(data.ctypes.data % WORKSPACE_ALIGNMENT for data in weights.values()):
+        return weights
+    rooms = [len(data) + -len(data) % WORKSPACE_ALIGNMENT for data in weights.values()]
+    memory = aligned_bytes(sum(rooms), WORKSPACE_ALIGNMENT)
+    copies: dict[str, Array] = {}
     for (symbol, data), room in zip(weights.items(), rooms, strict=True):
         copies[symbol], memory = memory[: len(data)], memory[room:]
-        copies[symbol][:] = np.frombuffer(data, np.uint8)
+        copies[symbol][:] = data
     return copies
 
 
@@ -100,24 +116,43 @@ class _Library:
 
     def __init__(self, code: MachineCode):
         self._weights = code.weights
-        builder = binding.JITLibraryBuilder().add_object_img(code.image).add_current_process()
-        for symbol, data in code.weights.items():
-            builder.import_symbol(symbol, np.frombuffer(data, np.uint8).ctypes.data)
-        for symbol, address in trampoline.imports().items():
-            builder.import_symbol(symbol, address)
-        if FORK_SYMBOL.encode() in code.image:
-            builder.import_symbol(FORK_SYMBOL, thread_pool.fork_address())
-        # JITLink keeps code and data together, as the small code model needs.
-        engine = binding.create_lljit_compiler(
-            target_machine(Target.host()), use_jit_link=True, suppress_errors=True
-        )
-        try:
-            tracker = builder.export_symbol(trampoline.SYMBOL).link(engine, "model")
-        except RuntimeError as error:
-            raise CompileError(f"cannot link the compiled code: {error}") from None
+        imports = {symbol: data.ctypes.data for symbol, data in code.weights.items()}
+        imports |= trampoline.imports()
+        if code.pool is not None:
+            imports[code.pool[0]] = _fork_address(*code.pool)
+        tracker, engine = _link(code.image, imports, [trampoline.SYMBOL])
         self.address: int = tracker[trampoline.SYMBOL]
         # The garbage collector would close the two in any order. At exit a thread may still run.
         weakref.finalize(self, _close, tracker, engine).atexit = False
+
+
+def _link(
+    image: bytes, imports: Mapping[str, int], exports: Sequence[str]
+) -> tuple[binding.ResourceTracker, binding.LLJIT]:
+    builder = binding.JITLibraryBuilder().add_object_img(image).add_current_process()
+    for symbol, address in imports.items():
+        builder.import_symbol(symbol, address)
+    for symbol in exports:
+        builder.export_symbol(symbol)
+    binding.initialize_native_target()
+    # JITLink keeps code and data together, as the small code model needs.
+    engine = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+    try:
+        return builder.link(engine, "model"), engine
+    except RuntimeError as error:
+        raise CompileError(f"cannot link the compiled code: {error}") from None
+
+
+def _fork_address(symbol: str, image: bytes) -> int:
+    """All models share the thread pool that the first one brought. It is never freed."""
+    if symbol not in _pools:
+        library, engine = _link(image, {}, [symbol, f"{symbol}_reset"])
+        # A forked child has none of the workers, and nobody who would release the lock.
+        os.register_at_fork(after_in_child=ctypes.CFUNCTYPE(None)(library[f"{symbol}_reset"]))
+        library.detach()
+        engine.detach()
+        _pools.setdefault(symbol, library[symbol])
+    return _pools[symbol]
 
 
 def _close(tracker: binding.ResourceTracker, engine: binding.LLJIT) -> None:
@@ -125,7 +160,7 @@ def _close(tracker: binding.ResourceTracker, engine: binding.LLJIT) -> None:
     engine.close()
 
 
-def _builtin_function(library: _Library) -> Callable[[Sequence[NDArray[Any]]], int]:
+def _builtin_function(library: _Library) -> Callable[[Sequence[Array]], int]:
     """The function's `self` owns the library, and the `PyMethodDef` that Python points to."""
     definition = struct.pack("PPiP", ctypes.addressof(_NAME), library.address, _METH_O, 0)
     signature = ctypes.PYFUNCTYPE(

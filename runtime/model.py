@@ -8,9 +8,10 @@ from typing import Any
 
 from numpy import ndarray
 
-from rnnc.dialects.elements import Array
 from rnnc.runtime.interface import Interface, TensorInfo, by_name, quoted, wrong_names
-from rnnc.runtime.stream import Stream
+from rnnc.runtime.state import StatesFor, with_initial_state
+from rnnc.runtime.stream import PairedStream, Stream
+from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
 Function = Callable[[list[Array]], list[Array]]
@@ -32,15 +33,18 @@ class _Input:
 class Model:
     """Checks each input's name, type and shape before `function` sees it. Thread-safe."""
 
-    def __init__(self, interface: Interface, function: Function):
+    def __init__(
+        self, interface: Interface, function: Function, states_for: StatesFor | None = None
+    ):
         self._interface = interface
         self._function = function
+        self._states_for = states_for
         self._inputs = [_Input(info) for info in interface.inputs]
         self._input_names = [info.name for info in interface.inputs]
         self._output_positions = {info.name: i for i, info in enumerate(interface.outputs)}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Model, (self._interface, self._function)
+        return Model, (self._interface, self._function, self._states_for)
 
     def __repr__(self) -> str:
         return f"<rnnc.Model from {quoted(self._input_names)} to {quoted(self._output_positions)}>"
@@ -57,7 +61,10 @@ class Model:
         input_feed: Mapping[str, Any],
         run_options: object = None,
     ) -> list[Array]:
-        """The named outputs, or all of them for `None` or an empty list."""
+        """The named outputs, or all of them for `None` or an empty list.
+
+        A state input that is left out takes its initial value.
+        """
         if run_options is not None:
             raise RunError("run_options must be None: rnnc has none")
         arrays: list[Array] = []
@@ -65,7 +72,7 @@ class Model:
             try:
                 array: Any = input_feed[input.name]
             except (LookupError, TypeError):
-                raise self._wrong_feed(input_feed) from None
+                return self.run(output_names, self._completed(input_feed))
             if not (
                 array.__class__ is ndarray
                 and array.dtype is input.dtype
@@ -76,7 +83,7 @@ class Model:
                 input.last_shape = array.shape
             arrays.append(array)
         if len(input_feed) != len(arrays):
-            raise self._wrong_feed(input_feed)
+            raise wrong_names(self._input_names, input_feed)
         if output_names is None:
             return self._function(arrays)
         positions = self._positions(output_names)
@@ -88,18 +95,22 @@ class Model:
         return self.run(None, by_name(self._input_names, positional, named))
 
     def stream(
-        self, state: Mapping[str, str], initial: Mapping[str, object] | None = None
+        self, state: Mapping[str, str] | None = None, initial: Mapping[str, object] | None = None
     ) -> Stream:
-        """A stream in which each output of `state` feeds the input that it maps to.
+        """A stream of the state that the model declares, which starts from its initial values.
 
-        The state starts from `initial`, by input name, and otherwise from zeros.
+        With `state`, each output that it names feeds the input that it maps to, from zeros.
+        `initial` gives other starts, by input name.
         """
-        return Stream(self._interface, self.run, state, {} if initial is None else initial)
+        initial = {} if initial is None else initial
+        if state is None:
+            return Stream(self._interface, self.run, initial, self._states_for)
+        return PairedStream(self._interface, self.run, state, initial)
 
-    def _wrong_feed(self, feed: Any) -> RunError:
+    def _completed(self, feed: Any) -> dict[str, Array]:
         if not hasattr(feed, "keys"):
-            return RunError(f"expected a dict of inputs by name, found {type(feed).__name__}")
-        return wrong_names(self._input_names, feed)
+            raise RunError(f"expected a dict of inputs by name, found {type(feed).__name__}")
+        return with_initial_state(self._interface, feed, self._states_for)
 
     def _positions(self, names: Sequence[str]) -> Sequence[int]:
         try:

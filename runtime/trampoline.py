@@ -1,6 +1,7 @@
 """The C function through which Python calls a model, as LLVM text.
 
 It reads each array's data pointer straight from the object: ctypes takes a microsecond for one.
+Where that lies depends on the build of Python, so each process tells the code as it links it.
 """
 
 import ctypes
@@ -15,6 +16,7 @@ SYMBOL = "call_from_python"
 # An object's header ends with its type, and an array's data pointer comes right after.
 _DATA_OFFSET = object.__basicsize__
 _TYPE_OFFSET = _DATA_OFFSET - ctypes.sizeof(ctypes.c_void_p)
+_OFFSETS = np.array([_TYPE_OFFSET, _DATA_OFFSET], np.int64)
 
 _PYTHON_API = {
     "PySequence_Tuple": ("ptr", "ptr"),
@@ -42,7 +44,8 @@ def imports() -> dict[str, int]:
         )
     functions = {name: ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p) for name in _PYTHON_API}
     addresses = {name: function.value or 0 for name, function in functions.items()}
-    return addresses | {"python_ndarray": id(np.ndarray), "python_type_error": id(TypeError)}
+    addresses |= {"python_ndarray": id(np.ndarray), "python_type_error": id(TypeError)}
+    return addresses | {"python_offsets": _OFFSETS.ctypes.data}
 
 
 def llvm_text(callee: str, count: int) -> str:
@@ -59,11 +62,15 @@ def llvm_text(callee: str, count: int) -> str:
 {declarations}
 @python_ndarray = external global i8
 @python_type_error = external global i8
+@python_offsets = external constant [2 x i64]
 @wrong_arguments = private constant [{len(message) + 1} x i8] c"{message}\\00"
 
 define ptr @{SYMBOL}(ptr %self, ptr %sequence) nounwind {{
 entry:
   %pointers = alloca [{count} x ptr]
+  %offsets = load [2 x i64], ptr @python_offsets
+  %type.offset = extractvalue [2 x i64] %offsets, 0
+  %data.offset = extractvalue [2 x i64] %offsets, 1
   ; The tuple keeps the arrays alive while other threads run.
   %arrays = call ptr @PySequence_Tuple(ptr %sequence)
   %failed = icmp eq ptr %arrays, null
@@ -78,13 +85,13 @@ next_array:
   br i1 %done, label %call, label %check_type
 check_type:
   %array = call ptr @PyTuple_GetItem(ptr %arrays, i64 %i)
-  %type.address = getelementptr i8, ptr %array, i64 {_TYPE_OFFSET}
+  %type.address = getelementptr i8, ptr %array, i64 %type.offset
   %type = load ptr, ptr %type.address
   %is_subtype = call i32 @PyType_IsSubtype(ptr %type, ptr @python_ndarray)
   %is_array = icmp ne i32 %is_subtype, 0
   br i1 %is_array, label %read_pointer, label %refuse
 read_pointer:
-  %data.address = getelementptr i8, ptr %array, i64 {_DATA_OFFSET}
+  %data.address = getelementptr i8, ptr %array, i64 %data.offset
   %data = load ptr, ptr %data.address
   %slot = getelementptr ptr, ptr %pointers, i64 %i
   store ptr %data, ptr %slot

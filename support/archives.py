@@ -1,4 +1,4 @@
-"""Named arrays in `.npz` files. Nothing is ever unpickled."""
+"""Arrays in `.npy` and `.npz` files. Nothing is ever unpickled."""
 
 import io
 import zipfile
@@ -13,6 +13,15 @@ from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, replacing
 
 _SUFFIX = ".npy"
+
+
+def read_array(path: Path) -> NDArray[Any]:
+    content = io.BytesIO(read_bytes(path))
+    try:
+        return npy.read_array(content, allow_pickle=False)
+    # NumPy's header parser lets out many kinds of exception.
+    except Exception as error:
+        raise Error(f"{path} is not an .npy file of a plain array: {error}") from None
 
 
 def read_arrays(path: Path) -> dict[str, NDArray[Any]]:

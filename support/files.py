@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -50,7 +49,7 @@ def replacing(path: Path) -> Generator[Path]:
             yield path
             return
         destination = path.resolve()
-        draft = destination.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(8)}{destination.suffix}")
+        draft = destination.with_name(f"{DRAFT_PREFIX}{os.urandom(8).hex()}{destination.suffix}")
         try:
             yield draft
             if destination.exists():

@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
-from rnnc.runtime.interface import format_shape
+from rnnc.dialects.module.convention import format_shape
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import float_info
 
 TOLERANCE = 1e-4

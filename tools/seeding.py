@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
-from rnnc.runtime.interface import TensorInfo, format_shape
+from rnnc.dialects.module.convention import format_shape
+from rnnc.runtime.interface import TensorInfo
+from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
 _OPEN_SIZE = 4

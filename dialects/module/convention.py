@@ -6,11 +6,15 @@ and starts with a `Header` of int64 slots.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
+
+from rnnc.support.arrays import Array
 
 if TYPE_CHECKING:
-    from rnnc.dialects.elements import Array
+    import numpy as np
+
     from rnnc.dialects.module.entry import Signature
     from rnnc.dialects.symbolic import Size
 
@@ -76,3 +80,50 @@ class State:
 def size_name(position: int, axis: int) -> str:
     """The symbol for a size of the input at `position`."""
     return f"arg{position}.dim{axis}"
+
+
+class _Port(Protocol):
+    """An input or output, of a module or of a compiled model."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def dtype(self) -> np.dtype[Any]: ...
+    @property
+    def shape(self) -> Sequence[int | str | None]: ...
+
+
+def may_be_equal(first: Sequence[object], second: Sequence[object]) -> bool:
+    """Whether two shapes have one rank, and no static sizes that differ."""
+    return len(first) == len(second) and all(
+        a == b or not (isinstance(a, int) and isinstance(b, int))
+        for a, b in zip(first, second, strict=True)
+    )
+
+
+def format_shape(shape: Sequence[object]) -> str:
+    return f"[{', '.join('?' if size is None else str(size) for size in shape)}]"
+
+
+def wrong_pair(
+    states: Sequence[State], inputs: Sequence[_Port], outputs: Sequence[_Port]
+) -> str | None:
+    """Describes the first of `states` whose output cannot feed its input, if there is one."""
+    for state in states:
+        source = next((port for port in outputs if port.name == state.output), None)
+        target = next((port for port in inputs if port.name == state.input), None)
+        if source is None or target is None:
+            names = (", ".join(repr(port.name) for port in ports) for ports in (outputs, inputs))
+            return "state maps an output ({}) to an input ({}), found {!r}: {!r}".format(
+                *names, state.output, state.input
+            )
+        if sum(other.input == state.input for other in states) > 1:
+            return f"input {state.input!r} is fed by more than one output"
+        # Until its first call, a model may know nothing of an output's shape.
+        fits = not source.shape or may_be_equal(source.shape, target.shape)
+        if source.dtype != target.dtype or not fits:
+            return (
+                f"output {source.name!r} ({source.dtype} {format_shape(source.shape)}) cannot feed "
+                f"input {target.name!r} ({target.dtype} {format_shape(target.shape)})"
+            )
+    return None

@@ -10,6 +10,10 @@ from xdsl.ir.post_order import PostOrderIterator
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator
 from xdsl.utils.exceptions import VerifyException
 
+from rnnc.dialects.module.convention import format_shape, may_be_equal, size_name, wrong_pair
+from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.state import STATE, states_of
+from rnnc.dialects.symbolic import symbols_in
 from rnnc.support.errors import CompileError
 
 _LONGEST_MESSAGE = 400
@@ -18,6 +22,41 @@ _LONGEST_MESSAGE = 400
 def verify_module(module: ModuleOp) -> None:
     """Raise a `CompileError` at the first op that is not valid."""
     _verify(module, set())
+    verify_state(module)
+
+
+def verify_state(module: ModuleOp) -> None:
+    """(C1) Each entry of `rnnc.state` has the keys and types of `state.py`.
+    (C2) Its output can feed its input, and no other output does.
+    (C3) `initial` has the input's element type, and is a scalar or broadcasts along its axes.
+    (C4) `shape` fits the input, and it and `steps` have no symbols but the inputs' sizes.
+    """
+    if not (states := states_of(module)):
+        return
+
+    def expect(holds: object, message: str) -> None:
+        if not holds:
+            raise CompileError(f"{STATE}: {message}", module.location)
+
+    signature = Signature.of(module)
+    problem = wrong_pair(states, signature.inputs, signature.outputs)
+    expect(problem is None, f"(C2) {problem}")
+    inputs, outputs = (
+        {p.name: p for p in ports} for ports in (signature.inputs, signature.outputs)
+    )
+    known = {size_name(i, a) for i, p in enumerate(signature.inputs) for a in range(len(p.shape))}
+    for state in states:
+        port, initial = inputs[state.input], state.initial
+        what = f"{port.name!r} ({port.dtype} {format_shape(port.shape)})"
+        expect(outputs[state.output].shape or not port.shape, f"(C2) a scalar cannot feed {what}")
+        if initial is not None:
+            sizes = [None if size == 1 else size for size in initial.shape]
+            fits = initial.dtype == port.dtype and (not sizes or may_be_equal(sizes, port.shape))
+            expect(fits, f"(C3) the initial value does not fit {what}")
+        shape = state.shape
+        expect(shape is None or may_be_equal(shape, port.shape), f"(C4) shape does not fit {what}")
+        for name in symbols_in(*(shape or ()), state.steps or 0):
+            expect(name in known, f"(C4) {name} is no size of an input")
 
 
 def _error(op: Operation, message: str) -> CompileError:

@@ -33,7 +33,7 @@ def read_model(path: Path) -> StoredModel:
 
 
 def external_files(path: Path) -> list[Path]:
-    """The other files that `read_model` reads."""
+    """The other files that `read_model` reads. Links are not followed, since they may change."""
     tensors = (t for t in _tensors(_parse(path)) if t.data_location == TensorProto.EXTERNAL)
     return sorted({_external_file(path, tensor) for tensor in tensors})
 
@@ -92,7 +92,7 @@ def _external_file(model: Path, tensor: TensorProto) -> Path:
         raise CompileError(f"{where} lies outside the model's folder")
     if not os.path.isfile(file):
         raise CompileError(f"{where} is missing")
-    return file
+    return model.parent / location
 
 
 def _read_external(model: Path, tensor: TensorProto) -> bytes:

@@ -7,7 +7,7 @@ import pytest
 from xdsl.passes import ModulePass
 
 import rnnc
-from rnnc import cache
+from rnnc import cache_entries, fingerprint
 from rnnc.build import Native
 from rnnc.dialects import nn
 from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
@@ -16,13 +16,14 @@ from tests.helpers.arrays import ramp
 from tests.helpers.small_models import parse, scaled_tanh, sum_along
 
 X = ramp(2, 3)
+IS_CURRENT = fingerprint.is_current
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("RNNC_CACHE_DIR", str(tmp_path / "cache"))
     # An edit to the checkout while the tests run would rightly switch the cache off.
-    monkeypatch.setattr(cache, "compiler_digest", lambda: cache._RUNNING_COMPILER)
+    monkeypatch.setattr(fingerprint, "is_current", lambda: True)
     return tmp_path / "cache"
 
 
@@ -58,13 +59,14 @@ def test_the_key_covers_the_model_the_options_and_the_compiler(compilations, mon
     rnnc.compile(scaled_tanh(), input_shapes={"x": (2, 3)})
     rnnc.compile(scaled_tanh(), cpu="host")
     rnnc.compile(scaled_tanh(), pipeline="cse,to-llvm-dialect")
-    monkeypatch.setattr(cache, "_RUNNING_COMPILER", "edited")
+    monkeypatch.setattr(fingerprint, "FINGERPRINT", "edited")
     rnnc.compile(scaled_tanh())
     assert len(compilations) == 6
 
 
 def test_nothing_is_stored_once_the_source_differs_from_what_runs(folder, monkeypatch):
-    monkeypatch.setattr(cache, "compiler_digest", lambda: "edited")
+    monkeypatch.setattr(fingerprint, "is_current", IS_CURRENT)
+    monkeypatch.setattr(fingerprint, "FINGERPRINT", "before the edit")
     check(rnnc.compile(scaled_tanh()))
     assert not folder.exists()
 
@@ -79,7 +81,7 @@ def test_the_key_covers_external_data(tmp_path):
 
 
 def flip_a_bit_of_the_code(content):
-    position = content.index(b"code.npy") + 400
+    position = content.index(b"call_from_python") - 400
     return content[:position] + bytes([content[position] ^ 1]) + content[position + 1 :]
 
 
@@ -125,7 +127,7 @@ def test_the_entry_used_longest_ago_makes_room(folder, monkeypatch, compilations
         rnnc.compile(scaled_tanh(scale))
     for entry in folder.iterdir():
         os.utime(entry, (0, 0))
-    monkeypatch.setattr(cache, "MAX_BYTES", int(2.5 * entry.stat().st_size))
+    monkeypatch.setattr(cache_entries, "MAX_BYTES", int(2.5 * entry.stat().st_size))
     for scale, expected in ((1.0, 2), (3.0, 3), (1.0, 3), (2.0, 4)):
         rnnc.compile(scaled_tanh(scale))
         assert len(compilations) == expected
@@ -159,4 +161,4 @@ def test_a_users_decomposition_wins_and_stays_out_of_the_cache():
 
 def test_the_key_covers_every_folder_below_the_driver():
     folders = {path.parent.name for path in Path(__file__).parents[2].glob("*/__init__.py")}
-    assert set(cache._FOLDERS) == folders - {"driver", "tools", "benchmarks"}
+    assert set(fingerprint.FOLDERS) == folders - {"driver", "tools", "benchmarks"}

@@ -88,7 +88,7 @@ def test_two_processes_fill_the_cache_at_once(tmp_path, monkeypatch):
         list(pool.map(fill_the_cache, [manager.Barrier(2)] * 2))
     assert len(list(tmp_path.iterdir())) == 10
 
-    monkeypatch.delattr("rnnc.cache.build")  # Only a whole entry can give a model now.
+    monkeypatch.delattr("rnnc.build.build")  # Only a whole entry can give a model now.
     for scale in range(2, 12):
         (y,) = rnnc.compile(scaled_tanh(scale))(ramp(2, 3))
         np.testing.assert_allclose(y, np.tanh(ramp(2, 3) * scale), atol=1e-6)

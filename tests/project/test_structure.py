@@ -4,12 +4,12 @@ import ast
 import re
 from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 
 from xdsl.ir import Dialect
 from xdsl.passes import ModulePass
 from xdsl.universe import XDSL_UNIVERSE
 
-from rnnc.cache import source_files
 from rnnc.plugins.own import own_dialects, own_passes
 
 ROOT = Path(__file__).parents[2]
@@ -22,7 +22,8 @@ FROM_THE_BOTTOM = [
     ["rewrites"],
     ["lowering"],
     ["backend"],
-    ["frontends", "runtime"],
+    ["runtime"],
+    ["frontends"],
     ["driver"],
     ["tools"],
 ]
@@ -70,7 +71,8 @@ def test_upward_and_sideways_imports_are_noticed():
 
 
 def top_level_values(*packages):
-    modules = [import_module(name) for package in packages for name, _ in source_files(package)]
+    found = (walk_packages(import_module(name).__path__, f"{name}.") for name in packages)
+    modules = [import_module(info.name) for infos in found for info in infos]
     return [(module, value) for module in modules for value in vars(module).values()]
 
 

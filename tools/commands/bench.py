@@ -6,8 +6,9 @@ import time
 from collections.abc import Mapping
 from functools import partial
 
+from rnnc.cache import built
 from rnnc.dialects.elements import Array
-from rnnc.sources import Source, format_of
+from rnnc.sources import format_of
 from rnnc.support.errors import Error
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
@@ -29,17 +30,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.rounds < 1:
         args.usage_error("--rounds must be at least 1")
-    passes, source = compile_flags.pipeline(args), Source.of(args.model)
-    inputs = input_flags.from_arguments(args, source)
-    start = time.perf_counter()
+    options, start = compile_flags.options(args), time.perf_counter()
+    model, declared = built(args.model, options, model_flags.case(args), not args.no_cache)
+    inputs = input_flags.from_arguments(args, declared)
     with input_flags.running(args):
-        model = compile_flags.compiled_model(args, source, passes)
         calls: dict[str, Call] = {"rnnc": partial(model.run, None, inputs)}
-        outputs = calls["rnnc"]()
+        calls["rnnc"]()
         print(f"Ready in {time.perf_counter() - start:.2f} s.", file=sys.stderr)
 
         if (peer := _peer(args, inputs)) is not None:
-            names = [info.name for info in model.get_outputs()]
+            # Declared state has moved behind the other outputs.
+            names = [info.name for info in declared.outputs]
+            outputs = model.run(names, inputs)
             if (difference := disagreement(names, outputs, peer(), args.tolerance)) is not None:
                 raise Error(f"rnnc differs from ONNX Runtime: {difference}")
             calls["ONNX Runtime"] = peer
@@ -52,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _peer(args: argparse.Namespace, inputs: Mapping[str, Array]) -> Call | None:
-    if format_of(args.model) != "onnx" or not is_installed("onnxruntime"):
+    if format_of(args.model) != ".onnx" or not is_installed("onnxruntime"):
         return None
     try:
         call = onnxruntime_call(args.model, inputs, args.threads)

@@ -2,7 +2,7 @@
 
 import argparse
 from contextlib import ExitStack
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
@@ -10,7 +10,6 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.backend.c_header import HEADER_MARK
 from rnnc.backend.machine import assembly, llvm_ir
 from rnnc.backend.object_file import object_file
-from rnnc.build import Native
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
 from rnnc.pipeline.pipeline import LEVELS
 from rnnc.plugins.tables import new_context
@@ -49,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _needs_listing(args: argparse.Namespace) -> bool:
-    return args.debug and format_of(args.model) != "mlir"
+    return args.debug and format_of(args.model) != ".mlir"
 
 
 def _check_usage(args: argparse.Namespace) -> None:
@@ -84,8 +83,7 @@ def run(args: argparse.Namespace) -> None:
     if listing is not None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
-    watch = partial(compile_flags.watch, args)
-    Native(pipeline, None, watch, compile_flags.kernels(args), args.threads).lower(module)
+    replace(compile_flags.options(args, pipeline), cpu=None).backend().lower(module)
 
     if args.emit in LEVELS:
         output_flags.write_ir(module, args)

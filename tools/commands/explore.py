@@ -21,9 +21,9 @@ def run(args: argparse.Namespace) -> None:
     passes = compile_flags.pipeline(args)
     module = model_flags.load_module(args)
     trace = Trace(module)
-    backend = compile_flags.backend(
+    backend = compile_flags.options(
         args, passes, lambda _: [trace.observer(compile_flags.watch(args, module))]
-    )
+    ).backend()
     try:
         backend.lower(module)
         trace.finish()

@@ -8,8 +8,9 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.allowlist.hold import smallest_list
 from rnnc.allowlist.names import all_kernels, composite_kernels
+from rnnc.frontends.case import Case
 from rnnc.pipeline.pipeline import Pipeline
-from rnnc.sources import Source
+from rnnc.sources import source_of
 from rnnc.support.errors import CompileError
 from rnnc.tools.flags import model_flags, output_flags
 
@@ -37,12 +38,12 @@ def _modules(args: argparse.Namespace) -> Iterator[ModuleOp]:
     """Each model takes the shapes and values for the inputs that it has."""
     unused = {name for name, _ in args.shape + args.value}
     for path in args.models:
-        source = Source.of(path)
-        inputs = {info.name for info in source.interface().inputs}
+        source = source_of(path)
+        inputs = {info.name for info in source.interface(dict(args.shape)).inputs}
         unused -= inputs
         shapes, values = (
             {k: v for k, v in flag if k in inputs} for flag in (args.shape, args.value)
         )
-        yield model_flags.load_case(source, shapes, values)
+        yield model_flags.load_case(source, Case(shapes), values)
     if unused:
         raise CompileError(f"no model has an input {min(unused)!r}")

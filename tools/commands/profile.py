@@ -8,7 +8,6 @@ from rnnc.dialects.module import entry
 from rnnc.lowering.loops.time_kernels import TIMED_OPS, TimeKernelsPass
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.model import Model
-from rnnc.sources import Source
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
 from rnnc.tools.timing import format_time
 
@@ -25,10 +24,8 @@ def run(args: argparse.Namespace) -> None:
     if args.calls < 1 or args.top < 1:
         args.usage_error("--calls and --top must be at least 1")
     passes = compile_flags.pipeline(args).insert_before("plan-memory", TimeKernelsPass())
-    source = Source.of(args.model)
-    inputs = input_flags.from_arguments(args, source)
-    module = model_flags.load_for(source, model_flags.shapes(args), inputs)
-    compile_flags.backend(args, passes).lower(module)
+    module, inputs = model_flags.load_with_inputs(args)
+    compile_flags.options(args, passes).backend().lower(module)
     with input_flags.running(args):
         executable = Executable.of(module)
         model = Model(executable.interface, executable.run)

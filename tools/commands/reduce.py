@@ -9,10 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.levels import expect_tensors
-from rnnc.runtime.interface import Interface
-from rnnc.sources import Source
 from rnnc.support.errors import Error, RunError
 from rnnc.tools.comparison import add_tolerance, within
 from rnnc.tools.flags import input_flags, model_flags, trial_flags
@@ -59,11 +56,9 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _example(args: argparse.Namespace) -> Example:
-    source, shapes = Source.of(args.model), model_flags.shapes(args)
-    inputs = input_flags.from_arguments(args, source)
-    module = model_flags.load_for(source, shapes, inputs)
+    module, inputs = model_flags.load_with_inputs(args)
     expect_tensors(module, "reducing")
-    return Example(module, list(Interface.of(Signature.of(module)).accept(inputs).values()))
+    return Example(module, list(inputs.values()))
 
 
 def _reduce_by_command(args: argparse.Namespace, example: Example) -> Example:

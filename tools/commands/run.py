@@ -1,22 +1,28 @@
 """`rnnc run`: compile a model, run it, and on request hold it to the interpreter."""
 
+from __future__ import annotations
+
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.api import interpreted_model
-from rnnc.pipeline.pipeline import Observer
-from rnnc.runtime.interface import format_shape
-from rnnc.sources import Source
+from rnnc.cache import built
+from rnnc.dialects.module.convention import format_shape
 from rnnc.support.archives import write_arrays
+from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 from rnnc.tools.comparison import add_tolerance, disagreement, within
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
-from rnnc.tools.workbench.check_each import CheckEach
-from rnnc.tools.workbench.dump import expose
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+    from rnnc.build import Built
+    from rnnc.pipeline.pipeline import Observer
+    from rnnc.sources import ModelLike
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,30 +51,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    passes = compile_flags.pipeline(args)
-    source, shapes = Source.of(args.model), model_flags.shapes(args)
+    """Only what a flag asks for imports the compiler, so that a cached model starts quickly."""
     if args.interpret and (args.check or args.check_each):
         args.usage_error("--interpret leaves nothing to check")
-    inputs = input_flags.from_arguments(args, source)
+    source: ModelLike = args.model
+    case, passes, inputs = model_flags.case(args), None, dict[str, Array]()
+    if args.dump or args.check_each:
+        from rnnc.tools.workbench.dump import expose
+
+        source, inputs = model_flags.load_with_inputs(args)
+        passes = compile_flags.pipeline(args)
+        passes = expose(source, args.dump, passes) if args.dump else passes
 
     def check_each(module: ModuleOp) -> list[Observer]:
-        check = CheckEach(module, inputs, within(args.tolerance))
-        return compile_flags.watch(args, module, check)
+        from rnnc.tools.workbench.check_each import CheckEach
 
-    if args.dump:
-        module = model_flags.load_for(source, shapes, inputs)
-        passes = expose(module, args.dump, passes)
-        source = Source.of(module)
+        return compile_flags.watch(args, module, CheckEach(module, inputs, within(args.tolerance)))
+
+    def interpreted() -> Built:
+        from rnnc.build import Interpreted, build
+
+        return build(source, Interpreted, case)
 
     args.verify_each |= args.check_each
+    options = compile_flags.options(args, passes, check_each if args.check_each else None)
     with input_flags.running(args):
-        watch = check_each if args.check_each else None
-        if args.interpret:
-            model = interpreted_model(source, shapes)
-        else:
-            model = compile_flags.compiled_model(args, source, passes, watch)
+        model, declared = (
+            interpreted() if args.interpret else built(source, options, case, not args.no_cache)
+        )
+    inputs = inputs or input_flags.from_arguments(args, declared)
+    with input_flags.running(args):
         outputs = model.run(None, inputs)
-        expected = interpreted_model(source, shapes).run(None, inputs) if args.check else None
+        expected = interpreted()[0].run(None, inputs) if args.check else None
 
     names = [info.name for info in model.get_outputs()]
     if expected is not None:

@@ -1,22 +1,21 @@
 """The flags that say how to compile a model."""
 
+from __future__ import annotations
+
 import argparse
 import sys
-from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from xdsl.dialects.builtin import ModuleOp
-
-from rnnc.allowlist.reader import KernelList
-from rnnc.api import native_model
-from rnnc.build import Native
-from rnnc.pipeline.pipeline import LEVELS, Observer, Pipeline
-from rnnc.runtime.model import Model
-from rnnc.sources import Source
+from rnnc.options import Options
 from rnnc.targets import check_threads
-from rnnc.tools.flags import model_flags, pipeline_flags, watch_flags
+from rnnc.tools.flags import pipeline_flags, watch_flags
 
-Watch = Callable[[ModuleOp], Sequence[Observer]]
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+    from rnnc.build import Watch
+    from rnnc.pipeline.pipeline import Observer, Pipeline
 
 
 def add_cpu(parser: argparse.ArgumentParser) -> None:
@@ -38,30 +37,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     watch_flags.add_arguments(parser)
 
 
-def pipeline(args: argparse.Namespace, until: str = LEVELS[-1]) -> Pipeline:
+def pipeline(args: argparse.Namespace, until: str = "llvm-dialect") -> Pipeline:
     check_threads(args.threads)
     return pipeline_flags.from_arguments(args, default=f"to-{until}")
-
-
-def kernels(args: argparse.Namespace) -> KernelList | None:
-    listed = None if args.kernels is None else KernelList.read(args.kernels)
-    if listed is not None and listed.note is not None:
-        print(f"note: {listed.note}", file=sys.stderr)
-    return listed
 
 
 def watch(args: argparse.Namespace, module: ModuleOp, *others: Observer) -> list[Observer]:
     return watch_flags.from_arguments(args, module, args.verify_each, others)
 
 
-def backend(args: argparse.Namespace, passes: Pipeline, other_watch: Watch | None = None) -> Native:
+def options(
+    args: argparse.Namespace, passes: Pipeline | None = None, other_watch: Watch | None = None
+) -> Options:
+    """Without `passes`, those of the flags: as text where they can be, which the cache can find."""
+    if passes is None and pipeline_flags.is_edited(args):
+        passes = pipeline(args)
     watched = args.verify_each or watch_flags.any_requested(args)
-    watcher = other_watch or (partial(watch, args) if watched else None)
-    return Native(passes, args.cpu, watcher, kernels(args), args.threads)
-
-
-def compiled_model(
-    args: argparse.Namespace, source: Source, passes: Pipeline, other_watch: Watch | None = None
-) -> Model:
-    native = backend(args, passes, other_watch)
-    return native_model(source, native, model_flags.shapes(args), cache=not args.no_cache)
+    return Options(
+        args.passes if passes is None else passes,
+        args.cpu,
+        check_threads(args.threads),
+        args.kernels,
+        lambda note: print(f"note: {note}", file=sys.stderr),
+        other_watch or (partial(watch, args) if watched else None),
+    )

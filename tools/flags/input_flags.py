@@ -1,13 +1,15 @@
 """The inputs on which a command runs a model: from a file, or else seeded."""
 
+from __future__ import annotations
+
 import argparse
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rnnc.dialects.elements import Array
-from rnnc.sources import Source
-from rnnc.support.archives import read_arrays
+from rnnc.runtime.interface import Interface, quoted
+from rnnc.support.archives import read_array, read_arrays
+from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 from rnnc.tools.exit_status import interruptible
 from rnnc.tools.seeding import seeded_inputs, with_named_sizes
@@ -15,24 +17,34 @@ from rnnc.tools.seeding import seeded_inputs, with_named_sizes
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--inputs", metavar="IN.npz", type=Path, help="arrays by input name (default: seeded ones)"
+        "--inputs",
+        metavar="IN.npz",
+        type=Path,
+        help="arrays by input name, or an .npy file for the only input (default: seeded)",
     )
     parser.add_argument("--seed", type=int, default=0, help="the seed of those inputs")
 
 
-def from_arguments(args: argparse.Namespace, source: Source) -> dict[str, Array]:
-    declared = source.interface()
+def from_arguments(args: argparse.Namespace, declared: Interface) -> dict[str, Array]:
     inputs = declared.with_input_shapes(dict(args.shape)).inputs
     if args.inputs is None:
         return seeded_inputs(with_named_sizes(inputs, declared.inputs), args.seed)
-    arrays = read_arrays(args.inputs)
+    if args.inputs.suffix.lower() == ".npy":
+        state = {*(state.input for state in declared.states), *dict(args.state).values()}
+        names = [info.name for info in inputs if info.name not in state]
+        if len(names) != 1:
+            raise RunError(f"{args.inputs} holds one array, but the inputs are {quoted(names)}")
+        arrays = {names[0]: read_array(args.inputs)}
+    else:
+        arrays = read_arrays(args.inputs)
     # A recording of a run holds both sides, as `in:<name>` and `out:<name>`.
     if not any(info.name in arrays for info in inputs):
         recorded = {key[3:]: x for key, x in arrays.items() if key.startswith("in:")}
         arrays = recorded or {key: x for key, x in arrays.items() if not key.startswith("out:")}
-    # The format has no name for bfloat16, and stores it as two opaque bytes.
+    # The format stores a type that NumPy itself lacks as opaque bytes.
     for info in inputs:
-        if info.element == "bfloat16" and info.name in arrays and arrays[info.name].dtype == "V2":
+        is_foreign = info.dtype.isbuiltin == 2 and info.name in arrays
+        if is_foreign and arrays[info.name].dtype == f"V{info.dtype.itemsize}":
             arrays[info.name] = arrays[info.name].view(info.dtype)
     return arrays
 

@@ -1,17 +1,27 @@
 """The flags that name a model, and fix what it leaves open."""
 
+from __future__ import annotations
+
 import argparse
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.elements import Array
-from rnnc.runtime.interface import Shapes, quoted
-from rnnc.sources import Case, Needs, Source
+from rnnc.frontends.case import Case, Needs
+from rnnc.runtime.interface import Interface, quoted
+from rnnc.runtime.state import with_initial_state
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
+from rnnc.tools.flags import input_flags
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+    from rnnc.frontends.source import Source
 
 
 def _shape(text: str) -> tuple[str, list[int | None]]:
@@ -28,9 +38,24 @@ def _value(text: str) -> tuple[str, list[int]]:
     return name, [int(number) for number in numbers.split(",")]
 
 
+def _pair(text: str) -> tuple[str, str]:
+    output, _, input = text.partition("=")
+    if not (output and input):
+        raise argparse.ArgumentTypeError(f"expected a pair such as stateN=state, found {text!r}")
+    return output, input
+
+
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, help="an .onnx, .pt2 or .mlir file")
     add_shapes(parser)
+    parser.add_argument(
+        "--state",
+        metavar="OUTPUT=INPUT",
+        type=_pair,
+        action="append",
+        default=[],
+        help="declare that a stream feeds this output back into this input",
+    )
 
 
 def add_shapes(parser: argparse.ArgumentParser) -> None:
@@ -55,17 +80,21 @@ def add_values(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def shapes(args: argparse.Namespace) -> Shapes:
-    return dict(args.shape)
+def case(args: argparse.Namespace) -> Case:
+    if len(state := dict(args.state)) < len(set(args.state)):
+        args.usage_error("--state names an output twice")
+    return Case(dict(args.shape), state=state)
 
 
 def load_module(args: argparse.Namespace) -> ModuleOp:
-    return load_case(Source.of(args.model), shapes(args), dict(args.value))
+    from rnnc.sources import source_of
+
+    return load_case(source_of(args.model), case(args), dict(args.value))
 
 
-def load_case(source: Source, sizes: Shapes, values: Mapping[str, list[int]]) -> ModuleOp:
+def load_case(source: Source, case: Case, values: Mapping[str, list[int]]) -> ModuleOp:
     """The model as one module, for which the flags must decide every rank and axis."""
-    module = source.load(Case(sizes, _arrays(source, values)))
+    module = source.load(replace(case, values=_arrays(source, case, values)))
     if isinstance(module, Needs):
         flags = [f"--shape {name}=..." for name in dict(module.sizes)]
         flags += [f"--value {name}=..." for name in module.values]
@@ -73,19 +102,26 @@ def load_case(source: Source, sizes: Shapes, values: Mapping[str, list[int]]) ->
     return module
 
 
-def load_for(source: Source, sizes: Shapes, inputs: Mapping[str, Array]) -> ModuleOp:
-    """The model as one module, in which `inputs` decide the ranks and axes that are open."""
-    case, inputs = Case(sizes), source.interface().with_input_shapes(sizes).accept(inputs)
-    while isinstance(module := source.load(case), Needs):
-        if (case := case.meeting(module, inputs)) is None:
+def load_with_inputs(args: argparse.Namespace) -> tuple[ModuleOp, dict[str, Array]]:
+    """All inputs of the flags, and one module, in which they decide the open ranks and axes."""
+    from rnnc.dialects.module.entry import Signature
+    from rnnc.sources import source_of
+
+    source, known = source_of(args.model), case(args)
+    declared = source.interface(known.shapes)
+    inputs = input_flags.from_arguments(args, declared)
+    narrowed = declared.with_input_shapes(known.shapes)
+    inputs = (narrowed.with_state(known.state) if known.state else narrowed).accept(inputs)
+    while isinstance(module := source.load(known), Needs):
+        if (known := known.meeting(module, inputs)) is None:
             raise CompileError(module.reason)
-    return module
+    return module, with_initial_state(Interface.of(Signature.of(module)), inputs)
 
 
-def _arrays(source: Source, given: Mapping[str, list[int]]) -> dict[str, Array]:
+def _arrays(source: Source, case: Case, given: Mapping[str, list[int]]) -> dict[str, Array]:
     values: dict[str, Array] = {}
     for name, numbers in given.items():
-        inputs = {info.name: info for info in source.interface().inputs}
+        inputs = {info.name: info for info in source.interface(case.shapes).inputs}
         if (info := inputs.get(name)) is None:
             raise CompileError(f"unknown input {name!r}; the inputs are {quoted(inputs)}")
         elements = np.array(numbers, bool).tolist() if info.element == "bool" else numbers

@@ -1,10 +1,14 @@
 """The flags that choose and edit a pipeline, the same in every command."""
 
-import argparse
+from __future__ import annotations
 
-from rnnc.pipeline.default import PLACES
-from rnnc.pipeline.pipeline import Pipeline
+import argparse
+from typing import TYPE_CHECKING
+
 from rnnc.support.errors import CompileError
+
+if TYPE_CHECKING:
+    from rnnc.pipeline.pipeline import Pipeline
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-p", "--passes", help="the whole pipeline; to-prim and the like name the default passes"
     )
     for flag, names, help in (
-        ("--insert-at", ("PLACE", "NEW"), f"run the passes NEW at one of {', '.join(PLACES)}"),
+        ("--insert-at", ("PLACE", "NEW"), "run the passes NEW at a place, such as graph or loops"),
         ("--insert-before", ("PASS", "NEW"), "run the passes NEW before PASS"),
         ("--insert-after", ("PASS", "NEW"), "run the passes NEW after PASS"),
         ("--replace", ("PASS", "NEW"), "run the passes NEW in place of PASS"),
@@ -26,8 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
+def is_edited(args: argparse.Namespace) -> bool:
+    edits = args.insert_at, args.insert_before, args.insert_after, args.replace, args.remove
+    return any((*edits, args.loaded))
+
+
 def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
     """The pipeline of `-p`, or else `default`, with the edits that the flags ask for."""
+    from rnnc.pipeline.pipeline import Pipeline
+
     pipeline = Pipeline.parse(default if args.passes is None else args.passes)
     for place, new in args.insert_at:
         pipeline = pipeline.insert_at(place, new)

@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def load(args: argparse.Namespace) -> None:
     """Load the files, and note the names of each one's passes in `args.loaded`."""
-    args.loaded = {}
+    args.loaded = loaded = dict[Path, list[str]]()
     for path in args.load:
         from rnnc.plugins.loading import load_plugin
 
-        args.loaded[path] = load_plugin(path)
+        loaded[path] = load_plugin(path)

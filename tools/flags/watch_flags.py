@@ -1,15 +1,19 @@
 """The flags that print, time and count what each pass does."""
 
+from __future__ import annotations
+
 import argparse
 import sys
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.passes import ModulePass
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+    from xdsl.passes import ModulePass
 
-from rnnc.pipeline.pipeline import Observer
-from rnnc.tools.workbench.observers import Effort, Meter, PrintAfter, verify_after
+    from rnnc.pipeline.pipeline import Observer
+    from rnnc.tools.workbench.observers import Effort
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +38,8 @@ def any_requested(args: argparse.Namespace) -> bool:
 def from_arguments(
     args: argparse.Namespace, module: ModuleOp, verify: bool, others: Sequence[Observer] = ()
 ) -> list[Observer]:
+    from rnnc.tools.workbench.observers import Meter, PrintAfter, verify_after
+
     observers: list[Observer] = []
     if args.print_between_passes or args.print_after_change:
         observers.append(PrintAfter(module, only_changes=not args.print_between_passes))

@@ -18,6 +18,7 @@ from rnnc.dialects.elements import (
     is_tensor,
 )
 from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, entry_function
+from rnnc.dialects.module.state import STATE
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.regions import read_by
 from rnnc.support.symbols import references_inside
@@ -95,7 +96,7 @@ def _tidied(source: ModuleOp, function: func.FuncOp, arrays: Sequence[Array]) ->
                 symbols[name] = found.clone()
                 pending.append(found)
     attributes = {
-        k: v for k, v in source.attributes.items() if k not in (INPUT_NAMES, OUTPUT_NAMES)
+        k: v for k, v in source.attributes.items() if k not in (INPUT_NAMES, OUTPUT_NAMES, STATE)
     }
     return Example(ModuleOp([function, *symbols.values()], attributes), arrays)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.module.entry import INPUT_NAMES, OUTPUT_NAMES, Signature
+from rnnc.dialects.module.state import STATE
 from rnnc.frontends.mlir import format_mlir
 from rnnc.pipeline.reproducer import pass_flags
 from rnnc.support.errors import Error
@@ -54,7 +55,7 @@ def _text(command: Sequence[str], notes: Sequence[str], example: Example, number
     lines = [f"// RUN: {' '.join(command)}", ""]
     lines += [f"// {re.sub('(?<=[A-Z]):', ' :', note)}" for note in notes]
     attributes = example.module.attributes.items()
-    kept = {key: x for key, x in attributes if key not in (INPUT_NAMES, OUTPUT_NAMES)}
+    kept = {key: x for key, x in attributes if key not in (INPUT_NAMES, OUTPUT_NAMES, STATE)}
     example = Example(ModuleOp(example.module.body.clone(), kept), example.arrays)
     if numbers:
         lines += format_arrays("INPUT", example.inputs)

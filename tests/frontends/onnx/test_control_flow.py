@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import rnnc
-from rnnc.sources import Case, Source
+from rnnc.frontends.case import Case
+from rnnc.sources import source_of
 from rnnc.support.locations import source_name
 from tests.frontends.onnx.graphs import assert_as_onnxruntime, assert_same, engines, ints, op_names
 from tests.frontends.onnx.nested_models import FUNCTIONS, branching, looping
@@ -14,7 +15,7 @@ from tests.helpers.small_models import parse
 
 def needs(model):
     """The input sizes, and the input values, without which the model cannot be imported."""
-    found = Source.of(model).load(Case({}))
+    found = source_of(model).load(Case({}))
     return set(found.sizes), set(found.values)
 
 

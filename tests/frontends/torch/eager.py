@@ -5,7 +5,7 @@ import torch
 from torch.utils._pytree import tree_leaves
 
 import rnnc
-from rnnc.sources import Source
+from rnnc.sources import source_of
 from tests.helpers.engines import compiled, interpreted
 
 DYNAMIC = torch.export.Dim.DYNAMIC
@@ -29,7 +29,7 @@ def normal(*shape, dtype=torch.float32):
 def check(module, calls, dynamic_shapes=None, source=None, engines=(interpreted, compiled)):
     """Import once, with the first call as the example, and make every call."""
     source = source or rnnc.from_torch(module, calls[0], dynamic_shapes)
-    names = [info.name for info in Source.of(source).interface().inputs]
+    names = [info.name for info in source_of(source).interface({}).inputs]
     for run in (engine(source) for engine in engines):
         for args in calls:
             inputs = dict(zip(names, tree_leaves(args), strict=True))

@@ -6,18 +6,12 @@ to wake. A worker starts when a fork first needs it, and inherits the caller's f
 With no work it spins for about 100 µs, sleeps for a second, and ends.
 """
 
-import ctypes
-import os
 import sys
-from functools import cache, partial
 from string import Template
 
-from llvmlite import binding
-
 from rnnc.backend.fork import FORK_SYMBOL
-from rnnc.backend.machine import object_code
 from rnnc.support.errors import CompileError
-from rnnc.targets import MAX_THREADS, Target, target_machine
+from rnnc.targets import MAX_THREADS, Target
 
 # Each worker has a mailbox on cache lines of its own. Mailbox 0 holds only the pool's lock.
 _MAILBOX_BYTES = 256
@@ -51,7 +45,7 @@ _POOL = Template("""
 target datalayout = ""
 target triple = "$TRIPLE"
 
-@pool_state = global [$STATE_BYTES x i8] zeroinitializer, align 128
+@pool_state = internal global [$STATE_BYTES x i8] zeroinitializer, align 128
 
 declare i32 @pthread_create(ptr, ptr, ptr, ptr)
 declare i32 @pthread_detach(ptr)
@@ -60,6 +54,11 @@ declare i32 @sem_post(ptr)
 declare i32 @sem_timedwait(ptr, ptr)
 declare i32 @clock_gettime(i32, ptr)
 declare i32 @sched_yield()
+
+define void @${FORK}_reset() nounwind {
+  call void @llvm.memset.p0.i64(ptr @pool_state, i8 0, i64 $STATE_BYTES, i1 false)
+  ret void
+}
 
 define void @$FORK(ptr %task, ptr %closure, i64 %parts) nounwind {
 entry:
@@ -237,21 +236,7 @@ end:
 """)
 
 
-@cache
-def fork_address() -> int:
-    """The address of `rnnc_fork`. The pool is compiled on first use, and never freed."""
+def llvm_text(target: Target) -> str:
     if sys.platform != "linux":
         raise CompileError("more than one thread is supported only on Linux")
-    host = Target.host()
-    text = _POOL.substitute(_CONSTANTS, TRIPLE=host.triple, PAUSE=host.architecture.spin_wait)
-    engine = binding.create_lljit_compiler(target_machine(host), use_jit_link=True)
-    builder = binding.JITLibraryBuilder().add_object_img(object_code(text, host))
-    builder.add_current_process().export_symbol(FORK_SYMBOL).export_symbol("pool_state")
-    library = builder.link(engine, "pool")
-    # A forked child has none of the workers, and nobody who would release the lock.
-    os.register_at_fork(
-        after_in_child=partial(ctypes.memset, library["pool_state"], 0, _STATE_BYTES)
-    )
-    library.detach()
-    engine.detach()
-    return library[FORK_SYMBOL]
+    return _POOL.substitute(_CONSTANTS, TRIPLE=target.triple, PAUSE=target.architecture.spin_wait)

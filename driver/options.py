@@ -1,0 +1,34 @@
+"""The options of a compilation as the caller gave them, which is all that the cache needs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rnnc.build import Native, Watch
+    from rnnc.pipeline.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Options:
+    pipeline: Pipeline | str | None
+    cpu: str | None
+    threads: int
+    kernels: str | os.PathLike[str] | None
+    warn: Callable[[str], None]
+    watch: Watch | None = None
+
+    def backend(self) -> Native:
+        """Reads and checks the options, which imports the compiler."""
+        from rnnc.allowlist.reader import KernelList
+        from rnnc.build import Native
+        from rnnc.pipeline.pipeline import Pipeline
+
+        listed = None if self.kernels is None else KernelList.read(self.kernels)
+        if listed is not None and listed.note is not None:
+            self.warn(listed.note)
+        pipeline = None if self.pipeline is None else Pipeline.of(self.pipeline)
+        return Native(pipeline, self.cpu, self.watch, listed, self.threads)

@@ -1,0 +1,1 @@
+"""The state of a module: declaring it, and finding its sizes."""
