@@ -4,7 +4,6 @@ import io
 from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 from typing import NamedTuple
-from unittest import mock
 
 TOOLS = {
     "rnnc": lambda words: import_module("rnnc.tools.cli").main(words[1:]),
@@ -18,15 +17,11 @@ class Outcome(NamedTuple):
     errors: str
 
 
-def command(*words, stdin="", merged=False):
-    """Run one of `TOOLS`, or else `rnnc WORDS`. With `merged`, errors go to the output."""
+def command(*words):
+    """Run one of `TOOLS`, or else `rnnc WORDS`."""
     words = [str(word) for word in (words if words[0] in TOOLS else ("rnnc", *words))]
     output, errors = io.StringIO(), io.StringIO()
-    with (
-        redirect_stdout(output),
-        redirect_stderr(output if merged else errors),
-        mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")),
-    ):
+    with redirect_stdout(output), redirect_stderr(errors):
         try:
             status = TOOLS[words[0]](words)
         except SystemExit as exit:
