@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rnnc import onnx_backend
+    from rnnc import extend, onnx_backend
     from rnnc.api import compile, from_torch, interpret, load
     from rnnc.pipeline.pipeline import Pipeline
     from rnnc.runtime.interface import TensorInfo
@@ -30,6 +30,7 @@ __all__ = [
     "Stream",
     "TensorInfo",
     "compile",
+    "extend",
     "from_torch",
     "interpret",
     "load",
@@ -52,7 +53,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name == "onnx_backend":
+    if name in ("extend", "onnx_backend"):
         return import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

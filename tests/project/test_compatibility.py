@@ -17,13 +17,16 @@ ROWS = {
     owner: set(re.findall(r"`(.+?)`", names))
     for owner, names in re.findall(r"^\| `([\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)
 }
-PUBLIC = {module: names for module, names in ROWS.items() if module.startswith("rnnc")}
+PUBLIC = {
+    module: {*names, *import_module(module).__all__} if "*" in names else names
+    for module, names in ROWS.items()
+    if module.startswith("rnnc")
+}
 
 
 @pytest.mark.parametrize("module", PUBLIC)
 def test_each_public_name_can_be_imported(module):
-    names = import_module(module).__all__ if "*" in PUBLIC[module] else PUBLIC[module]
-    namespace = {}
+    names, namespace = PUBLIC[module] - {"*"}, {}
     exec(f"from {module} import {', '.join(names)}", namespace)
     assert set(names) <= set(namespace)
 
@@ -34,13 +37,13 @@ def test_the_package_root_offers_what_is_listed():
 
 @pytest.mark.parametrize("name", [name for name in ROWS if name not in PUBLIC])
 def test_each_public_member_exists(name):
-    (module,) = (module for module, names in PUBLIC.items() if name in names)
+    module = next(module for module, names in PUBLIC.items() if name in names)
     owner = getattr(import_module(module), name)
     assert ROWS[name] <= {*dir(owner), *owner.__annotations__}
 
 
 def test_the_guides_and_examples_import_only_public_names():
-    paths = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.py")]
+    paths = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.py")]
     text = "\n".join(path.read_text("utf-8") for path in paths)
     imports = re.findall(r"from (rnnc[\w.]*) import (.+)", text)
     used = {(module, name) for module, names in imports for name in names.split(", ")}

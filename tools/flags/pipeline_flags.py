@@ -53,7 +53,7 @@ def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
 
     # Measuring the default pipeline in the belief that it holds one's pass would mislead.
     for path, names in args.loaded.items():
-        if default and names and not any(step.name in names for step in pipeline):
+        if default and not any(step.name in names for step in pipeline):
             raise CompileError(
                 f"no pass of {path} is in the pipeline: add `--insert-at PLACE {names[0]}`"
             )

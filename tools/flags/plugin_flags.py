@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from rnnc.support.registry import users_additions
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -16,9 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load(args: argparse.Namespace) -> None:
-    """Load the files, and note the names of each one's passes in `args.loaded`."""
+    """Load the files. `args.loaded` gets the passes of each file that adds nothing else."""
     args.loaded = loaded = dict[Path, list[str]]()
     for path in args.load:
         from rnnc.plugins.loading import load_plugin
 
-        loaded[path] = load_plugin(path)
+        before = users_additions()
+        names = load_plugin(path)
+        if users_additions() - before == len(names):
+            loaded[path] = names

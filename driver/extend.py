@@ -1,0 +1,52 @@
+"""Every way to extend rnnc. Each works in a script, in a `--load` file and in an installed package.
+
+`docs/guide/extending.md` describes them, and `examples/plugin` uses them all.
+"""
+
+from rnnc.dialects.module.levels import Level, level_of
+from rnnc.dialects.tensor_op import AxisMap, Relation, Windowed
+from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.table import onnx_op
+from rnnc.frontends.torch.table import Call, torch_op
+from rnnc.interpreters import meaning
+from rnnc.lowering.added_ops import elementwise_op
+from rnnc.plugins.loading import load_plugin
+from rnnc.plugins.tables import register_dialect, register_pass
+from rnnc.rewrites.claims import Claim, register_claim, registered_claims, unregister_claim
+from rnnc.rewrites.contract import BUFFERS, LOOPS, TENSORS, Contract, Form
+from rnnc.rewrites.decompose.registry import decomposition
+from rnnc.sources import model_format
+from rnnc.targets import Architecture, Extension, System, register_architecture, register_cpu
+
+__all__ = [
+    "BUFFERS",
+    "LOOPS",
+    "TENSORS",
+    "Architecture",
+    "AxisMap",
+    "Call",
+    "Claim",
+    "Contract",
+    "Extension",
+    "Form",
+    "Level",
+    "Node",
+    "Relation",
+    "System",
+    "Windowed",
+    "decomposition",
+    "elementwise_op",
+    "level_of",
+    "load_plugin",
+    "meaning",
+    "model_format",
+    "onnx_op",
+    "register_architecture",
+    "register_claim",
+    "register_cpu",
+    "register_dialect",
+    "register_pass",
+    "registered_claims",
+    "torch_op",
+    "unregister_claim",
+]
