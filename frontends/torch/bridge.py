@@ -3,8 +3,11 @@
 PyTorch is optional, so it is imported by name and has no types. Other modules take it from here.
 """
 
+import linecache
 import logging
 import re
+import sys
+import traceback
 import warnings
 from collections import OrderedDict
 from collections.abc import Generator, Iterator, Mapping
@@ -15,21 +18,38 @@ from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any, cast
 
-import ml_dtypes
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import Array, element_of
+from rnnc.dialects.elements import Array, dtype_of, element_of
 from rnnc.frontends.torch.program import Dimension, Node, Program, Recorded, Reference
+from rnnc.support.element_types import ELEMENT_TYPES
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_bytes
-from rnnc.support.locations import named
+from rnnc.support.locations import in_file, named
 
 try:
     torch: Any = import_module("torch")
 except ImportError:
     raise CompileError("PyTorch is not installed: pip install 'rnnc[torch]'") from None
 
+WRITES_TO = (
+    "the module writes to {!r}: call .eval() if it is in training mode, "
+    "and pass any state in and out as tensors"
+)
+
 _PYTHON: Any = import_module("torch.utils._sympy.printers").PythonPrinter()
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "rnnc", "sympy", "torch"}
+_CONTROL_FLOW = {
+    **{f"higher_order.{op}": op for op in ("cond", "while_loop", "scan", "associative_scan")},
+    "higher_order.map_impl": "map",
+    "python._add_batch_dim": "associative_scan or vmap",
+}
+_DATA_DEPENDENT = ("GuardOnDataDependentSymNode", "DataDependentOutputException")
+_KEEP_IN_TENSORS = (
+    "this line is data-dependent: Python needs a tensor's values, which a trace does not have. "
+    "Write torch.where(condition, a, b) for an `if`, give a loop a fixed number of steps and a "
+    "mask, and pass the tensor itself in place of its .item(), .tolist() or .numpy()"
+)
 
 
 @contextmanager
@@ -43,10 +63,28 @@ def refusing(what: str) -> Generator[None]:
     except Error:
         raise
     except Exception as error:
-        lines = [line for line in str(error).splitlines() if line.strip()] or [repr(error)]
-        raise CompileError(f"{what}: " + "\n".join(lines[:4])) from error
+        raise _refusal(what, error) from error
     finally:
         logging.disable(level)
+
+
+def _refusal(what: str, error: Exception) -> CompileError:
+    """At the last line of the user's that ran, if there is one."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(f, n) for f, n in frames if not is_library(f.f_globals.get("__name__", ""))]
+    lines = [line for line in str(error).splitlines() if line.strip()] or [repr(error)]
+    if type(error).__name__ in _DATA_DEPENDENT or lines[0].startswith(".numpy() is not"):
+        lines = [_KEEP_IN_TENSORS]
+    if not own:
+        return CompileError(f"{what}: " + "\n".join(lines[:4]))
+    file, number = own[-1][0].f_code.co_filename, own[-1][1]
+    quoted = f"\n  {linecache.getline(file, number).strip()}".rstrip()
+    return CompileError(f"{what}: " + "\n".join(lines[:4]) + quoted, in_file(file, number, 1))
+
+
+def is_library(module: str) -> bool:
+    """Whether the code of the Python module is not the user's."""
+    return str(module).partition(".")[0] in _LIBRARIES
 
 
 def load_program(path: Path) -> Program:
@@ -58,6 +96,7 @@ def load_program(path: Path) -> Program:
 
 def read_program(exported: Any) -> Program:
     _refuse_shared_examples(exported)
+    _refuse_control_flow(exported)
     # Tracing a program from a file again would lose them.
     guards = list(exported._guards_code)
     if any(map(_has_effects, exported.graph.nodes)):
@@ -79,6 +118,21 @@ def _refuse_shared_examples(exported: Any) -> None:
         raise CompileError(
             "the program was exported with one tensor as the example of two inputs, "
             "and so reads only one of them: export it with a copy for each"
+        )
+
+
+def _refuse_control_flow(exported: Any) -> None:
+    """By the names that users write, and before PyTorch is asked to rework the regions."""
+    graphs = (module.graph for module in exported.graph_module.modules())
+    nodes = (node for graph in graphs for node in graph.nodes if node.op == "call_function")
+    places = (
+        f"{_CONTROL_FLOW[op]} (in {_module_path(node)})"
+        for node in nodes
+        if (op := _op_name(node)) in _CONTROL_FLOW
+    )
+    if listed := "; ".join(dict.fromkeys(places)):
+        raise CompileError(
+            f"unsupported ops: {listed}. Write a Python loop of a fixed length, or torch.where"
         )
 
 
@@ -118,10 +172,7 @@ class _Reader:
             if spec.kind.name == "USER_OUTPUT":
                 results.append(value)
             elif spec.kind.name != "USER_INPUT_MUTATION":
-                raise CompileError(
-                    f"the module writes to {spec.target!r}: call .eval() on it, "
-                    "and pass any state in and out as tensors"
-                )
+                raise CompileError(WRITES_TO.format(spec.target))
         keys = _keys(self.exported.call_spec.out_spec)
         present = [(position, value) for position, value in enumerate(results) if value is not None]
         for count, (position, value) in enumerate(present):
@@ -233,13 +284,12 @@ def _module_path(node: Any) -> str:
 def _element(dtype: Any) -> Attribute:
     name = str(dtype).removeprefix("torch.")
     try:
-        return element_of(ml_dtypes.bfloat16 if name == "bfloat16" else name)
-    except TypeError:
+        return element_of(ELEMENT_TYPES[name].dtype)
+    except KeyError:
         raise CompileError(f"element type {name} is not supported") from None
 
 
 def _array(tensor: Any) -> Array:
-    tensor = tensor.detach().cpu()
-    if tensor.dtype == torch.bfloat16:
-        return tensor.view(torch.int16).numpy().view(ml_dtypes.bfloat16)
-    return tensor.numpy(force=True)
+    """By way of integers of the same width, since NumPy itself lacks some types."""
+    bits = tensor.detach().cpu().resolve_neg().view(getattr(torch, f"int{8 * tensor.itemsize}"))
+    return bits.numpy().view(dtype_of(_element(tensor.dtype)))

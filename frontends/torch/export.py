@@ -2,14 +2,14 @@
 
 import inspect
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from rnnc.frontends.torch.bridge import read_program, refusing, torch
 from rnnc.frontends.torch.program import Program
+from rnnc.frontends.torch.snapshot import Snapshot
 from rnnc.frontends.torch.stand_ins import Diversion
-from rnnc.frontends.torch.watch import watch
+from rnnc.frontends.torch.watch import Watch
 from rnnc.support.errors import CompileError
 
 _STATIC_AT_SIZE_1 = (torch.export.Dim.STATIC, torch.export.Dim.AUTO)
@@ -28,17 +28,22 @@ def export_program(
         positional, named = torch.utils._pytree.tree_map_only(torch.Tensor, _copied, given)
         examples = inspect.signature(module.forward).bind(*positional, **named)
         examples.arguments = _enlarged(examples.arguments, dynamic_shapes)
-        twin = _twin(module, {})
-        branches = watch(twin)
-        with Diversion():
+        with Snapshot(module).restoring(), Diversion():
+            watch = Watch(module)
+            for layer in module.modules():
+                if isinstance(layer, torch.nn.RNNBase):
+                    # It would fix the batch of a packed sequence. The `rnn` ops check the same.
+                    layer.check_forward_args = _accept
             exported = torch.export.export(
-                twin,
+                module,
                 examples.args[: len(positional)],
                 {name: examples.arguments.get(name, x) for name, x in named.items()},
                 dynamic_shapes=dynamic_shapes,
                 strict=False,
             )
-    return replace(read_program(exported), branches=branches)
+    program, needless = read_program(exported), watch.guards_on_layout()
+    guards = [guard for guard in program.guards if guard not in needless]
+    return replace(program, guards=guards, branches=watch.branches)
 
 
 def _copied(tensor: Any) -> Any:
@@ -70,21 +75,6 @@ def _entries(container: Any) -> dict[Any, Any]:
     if container.__class__ in (list, tuple):
         return dict(enumerate[Any](container))
     return container if container.__class__ is dict else {}
-
-
-def _twin(module: Any, twins: dict[int, Any]) -> Any:
-    """A copy that shares the tensors, and takes whatever tracing writes to its attributes."""
-    if id(module) not in twins:
-        twin = twins[id(module)] = object.__new__(module.__class__)
-        attributes: dict[str, object] = module.__dict__
-        for name, value in attributes.items():
-            vars(twin)[name] = copy(value) if type(value) in (dict, list, set) else value
-        children = module._modules.items()
-        vars(twin)["_modules"] = {n: c if c is None else _twin(c, twins) for n, c in children}
-        if isinstance(module, torch.nn.RNNBase):
-            # It would fix the batch size of a packed sequence. The `rnn` ops check the same.
-            twin.check_forward_args = _accept
-    return twins[id(module)]
 
 
 def _accept(*arguments: object) -> None:

@@ -23,6 +23,9 @@ class Diversion(torch.overrides.TorchFunctionMode):
     def __torch_function__(
         self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
+        if torch.compiler.is_dynamo_compiling():
+            # Dynamo traces the bodies of `scan` and its like, and this method with them.
+            return function(*args, **(kwargs or {}))
         name, kwargs = getattr(function, "__name__", ""), kwargs or dict[str, Any]()
         if name == "__getitem__" and args[0] in self.batches and _is_zero(args[1]):
             return self.batches[args[0]]

@@ -1,20 +1,23 @@
 """Watches a module's own Python code while it is traced, for what the trace would not show.
 
-PyTorch takes a dynamic size to be at least 2, and so records no guard for `if x.size(1) > 1`. It
-also forgets an assignment to an attribute, so that each call would start from the same state.
+PyTorch takes a dynamic size to be at least 2, and so records no guard for `if x.size(1) > 1`. Nor
+does a guard say whether it bears on values, or only on where PyTorch would have kept them.
 """
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial, wraps
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
-from rnnc.frontends.torch.bridge import tensors_in, torch
-from rnnc.support.errors import CompileError
+from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.state import Effects, call_without_state
 
 _TRACER: Any = import_module("torch.fx.experimental.proxy_tensor")
 _SHAPES: Any = import_module("torch.fx.experimental.symbolic_shapes")
+_SYMPY: Any = import_module("torch.utils._sympy.functions")
 _COMPARISONS: dict[object, tuple[str, str]] = {
     operator.eq: ("==", "!="),
     operator.ne: ("!=", "=="),
@@ -24,76 +27,96 @@ _COMPARISONS: dict[object, tuple[str, str]] = {
     operator.ge: (">=", "<"),
 }
 """How each is written, and its opposite."""
+_ON_STRIDES = re.compile(r"contiguous|stride|dense|^(ge|should_swap|__lt__|_collapse_view_helper)$")
+"""The functions in which PyTorch compares strides."""
+_WITHIN_OPS = (os.path.join(torch.__path__[0], "_"), os.path.dirname(__file__))
+"""The files that find what an op gives. A guard that C++ makes is put down to its caller."""
+_VIEW_OR_COPY = ("reshape", "reshape_as", "flatten", "ravel", "contiguous")
+_RESHAPES = (*_VIEW_OR_COPY, "view", "view_as", "unflatten")
 
 
-def watch(module: Any) -> list[str]:
-    """Changes `module`. Tracing it then fills the list with the outcomes of its branches."""
-    forward, branches = module.forward, list[str]()
+class Watch:
+    """Changes `module`, so that tracing it tells what the trace would not."""
 
-    @wraps(forward)
-    def watched(*args: Any, **kwargs: Any) -> Any:
-        call = partial(forward, *args, **kwargs)
-        before, ops = _tensor_attributes(module), _Ops(_TRACER.get_proxy_mode().tracer.graph)
-        outputs = _without_state(module, call, ops)
-        branches.extend(_branches(ops.nodes_between(), outputs))
-        if _tensor_attributes(module).keys() - before.keys():
-            # A state that starts as `None` is first read by the next call.
-            sizes = torch._guards.detect_fake_mode().shape_env
-            with _TRACER.disable_proxy_modes_tracing(), sizes.ignore_fresh_unbacked_symbols():
-                _without_state(module, call, _Ops(ops.graph))
-        return outputs
+    _ops: "_Ops"
+    _traced: int
+    """How many guards there were when the call ended."""
 
-    module.forward = watched
-    return branches
+    def __init__(self, module: Any):
+        self.branches: list[str] = []
+        """The outcomes of the module's own tests of sizes."""
+        # Unlike `forward`, this runs the hooks too.
+        call = module._call_impl
+
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            self._ops = ops = _Ops()
+            with ops:
+                outputs = call_without_state(module, call, (args, kwargs), ops.effects)
+            self.branches += _branches(ops.nodes_between(), outputs)
+            self._traced = len(ops.sizes.guards)
+            return outputs
+
+        module._call_impl = watched
+
+    def guards_on_layout(self) -> set[str]:
+        """Those that only chose strides, or between a view and a copy. rnnc has neither."""
+        sizes, traced, needed, needless = self._ops.sizes, self._traced, set[Any](), set[Any]()
+        for index, guard in enumerate(() if self._ops.effects.depends_on_views else sizes.guards):
+            # The later guards come from removing in-place ops, which only adds views and copies.
+            is_on_layout = _is_on_layout(guard, index >= traced or index in self._ops.of_reshapes)
+            if is_on_layout or (index >= traced and _plain(guard.expr) in map(_plain, needless)):
+                needless.add(guard.expr)
+            else:
+                needed.add(guard.expr)
+        known = (x for x in needless - needed if x.free_symbols <= sizes.var_to_sources.keys())
+        return set(map(_printer(sizes).doprint, known))
+
+
+@cache
+def _plain(expr: Any) -> Any:
+    """A stride counts each size as `Max(1, size)`, which PyTorch may later simplify."""
+    maxima = (x for x in expr.atoms(_SYMPY.Max) if len(x.args) == 2 and x.args[0] == 1)
+    return expr.subs({x: x.args[1] for x in maxima})
+
+
+def _is_on_layout(guard: Any, is_of_reshape: bool) -> bool:
+    """The sizes that a reshape gives rest only on equalities. With `!=`, any op passes over a
+    short cut, to the formula that holds at every size.
+    """
+    place, relation = guard.sloc.framework_loc, getattr(guard.expr, "rel_op", "==")
+    if is_of_reshape and relation != "==":
+        return True
+    is_within_op = getattr(place, "filename", "").startswith(_WITHIN_OPS)
+    return is_within_op and (relation == "!=" or bool(_ON_STRIDES.search(place.name)))
 
 
 class _Ops(torch.overrides.TorchFunctionMode):
     """Tells what PyTorch's ops do from what the code between them does."""
 
-    def __init__(self, graph: Any):
-        self.graph = graph
+    def __init__(self) -> None:
+        self.sizes, self.effects = torch._guards.detect_fake_mode().shape_env, Effects()
+        self.of_reshapes: set[int] = set()
+        """The positions of the guards that were made within a reshape."""
+        self._graph = _TRACER.get_proxy_mode().tracer.graph
         self._positions: set[int] = set()
         """Those of the graph's nodes that were made within an op."""
-        self.operands: set[Any] = set()
-        """The tensors from which others have been computed."""
 
     def __torch_function__(
         self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
-        if function == torch.Tensor.data.__set__:
-            raise CompileError("an assignment to a tensor's .data cannot be traced")
-        first = len(self.graph.nodes)
+        if torch.compiler.is_dynamo_compiling():
+            return function(*args, **(kwargs or {}))
+        first, first_guard = len(self._graph.nodes), len(self.sizes.guards)
         result = function(*args, **(kwargs or {}))
-        self._positions.update(range(first, len(self.graph.nodes)))
-        if tensors_in(result):
-            self.operands |= tensors_in((args, kwargs))
+        self._positions.update(range(first, len(self._graph.nodes)))
+        if (name := getattr(function, "__name__", "")) in _RESHAPES:
+            self.of_reshapes.update(range(first_guard, len(self.sizes.guards)))
+        if name in _VIEW_OR_COPY:
+            self.effects.may_share((args, kwargs, result))
         return result
 
     def nodes_between(self) -> list[Any]:
-        return [node for i, node in enumerate(self.graph.nodes) if i not in self._positions]
-
-
-def _tensor_attributes(module: Any) -> dict[str, set[Any]]:
-    """PyTorch itself sees to parameters and buffers."""
-    return {
-        f"{path}.{name}".lstrip("."): tensors
-        for path, owner in module.named_modules()
-        for name, value in owner.__dict__.items()
-        if name not in ("_parameters", "_buffers") and (tensors := tensors_in(value))
-    }
-
-
-def _without_state(module: Any, call: Callable[[], Any], ops: _Ops) -> Any:
-    """The outputs of `call`, which must not replace or add to tensors that it reads."""
-    before = _tensor_attributes(module)
-    with ops:
-        outputs = call()
-    after, read = _tensor_attributes(module), ops.operands | tensors_in(outputs)
-    for name, tensors in before.items():
-        kept = after.get(name, set())
-        if (tensors if tensors < kept else tensors - kept) & read:
-            raise CompileError(f"the module keeps state in {name!r}: pass it in and out as tensors")
-    return outputs
+        return [node for i, node in enumerate(self._graph.nodes) if i not in self._positions]
 
 
 def _branches(nodes: Sequence[Any], outputs: Any) -> Iterator[str]:
@@ -111,8 +134,7 @@ def _branches(nodes: Sequence[Any], outputs: Any) -> Iterator[str]:
 
 def _outcome(node: Any, truth: Any) -> str:
     """As a guard. A comparison is spelled from its sides, since PyTorch simplifies `n > 0` away."""
-    sources = truth.shape_env.var_to_sources
-    printer = _SHAPES.ShapeGuardPythonPrinter(sources, operator.attrgetter("name"), sources)
+    printer = _printer(truth.shape_env)
     if node.target not in _COMPARISONS:
         return printer.doprint(truth.expr if truth.hint else ~truth.expr)
     lhs, rhs = (
@@ -120,3 +142,8 @@ def _outcome(node: Any, truth: Any) -> str:
         for side in node.args
     )
     return f"{lhs} {_COMPARISONS[node.target][not truth.hint]} {rhs}"
+
+
+def _printer(sizes: Any) -> Any:
+    sources = sizes.var_to_sources
+    return _SHAPES.ShapeGuardPythonPrinter(sources, operator.attrgetter("name"), sources)

@@ -24,6 +24,61 @@ def test_an_example_of_size_1_may_be_dynamic():
     check(model, calls, {"x": (Dim("B"), Dim("T"), None)})
 
 
+def padded(x):
+    return nn.functional.pad(x, (0, 0, 0, -x.size(1) % 4))
+
+
+def folding(x, gru, *_):
+    folded = padded(x).reshape(x.size(0), -1, 12)
+    return gru(folded)[0].reshape(x.size(0), -1, 3)[:, : x.size(1)]
+
+
+def resampling(x, _, down, up):
+    y = up(down(padded(x).mT).relu_())[..., : x.size(1)].mT
+    return (y + x).flatten(1) / y.size(1)
+
+
+def chunking(x, *_):
+    chunks = padded(x).unflatten(1, (-1, 4)).transpose(1, 2)
+    chunks = chunks.reshape(-1, *chunks.shape[2:]).cumsum(1).view(chunks.shape).softmax(1)
+    return (chunks.transpose(1, 2).flatten(1, 2)[:, : x.size(1)] * x).contiguous().view(-1)
+
+
+@pytest.mark.parametrize("example", [10, 12])
+@pytest.mark.parametrize("forward", [folding, resampling, chunking])
+def test_time_that_is_padded_to_a_multiple_may_have_any_length(forward, example):
+    layers = nn.GRU(12, 12, batch_first=True), nn.Conv1d(3, 2, 4, 4), nn.ConvTranspose1d(2, 3, 4, 4)
+    calls = [(normal(2, example, 3),), *((normal(1 + t % 2, t, 3),) for t in range(1, 18))]
+    check(Lambda(forward, *layers), calls, BOTH, engines=[interpreted])
+
+
+def test_a_slice_of_fixed_length_may_be_the_whole_but_no_more():
+    model = Lambda(lambda x: x[:, :4].reshape(-1))
+    module = rnnc.from_torch(model, normal(2, 9), [{1: DYNAMIC}])
+    check(model, [(normal(2, 4),)], source=module, engines=[interpreted])
+    with pytest.raises(rnnc.RunError, match="at least 4"):
+        rnnc.interpret(module, {"x": normal(2, 3)})
+
+
+def test_view_or_copy_matters_where_one_side_is_then_written():
+    def forward(x):
+        y = -x
+        y[:, :4].reshape(-1).add_(1)
+        return y
+
+    module = rnnc.from_torch(Lambda(forward), normal(2, 9), [{1: DYNAMIC}])
+    check(Lambda(forward), [(normal(2, 5),)], source=module, engines=[interpreted])
+    with pytest.raises(rnnc.RunError, match="holds only where"):
+        rnnc.interpret(module, {"x": normal(2, 4)})
+
+
+def test_a_branch_holds_though_an_op_asked_the_same_about_strides():
+    model = Lambda(lambda x: x[:, :4].tanh() * (2 if x.size(1) != 4 else 3))
+    module = rnnc.from_torch(model, normal(2, 9), [{1: DYNAMIC}])
+    with pytest.raises(rnnc.RunError, match="!= 4"):
+        rnnc.interpret(module, {"x": normal(2, 4)})
+
+
 def test_an_automatic_axis_of_size_1_is_static():
     model = Lambda(lambda x: x.squeeze(1).softmax(1))
     check(model, [(normal(2, 1, 3),), (normal(4, 1, 5),)], [[Dim.AUTO] * 3])

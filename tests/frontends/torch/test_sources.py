@@ -1,6 +1,7 @@
 """The ways in for a PyTorch model, and what is refused."""
 
 import pickle
+import re
 import runpy
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch._higher_order_ops import associative_scan, scan, while_loop
+from torch._higher_order_ops.map import map as map_rows
 from torch.export import Dim
 
 import rnnc
@@ -67,41 +70,6 @@ def test_a_program_that_took_two_inputs_for_one_is_refused(tmp_path):
             rnnc.load(source)
 
 
-class Stateful(nn.Module):
-    def __init__(self, state):
-        super().__init__()
-        self.lstm, self.state = nn.LSTM(3, 5), state
-
-    def forward(self, x):
-        y, self.state = self.lstm(x, self.state)
-        return y
-
-
-class Remembering(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.history = []
-
-    def forward(self, x):
-        self.history.append(-x)
-        return sum(self.history)
-
-
-class Caching(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.gain, self.mask, self.last = normal(3), None, None
-
-    def forward(self, x):
-        self.gain, self.last = self.gain.to(x), x.tanh()
-        self.mask = torch.arange(3) if self.mask is None else self.mask
-        return self.last * self.gain * self.mask * x.argmax().item()
-
-
-def test_an_attribute_that_no_later_call_depends_on_may_be_assigned():
-    check(Caching(), [(X,), (-X,)], engines=[interpreted])
-
-
 def assigning_data(x):
     x.data = x + 1
     return x
@@ -146,9 +114,6 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
         (nn.Sequential(nn.Dropout(inplace=True)), "dropout: training mode"),
         (nn.GRU(3, 5, 2, dropout=0.5), "aten.gru: dropout in training mode"),
         (nn.InstanceNorm1d(2, track_running_stats=True), "training mode"),
-        (nn.Sequential(Stateful(None)), "keeps state in '0.state'"),
-        (Stateful(tuple(normal(2, 1, 2, 5))), "keeps state in 'state'"),
-        (Remembering(), "keeps state in 'history'"),
         (Lambda(assigning_data), r"assignment to a tensor's \.data"),
         (Lambda(lambda x: torch.arange(0.5, 4, dtype=int)), "must be whole numbers"),
         (nn.BatchNorm1d(2), r"writes to 'running_mean': call \.eval\(\)"),
@@ -164,10 +129,60 @@ def test_refusals(model, message):
         rnnc.from_torch(model, (X.clone(),))
 
 
-def test_a_refusal_of_pytorch_prints_nothing(capfd):
-    with pytest.raises(rnnc.CompileError, match=r"torch.export refuses Lambda: .*data-dependent"):
-        rnnc.from_torch(Lambda(lambda x: x if x.sum() > 0 else -x), X)
+@pytest.mark.parametrize(
+    "forward",
+    [
+        lambda x: x if x.sum() > 0 else -x,
+        lambda x: x if x.max().item() > 0 else -x,
+        lambda x: sum(x for _ in range(x.argmax())),
+        lambda x: x * float(x.sum()),
+        lambda x: x * [1, 2, 3][x.argmax().item()],
+        lambda x: x * sorted(x.long().flatten().tolist())[0],
+        lambda x: x * x.numpy().sum(),
+        lambda x: x * np.asarray(x).sum(),
+        lambda x: x if torch.equal(x, -x) else -x,
+        lambda x: x if torch.allclose(x, -x) else -x,
+        lambda x: nn.utils.rnn.pack_padded_sequence(x, x[0, :, 0].long().tolist()).data,
+    ],
+)
+def test_python_that_needs_values_is_refused_at_its_line_and_in_silence(forward, capfd):
+    line = f"{__file__}:{forward.__code__.co_firstlineno}:1"
+    message = f"{re.escape(line)}: torch.export refuses Lambda: .*data-dependent.*torch.where"
+    with pytest.raises(rnnc.CompileError, match=f"^{message}.*\n  lambda x: "):
+        rnnc.from_torch(Lambda(forward), X)
     assert capfd.readouterr() == ("", "")
+
+
+def scanning(x, cell):
+    def step(h, row):
+        h = cell(row, h)
+        return h, h.clone()
+
+    return scan(step, torch.zeros(2, 3), x)
+
+
+def looping(x, cell):
+    return while_loop(
+        lambda i, h: i < 3, lambda i, h: (i + 1, cell(x[0], h)), (torch.tensor(0), x[1])
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "forward"),
+    [
+        ("scan", scanning),
+        ("while_loop", looping),
+        ("cond", lambda x, cell: torch.cond(x.sum() > 0, cell, lambda row: -row, (x[0],))),
+        (
+            "associative_scan or vmap",
+            lambda x, _: associative_scan(torch.add, x, 0, False, "generic"),
+        ),
+        ("map", lambda x, cell: map_rows(lambda row: cell(row), x)),
+    ],
+)
+def test_control_flow_traces_and_is_refused_by_name(name, forward):
+    with pytest.raises(rnnc.CompileError, match=rf"^unsupported ops: {name} \(in 0\)"):
+        rnnc.from_torch(nn.Sequential(Lambda(forward, nn.GRUCell(3, 3))), X)
 
 
 def test_sources_that_are_no_program(tmp_path):
