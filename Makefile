@@ -6,7 +6,7 @@ TORCH := .venv/torch-ready
 OPENVINO := .venv/openvino-ready
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance bench clean
+.PHONY: demo test test-full lint typed format conformance bench bench-compile clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -35,6 +35,10 @@ test-full: $(TORCH)
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
+
+# `make bench-compile ROWS="gtcrn --against other/bin/python"` compares with another release.
+bench-compile: $(READY)
+	$(BIN)/python -m benchmarks.compiling $(ROWS)
 
 # `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
 conformance: $(READY)

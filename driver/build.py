@@ -25,6 +25,7 @@ from rnnc.runtime.memory import return_free_pages
 from rnnc.runtime.model import Model
 from rnnc.sources import ModelLike, source_of
 from rnnc.specializer import Specializer
+from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError
 
 _LARGE_WEIGHTS = 1 << 23
@@ -50,12 +51,14 @@ Watch = Callable[[ModuleOp], Sequence[Observer]]
 """Makes the observers for a module, before the first pass."""
 
 
+@collector_paused()
 def load(model: ModelLike, case: Case) -> ModuleOp:
     if isinstance(module := source_of(model).load(case), Needs):
         raise CompileError(module.reason)
     return module
 
 
+@collector_paused()
 def build(
     model: ModelLike,
     backend: Backend,
@@ -91,6 +94,7 @@ def build(
     return Model(interface, program.run), declared
 
 
+@collector_paused()
 def _build_case(source: Source, backend: Backend, case: Case) -> Program | Needs:
     if isinstance(module := source.load(case), Needs):
         return module

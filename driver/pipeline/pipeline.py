@@ -16,6 +16,7 @@ from rnnc.pipeline.default import STAGES
 from rnnc.plugins.own import own_passes
 from rnnc.plugins.tables import PassFactories, all_passes, new_context
 from rnnc.rewrites.contract import Form
+from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.names import suggestion
 
@@ -107,6 +108,7 @@ class Pipeline:
         groups = (edit(step) if i in chosen else (step,) for i, step in enumerate(self.passes))
         return Pipeline(tuple(step for group in groups for step in group))
 
+    @collector_paused()
     def run(
         self,
         module: ModuleOp,
