@@ -29,8 +29,9 @@ from rnnc.targets import Target
 @dataclass(frozen=True)
 class ObjectFile:
     target: Target
+    symbol: str
     image: bytes
-    """The contents of `NAME.o`, whose only global symbol is `NAME_run`."""
+    """The contents of `NAME.o`, whose only global function is `symbol`."""
     header: str
     """The contents of `NAME.h`."""
     code_bytes: int
@@ -39,27 +40,37 @@ class ObjectFile:
     workspace_bytes: int
     """The least workspace; a model with dynamic sizes may ask for more."""
 
-    def shared_library(self) -> bytes:
-        """Link the object with the C compiler that `$CC` names, or else with `cc`."""
-        if not self.target.system.has_libraries:
-            raise CompileError(f"{self.target.triple} has no shared libraries")
-        if "CC" not in os.environ and self.target.architecture != Target.host().architecture:
-            raise CompileError(f"set CC to a C compiler that links for {self.target.triple}")
+    def shared_library(self, file_name: str) -> bytes:
+        """Link the object. A library for Windows or macOS holds the name of its own file."""
+        triple, arguments = self.target.triple, self.target.system.link_arguments
+        if arguments is None:
+            raise CompileError(f"{triple} has no shared libraries: emit an object file")
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "model.o").write_bytes(self.image)
-            try:
-                command = [*shlex.split(os.environ.get("CC", "cc")), *_LINK_ARGUMENTS]
-                linked = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-            except (OSError, ValueError) as error:
-                raise CompileError(f"a shared library needs a C compiler: {error}") from None
-            library = Path(folder, "model.so")
-            if linked.returncode != 0 or not library.exists():
-                complaint = linked.stderr.decode(errors="replace").strip()
-                raise CompileError(f"{command[0]} cannot link the library: {complaint}")
+            # GNU ld takes an object for Windows too, and makes of it an ELF library with no code.
+            if not self.target.has_platform(own := _run_c_compiler(folder, "-dumpmachine")):
+                raise CompileError(
+                    f"the C compiler links for {own!r}: set CC to one that links for {triple}, "
+                    "or emit an object file"
+                )
+            source, library = Path(folder, f"of_{file_name}.o"), Path(folder, file_name)
+            source.write_bytes(self.image)
+            flags = (argument.format(symbol=self.symbol) for argument in arguments)
+            _run_c_compiler(folder, f"-o{file_name}", source.name, *flags)
+            if not library.exists():
+                raise CompileError(f"the C compiler wrote no file {file_name!r}: give it a suffix")
             return library.read_bytes()
 
 
-_LINK_ARGUMENTS = ("-shared", "-o", "model.so", "model.o", "-lm")
+def _run_c_compiler(folder: str, *arguments: str) -> str:
+    """Run the one that `$CC` names, or else `cc`, and return what it prints."""
+    try:
+        command = [*shlex.split(os.environ.get("CC") or "cc"), *arguments]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    except (OSError, ValueError) as error:
+        raise CompileError(f"a shared library needs a C compiler: {error}") from None
+    if done.returncode != 0:
+        raise CompileError(f"{command[0]} cannot link the library: {done.stderr.strip()}")
+    return done.stdout.strip()
 
 
 def object_file(module: ModuleOp, name: str = "net", debug: bool = False) -> ObjectFile:
@@ -74,6 +85,7 @@ def object_file(module: ModuleOp, name: str = "net", debug: bool = False) -> Obj
     code_bytes, weight_bytes = _section_sizes(image)
     return ObjectFile(
         exported.target,
+        f"{name}_run",
         image,
         header,
         code_bytes,
@@ -115,7 +127,7 @@ def _section_sizes(image: bytes) -> tuple[int, int]:
             if section.is_text():
                 code += section.size()
             elif (section.name() or b"").startswith(
-                (b".rodata", b".rdata", b"__const", b"__literal")
+                (b".rodata", b".srodata", b".rdata", b"__const", b"__literal")
             ):
                 constants += section.size()
     return code, constants

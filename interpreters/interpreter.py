@@ -17,6 +17,7 @@ from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Fact, ShapeContext, ShapeError, is_small
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.element_types import rounded
 from rnnc.support.errors import CompileError, RunError
 from rnnc.support.registry import OpFunction
 
@@ -90,7 +91,7 @@ class Interpreter(ShapeContext):
     def _stored(self, result: SSAValue, values: ArrayLike) -> Array:
         element = element_type(result)
         dtype = np.dtype(np.int64) if isinstance(element, IndexType) else dtype_of(element)
-        array = np.asarray(values).astype(dtype, copy=False)
+        array = rounded(np.asarray(values), dtype)
         for axis, (size, static) in enumerate(
             zip(array.shape, declared_shape(result), strict=True)
         ):

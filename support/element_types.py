@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import ml_dtypes
 import numpy as np
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,17 @@ ELEMENT_TYPES = {row.dtype.name: row for row in _ROWS}
 def float_info(dtype: np.dtype[Any]) -> np.finfo[Any]:
     """`np.finfo`, also of the floats that NumPy itself lacks."""
     return cast(Any, ml_dtypes).finfo(dtype)
+
+
+def rounded(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """`array.astype(dtype)`, but rounded once: ml_dtypes reaches its floats by way of float32."""
+    if dtype.kind != "V" or array.dtype.itemsize < 4 or array.dtype == np.float32:
+        return array.astype(dtype, copy=False)
+    # Each step rounds to odd, so that the last bit tells the next whether any was lost.
+    wide = array.astype(np.float64)
+    if array.dtype.kind in "iu" and array.dtype.itemsize == 8:
+        sticky = ((array >> 11) | (array & 0x7FF != 0)) * 2.0**11
+        wide = np.where(abs(wide) < 2.0**53, wide, sticky)
+    near = wide.astype(np.float32)
+    bits = (near.view(np.uint32) - (abs(near) > abs(wide))) | (near != wide)
+    return np.asarray(bits, np.uint32).view(np.float32).astype(dtype)

@@ -3,13 +3,13 @@
 from functools import partial
 
 from rnnc.targets.description import Architecture, Extension, register_architecture, register_cpu
-from rnnc.targets.systems import BARE, DESKTOPS_AND_PHONES
+from rnnc.targets.systems import BARE, HOSTED
 
 register_architecture(
     Architecture(
         "aarch64",
         aliases=["arm64"],
-        systems=[*DESKTOPS_AND_PHONES, BARE],
+        systems=[*HOSTED, BARE],
         baseline="generic",
         extensions=[
             Extension("fp-armv8", [], ["convert-f16", "round", "nan-extrema"]),

@@ -1,21 +1,19 @@
 """Operating systems: the end of a triple, in the spellings of GCC, Clang and rustc."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 
 @dataclass(frozen=True)
 class System:
-    name: str
     spellings: Mapping[str, str]
     """A pattern for what follows the vendor, and what LLVM is told in place of both.
 
     The first is the default. LLVM ends the process on some other triples.
     """
-    object_format: Literal["ELF", "COFF", "Mach-O"] = "ELF"
-    has_libraries: bool = True
+    link_arguments: Sequence[str] | None = ("-shared", "-lm")
+    """Those with which a C compiler makes a library that exports `{symbol}`, if there are any."""
 
     @property
     def default(self) -> str:
@@ -29,33 +27,38 @@ class System:
         return None
 
 
-_MINOR = r"(?:\.\d{1,5}){0,2}"
+_VERSION = r"[\d.]*"
+_MINOR = r"(?:\.\d\d?){0,2}"
+_APPLE_DEVICES = "ios|tvos|watchos|visionos|xros"
 
 LINUX = System(
-    "Linux",
-    {"linux(?:-gnu)?": "unknown-linux-gnu", "linux-(musl|uclibc|ohos)": r"unknown-linux-\1"},
-)
-ANDROID = System("Android", {r"linux-android\d{0,2}": "unknown-linux-android"})
-UNIX = System(
-    "Unix", {rf"(freebsd|netbsd|openbsd|dragonfly|solaris)(?:\d\d?{_MINOR})?": r"unknown-\1"}
-)
-WINDOWS = System(
-    "Windows",
     {
-        rf"win32|windows(?:-msvc(?:\d\d?{_MINOR})?)?": "pc-windows-msvc",
-        "mingw32|windows-gnu(?:llvm)?": "w64-windows-gnu",
-        "cygwin|msys|windows-cygnus": "pc-windows-cygnus",
+        f"linux{_VERSION}(?:-gnu{_VERSION})?": "unknown-linux-gnu",
+        f"linux{_VERSION}-(musl|uclibc|ohos)": r"unknown-linux-\1",
     },
-    "COFF",
 )
-MACOS = System("macOS", {rf"(darwin|macosx?)([1-9]\d{_MINOR})?": r"apple-\1\2"}, "Mach-O")
-IOS = System(
-    "iOS",
-    {
-        rf"ios([1-9]\d?{_MINOR})?(-simulator|-macabi)?": r"apple-ios\1\2",
-        "ios-sim": "apple-ios-simulator",
-    },
-    "Mach-O",
+BARE = System({"none|(?:none-)?elf": "unknown-none-elf"}, link_arguments=None)
+HOSTED = (
+    LINUX,
+    System({f"linux-android{_VERSION}": "unknown-linux-android"}),
+    *(
+        System({name + _VERSION: f"unknown-{name}"})
+        for name in ("freebsd", "netbsd", "openbsd", "dragonfly", "fuchsia", "haiku")
+    ),
+    System({f"illumos|solaris{_VERSION}": "pc-solaris"}),
+    System(
+        {f"win32|windows(?:-msvc{_VERSION})?": "pc-windows-msvc"},
+        link_arguments=["-shared", "-Wl,-export:{symbol}"],
+    ),
+    System({"mingw32|windows-gnu(?:llvm)?": "w64-windows-gnu"}),
+    System({"cygwin|msys|windows-cygnus": "pc-windows-cygnus"}),
+    # Only here does the version reach the object file.
+    System({rf"(darwin|macosx?)([1-9]\d{_MINOR})?": r"apple-\1\2"}),
+    System(
+        {
+            rf"({_APPLE_DEVICES})(\d\d?{_MINOR})?(-simulator|-macabi)?": r"apple-\1\2\3",
+            f"({_APPLE_DEVICES})-sim": r"apple-\1-simulator",
+        },
+    ),
 )
-BARE = System("bare metal", {"none|(?:none-)?elf": "unknown-none-elf"}, has_libraries=False)
-DESKTOPS_AND_PHONES = (LINUX, ANDROID, UNIX, WINDOWS, MACOS, IOS)
+"""The operating systems of 64-bit machines."""

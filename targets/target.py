@@ -100,6 +100,12 @@ class Target:
         needed = (x for extension in self.extensions.values() for x in extension.attributes)
         return ["nounwind", f'"tune-cpu"="{self.tuning}"', *needed]
 
+    def has_platform(self, triple: str) -> bool:
+        """Whether a compiler's triple names this architecture and system."""
+        with suppress(CompileError):
+            return _read_triple(triple)[:2] == (self.architecture, self.system)
+        return False
+
     def runs_on_host(self) -> bool:
         host = _host()
         return self == host or (

@@ -4,9 +4,8 @@ from rnnc.targets.description import Architecture, Extension, register_architect
 from rnnc.targets.systems import System
 
 _EABI = System(
-    "bare metal",
     {"(?:none-)?eabihf": "unknown-none-eabihf", "(?:none-)?eabi": "unknown-none-eabi"},
-    has_libraries=False,
+    link_arguments=None,
 )
 
 register_architecture(

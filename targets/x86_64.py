@@ -3,13 +3,13 @@
 from functools import partial
 
 from rnnc.targets.description import Architecture, Extension, register_architecture, register_cpu
-from rnnc.targets.systems import BARE, DESKTOPS_AND_PHONES
+from rnnc.targets.systems import BARE, HOSTED
 
 register_architecture(
     Architecture(
         "x86_64",
         aliases=["amd64"],
-        systems=[*DESKTOPS_AND_PHONES, BARE],
+        systems=[*HOSTED, BARE],
         baseline="x86-64",
         extensions=[
             Extension("sse2", vector_bytes=16, registers=16),

@@ -10,9 +10,9 @@ from rnnc.backend.object_file import object_file
 C_FLAGS = ["-O1", "-std=c11", "-Wall", "-Wextra", "-Werror"]
 
 
-def built(source, name="net", cpu=None, shapes=None, debug=False):
+def built(source, name="net", cpu=None, shapes=None, debug=False, triple=None):
     module = rnnc.load(source, shapes)
-    rnnc.Pipeline.default().for_target(cpu).run(module)
+    rnnc.Pipeline.default().for_target(cpu, triple).run(module)
     return object_file(module, name, debug)
 
 

@@ -52,7 +52,7 @@ def test_another_process_writes_the_same_bytes(net, tmp_path):
 
 
 def test_shared_library(net, tmp_path):
-    (tmp_path / "net.so").write_bytes(net.shared_library())
+    (tmp_path / "net.so").write_bytes(net.shared_library("net.so"))
     y = np.empty(280, np.float32)
     memory = np.empty(net.workspace_bytes + 64, np.uint8)
     arrays = X, y, memory[-memory.ctypes.data % 64 :]
@@ -63,7 +63,7 @@ def test_shared_library(net, tmp_path):
 def test_a_missing_linker_is_an_error(net, monkeypatch, tmp_path):
     monkeypatch.setenv("CC", str(tmp_path / "absent"))
     with pytest.raises(CompileError, match="needs a C compiler"):
-        net.shared_library()
+        net.shared_library("net.so")
 
 
 def test_dynamic_sizes_and_a_growing_workspace(tmp_path):

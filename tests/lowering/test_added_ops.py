@@ -1,8 +1,5 @@
 """A plug-in's elementwise op is treated as one of `prim`."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +14,7 @@ from rnnc.plugins.tables import new_context
 from tests.helpers.arrays import normal
 from tests.helpers.commands import command, printed
 from tests.helpers.functions import function_of
+from tests.helpers.packages import with_installed
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
@@ -73,12 +71,7 @@ def test_an_allow_list_names_it():
 
 
 def test_an_installed_package_adds_it():
-    metadata = Path("lab-1.0.dist-info")
-    metadata.mkdir()
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: lab\nVersion: 1.0\n")
-    (metadata / "entry_points.txt").write_text("[rnnc.plugins]\nlab = lab\n")
-    run = [Path(sys.executable).with_name("rnnc"), "run", "model.mlir", "--inputs", "in.npz"]
-    subprocess.run([*run, "-o", "out.npz"], env=os.environ | {"PYTHONPATH": "."}, check=True)
+    with_installed("lab", "run", "model.mlir", "--inputs", "in.npz", "-o", "out.npz")
     assert_ran()
 
 

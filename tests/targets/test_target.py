@@ -81,6 +81,12 @@ def test_what_runs_on_the_host():
         (None, "vax-dec-ultrix", "unknown target 'vax-dec-ultrix'"),
         (None, 'x86_64-"\n', "unknown target"),
         (None, "x86_64-unknown-linux-goff", "unknown target"),
+        (None, "x86_64-linux-gnux32", "unknown target"),
+        (None, "x86_64-windows-elf", "unknown target"),
+        (None, "aarch64-unknown-none-softfloat", "unknown target"),
+        (None, "arm64-apple-macos14.0.256", "unknown target"),
+        (None, "arm-linux-gnueabihf", "expected a triple such as thumbv7em-unknown-none-eabihf$"),
+        ("cortex-a9", "aarch64-linux-gnu", "did you mean 'cortex-a"),
         ("haswell", "aarch64-linux-gnu", "the CPU 'haswell' is x86_64"),
     ],
 )

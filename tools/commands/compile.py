@@ -108,10 +108,8 @@ def _text(module: ModuleOp, args: argparse.Namespace) -> _Written:
 
 def _binary(module: ModuleOp, args: argparse.Namespace) -> _Written:
     compiled = object_file(module, args.name, args.debug)
-    files = {
-        args.output: compiled.image if args.emit == "obj" else compiled.shared_library(),
-        args.output.with_suffix(".h"): compiled.header.encode(),
-    }
+    image = compiled.image if args.emit == "obj" else compiled.shared_library(args.output.name)
+    files = {args.output: image, args.output.with_suffix(".h"): compiled.header.encode()}
     return files, (
         f"code       {compiled.code_bytes:10} bytes\n"
         f"weights    {compiled.weight_bytes:10} bytes\n"

@@ -87,6 +87,13 @@ CASES = [
         to=16,
     ),
     case(
+        "so does one of a double",
+        "Cast",
+        [np.float64([1 + 2**-8 + 2**-40, -1 - 3 * 2**-8 + 2**-40, 1e300, -1e-300])],
+        F([1 + 2**-7, -1 - 2**-7, np.inf, -0.0]).astype(ml_dtypes.bfloat16),
+        to=16,
+    ),
+    case(
         "so does one of 64 bits",
         "Cast",
         [np.int64([2**60 + 2**52 + 1, -(2**60) - 2**52 - 1, 2**60 + 2**52, -257, 2**63 - 1])],
