@@ -7,6 +7,7 @@ from rnnc.dialects.elements import Array, dtype_of, element_type
 from rnnc.dialects.prim.reductions import identity
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.interpreters.prim import COMBINERS
+from rnnc.support.element_types import rounded
 
 
 @meaning.register
@@ -30,5 +31,5 @@ def fused(op: kernel.FusedOp, run: Interpreter) -> Results:
         if isinstance(inner, prim.YieldOp):
             return [np.broadcast_to(body[value], shape) for value in inner.operands]
         (result,), (computed,) = inner.results, meaning(inner, body)
-        body.arrays[result] = np.asarray(computed).astype(dtype_of(element_type(result)))
+        body.arrays[result] = rounded(np.asarray(computed), dtype_of(element_type(result)))
     return []

@@ -27,6 +27,7 @@ from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
 from rnnc.rewrites.patterns.effects import is_pure
+from rnnc.support.element_types import rounded
 from rnnc.support.errors import Error
 from rnnc.support.limits import MAX_CONSTANT_BYTES, MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH
 
@@ -78,7 +79,7 @@ class Folder:
         arrays = {value: np.broadcast_to(source, shape) for value, source in sources.items()}
         with np.errstate(all="ignore"):
             (values,) = meaning(op, Interpreter(arrays))
-            array = np.asarray(values).astype(dtype_of(result.element), copy=False)
+            array = rounded(np.asarray(values), dtype_of(result.element))
         return [b.constant(array).broadcast_to(result.shape)]
 
     def _interpreted(

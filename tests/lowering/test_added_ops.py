@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import f64
 import rnnc
 from rnnc.dialects.elements import element_of
 from rnnc.dialects.shape_rules import ShapeError
-from rnnc.lowering.added_ops import elementwise_op
+from rnnc.extend import elementwise_op
 from rnnc.plugins.tables import new_context
 from tests.helpers.arrays import normal
 from tests.helpers.commands import command, printed
@@ -19,7 +19,7 @@ from tests.helpers.packages import with_installed
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 PLUGIN = """
-from rnnc.lowering.added_ops import elementwise_op
+from rnnc.extend import elementwise_op
 
 @elementwise_op("lab.softsign", numpy=lambda x: x / (1 + abs(x)))
 def SoftsignOp(e, x):

@@ -16,7 +16,7 @@ from tests.helpers.small_models import scaled_tanh
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 RISCV = """
-from rnnc.targets import Architecture, Extension, register_architecture, register_cpu
+from rnnc.extend import Architecture, Extension, register_architecture, register_cpu
 
 register_architecture(
     Architecture(
