@@ -4,7 +4,7 @@ from rnnc.rewrites.contract import Form
 
 _PASSES = {
     "graph": ["infer-shapes", "simplify", "raise-cells"],
-    "composite": ["insert-checks", "form-composites"],
+    "composite": ["move-custom-ops", "insert-checks", "form-composites"],
     "prim": [
         *("claim-composites", "inline-composites", "inline-calls", "infer-shapes", "simplify"),
         # Optimisations

@@ -51,6 +51,7 @@ _PASSES = {
     "print-shapes": "rewrites.shapes.print_shapes:PrintShapesPass",
     "simplify": "rewrites.simplify.simplify:SimplifyPass",
     "form-views": "rewrites.views.form_views:FormViewsPass",
+    "move-custom-ops": "rewrites.views.move_custom_ops:MoveCustomOpsPass",
     "push-slices": "rewrites.views.push_slices:PushSlicesPass",
     "sink-transposes": "rewrites.views.sink_transposes:SinkTransposesPass",
     "fold-lookups": "rewrites.weights.fold_lookups:FoldLookupsPass",

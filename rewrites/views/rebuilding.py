@@ -29,6 +29,11 @@ def is_named(op: object) -> bool:
     )
 
 
+def is_custom(op: Operation) -> bool:
+    """Whether `op` is a named op from outside rnnc."""
+    return is_named(op) and op.dialect_name() not in ("nn", "rnn")
+
+
 def axis_map_of(op: Operation, context: ShapeContext) -> AxisMap | None:
     """The map of an op that can be moved. A malformed one is refused."""
     if not isinstance(op, TensorOp) or op.regions or (axes := op.axis_map(context)) is None:
@@ -142,12 +147,17 @@ def _without_names(axes: AxisMap) -> object:
 
 def rebuilt(op: TensorOp, new: AxisMap, operands: Tensors, shape: Shape) -> list[Tensor]:
     """The results of `op` with a map that it accepts. The first has `shape`."""
-    given = iter(operands)
-    groups = {
-        name: next(given) if isinstance(group, SSAValue) else group and [next(given) for _ in group]
-        for name, group in op.operand_groups().items()
-    }
+    groups = with_operands(op, operands)
     results = operands[0].builder.rebuild(op, **groups, **(new.properties(new, shape) or {}))
     for result, old in zip(results, op.results, strict=True):
         result.value.name_hint = old.name_hint
     return results
+
+
+def with_operands(op: TensorOp, operands: Tensors) -> dict[str, object]:
+    """`operands` in the place of those of `op`, by name."""
+    given = iter(operands)
+    return {
+        name: next(given) if isinstance(group, SSAValue) else group and [next(given) for _ in group]
+        for name, group in op.operand_groups().items()
+    }

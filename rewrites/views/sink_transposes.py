@@ -5,7 +5,7 @@ and is transposed afterwards. The next one meets that transpose and does the sam
 vanishes into an equation or leaves the block. One sweep in program order does it all.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -28,16 +28,14 @@ from rnnc.rewrites.simplify.views import slice_before_transpose
 from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.equations import into_equation, into_result, split_merged_axes
 from rnnc.rewrites.views.rebuilding import (
-    accepts,
     axis_map_of,
     mapped_operands,
-    mapped_shapes,
     rebuilt,
 )
+from rnnc.rewrites.views.reordering import arrangement, reordered, unit_labels
 from rnnc.rewrites.views.storage_order import (
     is_computed,
     is_constant,
-    reshaped,
     restored,
     storage_order,
     transposed,
@@ -132,7 +130,7 @@ def through_op(op: TensorOp, b: Builder) -> Tensors | None:
     """f(transpose(x), y) -> transpose(f(x, transpose'(y))), for any op that has an axis map"""
     if isinstance(op, _NOT_PASSED) or (axes := axis_map_of(op, b.shapes)) is None:
         return None
-    operands, shapes = [*map(b.tensor, mapped_operands(op))], mapped_shapes(op, b.shapes)
+    operands = [b.tensor(value) for value in mapped_operands(op)]
     gains = [_gain(x, op.parent) for x in operands]
     if not gains:
         return None
@@ -140,17 +138,11 @@ def through_op(op: TensorOp, b: Builder) -> Tensors | None:
     own = axes.operands[main]
     order = _stored_labels(operands[main], own) if gains[main] >= _least_gain(op) else []
     is_moved = order != sorted(order, key=own.index)
-    long = {x[axis] for x, s in zip(axes.tensors, shapes, strict=True) for axis in long_axes(s)}
-    is_view = isinstance(op, prim.ViewOp)
-    units = {
-        label
-        for label in axes.labels
-        if label not in long and (axes.carries(label) or (is_view and label not in axes.relations))
-    }
+    units = unit_labels(op, axes, b)
     # An axis of size 1 that has to stay, such as that of a stack, goes first.
     tidy = [label for label in own if label not in order] + order if is_moved else []
     if isinstance(op, prim.ElementwiseOp):
-        (kept,) = set(_arranged(axes, tidy, units))
+        (kept,) = set(arrangement(axes, tidy, units))
         if (y := _before_reshape(op, operands, operands[main], kept)) is not None:
             return [restored(y, kept, len(own))]
     if not is_moved and not units:
@@ -176,37 +168,6 @@ def _stored_labels(x: Tensor, labels: Sequence[Label]) -> list[Label]:
         longest = {labels[axis]: axis for axis in reversed(by_size)}
         stored = [axis for axis in stored if longest[labels[axis]] == axis]
     return [labels[axis] for axis in stored]
-
-
-def _arranged(
-    axes: AxisMap, order: Sequence[Label], dropped: Collection[Label]
-) -> list[tuple[int, ...]]:
-    """For each tensor, its axes but the `dropped`, of which those in `order` take that order."""
-    arranged: list[tuple[int, ...]] = []
-    for labels in axes.tensors:
-        kept = [axis for axis, label in enumerate(labels) if label not in dropped]
-        moved = iter(sorted((order.index(labels[a]), a) for a in kept if labels[a] in order))
-        arranged.append(tuple(next(moved)[1] if labels[a] in order else a for a in kept))
-    return arranged
-
-
-def reordered(
-    op: TensorOp, axes: AxisMap, order: Sequence[Label], dropped: Collection[Label], b: Builder
-) -> Tensors | None:
-    """The results of `op`, computed with some labels in `order`, and without some of size 1."""
-    arranged, count = _arranged(axes, order, dropped), len(axes.operands)
-    labels = [tuple(x[a] for a in kept) for x, kept in zip(axes.tensors, arranged, strict=True)]
-    old = mapped_shapes(op, b.shapes)
-    shapes = [tuple(s[a] for a in kept) for s, kept in zip(old, arranged, strict=True)]
-    new = axes.changed(labels[:count], labels[count:])
-    if new.tensors == axes.tensors or not accepts(op, axes, new, shapes, b):
-        return None
-    operands = [*map(transposed, map(b.tensor, op.operands), arranged[:count])]
-    if isinstance(op, prim.ReshapeOp):
-        results = [reshaped(operands[0], shapes[count])]
-    else:
-        results = rebuilt(op, new, operands, shapes[count])
-    return [*map(restored, results, arranged[count:], map(len, axes.results))]
 
 
 def _before_reshape(

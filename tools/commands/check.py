@@ -15,6 +15,7 @@ from rnnc.plugins.tables import new_context
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text
+from rnnc.tools.axis_check import check_axis_maps
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.exit_status import interruptible
 from rnnc.tools.flags import pipeline_flags, watch_flags
@@ -60,6 +61,9 @@ def _check_part(args: argparse.Namespace, text: str, passes: Pipeline) -> int:
 
     if level_of(module).has_tensors:
         check(execute, "in the interpreter")
+        for case in cases:
+            if case.error is None:
+                check_axis_maps(module, case.inputs)
     passes.run(module, watch_flags.from_arguments(args, module, verify=True))
     if level_of(module).has_tensors:
         check(execute, "in the interpreter after the passes")
