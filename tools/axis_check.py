@@ -22,7 +22,7 @@ from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, Windowed
 from rnnc.interpreters import Interpreter
 from rnnc.rewrites.loops.batching import Batch
-from rnnc.rewrites.views.push_slices import parts_of
+from rnnc.rewrites.views.push_slices import Cut, parts_of
 from rnnc.rewrites.views.rebuilding import (
     is_custom,
     mapped_operands,
@@ -115,7 +115,7 @@ class _Trial:
         size = min(map(len, places.values()), default=len(starts))
         inside = np.flatnonzero((starts >= 0) & (starts + extent <= size))
         for _ in range(_TRIALS if len(inside) and size else 0):
-            i, j = self.random.choice(inside, 2, replace=len(inside) < 2)
+            i, j = map(int, self.random.choice(inside, 2, replace=len(inside) < 2))
             source = self.random.integers(size, size=max(map(len, places.values()), default=size))
             source[starts[i] : starts[i] + extent] = np.arange(starts[j], starts[j] + extent)
             operands = [np.array(x, order="C") for x in self.operands]
@@ -144,7 +144,7 @@ class _Trial:
     def _sliced(self) -> Iterator[_Comparison]:
         y, *others = self.results
         for axis, size in enumerate(() if others else y.shape):
-            cut = {axis: (1, size - 1, 1)}
+            cut: Cut = {axis: (1, size - 1, 1)}
             if size > 1 and (parts := parts_of(self.op, self.axes, [cut], self.b)):
                 expected = y.take(range(1, size), axis)
                 yield f"it cannot be sliced along axis {axis}", self._values(parts), [expected]

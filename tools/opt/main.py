@@ -51,6 +51,8 @@ class RnncOpt(xDSLOptMain):
     def setup_pipeline(self) -> None:
         try:
             plugin_flags.load(self.args)
+            self.ctx = new_context()  # Now with the dialects that were loaded.
+            self.ctx.allow_unregistered = self.args.allow_unregistered_dialect
             self._pipeline = pipeline_flags.from_arguments(self.args, default="")
         except Error as error:
             self._usage_error(str(error))
