@@ -1,25 +1,20 @@
 """From the llvm dialect to the text of LLVM IR.
 
-xDSL's own exporter drops names, locations, linkage and function attributes, so this one goes op
-by op, and leaves to xDSL each instruction that it gets right.
+xDSL's own exporter drops names, locations, linkage and function attributes, so this one
+declares the symbols, and `instructions.py` writes the bodies op by op.
 """
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from llvmlite import ir
-from xdsl.backend.llvm.convert_op import convert_op, create_constant
-from xdsl.backend.llvm.convert_type import convert_type
-from xdsl.dialects import arith, llvm
+from xdsl.dialects import llvm
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
-from xdsl.ir import Block, Operation, SSAValue
-from xdsl.utils.exceptions import LLVMTranslationException
 from xdsl.utils.hints import isa
 
 from rnnc.backend.debug_lines import DebugLines
-from rnnc.backend.fork import FORK_SYMBOL, emit_fork
-from rnnc.backend.names import LocalNames
+from rnnc.backend.fork import FORK_SYMBOL
+from rnnc.backend.instructions import BodyWriter, llvm_type
 from rnnc.dialects import llvm_extra
 from rnnc.dialects.module.entry import ENTRY_NAME
 from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
@@ -32,8 +27,6 @@ from rnnc.targets import Target
 _MAX_VISIBLE_BYTES = 256
 
 _C_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-
-_llvm_type = cache(convert_type)
 
 
 @dataclass(frozen=True)
@@ -137,7 +130,7 @@ class _Exporter:
 
     def declare(self, op: llvm.FuncOp, symbol: str, linkage: str) -> None:
         self.symbols[op.sym_name.data] = symbol
-        function = ir.Function(self.module, _llvm_type(op.function_type), symbol)
+        function = ir.Function(self.module, llvm_type(op.function_type), symbol)
         function.linkage = linkage
         function.attributes = _Attributes(self.target.function_attributes)
         if llvm_extra.ALWAYS_INLINE in op.attributes:
@@ -150,81 +143,4 @@ class _Exporter:
 
     def define(self, op: llvm.FuncOp) -> None:
         function = self.module.get_global(self.symbols[op.sym_name.data])
-        names = LocalNames(op)
-        values: dict[SSAValue, ir.Value] = {}
-        blocks: dict[Block, ir.Block] = {}
-        builder = ir.IRBuilder()
-        for block in op.body.blocks:
-            blocks[block] = function.append_basic_block(names.block(block))
-            builder.position_at_end(blocks[block])
-            for index, argument in enumerate(block.args):
-                is_entry = block.prev_block is None
-                value = function.args[index] if is_entry else builder.phi(_llvm_type(argument.type))
-                value.name = names.argument(argument, block)
-                values[argument] = value
-        if self._lines is not None:
-            self._lines.enter(op, function)
-        for block in op.body.blocks:
-            builder.position_at_end(blocks[block])
-            for inner in block.ops:
-                if self._lines is not None:
-                    builder.debug_metadata = self._lines.line(inner.location)
-                self._instruction(inner, builder, values, blocks)
-                if inner.results and isinstance(value := values[inner.results[0]], ir.Instruction):
-                    value.name = names.result(inner)
-
-    def _instruction(
-        self,
-        op: Operation,
-        builder: ir.IRBuilder,
-        values: dict[SSAValue, ir.Value],
-        blocks: dict[Block, ir.Block],
-    ) -> None:
-        try:
-            if type(op) is llvm.ConstantOp:  # The commonest op, and the last that xDSL tries.
-                values[op.result] = create_constant(op.result.type, op.value)
-            elif type(op) in _OWN_OPS:
-                value = self._own_instruction(op, builder, [values[x] for x in op.operands])
-                values.update((result, value) for result in op.results)
-            else:
-                convert_op(op, builder, values, blocks)
-        except (NotImplementedError, LLVMTranslationException, KeyError, TypeError) as error:
-            raise CompileError(f"cannot export {op.name}: {error}", op.location) from None
-
-    def _own_instruction(self, op: Operation, builder: ir.IRBuilder, x: list[ir.Value]) -> ir.Value:
-        match op:
-            case llvm.CallOp() if op.callee is not None:
-                callee = self.module.get_global(self.symbols[op.callee.string_value()])
-                return builder.call(callee, x)
-            case llvm_extra.ForkOp() if x:
-                callee = self.module.get_global(self.symbols[op.callee.string_value()])
-                return emit_fork(builder, callee, x, in_turn=self._standalone)
-            case llvm.AddressOfOp():
-                symbol = self.symbols[op.global_name.string_value()]
-                return ir.FormattedConstant(ir.PointerType(), f'@"{symbol}"')
-            case llvm.GEPOp():
-                dynamic = iter(x[1:])
-                indices = [
-                    next(dynamic) if index == llvm.GEP_USE_SSA_VAL else ir.IntType(32)(index)
-                    for index in op.rawConstantIndices.iter_values()
-                ]
-                return builder.gep(x[0], indices, source_etype=_llvm_type(op.elem_type))
-            case llvm_extra.LaneAddressesOp():
-                addresses = builder.gep(x[0], x[1:], source_etype=_llvm_type(op.element))
-                addresses.type = _llvm_type(op.result.type)
-                return addresses
-            case llvm_extra.FCmpOp() if op.predicate.data in arith.CMPF_COMPARISON_OPERATIONS:
-                return builder.fcmp_ordered(op.predicate.data, *x)
-            case llvm_extra.SelectOp():
-                return builder.select(*x)
-            case llvm_extra.ExtractElementOp():
-                return builder.extract_element(x[0], ir.IntType(32)(op.position.value.data))
-            case llvm_extra.CastOp():
-                cast = getattr(builder, op.name.rpartition(".")[2])
-                return cast(x[0], _llvm_type(op.result.type))
-            case _:
-                raise NotImplementedError("this form is not supported")
-
-
-# xDSL's calls and addresses know nothing of our symbols, and its GEP makes typed pointers.
-_OWN_OPS = {llvm.CallOp, llvm.AddressOfOp, llvm.GEPOp, *llvm_extra.LLVMExtra.operations}
+        BodyWriter(function, self.symbols, self._standalone).write(op, self._lines)

@@ -1,10 +1,12 @@
 """The names in exported LLVM IR: a value's source op, then its role."""
 
 from functools import lru_cache
+from itertools import repeat
 
 from xdsl.dialects import llvm
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 
+from rnnc.support.caching import cached_by_identity
 from rnnc.support.locations import source_name
 from rnnc.support.names import identifier
 
@@ -29,10 +31,11 @@ class LocalNames:
         if type(op) is llvm.BrOp:
             purposes = [argument.name_hint for argument in op.successor.args]
         elif type(op) is llvm.StoreOp:
-            purposes = [op.ptr.name_hint and op.ptr.name_hint.removesuffix(".address")]
-        elif op.results and op.operands:
-            result = op.results[0]
-            purposes = [result.name_hint or self._purposes.get(result)] * len(op.operands)
+            hint = op.operands[1].name_hint
+            purposes = [hint and hint.removesuffix(".address")]
+        elif op.results:
+            (result, *_) = op.results
+            purposes = repeat(result.name_hint or self._purposes.get(result))
         else:
             return
         for operand, purpose in zip(op.operands, purposes, strict=False):
@@ -59,9 +62,14 @@ class LocalNames:
         return f"{_source(origin) or self._function}.{mnemonic}"
 
 
+@cached_by_identity
+def _source_at(location: Attribute) -> str | None:
+    name = source_name(location)
+    return None if name is None else identifier(name)
+
+
 def _source(op: Operation | None) -> str | None:
-    name = None if op is None else source_name(op.location)
-    return None if name is None else _identifier(name)
+    return None if op is None else _source_at(op.location)
 
 
 def _prefixed(origin: Operation | None, role: str) -> str:
@@ -72,6 +80,6 @@ def _prefixed(origin: Operation | None, role: str) -> str:
 
 
 def _mnemonic(op: Operation) -> str:
-    if isinstance(op, llvm.CallIntrinsicOp):
+    if type(op) is llvm.CallIntrinsicOp:
         return _identifier(op.intrin.data.replace("masked.", "").split(".")[1])
-    return "address" if isinstance(op, llvm.GEPOp) else op.name.rpartition(".")[2]
+    return "address" if type(op) is llvm.GEPOp else op.name.rpartition(".")[2]

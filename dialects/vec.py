@@ -1,7 +1,7 @@
 """The `vec` dialect: what xDSL's `arith`, `math` and `vector` refuse or lack on 1-D vectors."""
 
 from functools import cache
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import (
@@ -29,6 +29,8 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
+from rnnc.support.caching import cached_by_identity
+
 SCALAR_CONVERSIONS: dict[str, type[IRDLOperation]] = {
     "extsi": arith.ExtSIOp,
     "extui": arith.ExtUIOp,
@@ -48,12 +50,18 @@ def vector_type(element: Attribute, lanes: int | None) -> Attribute:
     return element if lanes is None else VectorType(element, [lanes])
 
 
+@cached_by_identity
+def split_type(type: Attribute) -> tuple[Attribute, int | None]:
+    """The inverse of `vector_type`."""
+    return (type.element_type, type.get_shape()[0]) if isa(type, VectorType) else (type, None)
+
+
 def lanes_of(type: Attribute) -> int | None:
-    return type.shape.data[0].data if isinstance(type, VectorType) else None
+    return split_type(type)[1]
 
 
 def lane_type(type: Attribute) -> Attribute:
-    return cast(VectorType[Attribute], type).element_type if lanes_of(type) is not None else type
+    return split_type(type)[0]
 
 
 def _verify_same_lanes(label: str, *types: Attribute) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import cast
 
 from xdsl.dialects.builtin import MemRefType, ModuleOp
@@ -16,9 +17,14 @@ from rnnc.dialects.layout import Layout
 from rnnc.dialects.layout.ops import AccessOp, AccessType, MapAttr
 from rnnc.dialects.layout.views import narrow
 from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.walking import visit
+from rnnc.support.caching import cached_by_identity
+
+ENOUGH_ACCUMULATORS = 8
+"""This many independent sums hide the latency of an FMA."""
 
 _LARGEST_GROUP = 4
 
@@ -31,15 +37,18 @@ class Access:
     layout: Layout
     offset: Size = 0
 
+    def __hash__(self) -> int:
+        return hash((id(self.buffer), self.layout.leaves, self.offset))
+
     @property
     def element(self) -> Attribute:
         return cast(MemRefType[Attribute], self.buffer.type).element_type
 
     @property
     def shape(self) -> Shape:
-        return tuple(mode.size for mode in self.layout.modes)
+        return self.layout.sizes
 
-    @property
+    @cached_property
     def strides(self) -> Shape:
         """The distance from the first entry of each mode to its second."""
         return tuple(mode.leaves[0][1] if mode.leaves else 0 for mode in self.layout.modes)
@@ -50,6 +59,8 @@ class Access:
 
     def permuted(self, axes: list[int]) -> Access:
         """With `axes` first, then any further modes as they are."""
+        if axes == sorted(axes):
+            return self
         modes = self.layout.modes
         return self.through(Layout.of_modes([*(modes[a] for a in axes), *modes[len(axes) :]]))
 
@@ -95,7 +106,7 @@ class Launch:
     def shape(self) -> Shape:
         return self.outputs[0].shape
 
-    @property
+    @cached_property
     def accesses(self) -> list[Access]:
         """The inputs, then the outputs, each once."""
         inputs = (operand for term in self.terms for operand in term.operands)
@@ -134,13 +145,10 @@ class Launch:
 
     @staticmethod
     def read(op: kernel.LaunchOp, sizes: Sizes) -> Launch:
-        def access(value: SSAValue) -> Access:
-            source = cast(AccessOp, value.owner)
-            layout = Layout.of_modes(sizes.resolve(source, source.layout).data.modes)
-            return Access(source.buffer, layout, sizes.resolve(source, source.offset).data[0])
-
-        accesses = {value: access(value) for value in dict.fromkeys((*op.inputs, *op.outputs))}
-        operands = kernel.by_term(op.term_kinds, [accesses[value] for value in op.inputs])
+        values, kinds = _access_operands(op), op.term_kinds
+        found = {value: _read_access(value, sizes) for value in dict.fromkeys(values)}
+        accesses = [found[value] for value in values]
+        terms = tuple(map(Term, kinds, kernel.by_term(kinds, accesses)))
         tiling = None
         if op.tile is not None and op.lanes is not None:
             axis, split = (
@@ -149,26 +157,55 @@ class Launch:
             turn, parts = (sizes.resolve(op, size).data[0] for size in (op.turn, op.parts))
             tile = tuple(op.tile.get_values())
             tiling = Tiling(tile, op.lanes.value.data, axis, turn, split, parts)
-        outputs = tuple(accesses[value] for value in op.outputs)
-        return Launch(tuple(map(Term, op.term_kinds, operands)), outputs, op.body, tiling)
+        outputs = tuple(accesses[len(kinds) + kinds.count(kernel.DOT) :])
+        return Launch(terms, outputs, op.regions[0], tiling)
 
-    def emit(self, sizes: Sizes) -> None:
-        """Emit the op, which takes the body over."""
-        values: dict[Access, SSAValue] = {}
-        for x in self.accesses:
-            place = {"buffer": x.buffer, "layout": MapAttr(x.layout), "offset": [x.offset]}
-            values[x] = sizes.insert(AccessOp, [AccessType(x.element)], (), **place)[0].ssa
-            values[x].name_hint = x.buffer.name_hint
-        fields = {
-            "inputs": [values[operand] for term in self.terms for operand in term.operands],
-            "outputs": [values[output] for output in self.outputs],
-            "terms": [term.kind for term in self.terms],
-        }
-        if (tiling := self.tiling) is not None:
-            fields = {**fields, **vars(tiling), "turn": [tiling.turn], "parts": [tiling.parts]}
+    def emit(self, sizes: Sizes, present: Mapping[Access, SSAValue] = {}) -> None:
+        """Emit the op, which takes the body over, and the accesses that are not `present`."""
+        values = {x: present.get(x) or _emit_access(x, sizes) for x in self.accesses}
+        inputs = [values[operand] for term in self.terms for operand in term.operands]
+        outputs = [values[output] for output in self.outputs]
+        properties, indices = sizes.bind(_properties(self.tiling, *(t.kind for t in self.terms)))
         body = Region()
         self.body.move_blocks(body)
-        sizes.insert(kernel.LaunchOp, (), [body], **fields)
+        operands = {"inputs": inputs, "outputs": outputs, "sizes": indices}
+        sizes.e.insert(kernel.LaunchOp.assemble(operands, properties, [body]))
+
+
+@lru_cache(maxsize=1 << 10)
+def _properties(tiling: Tiling | None, *terms: str) -> Mapping[str, Attribute]:
+    fields = {**vars(tiling), "turn": [tiling.turn], "parts": [tiling.parts]} if tiling else {}
+    return kernel.LaunchOp.sort_fields((), {"terms": terms, **fields})[1]
+
+
+@cached_by_identity
+def _access_type(element: Attribute) -> AccessType:
+    return AccessType(element)
+
+
+def _emit_access(x: Access, sizes: Sizes) -> SSAValue:
+    properties, indices = {"layout": MapAttr(x.layout), "offset": SizesAttr((x.offset,))}, []
+    if not x.layout.is_static or not isinstance(x.offset, int):
+        properties, indices = sizes.bind(properties)
+    operands, types = [x.buffer, *indices], [_access_type(x.element)]
+    op = AccessOp.create(operands=operands, result_types=types, properties=properties)
+    sizes.e.insert(op)
+    op.results[0].name_hint = x.buffer.name_hint
+    return op.results[0]
+
+
+def _read_access(value: SSAValue, sizes: Sizes) -> Access:
+    op = cast(AccessOp, value.owner)
+    layout, offset, (buffer, *indices) = op.layout, op.offset, op.operands
+    if indices:
+        layout, offset = sizes.resolve(op, layout), sizes.resolve(op, offset)
+    modes = layout.data if layout.data.depth else Layout.of_modes([layout.data])
+    return Access(buffer, modes, offset.data[0])
+
+
+def _access_operands(op: kernel.LaunchOp) -> list[SSAValue]:
+    """The inputs, then the outputs."""
+    return [value for value in op.operands if type(value.type) is AccessType]
 
 
 def launches(module: ModuleOp) -> Iterator[tuple[kernel.LaunchOp, Launch, Sizes]]:
@@ -177,7 +214,7 @@ def launches(module: ModuleOp) -> Iterator[tuple[kernel.LaunchOp, Launch, Sizes]
 
 
 def erase_launch(op: kernel.LaunchOp) -> None:
-    operands = dict.fromkeys((*op.inputs, *op.outputs))
+    operands = set(_access_operands(op))
     Rewriter.erase_op(op)
     for value in operands:
         if value.first_use is None:
@@ -185,7 +222,8 @@ def erase_launch(op: kernel.LaunchOp) -> None:
 
 
 def rewrite_launches(module: ModuleOp, rewrite: Callable[[Launch, Sizes], Launch]) -> None:
-    for op, launch, sizes in launches(module):
-        if (new := rewrite(launch, sizes)) != launch:
-            new.emit(sizes)
+    for op, old, sizes in launches(module):
+        if (new := rewrite(old, sizes)) is not old and new != old:
+            accesses = [*(x for term in old.terms for x in term.operands), *old.outputs]
+            new.emit(sizes, dict(zip(accesses, _access_operands(op), strict=True)))
             erase_launch(op)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from itertools import count
@@ -14,7 +14,7 @@ from xdsl.dialects.builtin import f64, i64
 from xdsl.ir import Attribute, Region, SSAValue
 
 from rnnc.dialects.size_syntax import HoldsSizes, as_templates
-from rnnc.dialects.symbolic import Atom, Monomial, Size, substitute, symbol, terms_of
+from rnnc.dialects.symbolic import Atom, Monomial, Size, substitute, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.lowering.emitter import Emitter, Operand, Value
 
@@ -44,8 +44,11 @@ class Sizes:
         finally:
             self._values = self._values.parents
 
-    def define(self, name: str, value: Operand) -> None:
+    def define(self, name: str | Size, value: Operand) -> None:
         self._values[name] = self.e.value(value)
+
+    def knows(self, size: Size) -> bool:
+        return size in self._values
 
     def symbol_for(self, operand: Operand, signed: bool = True) -> Size:
         """A size that stands for an index value."""
@@ -60,8 +63,10 @@ class Sizes:
 
     def resolve(self, op: TensorOp, template: _Sized) -> _Sized:
         """One of the properties of `op`, over the symbols of its size operands."""
+        if not symbols_in(*template.all_sizes()):
+            return template
         symbols = {f"s{i}": self.symbol_for(value) for i, value in enumerate(op.size_operands)}
-        return template.map_sizes(lambda size: substitute(size, symbols)) if symbols else template
+        return template.map_sizes(lambda size: substitute(size, symbols))
 
     def insert(
         self,
@@ -72,9 +77,15 @@ class Sizes:
     ) -> list[Value]:
         """Emit an op whose properties hold sizes."""
         operands, properties = kind.sort_fields((), fields)
-        properties, names = as_templates(properties)
-        operands["sizes"] = [self._symbol(name).ssa for name in names]
+        properties, operands["sizes"] = self.bind(properties)
         return self.e.insert(kind.assemble(operands, properties, regions, result_types))
+
+    def bind(
+        self, properties: Mapping[str, Attribute]
+    ) -> tuple[dict[str, Attribute], list[SSAValue]]:
+        """Turn symbols in `properties` into size operands: the inverse of `resolve`."""
+        templates, names = as_templates(dict(properties))
+        return templates, [self._symbol(name).ssa for name in names]
 
     def __call__(self, size: Size) -> Value:
         """The value of `size`. It may have wrapped round, unless `overflows` is false."""

@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation
 from xdsl.rewriter import InsertPoint
 
+from rnnc.dialects import kernel
 from rnnc.lowering.emitter import Emitter
 from rnnc.lowering.sizes import Sizes
 from rnnc.support.regions import blocks_of
@@ -24,13 +25,13 @@ def visit(module: ModuleOp, kind: type[_Op]) -> Iterator[tuple[_Op, Sizes]]:
     def walk(block: Block, sizes: Sizes) -> Iterator[tuple[_Op, Sizes]]:
         with sizes.scope():
             for op in list(block.ops):
-                if isinstance(op, kind):
+                if type(op) is kind:
                     sizes.e.builder.insertion_point = InsertPoint.before(op)
                     sizes.e.location = op.location
                     yield op, sizes
-                    continue
-                for inner in blocks_of(op):
-                    yield from walk(inner, sizes)
+                elif op.regions and type(op) is not kernel.LaunchOp:
+                    for inner in blocks_of(op):
+                        yield from walk(inner, sizes)
 
     for function in list(module.ops):
         if isinstance(function, func.FuncOp) and function.body.blocks:

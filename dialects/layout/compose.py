@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from rnnc.dialects.layout.facts import Facts
 from rnnc.dialects.layout.layout import Layout, LayoutError, Leaf
@@ -29,6 +30,7 @@ def merge_leaves(leaves: Sequence[Leaf]) -> list[Leaf]:
     return merged
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
 def compose_at(a: Layout, b: Layout, offset: Size = 0) -> tuple[Layout, Size]:
     """A layout `r` with the modes of `b`, and a `base`: `base + r(i) == a(offset + b(i))`.
 

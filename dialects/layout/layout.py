@@ -5,7 +5,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from functools import cached_property, lru_cache
+from itertools import repeat
+from typing import TypeAlias, cast
 
 from xdsl.context import Context
 from xdsl.parser import Parser
@@ -27,7 +29,7 @@ class LayoutError(Error):
     """No layout satisfies a law, or none can be proved to."""
 
 
-@dataclass(frozen=True, slots=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Layout:
     """`shape:stride`. The offset of a coordinate is the sum of its entries times their strides.
 
@@ -47,14 +49,18 @@ class Layout:
             raise LayoutError(
                 f"shape {format_nested(shape)} and stride {format_nested(stride)} must nest alike"
             )
-        object.__setattr__(self, "shape", shape)
-        object.__setattr__(self, "stride", stride)
-        object.__setattr__(self, "leaves", tuple(leaves))
+        vars(self).update(shape=shape, stride=stride, leaves=tuple(leaves))
 
     @staticmethod
     def of_modes(modes: Iterable[Layout]) -> Layout:
-        modes = tuple(modes)
-        return Layout(tuple(mode.shape for mode in modes), tuple(mode.stride for mode in modes))
+        modes, layout = tuple(modes), object.__new__(Layout)  # The modes have been checked.
+        vars(layout).update(
+            shape=tuple([mode.shape for mode in modes]),
+            stride=tuple([mode.stride for mode in modes]),
+            leaves=tuple([leaf for mode in modes for leaf in mode.leaves]),
+            modes=modes,
+        )
+        return layout
 
     @staticmethod
     def of_leaves(leaves: Iterable[Leaf]) -> Layout:
@@ -65,8 +71,7 @@ class Layout:
     @staticmethod
     def row_major(sizes: Iterable[Size]) -> Layout:
         """A dense tensor with one mode per axis, the last axis contiguous."""
-        sizes = tuple(sizes)
-        return Layout(sizes, tuple(product(sizes[axis + 1 :]) for axis in range(len(sizes))))
+        return _row_major(*sizes)
 
     @staticmethod
     def parse(text: str) -> Layout:
@@ -83,10 +88,19 @@ class Layout:
             raise LayoutError("cannot read layout: a size is malformed or too long") from None
         return layout
 
-    @property
+    @cached_property
     def size(self) -> Size:
         """The number of coordinates."""
-        return product(extent for extent, _ in self.leaves)
+        return product([extent for extent, _ in self.leaves])
+
+    @cached_property
+    def sizes(self) -> tuple[Size, ...]:
+        """The size of each mode."""
+        return tuple([mode.size for mode in self.modes])
+
+    @cached_property
+    def is_static(self) -> bool:
+        return all(type(extent) is type(stride) is int for extent, stride in self.leaves)
 
     @property
     def cosize(self) -> Size:
@@ -97,17 +111,17 @@ class Layout:
     def rank(self) -> int:
         return len(self.shape) if isinstance(self.shape, tuple) else 1
 
-    @property
+    @cached_property
     def depth(self) -> int:
         if not isinstance(self.shape, tuple):
             return 0
         return 1 + max((mode.depth for mode in self.modes), default=0)
 
-    @property
+    @cached_property
     def modes(self) -> tuple[Layout, ...]:
         """The sub-layouts one level down. A leaf is its own only mode."""
         if isinstance(self.shape, tuple) and isinstance(self.stride, tuple):
-            return tuple(map(Layout, self.shape, self.stride))
+            return tuple(map(_mode, self.shape, self.stride))
         return (self,)
 
     def __iter__(self) -> Iterator[Layout]:
@@ -127,6 +141,8 @@ class Layout:
         return self._offset(coordinate[0] if len(coordinate) == 1 else coordinate)
 
     def _offset(self, coordinate: Nested) -> Size:
+        if type(coordinate) is int and type(self.shape) is int and 0 <= coordinate < self.shape:
+            return coordinate * self.leaves[0][1]
         if not isinstance(coordinate, tuple):
             pairs = zip(self.digits(coordinate), self.leaves, strict=True)
             return sum(digit * stride for digit, (_, stride) in pairs)
@@ -158,6 +174,9 @@ class Layout:
         """
         if any(extent == 0 for extent, _ in self.leaves):
             return 0, -1
+        if self.is_static:
+            spans = cast(list[int], [(extent - 1) * stride for extent, stride in self.leaves])
+            return sum(x for x in spans if x < 0), sum(x for x in spans if x > 0)
         return (
             sum((extent - 1) * minimum(stride, 0) for extent, stride in self.leaves),
             sum((extent - 1) * maximum(stride, 0) for extent, stride in self.leaves),
@@ -178,12 +197,21 @@ class Layout:
         return f"Layout.parse({str(self)!r})"
 
 
+_mode = lru_cache(maxsize=1 << 12)(Layout)
+"""The same few modes recur in all layouts, and each remembers what it has worked out."""
+
+
+@lru_cache(maxsize=1 << 10, typed=True)
+def _row_major(*sizes: Size) -> Layout:
+    return Layout(sizes, tuple(product(sizes[axis + 1 :]) for axis in range(len(sizes))))
+
+
 def _collect_leaves(shape: Nested, stride: Nested, leaves: list[Leaf]) -> bool:
     """Append the leaves to `leaves`, and tell whether `shape` and `stride` nest alike."""
     if isinstance(shape, tuple):
         if not isinstance(stride, tuple) or len(shape) != len(stride):
             return False
-        return all(_collect_leaves(e, s, leaves) for e, s in zip(shape, stride, strict=True))
+        return all(map(_collect_leaves, shape, stride, repeat(leaves)))
     if isinstance(stride, tuple):
         return False
     if type(shape) not in (int, Expr) or type(stride) not in (int, Expr):

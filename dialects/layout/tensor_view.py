@@ -58,17 +58,17 @@ class TensorView:
     def __setitem__(self, selection: Selection, values: ArrayLike) -> None:
         self.slice(selection).write(values)
 
-    def read(self) -> NDArray[Any]:
-        """A copy of the elements, with one axis per mode."""
-        return np.array(self._strided(), order="C").reshape(self._shape())
+    def read(self, copy: bool = True) -> NDArray[Any]:
+        """The elements, with one axis per mode. Without `copy`, they may share the array."""
+        elements = self._strided()
+        return (np.array(elements, order="C") if copy else elements).reshape(self._shape())
 
     def write(self, values: ArrayLike) -> None:
         """Store `values`, which broadcast to one axis per mode."""
         if not _is_one_to_one(self.layout):
             raise LayoutError(f"cannot write through {self.layout}: its coordinates share offsets")
         try:
-            # The copy lets `values` alias the array.
-            stored = np.broadcast_to(np.array(values), self._shape())
+            stored = np.broadcast_to(values, self._shape())
         except ValueError:
             raise LayoutError(
                 f"cannot write values of shape {np.shape(values)} to modes of {self._shape()}"
@@ -102,7 +102,7 @@ class TensorView:
         return TensorView(self.array, layout, self.offset + _constant(offset))
 
     def _shape(self) -> tuple[int, ...]:
-        return tuple(_constant(mode.size) for mode in self.layout.modes)
+        return tuple(map(_constant, self.layout.sizes))
 
     def _strided(self) -> NDArray[Any]:
         """NumPy's view of the same elements, with an axis for each leaf, the slowest first."""

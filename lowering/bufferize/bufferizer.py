@@ -171,7 +171,7 @@ class Bufferizer:
     def copy(self, source: Access, target: Access) -> None:
         if source != target and 0 not in source.shape:
             block = Block(arg_types=[tensor_type(source.element, ())])
-            block.add_op(prim.YieldOp(*block.args))
+            block.add_op(prim.YieldOp.create(operands=block.args))
             self.launch(Launch((Term(kernel.ELEMENT, (source,)),), (target,), Region(block)))
 
     def launch(self, launch: Launch) -> None:
@@ -218,6 +218,13 @@ def _split_axes(accesses: Sequence[Access], first: int, sizes: Shape) -> dict[Ac
 
 
 def _flattened(launch: Launch) -> Launch:
+    if all(
+        x.layout.depth == 1 and x.shape[: len(launch.shape)] == launch.shape
+        for x in launch.accesses
+    ):
+        pairs = (term.operands for term in launch.terms)
+        if all(x.shape == pair[0].shape for pair in pairs for x in pair):
+            return launch
     terms: list[Term] = []
     for term in launch.terms:
         split = _split_axes(term.operands, len(launch.shape), launch.reduced(term))

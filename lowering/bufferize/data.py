@@ -29,7 +29,7 @@ def constant(op: prim.ConstantOp, b: Bufferizer) -> None:
     if 0 in shape:
         b.places[op.result] = b.allocate(shape, element_type(op.result))
         return
-    data = b.constants.add(op.value, name)
+    data = b.constants.add(element_type(op.result), op.value.data.data, name)
     buffer = b.e.get_global(data).named(data.sym_name.data)
     b.places[op.result] = Access(buffer.ssa, Layout.row_major(shape))
 
@@ -104,7 +104,7 @@ def view(op: prim.ViewOp, b: Bufferizer) -> None:
 def fused(op: kernel.FusedOp, b: Bufferizer) -> None:
     operands = kernel.by_term(op.term_kinds, [b.places[value] for value in op.inputs])
     outputs = tuple(destination(b, result) for result in op.outputs)
-    b.launch(Launch(tuple(map(Term, op.term_kinds, operands)), outputs, op.body.clone()))
+    b.launch(Launch(tuple(map(Term, op.term_kinds, operands)), outputs, op.body))
     b.places.update(zip(op.outputs, outputs, strict=True))
 
 

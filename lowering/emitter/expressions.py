@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from xdsl.builder import Builder
 from xdsl.dialects import arith, math, vector
 from xdsl.dialects.builtin import (
+    UNKNOWN_LOC,
     AnyFloat,
     DenseIntOrFPElementsAttr,
     FloatAttr,
@@ -29,8 +30,9 @@ from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.hints import isa
 
 from rnnc.dialects import vec
-from rnnc.dialects.vec import lane_type, lanes_of, vector_type
-from rnnc.lowering.emitter.value import INDEX, Operand, Value
+from rnnc.dialects.vec import split_type, vector_type
+from rnnc.lowering.emitter.value import INDEX, NUMBERS, Operand, Value
+from rnnc.support.caching import cached_by_identity
 
 if TYPE_CHECKING:
     from rnnc.lowering.emitter.statements import Emitter
@@ -93,7 +95,7 @@ class ExpressionEmitter:
     def _adopt_leading_constants(self) -> None:
         """Reuse the scalars that an earlier emitter made, and emit nothing in front of them."""
         op = self._entry.first_op
-        while isinstance(op, arith.ConstantOp):
+        while type(op) is arith.ConstantOp:
             if isinstance(op.value, IntegerAttr | FloatAttr):
                 self._constants[repr(op.value.value.data), op.result.type, None] = op.result
             if self.builder.insertion_point.insert_before is op:
@@ -113,6 +115,7 @@ class ExpressionEmitter:
             operands=[operand.ssa for operand in operands],
             result_types=result_types,
             properties=properties,
+            location=self.location or UNKNOWN_LOC,
             regions=regions,
         )
         return self.insert(op)
@@ -121,31 +124,31 @@ class ExpressionEmitter:
         """Emit an op that was built elsewhere, and return its results."""
         if self.location is not None:
             op.location = self.location
-        self.builder.insert(op)
-        return [
-            Value(self._emitter, lane_type(result.type), lanes_of(result.type), result)
-            for result in op.results
-        ]
+        point = self.builder.insertion_point
+        if point.insert_before is None:
+            point.block.add_op(op)
+        else:
+            point.block.insert_op_before(op, point.insert_before)
+        return [Value(self._emitter, *split_type(result.type), result) for result in op.results]
 
     def value(self, operand: Operand, element: Attribute = INDEX) -> Value:
         """Wrap an SSA value, or make a Python number a scalar of type `element`."""
         if isinstance(operand, Value):
             return operand
-        if not isinstance(operand, SSAValue):
+        if isinstance(operand, NUMBERS):
             return self.constant(operand, element)
-        if isinstance(operand, OpResult) and isinstance(operand.op, arith.ConstantOp):
+        if type(operand) is OpResult and type(operand.op) is arith.ConstantOp:
             attribute = operand.op.value
             if isinstance(attribute, IntegerAttr):
                 return self.constant(attribute.value.data, operand.type)
-        return Value(self._emitter, lane_type(operand.type), lanes_of(operand.type), operand)
+        return Value(self._emitter, *split_type(operand.type), operand)
 
     def constant(
         self, number: int | float, element: Attribute = INDEX, lanes: int | None = None
     ) -> Value:
         """`number` in every lane. An integer wraps round to its type: true is -1."""
-        if isinstance(element, AnyFloat):
+        if (half := _half_range(element)) is None:
             return Value(self._emitter, element, lanes, float(number))
-        half = 1 << ((element.bitwidth if isa(element, IntegerType) else 64) - 1)
         return Value(self._emitter, element, lanes, (int(number) + half) % (2 * half) - half)
 
     def iota(self, lanes: int, element: Attribute = INDEX) -> Value:
@@ -157,8 +160,8 @@ class ExpressionEmitter:
 
     def materialize(self, number: int | float, element: Attribute, lanes: int | None) -> SSAValue:
         key = (repr(number), element, lanes)  # As numbers, -0.0 equals 0.0 and NaN nothing.
-        if key in self._constants:
-            return self._constants[key]
+        if (known := self._constants.get(key)) is not None:
+            return known
         if lanes is None or isfinite(number):
             value = self._hoist(_constant_op(_constant_attribute(*key)))
         else:
@@ -173,14 +176,19 @@ class ExpressionEmitter:
         if self.location is not None:
             op.location = self.location
         last, self._last_constant = self._last_constant, op
-        point = InsertPoint.at_start(self._entry) if last is None else InsertPoint.after(last)
-        return self.builder.insert(op, point).results[0]
+        if last is None:
+            self.builder.insert(op, InsertPoint.at_start(self._entry))
+        else:
+            self._entry.insert_op_after(op, last)
+        return op.results[0]
 
     def _alike(self, *operands: Operand) -> list[Value]:
         """The operands at one type: numbers get their neighbours', and scalars are broadcast."""
-        values = [self.value(x) for x in operands if isinstance(x, Value | SSAValue)]
-        element = values[0].element if values else INDEX
-        lanes = next((value.lanes for value in values if value.lanes is not None), None)
+        element, lanes = INDEX, None
+        for x in reversed(operands):
+            if not isinstance(x, NUMBERS):
+                value = self.value(x)
+                element, lanes = value.element, value.lanes or lanes
         return [self.broadcast(self.value(x, element), lanes) for x in operands]
 
     def apply(self, kind: type[Operation], *operands: Operand) -> Value:
@@ -243,7 +251,7 @@ class ExpressionEmitter:
     def convert(self, kind: str, operand: Operand, element: Attribute) -> Value:
         """`arith.<kind>` in each lane: `e.convert("sitofp", x, f32)`."""
         x = self.value(operand)
-        if x.element == element:
+        if x.element is element or x.element == element:
             return x
         if x.constant is not None and kind in ("index_cast", "extsi", "trunci"):
             return self.constant(x.constant, element, x.lanes)
@@ -281,6 +289,14 @@ class ExpressionEmitter:
 _ConstantAttribute = IntegerAttr[Any] | FloatAttr[Any] | DenseIntOrFPElementsAttr[Any]
 
 _string = cache(StringAttr)
+
+
+@cached_by_identity
+def _half_range(element: Attribute) -> int | None:
+    """None for a float."""
+    if isinstance(element, AnyFloat):
+        return None
+    return 1 << ((element.bitwidth if isa(element, IntegerType) else 64) - 1)
 
 
 @cache

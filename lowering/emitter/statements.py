@@ -80,7 +80,9 @@ class Emitter(ExpressionEmitter):
         return self.create(memref.ViewOp, operands, [buffer_type(element)])[0]
 
     def get_global(self, op: memref.GlobalOp) -> Value:
-        static = self.insert(memref.GetGlobalOp(op.sym_name.data, op.type))
+        static = self.create(
+            memref.GetGlobalOp, (), [op.type], {"name": SymbolRefAttr(op.sym_name)}
+        )
         return self.create(memref.CastOp, static, [buffer_type(op.type.element_type)])[0]
 
     def load(

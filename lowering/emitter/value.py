@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeAlias
 
+import numpy as np
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import (
     AnyFloat,
@@ -12,14 +13,21 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, SSAValue
 
 from rnnc.dialects.vec import vector_type
+from rnnc.support.caching import cached_by_identity
 
 if TYPE_CHECKING:
     from rnnc.lowering.emitter.statements import Emitter
 
 INDEX = IndexType()
+NUMBERS = (int, float, np.number, np.bool_)
 
 Operand: TypeAlias = "Value | SSAValue | int | float"
 """A Python number takes the type of the value beside it; an integer on its own is an index."""
+
+
+@cached_by_identity
+def _is_float(element: Attribute) -> bool:
+    return isinstance(element, AnyFloat)
 
 
 class Value:
@@ -39,9 +47,9 @@ class Value:
         self.element = element
         """The type of one lane, or of the whole value if it is no vector."""
         self.lanes = lanes
-        self.constant = content if isinstance(content, int | float) else None
+        self.constant = content if isinstance(content, (int, float)) else None
         """The number in every lane, if it is known."""
-        self._ssa = None if isinstance(content, int | float) else content
+        self._ssa = None if isinstance(content, (int, float)) else content
 
     @property
     def ssa(self) -> SSAValue:
@@ -53,11 +61,11 @@ class Value:
 
     @property
     def type(self) -> Attribute:
-        return vector_type(self.element, self.lanes)
+        return vector_type(self.element, self.lanes) if self._ssa is None else self._ssa.type
 
     @property
     def is_float(self) -> bool:
-        return isinstance(self.element, AnyFloat)
+        return _is_float(self.element)
 
     def named(self, hint: str) -> Value:
         """Name the value, unless it is a constant or has a name already."""

@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import (
     AnyFloat,
     DenseIntOrFPElementsAttr,
     FloatAttr,
+    IndexType,
     IntegerAttr,
     IntegerType,
     VectorType,
@@ -138,7 +139,9 @@ def _extended_product(b: Instructions, op: Operation) -> list[SSAValue]:
 
 
 @RULES.of(arith.ConstantOp)
-def _constant(b: Instructions, op: arith.ConstantOp) -> SSAValue:
+def _constant(b: Instructions, op: arith.ConstantOp) -> SSAValue | None:
+    if isinstance(op.results[0].type, IndexType):
+        return None  # It is converted where it is needed.
     value, type = op.value, llvm_type(op.result.type)
     if isinstance(value, DenseIntOrFPElementsAttr):
         if lanes_of(type) is None:

@@ -28,13 +28,13 @@ def convert_block(
     b.converted.update(zip(block.args, arguments, strict=True))
     for op in block.ops:
         b.location = op.location
-        if isinstance(op, scf.YieldOp | scf.ConditionOp):
+        if type(op) in (scf.YieldOp, scf.ConditionOp):
             return [b[operand] for operand in op.operands]
         try:
             _convert_op(b, op)
         except UnsupportedError as reason:
             raise refusal(op, str(reason)) from None
-        if isinstance(op, func.ReturnOp | buffer.ExitOp):
+        if type(op) in (func.ReturnOp, buffer.ExitOp):
             return None
     return []
 
@@ -53,7 +53,7 @@ def _convert_op(b: Instructions, op: Operation) -> None:
         op.results, (values,) if isinstance(values, SSAValue) else values, strict=True
     ):
         b.converted[old] = new
-        if new.name_hint is None:
+        if old.name_hint is not None and new.name_hint is None:
             new.name_hint = old.name_hint
 
 
@@ -62,7 +62,8 @@ def block_for(values: Sequence[SSAValue], hint: str) -> Block:
     block = Block(arg_types=[llvm_type(value.type) for value in values])
     block.name_hint = hint
     for argument, value in zip(block.args, values, strict=True):
-        argument.name_hint = value.name_hint
+        if value.name_hint is not None:
+            argument.name_hint = value.name_hint
     return block
 
 
@@ -82,7 +83,7 @@ def _for(b: Instructions, op: scf.ForOp) -> Sequence[SSAValue]:
     b.enter(header)
     continues = b.icmp("slt", index, b[op.ub])
     continues.name_hint = f"{name}.continues"
-    b.append(llvm.CondBrOp(continues, body, (), end, ()))
+    b.branch(continues, body, end)
     b.enter(body)
     if (yielded := convert_block(b, op.body.block, header.args)) is not None:
         b.location = op.location
@@ -103,7 +104,7 @@ def _while(b: Instructions, op: scf.WhileOp) -> Sequence[SSAValue]:
     if not tested:
         raise UnsupportedError("its first region does not reach an scf.condition")
     continues, *carried = tested
-    b.append(llvm.CondBrOp(continues, body, (), end, ()))
+    b.branch(continues, body, end)
     b.enter(body)
     _jump(b, header, convert_block(b, op.after_region.block, carried))
     b.enter(end)
@@ -117,7 +118,7 @@ def _if(b: Instructions, op: scf.IfOp) -> Sequence[SSAValue]:
     arms = [(block_for((), f"{name}.then"), op.true_region)]
     if op.false_region.blocks:
         arms.append((block_for((), f"{name}.else"), op.false_region))
-    b.append(llvm.CondBrOp(b[op.cond], arms[0][0], (), arms[1][0] if arms[1:] else end, ()))
+    b.branch(b[op.cond], arms[0][0], arms[1][0] if arms[1:] else end)
     for block, region in arms:
         b.enter(block)
         _jump(b, end, convert_block(b, region.block, ()))

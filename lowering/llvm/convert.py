@@ -1,6 +1,7 @@
 """The pass from the loops level to the llvm dialect."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from xdsl.context import Context
 from xdsl.dialects import arith, func, llvm, memref
@@ -82,7 +83,8 @@ def _convert_function(op: func.FuncOp, target: Target) -> llvm.FuncOp:
 
 
 def _is_tiny(function: func.FuncOp) -> bool:
-    ops = [op for op in function.body.block.ops if not isinstance(op, arith.ConstantOp)]
+    computed = (op for op in function.body.block.ops if type(op) is not arith.ConstantOp)
+    ops = list(islice(computed, _MAX_INLINED_OPS + 1))
     has_more_inside = any(op.regions or isinstance(op, func.CallOp) for op in ops)
     return len(ops) <= _MAX_INLINED_OPS and not has_more_inside
 

@@ -17,7 +17,7 @@ from xdsl.dialects.builtin import (
     i32,
     i64,
 )
-from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from rnnc.dialects import llvm_extra
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
@@ -39,7 +39,11 @@ class Instructions:
         self._constants: dict[tuple[int | tuple[int, ...] | None, Attribute], SSAValue] = {}
 
     def __getitem__(self, value: SSAValue) -> SSAValue:
-        return self.converted[value]
+        if (converted := self.converted.get(value)) is None:
+            # Most indices that are constant end up inside an address, and need no op.
+            converted = self.converted[value] = self.integer(known_integer(value), i64)
+            converted.name_hint = converted.name_hint or value.name_hint
+        return converted
 
     def enter(self, block: Block) -> None:
         self.body.add_block(block)
@@ -59,8 +63,17 @@ class Instructions:
     ) -> SSAValue:
         """An instruction with one result, by default of the type of its last operand."""
         types = (operands[-1].type if type is None else type,)
-        op = kind.create(operands=operands, result_types=types, properties=properties)
-        return self.append(op).results[0]
+        op = kind.create(
+            operands=operands, result_types=types, properties=properties, location=self.location
+        )
+        self.block.add_op(op)
+        return op.results[0]
+
+    def branch(self, condition: SSAValue, if_true: Block, if_false: Block) -> None:
+        properties, blocks = {"operandSegmentSizes": _i32s((1, 0, 0))}, (if_true, if_false)
+        self.append(
+            llvm.CondBrOp.create(operands=[condition], successors=blocks, properties=properties)
+        )
 
     def integer(self, value: int | tuple[int, ...] | None, type: Attribute) -> SSAValue:
         """A constant: one integer in every lane, one for each lane, or `None` for `undef`."""
@@ -146,10 +159,18 @@ class Instructions:
         first = self.insert(empty, 0, scalar)
         return first if lanes == 1 else self.shuffle(first, [0] * lanes)
 
-    def address(self, base: SSAValue, offset: SSAValue, element: Attribute) -> SSAValue:
-        """Not `inbounds`: an access with no active lane may start outside its buffer."""
-        properties = {"elem_type": element, **_GEP_PROPERTIES}
-        return self.emit(llvm.GEPOp, (base, offset), POINTER, properties)
+    def address(self, base: SSAValue, index: SSAValue, element: Attribute) -> SSAValue:
+        """`index` is a value of the loops level.
+
+        Not `inbounds`: an access with no active lane may start outside its buffer.
+        """
+        known = known_integer(index)
+        is_short = known is not None and abs(known) < 2**31
+        indices = _i32s((known if is_short else llvm.GEP_USE_SSA_VAL,))
+        properties = {"elem_type": element, "rawConstantIndices": indices, "noWrapFlags": _NO_FLAGS}
+        return self.emit(
+            llvm.GEPOp, (base,) if is_short else (base, self[index]), POINTER, properties
+        )
 
     def load(self, address: SSAValue, type: Attribute, alignment: int) -> SSAValue:
         return self.emit(llvm.LoadOp, (address,), type, {"alignment": _i64(alignment)})
@@ -178,9 +199,8 @@ class Rules(dict[type[Operation], Rule]):
 
 def known_integer(value: SSAValue) -> int | None:
     """The value of a scalar constant of the loops level."""
-    if isinstance(value, OpResult) and isinstance(value.op, arith.ConstantOp):
-        attribute = value.op.value
-        return attribute.value.data if isinstance(attribute, IntegerAttr) else None
+    if type(op := value.owner) is arith.ConstantOp and type(op.value) is IntegerAttr:
+        return op.value.value.data
     return None
 
 
@@ -193,7 +213,7 @@ def _i64(value: int) -> Attribute:
     return IntegerAttr(value, i64)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _i32s(values: tuple[int, ...]) -> Attribute:
     return DenseArrayBase.from_list(i32, values)
 
@@ -207,7 +227,4 @@ def _integers(value: int | tuple[int, ...], type: Attribute) -> Attribute:
     return DenseIntOrFPElementsAttr.from_list(cast(VectorType[Any], type), values)
 
 
-_GEP_PROPERTIES = {
-    "rawConstantIndices": _i32s((llvm.GEP_USE_SSA_VAL,)),
-    "noWrapFlags": IntegerAttr(0, i32),
-}
+_NO_FLAGS = IntegerAttr(0, i32)

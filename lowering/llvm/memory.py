@@ -1,6 +1,6 @@
 """The rules of `convert-to-llvm` for buffers. Accesses assume only an element's alignment."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xdsl.dialects import llvm, memref, vector
 from xdsl.dialects.builtin import i1, i8, i32
@@ -10,12 +10,12 @@ from rnnc.dialects import buffer, llvm_extra, vec
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
 from rnnc.lowering.llvm.instructions import Instructions, Rules, known_integer
 from rnnc.lowering.llvm.types import POINTER, bits_of, llvm_type, mangled, memory_type, with_element
+from rnnc.support.caching import cached_by_identity
 
 RULES = Rules()
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     """The address of an element of a buffer."""
 
     address: SSAValue
@@ -30,7 +30,7 @@ def _place(b: Instructions, buffer: SSAValue, offset: SSAValue) -> _Place:
     element = memory_type(buffer.type)
     if known_integer(offset) == 0:
         return _Place(b[buffer], element)
-    address = b.address(b[buffer], b[offset], element)
+    address = b.address(b[buffer], offset, element)
     return _Place(_named_after(b[buffer], "address", address), element)
 
 
@@ -40,8 +40,13 @@ def _named_after(pointer: SSAValue, role: str, value: SSAValue) -> SSAValue:
     return value
 
 
+@cached_by_identity
+def _is_mask(type: Attribute) -> bool:
+    return lane_type(type) == i1
+
+
 def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
-    if lane_type(value.type) != i1:
+    if not _is_mask(value.type):
         return b[value]
     return b.emit(llvm.ZExtOp, (b[value],), with_element(value.type, i8))
 
@@ -49,21 +54,21 @@ def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
 def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAValue) -> SSAValue:
     if op.results[0].name_hint is None:
         _named_after(b[buffer], "value", loaded)
-    if lane_type(op.results[0].type) != i1:
+    if not _is_mask(op.results[0].type):
         return loaded
     return b.icmp("ne", loaded, b.integer(0, loaded.type))
 
 
 @RULES.of(buffer.AdvanceOp)
 def _advance(b: Instructions, op: buffer.AdvanceOp) -> SSAValue:
-    address = b.address(b[op.source], b[op.offset], memory_type(op.source.type))
+    address = b.address(b[op.source], op.offset, memory_type(op.source.type))
     return address if op.result.name_hint else _named_after(b[op.source], "address", address)
 
 
 @RULES.of(memref.ViewOp)
 def _view(b: Instructions, op: memref.ViewOp) -> SSAValue:
     llvm_type(op.result.type)
-    return b.address(b[op.source], b[op.byte_shift], i8)
+    return b.address(b[op.source], op.byte_shift, i8)
 
 
 @RULES.of(memref.CastOp)
@@ -81,7 +86,9 @@ def _get_global(b: Instructions, op: memref.GetGlobalOp) -> SSAValue:
 def _load(b: Instructions, op: Operation) -> SSAValue:
     source, offset = op.operands
     place = _place(b, source, offset)
-    type = with_element(llvm_type(op.results[0].type), place.element)
+    type = llvm_type(op.results[0].type)
+    if _is_mask(type):
+        type = with_element(type, i8)
     return _from_memory(b, b.load(place.address, type, place.alignment), op, source)
 
 
@@ -168,7 +175,7 @@ def _scalar_places(b: Instructions, op: _Strided, lanes: int) -> list[_Place]:
     places = [_place(b, op.buffer, op.offset)] if count > 0 else []
     while len(places) < count:
         last = places[-1]
-        address = b.address(last.address, b[op.stride], last.element)
+        address = b.address(last.address, op.stride, last.element)
         places.append(_Place(_named_after(last.address, "address", address), last.element))
     return places
 

@@ -22,6 +22,7 @@ from xdsl.utils.hints import isa
 
 from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
+from rnnc.support.caching import cached_by_identity
 
 POINTER = llvm.LLVMPointerType()
 
@@ -30,6 +31,7 @@ class UnsupportedError(Exception):
     """Why an op cannot be converted. The walk adds the op's name and location."""
 
 
+@cached_by_identity
 @cache
 def llvm_type(type: Attribute) -> Attribute:
     """A buffer is a bare pointer, an index has 64 bits, and a narrow float is held as its bits."""
@@ -48,7 +50,7 @@ def llvm_type(type: Attribute) -> Attribute:
     raise UnsupportedError(f"the loops level has no type {type}")
 
 
-@cache
+@cached_by_identity
 def memory_type(buffer: Attribute) -> Attribute:
     """The LLVM type of one element in the memory of a buffer. A boolean takes a byte."""
     element = cast(MemRefType[Attribute], buffer).element_type
@@ -62,12 +64,13 @@ def with_element(type: Attribute, element: Attribute) -> Attribute:
     return vector_type(element, lanes_of(type))
 
 
+@cached_by_identity
 def bits_of(type: Attribute) -> int:
     """The width of one lane of an LLVM number type."""
     return cast(IntegerType, lane_type(type)).bitwidth
 
 
-@cache
+@cached_by_identity
 def mangled(type: Attribute) -> str:
     """How the name of an intrinsic spells `type`: `v8f32`."""
     if (lanes := lanes_of(type)) is not None:

@@ -17,11 +17,8 @@ from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.symbolic import at_least
 from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
 from rnnc.lowering.emitter import Value
-from rnnc.lowering.launch import Access, Launch, Tiling
+from rnnc.lowering.launch import ENOUGH_ACCUMULATORS, Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
-
-ENOUGH_ACCUMULATORS = 8
-"""This many independent sums hide the latency of an FMA."""
 
 Slot: TypeAlias = tuple[int, Point]
 """A term, by its position in the kernel, at a point of the tile."""

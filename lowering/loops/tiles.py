@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import is_float
 from rnnc.dialects.layout import Layout, LayoutError, coalesce, pad_to_multiple, split_mode
 from rnnc.dialects.layout.ops import CoordinateAttr, IndexOp, MapAttr
 from rnnc.dialects.symbolic import Size, at_least, ceildiv
@@ -131,10 +131,13 @@ class Tile:
         )
 
     def _index(self, layout: Layout, coordinate: tuple[Size, ...]) -> Value:
-        if isinstance(offset := layout(coordinate), int):
+        if isinstance(offset := layout(coordinate), int) or self.sizes.knows(offset):
             return self.sizes(offset)
         fields = {"layout": MapAttr(layout), "coordinate": CoordinateAttr(coordinate)}
-        return self.sizes.insert(IndexOp, [INDEX], (), **fields)[0]
+        properties, operands = self.sizes.bind(fields)
+        op = IndexOp.create(operands=operands, result_types=[INDEX], properties=properties)
+        self.sizes.define(offset, self.sizes.e.insert(op)[0])
+        return self.sizes(offset)
 
     def address(self, point: Point, axis: int | None) -> Address:
         """Of the vector at `point` whose lanes lie along `axis`, or else of the scalar there."""
@@ -152,7 +155,7 @@ class Tile:
         """Widened to `element`, if that is a wider float."""
         e, (offset, stride, count) = self.sizes.e, self._computed(address)
         value = e.load(self.buffer, offset, lanes, stride, count)
-        return e.convert("extf", value, element) if is_float(element) else value
+        return e.convert("extf", value, element) if value.is_float else value
 
     def store(self, value: Value, address: Address) -> None:
         self.sizes.e.store(value, self.buffer, *self._computed(address))
@@ -162,6 +165,7 @@ class Tile:
         return self.sizes(address.offset), self.sizes(address.stride), count
 
 
+@lru_cache(maxsize=1 << 10)
 def _cut(mode: Layout, size: int) -> tuple[Layout, Layout]:
     """A tile of `mode`, and the grid of such tiles."""
     if size == 1:

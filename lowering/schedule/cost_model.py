@@ -1,15 +1,18 @@
 """What a register tile would cost, in a model of the target's core."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import compute_type, dtype_of, element_type
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.launch import Access, Launch
-from rnnc.lowering.loops.reduction import ENOUGH_ACCUMULATORS
+from rnnc.lowering.launch import ENOUGH_ACCUMULATORS, Access, Launch
 from rnnc.lowering.schedule.pack_weights import is_packable
 from rnnc.targets import Target
 
@@ -34,15 +37,13 @@ def assumed(size: Size) -> int:
     return size if isinstance(size, int) else _ASSUMED_SIZE
 
 
-@dataclass(frozen=True)
-class _Operand:
+class _Operand(NamedTuple):
     strides: tuple[Size, ...]
     packable: bool
     bytes: int
 
 
-@dataclass(frozen=True)
-class _Loop:
+class _Loop(NamedTuple):
     """A group of terms, and the loop over the axes that they reduce."""
 
     terms: int
@@ -50,8 +51,7 @@ class _Loop:
     sizes: Sequence[int]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """`rows` entries of one axis by `vectors` vectors along another, or along the reduced axis."""
 
     row_axis: int | None
@@ -60,26 +60,41 @@ class Choice:
     vectors: int
 
 
+@dataclass(frozen=True)
 class CostModel:
-    def __init__(self, launch: Launch, target: Target, constants: Globals):
-        def operand(access: Access) -> _Operand:
-            packable = is_packable(access, constants)
-            return _Operand(access.strides, packable, dtype_of(access.element).itemsize)
+    """All that the choice of a tile depends on, so that equal kernels share one search."""
+
+    registers: int
+    lanes: int
+    shape: tuple[int, ...]
+    loops: tuple[_Loop, ...]
+    elements: tuple[_Operand, ...]
+    body: float
+
+    @staticmethod
+    def of(launch: Launch, target: Target, constants: Globals) -> CostModel:
+        def operands(accesses: Sequence[Access]) -> tuple[_Operand, ...]:
+            return tuple(
+                _Operand(x.strides, is_packable(x, constants), dtype_of(x.element).itemsize)
+                for x in accesses
+            )
+
+        def loop(group: list[int]) -> _Loop:
+            sizes = tuple(map(assumed, launch.reduced(launch.terms[group[0]])))
+            return _Loop(len(group), operands(launch.operands(group)), sizes)
 
         block = launch.body.block
         values = [*block.args, *(result for op in block.ops for result in op.results)]
-        widest = max(dtype_of(compute_type(element_type(value))).itemsize for value in values)
-        self.target, self.lanes = target, target.lanes(max(widest, 4))
-        self.shape = [assumed(size) for size in launch.shape]
-        self.loops: list[_Loop] = []
-        for group in launch.groups():
-            sizes = [assumed(size) for size in launch.reduced(launch.terms[group[0]])]
-            self.loops.append(
-                _Loop(len(group), [operand(x) for x in launch.operands(group)], sizes)
-            )
+        widest = max(dtype_of(compute_type(x)).itemsize for x in set(map(element_type, values)))
         elements = (term.operands[0] for term in launch.terms if term.kind == kernel.ELEMENT)
-        self.elements = [operand(x) for x in (*elements, *launch.outputs)]
-        self.body = sum(op.COST for op in block.ops if isinstance(op, prim.ElementwiseOp))
+        return CostModel(
+            target.vector_registers,
+            target.lanes(max(widest, 4)),
+            tuple(map(assumed, launch.shape)),
+            tuple(map(loop, launch.groups())),
+            operands([*elements, *launch.outputs]),
+            sum(op.COST for op in block.ops if isinstance(op, prim.ElementwiseOp)),
+        )
 
     def choices(self) -> Iterator[Choice]:
         """The tiles that fit in the registers. On a tie, the first is taken."""
@@ -101,11 +116,11 @@ class CostModel:
     def _with_rows(self, choice: Choice) -> Iterator[Choice]:
         assert choice.row_axis is not None
         size, most = self.shape[choice.row_axis], 1
-        while most < min(size, 14) and self._fits(replace(choice, rows=most + 1)):
+        while most < min(size, 14) and self._fits(choice._replace(rows=most + 1)):
             most += 1
         # The most rows, and the fewest that need no more tiles.
         for rows in {most, math.ceil(size / math.ceil(size / most))} - {1}:
-            yield replace(choice, rows=rows)
+            yield choice._replace(rows=rows)
 
     def _loads(self, operand: _Operand, choice: Choice) -> int:
         """How many different vectors of `operand` a tile needs."""
@@ -120,7 +135,7 @@ class CostModel:
             # One side of a product stays in registers while the other passes through.
             shared, *others = (self._loads(operand, choice) for operand in loop.operands)
             held = min(shared, sum(others))
-            if loop.terms * choice.rows * choice.vectors + held + 1 > self.target.vector_registers:
+            if loop.terms * choice.rows * choice.vectors + held + 1 > self.registers:
                 return False
         return True
 
@@ -157,11 +172,11 @@ class CostModel:
         parts = [(choice, 1)]
         if choice.row_axis is not None:
             whole, rest = divmod(counts[choice.row_axis], choice.rows)
-            parts = [(choice, whole), (replace(choice, rows=rest), int(rest > 0))]
+            parts = [(choice, whole), (choice._replace(rows=rest), int(rest > 0))]
             counts[choice.row_axis] = 1
         if choice.vector_axis is not None:
             whole, rest = divmod(math.ceil(counts[choice.vector_axis] / self.lanes), choice.vectors)
-            tails = [(replace(part, vectors=rest), count * int(rest > 0)) for part, count in parts]
+            tails = [(part._replace(vectors=rest), count * int(rest > 0)) for part, count in parts]
             parts = [(part, count * whole) for part, count in parts] + tails
             counts[choice.vector_axis] = 1
         cycles = math.prod(counts) * sum(self._tile_cost(part) * n for part, n in parts if n)
@@ -181,3 +196,8 @@ class CostModel:
             for x in loop.operands
             if x.strides[constant_along] == 0
         )
+
+
+@lru_cache(maxsize=1 << 10)
+def cheapest(model: CostModel) -> Choice:
+    return min(model.choices(), key=model.cost)

@@ -27,13 +27,16 @@ def _merged(accesses: Sequence[Access], first: int, stop: int) -> dict[Access, A
     """Drop the unit axes in `[first, stop)`, and join those that every access walks as one."""
     modes = [list(access.layout.modes) for access in accesses]
     axes = [axis for axis in range(first, stop) if modes[0][axis].size != 1]
+    joined = len(axes) < stop - first
     while pair := next(
         (p for p in permutations(axes, 2) if all(_follows(m, *p) for m in modes)), None
     ):
-        outer, inner = pair
+        (outer, inner), joined = pair, True
         axes.remove(outer)
         for own in modes:
             own[inner] = coalesce(Layout.of_modes([own[inner], own[outer]]))
+    if not joined:
+        return {access: access for access in accesses}
     return {
         access: access.through(Layout.of_modes([*m[:first], *(m[a] for a in axes), *m[stop:]]))
         for access, m in zip(accesses, modes, strict=True)

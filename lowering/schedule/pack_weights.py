@@ -3,15 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from io import BytesIO
 from typing import cast
 
 import numpy as np
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects import kernel
-from rnnc.dialects.elements import Array, to_attribute
+from rnnc.dialects.elements import Array, dtype_of
 from rnnc.dialects.layout import Layout, LayoutError, TensorView, compose_at
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import substitute, symbols_in
@@ -27,12 +28,12 @@ PANELS = "((W,P),G,K):((1,W*G*K),W,W*G)"
 
 def is_packable(access: Access, constants: Globals) -> bool:
     """Whether `access` reads constants, known now and none of them twice but by broadcasting."""
-    array = constants.array(access.buffer)
-    if array is None or access.layout.depth > 1:
+    value = constants.value(access.buffer)
+    if value is None or access.layout.depth > 1:
         return False
     moving = [size for leaf in access.layout.leaves if leaf[1] != 0 for size in leaf]
     sizes = static_shape([access.offset, *moving])
-    return sizes is not None and 0 < math.prod(sizes[1::2]) <= array.size
+    return sizes is not None and 0 < math.prod(sizes[1::2]) <= len(value)
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,6 @@ class _Packer:
 
         # Each entry of the other axes, such as a convolution's group, has its own panels.
         whole = Layout.of_modes([Layout(copies.size, panels.cosize), *panels.modes])
-        weights = [self._read(gate, [*outer, axis, *reduced]) for gate in gates]
-        values = np.stack([w.reshape(cast(int, copies.size), shape[axis], -1) for w in weights], 2)
-        padding = [(0, 0), (0, cast(int, panels[0].size) - shape[axis]), (0, 0), (0, 0)]
-        data = np.zeros(cast(int, whole.cosize), values.dtype)
-        TensorView(data, whole).write(np.pad(values, padding))
-
-        source = self.constants.behind(first.buffer)
-        name = f"{source.sym_name.data}.packed" if source else "packed"
-        buffer = sizes.e.get_global(self.constants.add(to_attribute(data), name)).named(name)
         modes = list(first.layout.modes)
         modes[axis] = panels[0]
         for axes, mode, order in ((outer, whole[0], copies), (reduced, panels[2], steps)):
@@ -93,13 +85,41 @@ class _Packer:
                 axes, compose_at(mode, order, 0)[0].modes if axes else (), strict=True
             ):
                 modes[a] = part
-        layout = Layout.of_modes(modes)
-        return [Access(buffer.ssa, layout, panels[1](gate)) for gate in range(len(gates))]
+        layout, offsets = Layout.of_modes(modes), [panels[1](gate) for gate in range(len(gates))]
 
-    def _read(self, access: Access, axes: Sequence[int]) -> Array:
-        layout = Layout.of_modes(access.layout.modes[axis] for axis in axes)
-        array = cast(Array, self.constants.array(access.buffer))
-        return TensorView(array, layout, cast(int, access.offset)).read()
+        # A stream gives up the bytes that were written into it without copying them.
+        dtype = dtype_of(first.element)
+        stream = BytesIO(bytes(cast(int, whole.cosize) * dtype.itemsize))
+        for gate, offset in zip(gates, offsets, strict=True):
+            self._copy(gate, Access(first.buffer, layout, offset), axis, width, stream)
+        source = self.constants.behind(first.buffer)
+        name = f"{source.sym_name.data}.packed" if source else "packed"
+        packed = self.constants.add(first.element, stream.getvalue(), name)
+        buffer = sizes.e.get_global(packed).named(name)
+        return [Access(buffer.ssa, layout, offset) for offset in offsets]
+
+    def _copy(self, source: Access, target: Access, axis: int, width: int, into: BytesIO) -> None:
+        """The whole panels straight from `source`, and the last one through a padded copy."""
+        dtype, size = dtype_of(source.element), cast(int, source.shape[axis])
+        value = cast(DenseIntOrFPElementsAttr, self.constants.value(source.buffer))
+        # Booleans are moved as the bytes that they are.
+        old, new = (
+            np.frombuffer(x, f"u{dtype.itemsize}") for x in (value.data.data, into.getbuffer())
+        )
+        moving = [a for a, stride in enumerate(source.strides) if stride != 0]
+
+        def view(array: Array, access: Access, start: int, count: int) -> TensorView:
+            part = access.part(axis, start, count)
+            layout = Layout.of_modes(part.layout.modes[a] for a in moving)
+            return TensorView(array, layout, cast(int, part.offset))
+
+        whole, rest = size - size % width, size % width
+        if whole:
+            view(new, target, 0, whole).write(view(old, source, 0, whole).read(copy=False))
+        if rest:
+            padding = [(0, width - rest if a == axis else 0) for a in moving]
+            last = np.pad(view(old, source, whole, rest).read(), padding)
+            view(new, target, whole, width).write(last)
 
     def _layout(self, width: int, panels: int, gates: int, steps: int) -> Layout:
         names = {"W": width, "P": panels, "G": gates, "K": steps}

@@ -9,7 +9,7 @@ from xdsl.passes import ModulePass
 from rnnc.dialects.layout import Layout, split_mode
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.launch import Access, Launch, Tiling, rewrite_launches
-from rnnc.lowering.schedule.cost_model import CostModel, assumed
+from rnnc.lowering.schedule.cost_model import CostModel, assumed, cheapest
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
@@ -72,8 +72,8 @@ class TileKernelsPass(ModulePass):
         def tiled(launch: Launch, sizes: Sizes) -> Launch:
             if launch.tiling is not None:
                 return launch
-            model = CostModel(launch, target, constants)
-            choice = min(model.choices(), key=model.cost)
+            model = CostModel.of(launch, target, constants)
+            choice = cheapest(model)
             rows, lanes, axes = choice.row_axis, choice.vector_axis, range(len(model.shape))
             extents = {rows: choice.rows, lanes: choice.vectors * model.lanes}
             tiling = Tiling(tuple(extents.get(axis, 1) for axis in axes), model.lanes, lanes)
