@@ -7,6 +7,7 @@ No op broadcasts by itself. A dynamic size in a property is an expression over `
 from xdsl.ir import Dialect
 
 from rnnc.dialects.prim import elementwise
+from rnnc.dialects.prim.dense_file import DenseFileAttr
 from rnnc.dialects.prim.elementwise import *  # noqa: F403
 from rnnc.dialects.prim.elementwise import ElementwiseOp
 from rnnc.dialects.prim.indexing import ArgsortOp, ConcatOp, GatherOp, ScatterOp
@@ -71,5 +72,5 @@ Prim = Dialect(
         *(ConcatOp, GatherOp, ScatterOp, ArgsortOp),
         *(ScanOp, WhileOp, YieldOp),
     ],
-    [SizesAttr],
+    [SizesAttr, DenseFileAttr],
 )

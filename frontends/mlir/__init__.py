@@ -1,7 +1,7 @@
 """Reading and writing `.mlir` files, at any level.
 
 A large constant may stand in an `.npz` file beside the text, which refers to it as
-`dense_file<"model.weights.npz", "key"> : tensor<512x128xf32>`.
+`#prim.dense_file<"model.weights.npz", "key"> : tensor<512x128xf32>`.
 """
 
 from rnnc.frontends.mlir.reader import (

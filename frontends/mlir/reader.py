@@ -9,7 +9,6 @@ from math import prod
 from pathlib import Path
 from typing import Any, cast
 
-from numpy.typing import NDArray
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
     AnyDenseElement,
@@ -25,17 +24,16 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import ParseError
-from xdsl.utils.hints import isa
 
 from rnnc.dialects.module.verification import verify_module
-from rnnc.support.archives import read_arrays
+from rnnc.dialects.prim.dense_file import DenseFileAttr
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_text
 from rnnc.support.limits import MAX_CONSTANT_BYTES
 from rnnc.support.locations import in_file, inherit_location
 from rnnc.support.parsing import LinearParser
 
-SIDE_FILE_KEYWORD = "dense_file"
+_SIDE_FILE = "dense_file"
 PART_SEPARATOR = "// -----"
 
 _GAP = r"(?:\s|//.*+)*+"
@@ -56,7 +54,7 @@ def read_mlir(context: Context, path: Path) -> ModuleOp:
 def side_files(path: Path) -> list[Path]:
     """The files beside `path` that its constants may be read from."""
     text = read_text(path)
-    literals = set(re.findall(rf'{SIDE_FILE_KEYWORD}\s*<\s*("(?:[^"\\\n]|\\.)*")', text))
+    literals = set(re.findall(rf'{_SIDE_FILE}\s*<\s*("(?:[^"\\\n]|\\.)*")', text))
     names: list[str] = []
     for literal in sorted(literals):
         # One that is malformed is reported, with its place, when the file is parsed.
@@ -98,7 +96,6 @@ class _LocatingParser(LinearParser):
         super().__init__(context, text, name)
         self._name = name
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
-        self._side_files: dict[str, dict[str, NDArray[Any]]] = {}
         self._repeated_bytes = 0
         self.op_location: LocationAttr = in_file(name, 1, 1)
 
@@ -124,21 +121,10 @@ class _LocatingParser(LinearParser):
         return super().parse_optional_str_literal()
 
     def parse_optional_attribute(self) -> Attribute | None:
-        if self.parse_optional_keyword(SIDE_FILE_KEYWORD) is None:
+        """Release 0.1 wrote `#prim.dense_file` as a bare keyword."""
+        if self.parse_optional_keyword(_SIDE_FILE) is None:
             return super().parse_optional_attribute()
-        with self.in_angle_brackets():
-            file_name = self.parse_str_literal()
-            self.parse_punctuation(",")
-            key = self.parse_str_literal()
-        self.parse_punctuation(":")
-        type = self.parse_type()
-        if not isa(type, RankedStructure[AnyDenseElement]):
-            raise Error(f"expected the type of a constant, found {type}")
-        data = self._side_array(file_name, key).tobytes()
-        expected = prod(type.get_shape()) * type.element_type.compile_time_size
-        if len(data) != expected:
-            raise Error(f"{key!r} in {file_name} has {len(data)} bytes, but {type} has {expected}")
-        return DenseIntOrFPElementsAttr(type, BytesAttr(data))
+        return DenseFileAttr.new(DenseFileAttr.parse_parameters(self))
 
     def parse_dense_int_or_fp_elements_attr(
         self, type: RankedStructure[AnyDenseElement] | None
@@ -176,12 +162,3 @@ class _LocatingParser(LinearParser):
             if "0x" in word:
                 data[index * width : (index + 1) * width] = int(word, 16).to_bytes(width, "little")
         return DenseIntOrFPElementsAttr(constant.type, BytesAttr(bytes(data)))
-
-    def _side_array(self, file_name: str, key: str) -> NDArray[Any]:
-        if Path(file_name).name != file_name:
-            raise Error(f"a side file must lie beside the .mlir file, found {file_name!r}")
-        if file_name not in self._side_files:
-            self._side_files[file_name] = read_arrays(Path(self._name).parent / file_name)
-        if (array := self._side_files[file_name].get(key)) is None:
-            raise Error(f"{file_name} has no array {key!r}")
-        return array

@@ -8,11 +8,11 @@ from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from xdsl.dialects.builtin import AnyDenseElement, AnyFloat, DenseIntOrFPElementsAttr, ModuleOp
+from xdsl.dialects.builtin import AnyDenseElement, DenseIntOrFPElementsAttr, ModuleOp
 from xdsl.ir import Attribute, Operation
 from xdsl.printer import Printer
 
-from rnnc.frontends.mlir.reader import SIDE_FILE_KEYWORD
+from rnnc.dialects.prim.dense_file import DenseFileAttr
 from rnnc.support.archives import write_arrays
 from rnnc.support.errors import Error
 from rnnc.support.files import replacing
@@ -24,8 +24,12 @@ _LARGE = 100
 """A constant of more elements is not for reading: xDSL prints it in hexadecimal."""
 
 
-def _in_hex(constant: _Dense) -> str:
-    return f'dense<"0x{constant.data.data.hex().upper()}">'
+def _in_hex(data: bytes) -> str:
+    return f'dense<"0x{data.hex().upper()}">'
+
+
+def _in_full(constant: _Dense) -> str:
+    return _in_hex(constant.data.data)
 
 
 def _elided(constant: _Dense) -> str:
@@ -40,7 +44,7 @@ class IRPrinter(Printer):
 
     def __init__(self, stream: IO[str], *, elide: bool = False, source_names: bool = False):
         super().__init__(stream)
-        self.spell_large = _elided if elide else _in_hex
+        self.spell_large = _elided if elide else _in_full
         self._source_names = source_names
 
     def print_op(self, op: Operation) -> None:
@@ -56,25 +60,37 @@ class IRPrinter(Printer):
             super().print_attribute(attribute)
 
     def _print_dense(self, constant: _Dense) -> None:
-        data, count = constant.data.data, len(constant)
+        data = constant.data.data
         first = data[: constant.type.element_type.compile_time_size]
-        if count > _LARGE and not data.startswith(memoryview(data)[len(first) :]):
+        is_splat = data.startswith(memoryview(data)[len(first) :])
+        if len(constant) > _LARGE and not is_splat:
             self.print_string(self.spell_large(constant))
-        elif _survives_decimal(constant):
-            constant.print_without_type(self)
         else:
-            self.print_string(_in_hex(constant))
+            self.print_string(_in_decimal(constant) or _in_hex(first if is_splat else data))
         self.print_string(" : ")
         self.print_attribute(constant.type)
 
 
-def _survives_decimal(constant: _Dense) -> bool:
-    """xDSL finds splats by comparing floats, for which 0.0 is -0.0, and drops a NaN's payload."""
-    element, data = constant.type.element_type, constant.data.data
-    if not isinstance(element, AnyFloat) or not data:
-        return True
-    values = element.unpack(data, len(constant))
-    return element.pack(values[:1] * len(values) if constant.is_splat() else values) == data
+class _FilePrinter(IRPrinter):
+    def print_string_literal(self, string: str) -> None:
+        """Stock xDSL reads letters beyond ASCII as text only if the string has no escape."""
+        if string.isprintable() and not {'"', "\\"} & set(string):
+            self.print_string(f'"{string}"')
+        else:
+            super().print_string_literal(string)
+
+
+def _in_decimal(constant: _Dense) -> str | None:
+    """`None` if xDSL would read other bits from it.
+
+    It finds splats by comparing floats, for which 0.0 is -0.0. It prints infinities, NaNs and large
+    whole numbers as their bits, and reads those as numbers.
+    """
+    element, data, text = constant.type.element_type, constant.data.data, StringIO()
+    if data and constant.is_splat() and data != data[: element.compile_time_size] * len(constant):
+        return None
+    constant.print_without_type(Printer(text))
+    return None if "0x" in text.getvalue() else text.getvalue()
 
 
 def format_mlir(module: ModuleOp, *, elide: bool = False, source_names: bool = False) -> str:
@@ -90,7 +106,7 @@ def write_mlir(module: ModuleOp, path: Path) -> None:
     side_file = path.parent / f"{stem}weights.npz"
     arrays: dict[str, NDArray[Any]] = {}
     text = StringIO()
-    printer = IRPrinter(text, source_names=True)
+    printer = _FilePrinter(text, source_names=True)
 
     def set_aside(constant: _Dense) -> str:
         if as_text(side_file.name) != side_file.name:
@@ -100,7 +116,7 @@ def write_mlir(module: ModuleOp, path: Path) -> None:
         arrays[key] = _as_array(constant)
         quoted = StringIO()
         Printer(quoted).print_string_literal(side_file.name)
-        return f'{SIDE_FILE_KEYWORD}<{quoted.getvalue()}, "{key}">'
+        return f'#{DenseFileAttr.name}<{quoted.getvalue()}, "{key}">'
 
     if path.is_file() or not path.exists():
         printer.spell_large = set_aside

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import ml_dtypes
@@ -5,16 +7,20 @@ import numpy as np
 import pytest
 from xdsl.context import Context
 from xdsl.dialects import test
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp, StringAttr, f32
 from xdsl.parser import Parser
 
 import rnnc
-from rnnc.dialects.elements import to_array, to_attribute
+from rnnc.dialects.elements import tensor_type, to_array, to_attribute
+from rnnc.dialects.module.convention import State
+from rnnc.frontends.main import Main
 from rnnc.frontends.mlir import format_mlir, parse_mlir, read_mlir, side_files, write_mlir
 from rnnc.plugins.tables import new_context
 from rnnc.support.errors import CompileError
 from rnnc.support.files import decode
 from rnnc.support.locations import describe, named
+from tests.helpers.arrays import normal
+from tests.helpers.commands import printed
 
 FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]
 
@@ -51,6 +57,34 @@ def test_constants_keep_their_bits_in_text_and_in_a_side_file(tmp_path):
     write_mlir(module, path)
     assert constants(read_mlir(new_context(), path)) == constants(module)
     assert side_files(path) == [tmp_path / 'a "mödel".weights.npz']
+
+
+def test_the_stock_parser_reads_the_same_bits(tmp_path):
+    module, path = holding(*awkward_arrays()), tmp_path / 'a "mödel".mlir'
+    write_mlir(module, path)
+    parsed = Parser(new_context(), path.read_text("utf-8"), str(path)).parse_module()
+    assert constants(parsed) == constants(module)
+
+
+@pytest.mark.parametrize("level", ["graph", "loops"])
+def test_a_model_goes_through_stock_xdsl_opt(level, tmp_path):
+    weights, start = normal(2, 40, 40)
+    mask = np.array([-np.inf, 123456792.0] * 20, np.float32)
+    main = Main(["é", "x"], [tensor_type(f32, (40, 40))] * 2)
+    b, (h, x) = main.builder, main.arguments
+    b.location = named("/énc/LSTM:0")
+    total = h + b.contract("mk,kn->mn", x, b.constant(weights))
+    results = [total, b.maximum(total, b.constant(mask))]
+    write_mlir(
+        main.finish(["next", "y"], results, [State("é", "next", start)]), tmp_path / "m.mlir"
+    )
+
+    printed("compile", tmp_path / "m.mlir", "--emit", level, "-o", saved := tmp_path / "saved.mlir")
+    (again := tmp_path / "elsewhere").mkdir()
+    xdsl_opt = Path(sys.executable).with_name("xdsl-opt")
+    subprocess.run([xdsl_opt, saved, "-p", "cse", "-o", "again.mlir"], cwd=again, check=True)
+    (y,) = rnnc.compile(again / "again.mlir").stream()(weights)
+    np.testing.assert_allclose(y, np.maximum(start + weights @ weights, mask), 1e-4, 1e-4)
 
 
 def test_xdsl_still_needs_help_with_constants_and_strings():
@@ -102,11 +136,12 @@ def test_crlf_and_a_byte_order_mark_change_nothing(tmp_path):
         ('"m.mlir", "w"', "not an .npz file"),
     ],
 )
-def test_a_bad_side_file_is_refused_at_its_op(tmp_path, reference, message):
+@pytest.mark.parametrize("name", ["#prim.dense_file", "dense_file"])
+def test_a_bad_side_file_is_refused_at_its_op(tmp_path, name, reference, message):
     np.savez(tmp_path / "w.npz", short=np.zeros(1, np.float32))
     np.savez(tmp_path / "pickled.npz", w=np.array([{}, {}]))
     path = tmp_path / "m.mlir"
-    path.write_text(f'\n"test.op"() {{value = dense_file<{reference}> : tensor<2xf32>}} : () -> ()')
+    path.write_text(f'\n"test.op"() {{value = {name}<{reference}> : tensor<2xf32>}} : () -> ()')
     with pytest.raises(CompileError, match=f"m.mlir:2:1: .*{message}"):
         read_mlir(new_context(), path)
 
