@@ -73,6 +73,7 @@ _DOMAINS: dict[str, Callable[[Attribute], bool]] = {
     "signed integers": lambda element: dtype_of(element).kind == "i",
     "floats": is_float,
     "bools": is_bool,
+    "bools or integers": lambda element: not is_float(element),
 }
 
 
@@ -140,8 +141,8 @@ class BinaryOp(ElementwiseOp):
     rhs = operand_def(TensorType)
 
 
-class LogicalOp(BinaryOp):
-    DOMAIN: ClassVar = "bools"
+class BitwiseOp(BinaryOp):
+    DOMAIN: ClassVar = "bools or integers"
 
 
 def sigmoid(x: Array) -> Array:
@@ -182,14 +183,14 @@ class AbsOp(UnaryOp):
 
 @irdl_op_definition
 class NotOp(UnaryOp):
-    """`not x`."""
+    """`not x`, of a bool or of each bit."""
 
     name = "prim.not"
-    NUMPY: ClassVar = np.logical_not
-    DOMAIN: ClassVar = "bools"
+    NUMPY: ClassVar = np.invert
+    DOMAIN: ClassVar = "bools or integers"
 
     def on_sizes(self, *operands: Size) -> Size | None:
-        return 1 - operands[0]
+        return 1 - operands[0] if is_bool(element_type(self.input)) else None
 
 
 @irdl_op_definition
@@ -388,35 +389,35 @@ class MinOp(BinaryOp):
 
 
 @irdl_op_definition
-class AndOp(LogicalOp):
-    """`lhs and rhs`."""
+class AndOp(BitwiseOp):
+    """`lhs and rhs`, of bools or of each bit."""
 
     name = "prim.and"
-    NUMPY: ClassVar = np.logical_and
+    NUMPY: ClassVar = np.bitwise_and
     LANEWISE: ClassVar = arith.AndIOp
 
     def on_sizes(self, *operands: Size) -> Size | None:
-        return symbolic.minimum(*operands)
+        return symbolic.minimum(*operands) if is_bool(element_type(self.lhs)) else None
 
 
 @irdl_op_definition
-class OrOp(LogicalOp):
-    """`lhs or rhs`."""
+class OrOp(BitwiseOp):
+    """`lhs or rhs`, of bools or of each bit."""
 
     name = "prim.or"
-    NUMPY: ClassVar = np.logical_or
+    NUMPY: ClassVar = np.bitwise_or
     LANEWISE: ClassVar = arith.OrIOp
 
     def on_sizes(self, *operands: Size) -> Size | None:
-        return symbolic.maximum(*operands)
+        return symbolic.maximum(*operands) if is_bool(element_type(self.lhs)) else None
 
 
 @irdl_op_definition
-class XorOp(LogicalOp):
-    """`lhs != rhs`, of bools."""
+class XorOp(BitwiseOp):
+    """`lhs != rhs`, of bools or of each bit."""
 
     name = "prim.xor"
-    NUMPY: ClassVar = np.logical_xor
+    NUMPY: ClassVar = np.bitwise_xor
     LANEWISE: ClassVar = arith.XOrIOp
 
 

@@ -17,7 +17,7 @@ _NEUTRAL: dict[type[Operation], tuple[float, bool]] = {
     prim.MulOp: (1, True),
     prim.DivOp: (1, False),
     prim.PowOp: (1, False),
-    prim.AndOp: (True, True),
+    prim.AndOp: (-1, True),
     prim.OrOp: (False, True),
     prim.XorOp: (False, True),
 }

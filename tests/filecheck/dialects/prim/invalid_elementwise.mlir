@@ -30,9 +30,9 @@ func.func @f(%x: tensor<2xi32>) {
   return
 }
 // -----
-func.func @f(%x: tensor<2xi32>) {
-  // expected-error @below {{(C2) operands must be bools of one type}}
-  %y = prim.and %x, %x : tensor<2xi32>
+func.func @f(%x: tensor<2xf32>) {
+  // expected-error @below {{(C2) operands must be bools or integers of one type}}
+  %y = prim.and %x, %x : tensor<2xf32>
   return
 }
 // -----
