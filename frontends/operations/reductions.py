@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from rnnc.dialects import prim
-from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import unless_empty
 from rnnc.dialects.symbolic import Size, product
@@ -43,12 +43,42 @@ def log_sum_exp(x: Tensor, axes: Sequence[int], keep: bool) -> Tensor:
 
 
 def cumulative_sum(x: Tensor, axis: int, exclusive: bool = False, reverse: bool = False) -> Tensor:
-    rows = x.move_axis(axis, 0).widened()
+    return _cumulative(prim.AddOp, 0, x, axis, exclusive, reverse)
 
-    def add(sums: Sequence[Tensor], terms: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-        total = sums[0] + terms[0]
-        return [total], [sums[0] if exclusive else total]
 
-    zero = x.builder.full(rows.shape[1:], 0, rows.element)
-    _, (sums,) = x.builder.scan(add, [zero], [rows], reverse=reverse)
-    return sums.astype(x.element).move_axis(0, axis)
+def cumulative_product(
+    x: Tensor, axis: int, exclusive: bool = False, reverse: bool = False
+) -> Tensor:
+    return _cumulative(prim.MulOp, 1, x, axis, exclusive, reverse)
+
+
+def _cumulative(
+    kind: type[prim.ElementwiseOp], start: int, x: Tensor, axis: int, exclusive: bool, reverse: bool
+) -> Tensor:
+    b, rows = x.builder, x.move_axis(axis, 0).widened()
+
+    def step(totals: Tensors, terms: Tensors) -> tuple[Tensors, Tensors]:
+        total = b.op(kind, totals[0], terms[0])
+        return [total], [totals[0] if exclusive else total]
+
+    _, (totals,) = b.scan(
+        step, [b.full(rows.shape[1:], start, rows.element)], [rows], reverse=reverse
+    )
+    return totals.astype(x.element).move_axis(0, axis)
+
+
+def cumulative_log_sum_exp(x: Tensor, axis: int) -> Tensor:
+    """Carries the greatest element so far, and the sum of the others' powers relative to it."""
+    b, rows = x.builder, x.move_axis(axis, 0).widened()
+
+    def step(states: Tensors, terms: Tensors) -> tuple[Tensors, Tensors]:
+        (greatest, others), (term,) = states, terms
+        # Two equal infinities have no difference.
+        ratio = b.where(b.compare("eq", term, greatest), 1, b.exp(-abs(term - greatest)))
+        others = b.where(term > greatest, (others + 1) * ratio, others + ratio)
+        following = [b.maximum(greatest, term), others]
+        return following, following
+
+    first = [b.full(rows.shape[1:], start, rows.element) for start in (-math.inf, 0)]
+    _, (greatest, others) = b.scan(step, first, [rows])
+    return (greatest + b.op(prim.Log1pOp, others)).astype(x.element).move_axis(0, axis)

@@ -1,5 +1,6 @@
 """Elementwise ops. Their operands broadcast as NumPy's do, at run time if need be."""
 
+import math
 from functools import reduce
 
 import numpy as np
@@ -8,19 +9,24 @@ from xdsl.dialects.builtin import f32, f64, i1
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, is_float, is_integer, largest_finite
+from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
 from rnnc.frontends.onnx.table import onnx_op
-from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
+from rnnc.frontends.operations import arithmetic
+from rnnc.frontends.operations.elementary import ELEMENTARY
 
 _UNARY = {
     "Abs": prim.AbsOp,
+    "BitwiseNot": prim.NotOp,
     "Ceil": prim.CeilOp,
     "Cos": prim.CosOp,
     "Erf": prim.ErfOp,
     "Exp": prim.ExpOp,
+    "Expm1": prim.Expm1Op,
     "Floor": prim.FloorOp,
     "Log": prim.LogOp,
+    "Log1p": prim.Log1pOp,
     "Neg": prim.NegOp,
     "Not": prim.NotOp,
     "Sigmoid": prim.SigmoidOp,
@@ -31,6 +37,9 @@ _UNARY = {
 _BINARY = {
     "Add": prim.AddOp,
     "And": prim.AndOp,
+    "BitwiseAnd": prim.AndOp,
+    "BitwiseOr": prim.OrOp,
+    "BitwiseXor": prim.XorOp,
     "Mul": prim.MulOp,
     "Or": prim.OrOp,
     "Sub": prim.SubOp,
@@ -52,18 +61,71 @@ def _pair(node: Node, b: Builder) -> list[Tensor]:
 
 @onnx_op("", *_UNARY)
 def unary(node: Node, b: Builder) -> Tensor:
-    return b.op(_UNARY[node.op_type], node.input(0))
+    return b.op(_UNARY[node.op_type], _bools_if_logical(node, node.input(0)))
+
+
+def _bools_if_logical(node: Node, x: Tensor) -> Tensor:
+    """On integers the `prim` op would work bit by bit."""
+    if node.op_type in ("And", "Or", "Xor", "Not") and x.element != i1:
+        raise ShapeError(f"the operands must be bools, found {x.element}")
+    return x
+
+
+@onnx_op("", "Tan", "Sinh", "Cosh", "Asin", "Acos", "Atan", "Asinh", "Acosh", "Atanh")
+def elementary(node: Node, b: Builder) -> Tensor:
+    return ELEMENTARY[node.op_type.lower()](node.input(0))
+
+
+@onnx_op("", "Round")
+def round_(node: Node, b: Builder) -> Tensor:
+    return arithmetic.round_even(node.input(0))
+
+
+@onnx_op("", "Sign")
+def sign(node: Node, b: Builder) -> Tensor:
+    x = node.input(0)
+    y = arithmetic.sign(x)
+    return b.where(b.compare("ne", x, x), x, y) if is_float(x.element) else y
+
+
+@onnx_op("", "IsNaN")
+def is_nan(node: Node, b: Builder) -> Tensor:
+    return b.compare("ne", node.input(0), node.input(0))
+
+
+@onnx_op("", "IsInf")
+def is_infinite(node: Node, b: Builder) -> Tensor:
+    x, found = node.input(0), b.full(node.input(0).shape, False, i1)
+    for name, infinity in (("detect_positive", math.inf), ("detect_negative", -math.inf)):
+        if node.flag(name, True) and is_float(x.element):
+            found |= b.compare("eq", x, infinity)
+    return found
+
+
+@onnx_op("", "BitShift")
+def shift(node: Node, b: Builder) -> Tensor:
+    node.string("direction")  # It has no default.
+    is_left = node.choice("direction", "LEFT", "RIGHT") == "LEFT"
+    return (arithmetic.shift_left if is_left else arithmetic.shift_right)(*_pair(node, b))
 
 
 @onnx_op("", *_BINARY)
 def binary(node: Node, b: Builder) -> Tensor:
-    return b.op(_BINARY[node.op_type], *_pair(node, b))
+    x, y = _pair(node, b)
+    return b.op(_BINARY[node.op_type], _bools_if_logical(node, x), y)
 
 
 @onnx_op("", *_VARIADIC)
 def variadic(node: Node, b: Builder) -> Tensor:
     operands = b.align(node.input(0), *node.variadic(1), at_run_time=True)
     return reduce(lambda x, y: b.op(_VARIADIC[node.op_type], x, y), operands)
+
+
+@onnx_op("", "Mean")
+def mean(node: Node, b: Builder) -> Tensor:
+    first, *others = b.align(node.input(0), *node.variadic(1), at_run_time=True)
+    total = sum((x.widened() for x in others), first.widened())
+    return (total / (1 + len(others))).astype(first.element)
 
 
 @onnx_op("", *_PREDICATES)
@@ -96,7 +158,7 @@ def divide(node: Node, b: Builder) -> Tensor:
 @onnx_op("", "Mod")
 def modulo(node: Node, b: Builder) -> Tensor:
     x, y = _dividend_and_divisor(node, b)
-    return b.op(prim.RemOp, x, y) if node.flag("fmod") else floor_remainder(x, y)
+    return b.op(prim.RemOp, x, y) if node.flag("fmod") else arithmetic.floor_remainder(x, y)
 
 
 @onnx_op("", "Pow")
@@ -108,7 +170,7 @@ def power(node: Node, b: Builder) -> Tensor:
     if exponent.element == base.element and is_float(base.element):
         return b.op(prim.PowOp, *_pair(node, b))
     if not is_float(base.element) and not is_float(exponent.element):
-        return integer_power(*b.align(base, exponent, at_run_time=True))
+        return arithmetic.integer_power(*b.align(base, exponent, at_run_time=True))
     # float32 would round a large odd integer to an even one.
     is_short = known is not None and (known == known.astype(np.float32)).all()
     fits = is_short or compute_type(exponent.element) == f32

@@ -78,8 +78,14 @@ def top_k(node: Node, b: Builder) -> list[Tensor]:
     return reductions.top_k(x, axis, k, node.flag("largest", True))
 
 
-@onnx_op("", "CumSum")
-def cumulative_sum(node: Node, b: Builder) -> Tensor:
+@onnx_op("", "CumSum", "CumProd")
+def cumulative(node: Node, b: Builder) -> Tensor:
     x, exclusive = node.input(0), node.flag("exclusive")
     (axis,) = decided(b, [size_in(node.input(1), "axis")], "the axis")
-    return reductions.cumulative_sum(x, axis, exclusive, node.flag("reverse"))
+    total = reductions.cumulative_sum if node.op_type == "CumSum" else reductions.cumulative_product
+    return total(x, axis, exclusive, node.flag("reverse"))
+
+
+@onnx_op("", "LogCumSumExp")
+def cumulative_log_sum_exp(node: Node, b: Builder) -> Tensor:
+    return reductions.cumulative_log_sum_exp(node.input(0), node.integer("axis", 0))
