@@ -20,7 +20,7 @@ from rnnc.frontends.source import Source
 from rnnc.pipeline.pipeline import Observer, Pipeline
 from rnnc.pipeline.progress import progress_bar
 from rnnc.runtime.executable import Executable
-from rnnc.runtime.interface import Interface
+from rnnc.runtime.interface import NO_SPARE, Interface, Spare
 from rnnc.runtime.memory import return_free_pages
 from rnnc.runtime.model import Model
 from rnnc.sources import ModelLike, source_of
@@ -38,7 +38,7 @@ class Program(Protocol):
         """The types that it was built for, which its inputs must have."""
         ...
 
-    def run(self, inputs: list[Array]) -> list[Array]: ...
+    def run(self, inputs: list[Array], spare: Spare = ...) -> list[Array]: ...
 
 
 Built = tuple[Model, Interface]
@@ -146,7 +146,7 @@ class Interpreted:
         self._module = module
         self.interface = Interface.of(Signature.of(module))
 
-    def run(self, inputs: list[Array]) -> list[Array]:
+    def run(self, inputs: list[Array], spare: Spare = NO_SPARE) -> list[Array]:
         from rnnc.interpreters import run_module
 
         return run_module(self._module, inputs)

@@ -7,13 +7,13 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from rnnc.frontends.case import Case, Needs
+from rnnc.runtime.interface import NO_SPARE, Interface, Spare
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
 
 if TYPE_CHECKING:
     from rnnc.build import CaseBuild, Program
     from rnnc.dialects.module.convention import State
-    from rnnc.runtime.interface import Interface
 
 MAX_CASES = 16
 
@@ -49,11 +49,11 @@ class Specializer:
     def __reduce__(self) -> tuple[object, ...]:
         return Specializer, (self._build_case, self._interface, self._needs)
 
-    def run(self, inputs: list[Array]) -> list[Array]:
+    def run(self, inputs: list[Array], spare: Spare = NO_SPARE) -> list[Array]:
         variants = self._variants
         if variants and variants[0].suits(inputs):
-            return variants[0].program.run(inputs)
-        return self._program(inputs).run(inputs)
+            return variants[0].program.run(inputs, spare)
+        return self._program(inputs).run(inputs, spare)
 
     def states(self, given: Mapping[str, Array]) -> Sequence[State]:
         """Those of the case of `given`, which may lack the state."""

@@ -13,7 +13,7 @@ from rnnc.dialects.module.convention import (
     WORKSPACE_TOO_SMALL,
     Header,
 )
-from rnnc.runtime.interface import Interface
+from rnnc.runtime.interface import NO_SPARE, Interface, Spare
 from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.arrays import Array
@@ -61,8 +61,8 @@ class Executable:
             for axis, slot in zip(info.dynamic_axes, header.input_sizes[position], strict=True)
         ]
         self._static_outputs = [
-            (tuple(size for size in info.shape if isinstance(size, int)), info.dtype)
-            for info in interface.outputs
+            (position, tuple(size for size in info.shape if isinstance(size, int)), info.dtype)
+            for position, info in enumerate(interface.outputs)
             if not info.dynamic_axes
         ]
         self._dynamic_outputs = [
@@ -95,8 +95,8 @@ class Executable:
     def __reduce__(self) -> tuple[object, ...]:
         return Executable, (self.native, self.convention)
 
-    def run(self, inputs: list[Array]) -> list[Array]:
-        """Fresh outputs for `inputs`, which have passed `TensorInfo.accept`."""
+    def run(self, inputs: list[Array], spare: Spare = NO_SPARE) -> list[Array]:
+        """A `Function`: `inputs` have passed `TensorInfo.accept`."""
         try:
             workspace = self._idle.pop()
         except IndexError:
@@ -104,8 +104,11 @@ class Executable:
         try:
             # A comprehension would cost a small model a tenth of its call.
             outputs: list[Array] = []
-            for shape, dtype in self._static_outputs:
-                outputs.append(np.empty(shape, dtype))
+            for position, shape, dtype in self._static_outputs:
+                if position in spare and (output := spare[position]).shape == shape:
+                    outputs.append(output)
+                else:
+                    outputs.append(np.empty(shape, dtype))
             while True:
                 for position, axis, slot in self._input_sizes:
                     workspace.header[slot] = inputs[position].shape[axis]
@@ -116,20 +119,23 @@ class Executable:
                     raise self._failure(status, workspace)
                 workspace = self._grown(workspace)
             if self._dynamic_outputs:
-                self._insert_dynamic_outputs(outputs, workspace)
+                self._insert_dynamic_outputs(outputs, workspace, spare)
             return outputs
         except MemoryError:
             raise RunError("cannot allocate the outputs") from None
         finally:
             self._idle.append(workspace)
 
-    def _insert_dynamic_outputs(self, outputs: list[Array], workspace: _Workspace) -> None:
+    def _insert_dynamic_outputs(
+        self, outputs: list[Array], workspace: _Workspace, spare: Spare
+    ) -> None:
         for position, declared, dtype, slots in self._dynamic_outputs:
             values = iter(workspace.header[slots[0] : slots[-1] + 1])
             offset = next(values)
             shape = [size if isinstance(size, int) else next(values) for size in declared]
+            fits = position in spare and list(spare[position].shape) == shape
             try:
-                output = np.empty(shape, dtype)
+                output = spare[position] if fits else np.empty(shape, dtype)
             except ValueError:
                 raise RunError(f"an output of shape {shape} is too large for NumPy") from None
             if output.size:

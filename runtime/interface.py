@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
+from numpy import ndarray
 
-from rnnc.dialects.module.convention import State, format_shape, may_be_equal, wrong_pair
+from rnnc.dialects.module.convention import State, Timing, format_shape, may_be_equal, wrong_pair
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
 
@@ -19,6 +20,19 @@ if TYPE_CHECKING:
 
 Shapes = Mapping[str, Sequence[int | None]]
 """Sizes for inputs, by name. `None` leaves a size as the model has it."""
+
+Spare = Mapping[int, Array]
+"""Arrays that the caller gives up, by the position of an output whose element type they have."""
+NO_SPARE: Spare = {}
+
+
+class Function(Protocol):
+    def __call__(self, inputs: list[Array], spare: Spare = ..., /) -> list[Array]:
+        """The outputs for inputs that have been checked, both in order.
+
+        Each is a new array, or the spare one of its position and shape.
+        """
+        ...
 
 
 @dataclass(frozen=True)
@@ -95,6 +109,43 @@ class TensorInfo:
         return array
 
 
+class InputCheck:
+    """Accepts some inputs, and lets an array like the last one pass with four comparisons."""
+
+    def __init__(self, infos: Iterable[TensorInfo]):
+        self._inputs = [_Input(info) for info in infos]
+        self.names = [input.name for input in self._inputs]
+
+    def arrays(self, feed: Mapping[str, Any]) -> list[Array] | None:
+        """In order, as `TensorInfo.accept` gives them. `None` unless `feed` has just these."""
+        arrays: list[Array] = []
+        for input in self._inputs:
+            try:
+                array = feed[input.name]
+            except (LookupError, TypeError):
+                return None
+            if not (
+                array.__class__ is ndarray
+                and array.dtype is input.dtype
+                and array.shape == input.last_shape
+                and array.flags.carray
+            ):
+                array = input.info.accept(array)
+                input.last_shape = array.shape
+            arrays.append(array)
+        return arrays if len(feed) == len(arrays) else None
+
+
+class _Input:
+    __slots__ = ("dtype", "info", "last_shape", "name")
+
+    def __init__(self, info: TensorInfo):
+        self.info = info
+        self.name = info.name
+        self.dtype = info.dtype
+        self.last_shape: tuple[int, ...] | None = None
+
+
 def _element_type(name: str) -> ElementType:
     """The table imports the types that NumPy lacks, which takes longer than loading a model."""
     from rnnc.support.element_types import ELEMENT_TYPES
@@ -149,13 +200,14 @@ class Interface:
     inputs: tuple[TensorInfo, ...]
     outputs: tuple[TensorInfo, ...]
     states: tuple[State, ...] = ()
+    timing: Timing | None = None
 
     @staticmethod
     def of(signature: Signature) -> Interface:
         inputs, outputs = (
             tuple(map(TensorInfo.of, ports)) for ports in (signature.inputs, signature.outputs)
         )
-        return Interface(inputs, outputs, signature.states)
+        return Interface(inputs, outputs, signature.states, signature.timing)
 
     def accept(self, feed: Mapping[str, object]) -> dict[str, Array]:
         """The inputs in their order, as `TensorInfo.accept` gives them. State may be left out."""
@@ -170,7 +222,7 @@ class Interface:
         states = tuple(State(input, output) for output, input in pairs.items())
         if (problem := wrong_pair(states, self.inputs, self.outputs)) is not None:
             raise CompileError(problem)
-        return replace(self, states=states)
+        return replace(self, states=states, timing=None)
 
     def with_input_shapes(self, shapes: Shapes) -> Interface:
         inputs = {info.name: info for info in self.inputs}

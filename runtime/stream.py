@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+import math
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 
-from rnnc.runtime.interface import Interface, by_name, quoted, wrong_names
+from rnnc.runtime.interface import (
+    NO_SPARE,
+    Function,
+    InputCheck,
+    Interface,
+    Spare,
+    by_name,
+    quoted,
+    wrong_names,
+)
 from rnnc.runtime.state import KnownSizes, StatesFor, idle_states, with_initial_state
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
-
-_Run = Callable[[None, Mapping[str, object]], list[Array]]
 
 
 class Stream:
@@ -24,61 +32,102 @@ class Stream:
     def __init__(
         self,
         interface: Interface,
-        run: _Run,
+        function: Function,
         initial: Mapping[str, object],
         states_for: StatesFor | None = None,
     ):
         self._interface = interface
-        self._run = run
+        self._function = function
         self._states_for = states_for
-        inputs = {info.name: info for info in interface.inputs}
+        self._infos = infos = {info.name: info for info in interface.inputs}
         outputs = [info.name for info in interface.outputs]
-        self._sources = {state.input: outputs.index(state.output) for state in interface.states}
-        if unknown := [name for name in _as_dict("initial", initial) if name not in self._sources]:
+        self._names = [state.input for state in interface.states]
+        self._sources = [outputs.index(state.output) for state in interface.states]
+        self._results = [i for i in range(len(outputs)) if i not in self._sources]
+        self._arguments = InputCheck(x for x in interface.inputs if x.name not in self._names)
+        self._order = [[*self._arguments.names, *self._names].index(name) for name in infos]
+        if unknown := [name for name in as_dict("initial", initial) if name not in self._names]:
             raise RunError(f"{quoted(unknown)} has an initial value, but is not a state input")
-        self._results = [i for i in range(len(outputs)) if i not in self._sources.values()]
-        self._arguments = [name for name in inputs if name not in self._sources]
-        self._initial = {name: inputs[name].accept(x).copy() for name, x in initial.items()}
-        self._state = self._initial
+        self._initial = {name: infos[name].accept(x).copy() for name, x in initial.items()}
+
+        self._state: list[Array] | None = None
+        """`None` until the first step, whose inputs may decide its sizes."""
+        self._spares: list[Spare] = []
+        """The arrays of earlier states, which later steps write to."""
         self._last_shapes: list[tuple[int, ...]] | None = None
         self._last_idle: Collection[str] = ()
 
     @property
     def state(self) -> dict[str, Array]:
         """A copy of the state by input name, for `initial`. It omits the model's initial values."""
-        return {name: array.copy() for name, array in self._state.items()}
+        state = self._initial if self._state is None else self._named([], self._state)
+        return {name: array.copy() for name, array in state.items()}
+
+    @property
+    def state_bytes(self) -> int | None:
+        """`None` while the state has a size that only the first call will tell."""
+        if self._state is not None:
+            return sum(array.nbytes for array in self._state)
+        infos = [self._infos[name] for name in self._names]
+        if any(info.dynamic_axes for info in infos):
+            return None
+        return sum(math.prod(n or 0 for n in x.static_shape) * x.dtype.itemsize for x in infos)
 
     def reset(self) -> None:
-        self._state = self._initial
+        self._state = None
 
     def __call__(self, /, *positional: object, **named: object) -> list[Array]:
         """The outputs that are not state, for the inputs that are not, by position or name."""
-        chunk: dict[str, Any] = by_name(self._arguments, positional, named)
-        if len(chunk) != len(self._arguments) or not chunk.keys().isdisjoint(self._sources):
-            raise wrong_names(self._arguments, chunk)
-        if len(self._state) == len(self._sources):
-            outputs = self._run(None, chunk | self._state)
-        else:
-            outputs = self._start(chunk)
-        shapes = [np.shape(chunk[name]) for name in self._arguments]
-        if shapes != self._last_shapes:
-            self._last_shapes, self._last_idle = shapes, self._idle(chunk)
-        state = {
-            name: outputs[i] for name, i in self._sources.items() if name not in self._last_idle
-        }
-        self._state = self._state | state
-        return [outputs[position] for position in self._results]
+        check = self._arguments
+        if (chunk := check.arrays(by_name(check.names, positional, named))) is None:
+            raise wrong_names(check.names, named)
+        old = self._first_state(chunk) if self._state is None else self._state
+        results, state = self._step(chunk, old)
+        if idle := self._last_idle:
+            if len(idle) == len(state):
+                self._retire(state)
+                return results
+            state = [
+                old[i].copy() if name in idle else state[i] for i, name in enumerate(self._names)
+            ]
+        self._state = state
+        self._retire(old)
+        return results
 
-    def _start(self, chunk: dict[str, Any]) -> list[Array]:
-        """A call for which the stream lacks some of the state."""
-        return self._run(None, chunk | self._state)
+    def flush(self) -> list[Array]:
+        """Ends the sequence of a derived stream, and returns the frames that waited for its end."""
+        raise RunError("only a stream that was derived with time_axes= has anything to flush")
 
-    def _idle(self, chunk: dict[str, Any]) -> Collection[str]:
-        """The state inputs that chunks of these shapes leave as they were."""
-        interface, states_for = self._interface, self._states_for
-        given = with_initial_state(interface, chunk | self._state, states_for)
-        states = interface.states if states_for is None else states_for(given)
-        return idle_states(interface, given, states)
+    def _step(self, chunk: list[Array], state: list[Array]) -> tuple[list[Array], list[Array]]:
+        """The results and the next state. It writes to neither argument."""
+        arrays = chunk + state
+        if (shapes := [array.shape for array in arrays]) != self._last_shapes:
+            # An output with a dynamic size may not fit the input that it feeds.
+            idle = self._idle(self._interface.accept(self._named(chunk, state)))
+            self._last_shapes, self._last_idle = shapes, idle
+        spare = self._spares.pop() if self._spares else NO_SPARE
+        outputs = self._function([arrays[i] for i in self._order], spare)
+        return [outputs[i] for i in self._results], [outputs[i] for i in self._sources]
+
+    def _retire(self, state: list[Array]) -> None:
+        self._spares.append(dict(zip(self._sources, state, strict=True)))
+
+    def _named(self, chunk: list[Array], state: list[Array]) -> dict[str, Array]:
+        """Either may be empty."""
+        arguments = dict(zip(self._arguments.names, chunk, strict=False))
+        return arguments | dict(zip(self._names, state, strict=False))
+
+    def _first_state(self, chunk: list[Array]) -> list[Array]:
+        inputs = self._with_initial_state(self._named(chunk, []) | self._initial)
+        return [inputs[name].copy() for name in self._names]
+
+    def _with_initial_state(self, given: dict[str, Array]) -> dict[str, Array]:
+        return with_initial_state(self._interface, given, self._states_for)
+
+    def _idle(self, inputs: dict[str, Array]) -> Collection[str]:
+        """The state inputs that inputs of these shapes leave as they were."""
+        states = self._interface.states if self._states_for is None else self._states_for(inputs)
+        return idle_states(self._interface, inputs, states)
 
 
 class PairedStream(Stream):
@@ -87,25 +136,26 @@ class PairedStream(Stream):
     def __init__(
         self,
         interface: Interface,
-        run: _Run,
+        function: Function,
         pairs: Mapping[str, str],
         initial: Mapping[str, object],
     ):
         try:
-            super().__init__(interface.with_state(_as_dict("state", pairs)), run, initial)
+            super().__init__(interface.with_state(as_dict("state", pairs)), function, initial)
         except CompileError as error:
             raise RunError(error.message) from None
 
-    def _idle(self, chunk: dict[str, Any]) -> Collection[str]:
-        return self._sources if any(0 in np.shape(x) for x in chunk.values()) else ()
+    def _idle(self, inputs: dict[str, Array]) -> Collection[str]:
+        is_empty = any(not inputs[name].size for name in self._arguments.names)
+        return self._names if is_empty else ()
 
-    def _start(self, chunk: dict[str, Any]) -> list[Array]:
+    def _with_initial_state(self, given: dict[str, Array]) -> dict[str, Array]:
         """A dynamic size of the zeros is that of the input dimension with its name.
 
         Exporters often leave the batch unnamed. Such a size is the first among those of the
         inputs that the model accepts and gives back in its new state.
         """
-        given, infos = self._interface.accept(chunk | self._state), self._interface.inputs
+        infos = self._interface.inputs
         known = KnownSizes(self._interface, given)
         shapes = [(info, known.shape_of(info, None)) for info in infos if info.name not in given]
 
@@ -116,25 +166,26 @@ class PairedStream(Stream):
             }
 
         if not (open_names := [info.name for info, shape in shapes if None in shape]):
-            return self._run(None, given | zeros(0))
+            return given | zeros(0)
         dynamic = [given[i.name].shape[a] for i in infos if i.name in given for a in i.dynamic_axes]
         refusals = ""
         for size in dict.fromkeys([*dynamic, *(n for x in given.values() for n in x.shape), 1]):
-            state = zeros(size)
+            inputs = given | zeros(size)
             try:
-                outputs = self._run(None, given | state)
+                outputs = self._function([inputs[info.name] for info in infos], NO_SPARE)
             except RunError as error:
                 refusals += f"\n  with size {size}: {error}"
                 continue
-            if all(outputs[self._sources[name]].shape == state[name].shape for name in open_names):
-                return outputs
+            state = self._named([], [outputs[i] for i in self._sources])
+            if all(state[name].shape == inputs[name].shape for name in open_names):
+                return inputs
         raise RunError(
             f"found no size for the state {quoted(open_names)} that suits these inputs; "
             f"`initial=` can give it{refusals}"
         )
 
 
-def _as_dict(name: str, mapping: Mapping[str, Any]) -> Mapping[str, Any]:
+def as_dict(name: str, mapping: Mapping[str, Any]) -> Mapping[str, Any]:
     if not hasattr(mapping, "items"):
         raise RunError(f"{name} must be a dict, found {type(mapping).__name__}")
     return mapping

@@ -77,6 +77,36 @@ class State:
     """A chunk for which this is 0 leaves the state as it was."""
 
 
+@dataclass(frozen=True)
+class Timed:
+    """An input or output of a derived stream, of which each step has `frames` along `axis`."""
+
+    name: str
+    axis: int
+    frames: int
+    delay: int = 0
+    """The first so many frames that the steps give mean nothing, and the caller drops them."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """How the steps of a derived stream tile the whole sequences.
+
+    To end a sequence, the caller sets the state `LENGTHS`. It then steps at least once, on zeros
+    when the frames have run out, until each output has given as many frames as `TOTALS` says.
+    An input that is neither timed nor state is the same for each step.
+    """
+
+    inputs: tuple[Timed, ...]
+    outputs: tuple[Timed, ...]
+
+
+LENGTHS = "stream.lengths"
+"""A state input: for each timed input its whole length, or -1 while the sequence goes on."""
+TOTALS = "stream.totals"
+"""A state input: for each output its whole length, after any step that was given `LENGTHS`."""
+
+
 def size_name(position: int, axis: int) -> str:
     """The symbol for a size of the input at `position`."""
     return f"arg{position}.dim{axis}"

@@ -22,8 +22,9 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import as_tensor_type, dtype_of, shape_of
-from rnnc.dialects.module.convention import State
+from rnnc.dialects.module.convention import State, Timing
 from rnnc.dialects.module.state import states_of
+from rnnc.dialects.module.timing import timing_of
 from rnnc.support.errors import CompileError
 
 # Attributes of the module.
@@ -83,6 +84,7 @@ class Signature:
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
     states: tuple[State, ...]
+    timing: Timing | None
 
     @staticmethod
     def of(module: ModuleOp) -> Signature:
@@ -94,6 +96,7 @@ class Signature:
             _ports("input", strings(module, INPUT_NAMES), types.inputs.data),
             _ports("output", strings(module, OUTPUT_NAMES), types.outputs.data),
             states_of(module),
+            timing_of(module),
         )
 
 

@@ -4,15 +4,25 @@
 op by op: operands, structure, then the op's own `verify_`.
 """
 
+from functools import partial
+
 from xdsl.dialects.builtin import ModuleOp, UnknownLoc
 from xdsl.ir import Block, ErasedSSAValue, Operation, Region, SSAValue
 from xdsl.ir.post_order import PostOrderIterator
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator
 from xdsl.utils.exceptions import VerifyException
 
-from rnnc.dialects.module.convention import format_shape, may_be_equal, size_name, wrong_pair
+from rnnc.dialects.module.convention import (
+    LENGTHS,
+    TOTALS,
+    format_shape,
+    may_be_equal,
+    size_name,
+    wrong_pair,
+)
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.state import STATE, states_of
+from rnnc.dialects.module.timing import TIMING, timing_of
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.support.errors import CompileError
 
@@ -23,6 +33,7 @@ def verify_module(module: ModuleOp) -> None:
     """Raise a `CompileError` at the first op that is not valid."""
     _verify(module, set())
     verify_state(module)
+    verify_timing(module)
 
 
 def verify_state(module: ModuleOp) -> None:
@@ -33,11 +44,7 @@ def verify_state(module: ModuleOp) -> None:
     """
     if not (states := states_of(module)):
         return
-
-    def expect(holds: object, message: str) -> None:
-        if not holds:
-            raise CompileError(f"{STATE}: {message}", module.location)
-
+    expect = partial(_expect, module, STATE)
     signature = Signature.of(module)
     problem = wrong_pair(states, signature.inputs, signature.outputs)
     expect(problem is None, f"(C2) {problem}")
@@ -57,6 +64,42 @@ def verify_state(module: ModuleOp) -> None:
         expect(shape is None or may_be_equal(shape, port.shape), f"(C4) shape does not fit {what}")
         for name in symbols_in(*(shape or ()), state.steps or 0):
             expect(name in known, f"(C4) {name} is no size of an input")
+
+
+def verify_timing(module: ModuleOp) -> None:
+    """(C1) `rnnc.timing` has the keys and types of `timing.py`.
+    (C2) It names an input or more, and every output, but no state and nothing twice.
+    (C3) `frames` is positive and the size of `axis`. Only an output has a `delay`, of 0 or more.
+    (C4) The states `LENGTHS` and `TOTALS` have an int64 for each input and output that it names.
+    """
+    if (timing := timing_of(module)) is None:
+        return
+    expect = partial(_expect, module, TIMING)
+    signature = Signature.of(module)
+    inputs, outputs = (
+        {p.name: p for p in ports} for ports in (signature.inputs, signature.outputs)
+    )
+    fed = {state.input: inputs.pop(state.input) for state in signature.states}
+    for state in signature.states:
+        outputs.pop(state.output, None)
+    expect(timing.inputs, "(C2) no input has a time axis")
+    for entries, ports in ((timing.inputs, inputs), (timing.outputs, outputs)):
+        for timed in entries:
+            expect(timed.name in ports, f"(C2) {timed.name!r} is unknown, repeated or state")
+            size = dict(enumerate(ports.pop(timed.name).shape)).get(timed.axis)
+            what = f"axis {timed.axis} of {timed.name!r}"
+            expect(size == timed.frames > 0, f"(C3) {what} does not have {timed.frames} frames")
+            may_wait = ports is outputs and timed.delay > 0
+            expect(may_wait or not timed.delay, f"(C3) {what} cannot have that delay")
+    expect(not outputs, f"(C2) output {next(iter(outputs), None)!r} has no time axis")
+    for name, entries in ((LENGTHS, timing.inputs), (TOTALS, timing.outputs)):
+        fits = name in fed and (fed[name].dtype, fed[name].shape) == ("int64", (len(entries),))
+        expect(fits, f"(C4) expected the state {name!r} (int64 [{len(entries)}])")
+
+
+def _expect(module: ModuleOp, attribute: str, holds: object, message: str) -> None:
+    if not holds:
+        raise CompileError(f"{attribute}: {message}", module.location)
 
 
 def _error(op: Operation, message: str) -> CompileError:

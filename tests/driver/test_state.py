@@ -1,6 +1,7 @@
 """State that a module declares. The right values are NumPy's, or those of one call on the whole."""
 
 import pickle
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -207,3 +208,23 @@ def test_silero_streams_with_an_open_batch(batch, shapes):
     for chunk in normal(4, batch, 576):
         expected, state = session.run(None, {"input": chunk, "state": state, "sr": np.array(16000)})
         np.testing.assert_allclose(stream(chunk, 16000)[0], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("rows", ["64", "?"])
+@pytest.mark.parametrize("pairs", [None, {"next": "h"}])
+def test_a_step_allocates_nothing_for_its_state(rows, pairs):
+    graph = f"""
+        g (float[{rows}, 1] x, float[{rows}, 1000] h) => (float[] y, float[] next) {{
+            next = Add(h, x) y = ReduceMax(next)
+        }}"""
+    stream = rnnc.compile(parse(graph), state={"next": "h"}).stream(pairs)
+    x = np.ones((64, 1), np.float32)
+    results = [stream(x), stream(x)]
+    tracemalloc.start()
+    try:
+        results += [stream(x) for _ in range(3)]
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert np.ravel(results).tolist() == [1, 2, 3, 4, 5]
+    assert peak < stream.state_bytes / 10

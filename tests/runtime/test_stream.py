@@ -11,7 +11,7 @@ SEQUENCE = np.random.default_rng(0).integers(1, 9, (10, 3))
 SUMS = np.cumsum(SEQUENCE, axis=0)
 
 
-def running_sum(inputs):
+def running_sum(inputs, spare):
     total, x = inputs
     if len(total) != x.shape[1]:
         raise RunError("the batch sizes differ")
@@ -84,7 +84,7 @@ def test_the_state_is_not_an_argument(stream):
 def test_a_state_that_grows_needs_an_initial_value():
     ports = TensorInfo("past", "int64", [None]), TensorInfo("x", "int64", [None])
     outputs = (TensorInfo("all", "int64", [None]),)
-    model = Model(Interface(ports, outputs), lambda inputs: [np.concatenate(inputs)])
+    model = Model(Interface(ports, outputs), lambda inputs, spare: [np.concatenate(inputs)])
     with pytest.raises(RunError, match="initial="):
         model.stream({"all": "past"})([1, 2])
     stream = model.stream({"all": "past"}, initial={"past": []})
@@ -113,7 +113,7 @@ def test_a_chunk_may_be_a_tensor_that_records_gradients():
     import torch
 
     infos = [TensorInfo(name, "float32", [2]) for name in ("total", "x", "new_total", "y")]
-    model = Model(Interface(tuple(infos[:2]), tuple(infos[2:])), lambda a: [a[0] + a[1]] * 2)
+    model = Model(Interface(tuple(infos[:2]), tuple(infos[2:])), lambda a, _: [sum(a), sum(a)])
     stream = model.stream({"new_total": "total"})
     chunk = torch.tensor([1.0, 2.0], requires_grad=True)
     np.testing.assert_equal([stream(chunk), stream(chunk)], [[[1, 2]], [[2, 4]]])
