@@ -36,6 +36,7 @@ def compile(
     cache: bool = True,
     *,
     state: Mapping[str, str] | None = None,
+    allow_list: str | os.PathLike[str] | None = None,
 ) -> Model:
     """Compile a model to native code in this process.
 
@@ -43,12 +44,15 @@ def compile(
     `ExportedProgram` or a `ModuleOp`, and is not changed.
 
     `input_shapes` fixes sizes that the model leaves open. `pipeline` takes the place of
-    `Pipeline.default()`. `kernels` is the path of a list of the kernels that the build may use.
+    `Pipeline.default()`. `allow_list`, or `kernels`, is the path of a list of the ops to allow.
     With `cache`, machine code is kept on disk for the next time. `state` declares that each
     output that it names feeds the input that it maps to, for `Model.stream`.
     """
+    if kernels is not None and allow_list is not None:
+        raise CompileError("give allow_list or its other name kernels, not both")
     notes: list[str] = []
-    options = Options(pipeline, cpu, check_threads(threads), kernels, notes.append)
+    listed = kernels if allow_list is None else allow_list
+    options = Options(pipeline, cpu, check_threads(threads), listed, notes.append)
     try:
         return built(source, options, _case(input_shapes, state), cache)[0]
     finally:

@@ -11,7 +11,7 @@ from typing import Protocol
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.allowlist.hold import held_to
-from rnnc.allowlist.reader import KernelList
+from rnnc.allowlist.reader import AllowList
 from rnnc.dialects.elements import Array
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.levels import expect_tensors
@@ -118,7 +118,7 @@ class Native:
     pipeline: Pipeline | None = None
     cpu: str | None = None
     watch: Watch | None = None
-    kernels: KernelList | None = None
+    allow_list: AllowList | None = None
     threads: int = 1
 
     def __call__(self, module: ModuleOp, reload: Reload) -> Executable:
@@ -131,8 +131,8 @@ class Native:
             pipeline = pipeline.for_target(self.cpu)
         if self.threads > 1:
             pipeline = pipeline.for_target(None, threads=self.threads)
-        if self.kernels is not None:
-            pipeline = held_to(self.kernels, pipeline, module)
+        if self.allow_list is not None:
+            pipeline = held_to(self.allow_list, pipeline, module)
         with progress_bar(len(pipeline.passes)) as bar:
             observers = () if self.watch is None else self.watch(module)
             pipeline.run(module, observers or bar, reload=reload)

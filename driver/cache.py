@@ -47,7 +47,9 @@ def built(model: ModelLike, options: Options, case: Case, use_cache: bool) -> Bu
     others = _digests(folder, [_name_in(folder, file) for file in files])
     result = build(model, backend, case, partial(_CachedCases, (subject, others)))
     if _subject(model, options) == subject and _digests(folder, others) == others:
-        _store(_key(subject, case), (result, others, backend.kernels and backend.kernels.note))
+        _store(
+            _key(subject, case), (result, others, backend.allow_list and backend.allow_list.note)
+        )
     return result
 
 
@@ -92,7 +94,7 @@ def _key(subject: object, case: Case) -> str:
 
 def _subject(model: Any, options: Options) -> object:
     """All that tells this model and these options from others; `None` if nothing can."""
-    pipeline, kernels = options.pipeline, options.kernels
+    pipeline, allow_list = options.pipeline, options.allow_list
     if options.watch is not None or has_users_entries() or not _is_covered(pipeline):
         return None
     if isinstance(model, str | os.PathLike):
@@ -105,11 +107,11 @@ def _subject(model: Any, options: Options) -> object:
         content = hashlib.sha256(model.SerializeToString(deterministic=True)).hexdigest()
     else:
         return None
-    listed = _file_digest(kernels) if isinstance(kernels, str | os.PathLike) else None
-    if content is None or (listed is None) != (kernels is None):
+    listed = _file_digest(allow_list) if isinstance(allow_list, str | os.PathLike) else None
+    if content is None or (listed is None) != (allow_list is None):
         return None
     passes = None if pipeline is None else str(pipeline)
-    return name, content, passes, str(kernels), listed, options.cpu, options.threads
+    return name, content, passes, str(allow_list), listed, options.cpu, options.threads
 
 
 def _is_covered(pipeline: Pipeline | str | None) -> bool:

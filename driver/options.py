@@ -17,17 +17,17 @@ class Options:
     pipeline: Pipeline | str | None
     cpu: str | None
     threads: int
-    kernels: str | os.PathLike[str] | None
+    allow_list: str | os.PathLike[str] | None
     warn: Callable[[str], None]
     watch: Watch | None = None
 
     def backend(self) -> Native:
         """Reads and checks the options, which imports the compiler."""
-        from rnnc.allowlist.reader import KernelList
+        from rnnc.allowlist.reader import AllowList
         from rnnc.build import Native
         from rnnc.pipeline.pipeline import Pipeline
 
-        listed = None if self.kernels is None else KernelList.read(self.kernels)
+        listed = None if self.allow_list is None else AllowList.read(self.allow_list)
         if listed is not None and listed.note is not None:
             self.warn(listed.note)
         pipeline = None if self.pipeline is None else Pipeline.of(self.pipeline)

@@ -16,13 +16,14 @@ _COMMANDS = {
     "compile": "write a model at a lower level, down to machine code",
     "bench": "time a model, beside ONNX Runtime where it is installed",
     "profile": "time each source op of a model",
-    "kernels": "list every kernel, or the fewest that build some models",
+    "allow-list": "list every op, or the fewest that build some models",
     "check": "hold a .mlir file to the numbers in its comments",
     "reduce": "cut a failing model down to a small test",
     "fuzz": "try passes on random programs",
     "explore": "write a page that shows what each pass did",
     "layout": "print or draw a layout's offsets",
 }
+_ALIASES = {"allow-list": ["kernels"]}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,10 +32,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"rnnc {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        aliases = _ALIASES.get(name, [])
+        subparser = subparsers.add_parser(name, aliases=aliases, help=summary, description=summary)
         # Import only the command that runs.
-        if name in arguments[:1]:
-            command = import_module(f"rnnc.tools.commands.{name}{'_' * iskeyword(name)}")
+        if {name, *aliases} & set(arguments[:1]):
+            module = name.replace("-", "_") + "_" * iskeyword(name)
+            command = import_module(f"rnnc.tools.commands.{module}")
             command.add_arguments(subparser)
             plugin_flags.add_arguments(subparser)
             subparser.set_defaults(run=command.run, usage_error=subparser.error)

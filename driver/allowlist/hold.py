@@ -1,7 +1,7 @@
-"""Holds a build to a list of kernels, and finds the smallest list for a model.
+"""Holds a build to an allow-list, and finds the smallest list for a model.
 
 Both go by what is left of a copy of the module once the tensor-level optimisations have run, so an
-op that was folded away needs no kernel. A composite that is on covers all that it became.
+op that was folded away need not be listed. A composite that is on covers all that it became.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from xdsl.dialects.builtin import LocationAttr, ModuleOp, UnknownLoc
 from xdsl.ir import Operation
 
-from rnnc.allowlist.names import claimed_composites, composite_kernels, primitive_kernels
-from rnnc.allowlist.reader import KernelList
+from rnnc.allowlist.names import claimed_composites, listed_composites, primitive_names
+from rnnc.allowlist.reader import AllowList
 from rnnc.dialects import composite
 from rnnc.dialects.module.levels import expect_tensors
 from rnnc.dialects.prim.elementwise import ADDED_OPS
@@ -29,34 +29,38 @@ _SOURCES_SHOWN = 3
 
 @dataclass(frozen=True, eq=False)
 class _Use:
-    """A source op's need for `kernel`, or else for all the `primitives` that it became."""
+    """A source op's need for `name`, or else for all the `primitives` that it became."""
 
-    kernel: str
+    name: str
     location: LocationAttr
     primitives: set[str] = field(default_factory=set[str])
 
 
-def held_to(kernels: KernelList, pipeline: Pipeline, module: ModuleOp) -> Pipeline:
+def held_to(allowed: AllowList, pipeline: Pipeline, module: ModuleOp) -> Pipeline:
     """`pipeline`, with no claim on a composite that is off. Refuses a list that falls short."""
+    uses = _uses(module, pipeline, allowed.enabled)
+    by_source: dict[str, set[str]] = {}
+    for use in uses:
+        if (source := source_name(use.location)) is not None and use.name in use.primitives:
+            by_source.setdefault(source, set()).add(use.name)
     missing: dict[str, list[_Use]] = {}
-    for use in _uses(module, pipeline, kernels.enabled):
-        if use.kernel not in kernels.enabled and not use.primitives <= kernels.enabled:
-            missing.setdefault(use.kernel, []).append(use)
+    for use in uses:
+        helpers = allowed.helpers(by_source.get(source_name(use.location) or "", set()))
+        if use.name not in allowed.enabled and not use.primitives <= allowed.enabled | helpers:
+            missing.setdefault(use.name, []).append(use)
     if missing:
-        lines = [_explain(name, missing[name], kernels) for name in sorted(missing)]
-        raise CompileError(
-            "\n".join([f"{kernels.path} lacks kernels that the model needs:", *lines])
-        )
-    return _without_claims(pipeline, kernels.enabled)
+        lines = [_explain(name, missing[name], allowed) for name in sorted(missing)]
+        raise CompileError("\n".join([f"{allowed.path} lacks ops that the model needs:", *lines]))
+    return _without_claims(pipeline, allowed.enabled)
 
 
 def smallest_list(modules: Iterable[ModuleOp], pipeline: Pipeline) -> set[str]:
-    """The kernels with which each module is built as with no list. None of them can be spared."""
-    uses = [use for module in modules for use in _uses(module, pipeline, composite_kernels())]
-    needed = {use.kernel for use in uses}
+    """The names with which each module is built as with no list. None of them can be spared."""
+    uses = [use for module in modules for use in _uses(module, pipeline, listed_composites())]
+    needed = {use.name for use in uses}
     # A composite that no one claims is its decomposition, whether it is on or not.
     for name in needed - claimed_composites():
-        if all(use.primitives <= needed - {name} for use in uses if use.kernel == name):
+        if all(use.primitives <= needed - {name} for use in uses if use.name == name):
             needed.remove(name)
     return needed
 
@@ -69,7 +73,7 @@ def _without_claims(pipeline: Pipeline, enabled: Collection[str]) -> Pipeline:
 
 
 def _uses(module: ModuleOp, pipeline: Pipeline, enabled: Collection[str]) -> list[_Use]:
-    expect_tensors(module, "a kernel list")
+    expect_tensors(module, "an allow-list")
     if not {_FIRST, _END} <= {step.name for step in pipeline}:
         pipeline = Pipeline.default(until="prim")
     names = [step.name for step in pipeline]
@@ -79,11 +83,11 @@ def _uses(module: ModuleOp, pipeline: Pipeline, enabled: Collection[str]) -> lis
     composites = _mark_composites(module)
     _without_claims(Pipeline(pipeline.passes[first:end]), enabled).run(module)
 
-    uses, names = dict.fromkeys(composites.values()), primitive_kernels()
+    uses, names = dict.fromkeys(composites.values()), primitive_names()
     for op in module.walk():
-        if (kernel := names.get(type(op))) is not None:
-            use = composites.get(id(op.location)) or _Use(kernel, op.location)
-            use.primitives.add(kernel)
+        if (name := names.get(type(op))) is not None:
+            use = composites.get(id(op.location)) or _Use(name, op.location)
+            use.primitives.add(name)
             uses[use] = None
     return list(uses)
 
@@ -93,7 +97,7 @@ def _mark_composites(module: ModuleOp) -> dict[int, _Use]:
 
     The ops that an importer put round a call, for the same node, count as part of it.
     """
-    known, ops = composite_kernels(), list(module.walk())
+    known, ops = listed_composites(), list(module.walk())
     uses: dict[int, _Use] = {}
     by_node: dict[str | None, LocationAttr] = {}
     for op in ops:
@@ -112,11 +116,11 @@ def _is_primitive(op: Operation) -> bool:
     return op.dialect_name() == "prim" or op.name in ADDED_OPS
 
 
-def _explain(name: str, uses: list[_Use], kernels: KernelList) -> str:
+def _explain(name: str, uses: list[_Use], allowed: AllowList) -> str:
     places = list(dict.fromkeys(describe(use.location) or "an unnamed op" for use in uses))
     sources = ", ".join(places[:_SOURCES_SHOWN])
     if len(places) > _SOURCES_SHOWN:
         sources += f" and {len(places) - _SOURCES_SHOWN} more"
-    text = f"  {name}, for {sources}: add the line `{kernels.line_for(name)}`"
-    primitives = sorted({kernel for use in uses for kernel in use.primitives} - kernels.enabled)
+    text = f"  {name}, for {sources}: add the line `{allowed.line_for(name)}`"
+    primitives = sorted({op for use in uses for op in use.primitives} - allowed.enabled)
     return text if name in primitives else f"{text}, or its primitives {', '.join(primitives)}"

@@ -1,4 +1,4 @@
-"""The kernels that a build can be held to: each composite, and each `prim` op that computes.
+"""What an allow-list can name: each composite, and each `prim` op that computes.
 
 The names come from the dialects and the registries, so none can be implemented and unlisted.
 """
@@ -20,17 +20,17 @@ def _short_name(kind: type[Operation]) -> str:
     return "shape" if kind is prim.SizesOp else kind.name.partition(".")[2]
 
 
-def primitive_kernels() -> dict[type[Operation], str]:
+def primitive_names() -> dict[type[Operation], str]:
     own = {op: _short_name(op) for op in prim.Prim.operations if not issubclass(op, _FREE)}
     return own | {op: name for name, op in ADDED_OPS.items()}
 
 
 def free_primitives() -> set[str]:
-    """The names of the `prim` ops that need no kernel."""
+    """The names of the `prim` ops that need not be listed."""
     return {_short_name(op) for op in prim.Prim.operations if issubclass(op, _FREE)}
 
 
-def composite_kernels() -> set[str]:
+def listed_composites() -> set[str]:
     return composite_names() | claimed_composites()
 
 
@@ -39,5 +39,5 @@ def claimed_composites() -> set[str]:
     return {claim.composite for claim in registered_claims()}
 
 
-def all_kernels() -> set[str]:
-    return composite_kernels() | set(primitive_kernels().values())
+def all_names() -> set[str]:
+    return listed_composites() | set(primitive_names().values())

@@ -1,4 +1,4 @@
-"""Our kernels for each of onert-micro's, which are named after TensorFlow Lite's operators.
+"""Our ops for each operator of onert-micro, which has the names of TensorFlow Lite.
 
 The first of ours is the one that it stands for; any others are needed for the same work.
 """
@@ -11,7 +11,7 @@ _REDUCTIONS = "SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD REDUCE_ANY REDUCE_ALL"
 _FREE = """RESHAPE TRANSPOSE SQUEEZE EXPAND_DIMS SLICE STRIDED_SLICE SPLIT SPLIT_V UNPACK
     BROADCAST_TO TILE REVERSE_V2 FILL ZEROS_LIKE IF"""
 
-ONERT_KERNELS: dict[str, tuple[str, ...]] = {
+ONERT_OPERATORS: dict[str, tuple[str, ...]] = {
     "UNIDIRECTIONAL_SEQUENCE_LSTM": ("lstm",),
     "BIDIRECTIONAL_SEQUENCE_LSTM": ("lstm",),
     "UNIDIRECTIONAL_SEQUENCE_RNN": ("rnn",),
@@ -54,5 +54,31 @@ ONERT_KERNELS: dict[str, tuple[str, ...]] = {
     "SCATTER_ND": ("scatter",),
     "RANGE": ("iota", "mul", "add", "convert"),
     "TOPK_V2": ("argsort", "gather"),
+    "ARG_MAX": (),
+    "ARG_MIN": (),
+    "FLOOR_MOD": ("rem",),
+    "FLOOR_DIV": ("div", "floor"),
     "WHILE": ("while", "scan"),
 }
+
+_DIVISOR_CHECK = "compare convert reduce"
+_OFFSETS = "iota gather mul add convert"
+
+ONERT_HELPERS: dict[str, tuple[str, str]] = {
+    "ARG_MAX": ("reduce select", "compare iota or shape convert"),
+    "ARG_MIN": ("reduce select", "compare iota or shape convert"),
+    "DIV": ("div", _DIVISOR_CHECK),
+    "FLOOR_DIV": ("div", f"{_DIVISOR_CHECK} rem and add sub select"),
+    "FLOOR_MOD": ("rem", f"{_DIVISOR_CHECK} add select"),
+    "GATHER_ND": ("gather", f"{_OFFSETS} shape"),
+    "MEAN": ("reduce", "convert shape"),
+    "POW": ("rem mul", "abs and compare convert div iota scan select"),
+    "RANGE": ("iota", "ceil compare div sub"),
+    "RMS_NORM": ("reduce sqrt mul", "add div convert shape"),
+    "SCATTER_ND": ("scatter", f"{_OFFSETS} shape"),
+    "TOPK_V2": ("argsort", f"{_OFFSETS} shape"),
+    "WHILE": ("while", "add and compare"),
+}
+"""For operators that an importer builds from several primitives: those that mark such a source op,
+and the others that it may then use. No other source op gains them.
+"""

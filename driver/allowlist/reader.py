@@ -1,4 +1,4 @@
-"""Reads a list of the kernels that a build may use.
+"""Reads an allow-list.
 
 A line holds one of our names, or `REGISTER_KERNEL(SHAPE, Shape)` as in the lists of Samsung's
 onert-micro. `#` starts a comment. Letter case and spaces do not matter.
@@ -13,8 +13,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import cast
 
-from rnnc.allowlist.names import all_kernels, free_primitives
-from rnnc.allowlist.onert import ONERT_KERNELS
+from rnnc.allowlist.names import all_names, free_primitives
+from rnnc.allowlist.onert import ONERT_HELPERS, ONERT_OPERATORS
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_text
 from rnnc.support.locations import in_file
@@ -24,59 +24,78 @@ _COMMENT = re.compile(r"(?:#|//)[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class KernelList:
+class AllowList:
     path: Path
     enabled: frozenset[str]
+    operators: frozenset[str]
+    """Those of onert-micro that are on."""
     passed_over: tuple[str, ...]
-    """The kernels of onert-micro that the file registers, and that we do not have."""
+    """The operators of onert-micro that the file registers, and that we do not have."""
     registrations: dict[str, str]
     """Each `REGISTER_KERNEL` of the file, on or off, by onert-micro's name."""
 
     @staticmethod
-    def read(file: object) -> KernelList:
+    def read(file: object) -> AllowList:
         if not isinstance(file, str | os.PathLike):
-            raise CompileError(f"kernels must be the path of a list, found {type(file).__name__}")
+            raise CompileError(
+                f"allow_list must be the path of a list, found {type(file).__name__}"
+            )
         path = Path(cast(str, file))
         text = read_text(path)
-        kernels = all_kernels()
+        known = all_names()
         enabled: set[str] = set()
+        operators: set[str] = set()
         passed_over: list[str] = []
         code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
         for number, line in enumerate(map(str.strip, code.split("\n")), 1):
             if (registration := _REGISTRATION.fullmatch(line)) is not None:
-                if (name := registration[1].upper()) in ONERT_KERNELS:
-                    enabled.update(ONERT_KERNELS[name])
+                if (name := registration[1].upper()) in ONERT_OPERATORS:
+                    enabled.update(ONERT_OPERATORS[name])
+                    operators.add(name)
                 elif name not in passed_over:
                     passed_over.append(name)
-            elif line.lower() in kernels:
+            elif line.lower() in known:
                 enabled.add(line.lower())
             elif line and line.lower() not in free_primitives():
-                raise CompileError(_unknown(line, kernels), in_file(str(path), number, 1))
+                raise CompileError(_unknown(line, known), in_file(str(path), number, 1))
         registrations = {match[1].upper(): match[0] for match in _REGISTRATION.finditer(text)}
-        return KernelList(path, frozenset(enabled), tuple(passed_over), registrations)
+        return AllowList(
+            path, frozenset(enabled), frozenset(operators), tuple(passed_over), registrations
+        )
 
     @property
     def note(self) -> str | None:
         names = ", ".join(self.passed_over)
         return (
-            f"{self.path}: passed over kernels that rnnc does not have: {names}" if names else None
+            f"{self.path}: passed over operators that rnnc does not have: {names}"
+            if names
+            else None
         )
 
-    def line_for(self, kernel: str) -> str:
-        """The line that switches `kernel` on, in the file's own form where that has one."""
-        names = [name for name, ours in ONERT_KERNELS.items() if ours[:1] == (kernel,)]
+    def helpers(self, primitives: set[str]) -> set[str]:
+        """What the operators that are on grant to a source op which became `primitives`."""
+        granted: set[str] = set()
+        for operator in self.operators & ONERT_HELPERS.keys():
+            marks, others = map(str.split, ONERT_HELPERS[operator])
+            if primitives.issuperset(marks):
+                granted.update(marks, others)
+        return granted
+
+    def line_for(self, op: str) -> str:
+        """The line that switches `op` on, in the file's own form where that has one."""
+        names = [name for name, ours in ONERT_OPERATORS.items() if ours[:1] == (op,)]
         if not self.registrations or not names:
-            return kernel
+            return op
         written = (self.registrations[name] for name in names if name in self.registrations)
         return next(written, f"REGISTER_KERNEL({names[0]}, {names[0].title().replace('_', '')})")
 
 
-def _unknown(line: str, kernels: set[str]) -> str:
+def _unknown(line: str, known: set[str]) -> str:
     if line.upper().startswith("REGISTER_KERNEL"):
         return f"expected REGISTER_KERNEL(NAME, Name), found {line[:80]!r}"
-    nearest = ONERT_KERNELS.get(line.upper()) or get_close_matches(
-        line.lower(), sorted(kernels), 1, 0
+    nearest = ONERT_OPERATORS.get(line.upper()) or get_close_matches(
+        line.lower(), sorted(known), 1, 0
     )
     return (
-        f"unknown kernel {line[:80]!r}; did you mean {nearest[0]!r}? `rnnc kernels` lists them all"
+        f"unknown op {line[:80]!r}; did you mean {nearest[0]!r}? `rnnc allow-list` lists them all"
     )

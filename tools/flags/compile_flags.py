@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cpu(parser)
     parser.add_argument("--threads", type=int, default=1, help="how many threads a call may use")
     parser.add_argument(
-        "--kernels", metavar="FILE", help="use only the kernels that this file lists"
+        "--allow-list", "--kernels", metavar="FILE", help="use only the ops that this file lists"
     )
     parser.add_argument("--verify-each", action="store_true", help="verify the IR after each pass")
     pipeline_flags.add_arguments(parser)
@@ -57,7 +57,7 @@ def options(
         args.passes if passes is None else passes,
         args.cpu,
         check_threads(args.threads),
-        args.kernels,
+        args.allow_list,
         lambda note: print(f"note: {note}", file=sys.stderr),
         other_watch or (partial(watch, args) if watched else None),
     )

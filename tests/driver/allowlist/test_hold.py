@@ -30,19 +30,29 @@ def names_in(text):
 
 def test_a_list_is_not_passed_by_a_model_in_the_cache():
     rnnc.compile(scaled_tanh())
-    model = rnnc.compile(scaled_tanh(), kernels=listing("mul tanh"))
+    model = rnnc.compile(scaled_tanh(), allow_list=listing("mul tanh"))
     np.testing.assert_allclose(model(X)[0], np.tanh(2 * X), atol=1e-6)
     with pytest.raises(rnnc.CompileError, match=r"tanh, for node 'squash': add the line `tanh`$"):
-        rnnc.compile(scaled_tanh(), kernels=listing("mul"))
+        rnnc.compile(scaled_tanh(), allow_list=listing("mul"))
+
+
+def test_the_names_of_the_first_release():
+    onnx.save(scaled_tanh(), "m.onnx")
+    assert names_in(printed("kernels", "m.onnx")) == ["mul", "tanh"]
+    assert command("compile", "m.onnx", "--emit", "prim", "--kernels", listing("mul")).status == 1
+    with pytest.raises(rnnc.CompileError, match="add the line `tanh`"):
+        rnnc.compile("m.onnx", kernels="list.txt")
+    with pytest.raises(rnnc.CompileError, match="not both"):
+        rnnc.compile("m.onnx", kernels="list.txt", allow_list="list.txt")
 
 
 def test_a_composite_that_is_off_is_not_claimed_but_decomposed():
     kernel = register_kernel(Kernel("copy", "softmax", lambda call, b: b.tensor(call.operands[0])))
     try:
-        (claimed,) = rnnc.compile(parse(SOFTMAX), kernels=listing("softmax"))(X)
-        (decomposed,) = rnnc.compile(parse(SOFTMAX), kernels=listing(PRIMITIVES_OF_SOFTMAX))(X)
+        (claimed,) = rnnc.compile(parse(SOFTMAX), allow_list=listing("softmax"))(X)
+        (decomposed,) = rnnc.compile(parse(SOFTMAX), allow_list=listing(PRIMITIVES_OF_SOFTMAX))(X)
         onnx.save(parse(SOFTMAX), "m.onnx")
-        assert names_in(printed("kernels", "m.onnx")) == ["softmax"]
+        assert names_in(printed("allow-list", "m.onnx")) == ["softmax"]
     finally:
         unregister_kernel(kernel)
     np.testing.assert_array_equal(claimed, X)
@@ -52,31 +62,31 @@ def test_a_composite_that_is_off_is_not_claimed_but_decomposed():
 def test_a_composite_does_not_lend_its_primitives_to_other_ops():
     model = parse("g (float[2, 3] x) => (float[2, 3] y) { s = Softmax(x) [own] y = Exp(s) }")
     with pytest.raises(rnnc.CompileError, match=r"needs:\n  exp, for node 'own': [^\n]*$"):
-        rnnc.compile(model, kernels=listing("softmax"))
+        rnnc.compile(model, allow_list=listing("softmax"))
 
 
-def test_a_layer_is_one_kernel_with_all_that_its_importer_adds():
+def test_a_layer_is_one_name_with_all_that_its_importer_adds():
     onnx.save(Layer("LSTM", 3, 1, 2, 2, directions=2).onnx_model(), "m.onnx")
-    assert names_in(printed("kernels", "m.onnx")) == ["lstm"]
+    assert names_in(printed("allow-list", "m.onnx")) == ["lstm"]
 
 
-def test_kernels_that_we_lack_are_noted():
+def test_operators_that_we_lack_are_noted():
     with pytest.warns(UserWarning, match="SVDF"):
-        rnnc.compile(scaled_tanh(), kernels=listing("mul tanh REGISTER_KERNEL(SVDF,SVDF)"))
+        rnnc.compile(scaled_tanh(), allow_list=listing("mul tanh REGISTER_KERNEL(SVDF,SVDF)"))
 
 
 def test_ir_on_buffers_cannot_be_held_to_a_list():
     module = rnnc.load(scaled_tanh())
     rnnc.Pipeline.default(until="loops").run(module)
     with pytest.raises(rnnc.CompileError, match="needs tensor-level IR"):
-        rnnc.compile(module, kernels=listing(""))
+        rnnc.compile(module, allow_list=listing(""))
 
 
 def test_the_full_list_has_every_composite_and_is_read_back():
-    everything = printed("kernels")
+    everything = printed("allow-list")
     assert {"lstm", "gru", "rnn", "pad", "shape", "conv", "contract"} < set(names_in(everything))
     Path("all.txt").write_text(everything)
-    (y,) = rnnc.compile(parse(SOFTMAX), kernels="all.txt")(X)
+    (y,) = rnnc.compile(parse(SOFTMAX), allow_list="all.txt")(X)
     np.testing.assert_allclose(y, np.exp(X) / np.exp(X).sum(1, keepdims=True), atol=1e-6)
 
 
@@ -84,12 +94,12 @@ def test_the_smallest_list_serves_several_models_and_has_no_spare_line():
     relu = "g (float[3] v) => (float[3] y) { r = Relu(v) n = Neg(v) y = Max(r, n) }"
     for path, model in (("a.onnx", scaled_tanh()), ("b.onnx", parse(relu))):
         onnx.save(model, path)
-    names = names_in(printed("kernels", "a.onnx", "b.onnx", "--shape", "x=2x3"))
+    names = names_in(printed("allow-list", "a.onnx", "b.onnx", "--shape", "x=2x3"))
     assert names == ["max", "mul", "neg", "tanh"]
-    assert command("kernels", "b.onnx", "--shape", "x=2x3").status == 1
+    assert command("allow-list", "b.onnx", "--shape", "x=2x3").status == 1
 
     def statuses(names):
-        flags = ["--emit", "prim", "--kernels", listing(" ".join(names))]
+        flags = ["--emit", "prim", "--allow-list", listing(" ".join(names))]
         return {command("compile", path, *flags).status for path in ("a.onnx", "b.onnx")}
 
     assert statuses(names) == {0}
@@ -101,6 +111,6 @@ def test_the_smallest_list_serves_several_models_and_has_no_spare_line():
 def test_a_published_model_is_built_from_its_smallest_list_as_from_none(name):
     shapes = [f"--shape={k}={'x'.join(map(str, v))}" for k, v in input_shapes(name).items()]
     model = [str(model_path(name)), *shapes]
-    printed("kernels", *model, "-o", "list.txt")
+    printed("allow-list", *model, "-o", "list.txt")
     build = ["compile", *model, "--emit", "prim", "--elide-constants"]
-    assert printed(*build, "--kernels", "list.txt") == printed(*build)
+    assert printed(*build, "--allow-list", "list.txt") == printed(*build)

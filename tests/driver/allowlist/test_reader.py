@@ -1,16 +1,16 @@
 import pytest
 
 from rnnc import CompileError
-from rnnc.allowlist.names import all_kernels
-from rnnc.allowlist.onert import ONERT_KERNELS
-from rnnc.allowlist.reader import KernelList
+from rnnc.allowlist.names import all_names
+from rnnc.allowlist.onert import ONERT_OPERATORS
+from rnnc.allowlist.reader import AllowList
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(text):
         (tmp_path / "list").write_bytes(text.encode())
-        return KernelList.read(tmp_path / "list")
+        return AllowList.read(tmp_path / "list")
 
     return read
 
@@ -26,15 +26,15 @@ def read(tmp_path):
     ],
 )
 def test_spellings_of_one_list(read, text):
-    kernels = read(text)
-    assert (kernels.enabled, kernels.note) == ({"lstm", "sigmoid"}, None)
+    allowed = read(text)
+    assert (allowed.enabled, allowed.note) == ({"lstm", "sigmoid"}, None)
 
 
-def test_a_kernel_that_we_lack_is_passed_over_only_in_onerts_form(read):
+def test_an_operator_that_we_lack_is_passed_over_only_in_onerts_form(read):
     assert read("REGISTER_KERNEL(SVDF, SVDF)\n#/*REGISTER_KERNEL(ROPE, RoPE)*/").note.endswith(
         ": SVDF"
     )
-    with pytest.raises(CompileError, match=r"list:3:1: unknown kernel 'svdf'"):
+    with pytest.raises(CompileError, match=r"list:3:1: unknown op 'svdf'"):
         read("/*\n*/\nsvdf")
 
 
@@ -52,12 +52,12 @@ def test_a_wrong_line_gets_advice(read, line, message):
 
 
 @pytest.mark.parametrize("text", ["", "#/*REGISTER_KERNEL(MIRROR_PAD, MirrorPad)*/"])
-def test_the_line_to_add_switches_its_kernel_on(read, text):
-    kernels = read(text)
-    assert kernels.line_for("pad") == (text[3:-2] or "pad")
-    for name in all_kernels():
-        assert name in read(kernels.line_for(name)).enabled
+def test_the_line_to_add_switches_its_op_on(read, text):
+    allowed = read(text)
+    assert allowed.line_for("pad") == (text[3:-2] or "pad")
+    for name in all_names():
+        assert name in read(allowed.line_for(name)).enabled
 
 
-def test_onerts_names_lead_to_kernels_that_exist():
-    assert {name for names in ONERT_KERNELS.values() for name in names} <= all_kernels()
+def test_onerts_names_lead_to_ops_that_exist():
+    assert {name for names in ONERT_OPERATORS.values() for name in names} <= all_names()

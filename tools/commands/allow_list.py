@@ -1,4 +1,4 @@
-"""`rnnc kernels`: every kernel, or the smallest list that builds some models."""
+"""`rnnc allow-list`: every op, or the smallest list that builds some models."""
 
 import argparse
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.allowlist.hold import smallest_list
-from rnnc.allowlist.names import all_kernels, composite_kernels
+from rnnc.allowlist.names import all_names, listed_composites
 from rnnc.frontends.case import Case
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.sources import source_of
@@ -19,14 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", metavar="MODEL", type=Path, nargs="*", help="models to build")
     model_flags.add_shapes(parser)
     model_flags.add_values(parser)
-    parser.add_argument("-o", "--output", type=Path, help="the file to write, for --kernels")
+    parser.add_argument("-o", "--output", type=Path, help="the file to write, for --allow-list")
 
 
 def run(args: argparse.Namespace) -> None:
-    kernels = smallest_list(_modules(args), Pipeline.default()) if args.models else all_kernels()
+    allowed = smallest_list(_modules(args), Pipeline.default()) if args.models else all_names()
     groups = {
-        "Composites": kernels & composite_kernels(),
-        "Primitives": kernels - composite_kernels(),
+        "Composites": allowed & listed_composites(),
+        "Primitives": allowed - listed_composites(),
     }
     lines = [
         line for title, names in groups.items() if names for line in (f"# {title}", *sorted(names))
