@@ -4,6 +4,7 @@ READY := .venv/ready
 FOLDERS := support targets dialects interpreters rewrites lowering backend frontends runtime tools
 TORCH := .venv/torch-ready
 OPENVINO := .venv/openvino-ready
+RELEASE := build/release-0.1
 TYPED := build/typed/rnnc
 
 .PHONY: demo test test-full lint typed format conformance bench bench-compile clean
@@ -22,6 +23,11 @@ $(OPENVINO): $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps openvino
 	touch $@
 
+$(RELEASE): | $(READY)
+	mkdir -p build
+	git archive --prefix=rnnc/ -o $@.tar.gz 8dbdb588a433164d6b2bec82027d32bbf43d1039
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --target $@ $@.tar.gz
+
 demo: $(READY)
 	$(BIN)/python examples/demo.py
 
@@ -36,9 +42,9 @@ test-full: $(TORCH)
 bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
 
-# `make bench-compile ROWS="gtcrn --against other/bin/python"` compares with another release.
-bench-compile: $(READY)
-	$(BIN)/python -m benchmarks.compiling $(ROWS)
+# `make bench-compile ROWS="warm gtcrn"` measures some tables or models only.
+bench-compile: $(RELEASE)
+	$(BIN)/python -m benchmarks.compiling --against $(RELEASE) $(ROWS)
 
 # `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
 conformance: $(READY)

@@ -1,6 +1,6 @@
 """Print the processor seconds and the peak bytes of one compilation, imports apart.
 
-It is run as a script by `compiling.py`, also with the Python of an older release.
+It is run as a script by `compiling.py`, also with an older release.
 """
 
 import importlib

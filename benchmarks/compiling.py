@@ -1,10 +1,13 @@
-"""The cost of a cold compilation: beside another release's, and as a graph grows."""
+"""The cost of compiling, beside another release's: cold, as a graph grows, and from the cache."""
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
+import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +15,40 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from benchmarks.rows import GROUPS, print_row
-from tests.helpers.models import input_shapes, model_path
+from tests.helpers.models import input_shapes, model_path, seeded_inputs
 
+TABLES = ("cold", "warm", "growth")
 NODES = (200, 2_000, 20_000)
 _WIDTH = 16
+_FIRST_RESULT = """
+import json, sys, numpy, {package}
+path, shapes, inputs = sys.argv[1], json.loads(sys.argv[2]), dict(numpy.load(sys.argv[3]))
+{package}.{load}.run(None, inputs)
+"""
+_RNNC = _FIRST_RESULT.format(package="rnnc", load="compile(path, shapes)")
+_ONNXRUNTIME = _FIRST_RESULT.format(package="onnxruntime", load="InferenceSession(path)")
 
 
-def cold(python, path, shapes):
-    """Seconds and bytes, in a process of its own."""
+def python(release, *words, **variables):
+    """What a new process prints. It has the rnnc in the folder `release`, or else this one."""
+    variables |= {} if release is None else {"PYTHONPATH": release}
+    command, environment = [sys.executable, "-P", *words], os.environ | variables
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, env=environment).stdout
+
+
+def cold(release, path, shapes):
+    """Seconds and bytes."""
     script = Path(__file__).with_name("cold_compile.py")
-    command = [python, "-P", script, path, json.dumps(shapes)]
-    return [*map(float, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split())]
+    return [*map(float, python(release, script, path, json.dumps(shapes)).split())]
+
+
+def first_result(release, program, name, folder):
+    """Seconds from the start of Python to its exit, with one call between."""
+    np.savez(inputs := Path(folder, "inputs.npz"), **seeded_inputs(name))
+    words = "-c", program, model_path(name), json.dumps(input_shapes(name)), inputs
+    start = time.perf_counter()
+    python(release, *words, RNNC_CACHE_DIR=folder)
+    return time.perf_counter() - start
 
 
 def deep_network(nodes):
@@ -46,13 +72,13 @@ def deep_network(nodes):
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)])
 
 
-def print_models(names, pythons, rounds):
-    others = ["The other release", "Speed-up"] * (len(pythons) - 1)
+def print_models(names, releases, rounds):
+    others = ["The other release", "Speed-up"] * (len(releases) - 1)
     print_row("Model", "Weights, MB", "Peak memory, MB", "Seconds", *others)
     print_row("---", *["---:"] * (3 + len(others)))
     for name in names:
         path, shapes = model_path(name), input_shapes(name)
-        costs = [[cold(python, path, shapes) for python in pythons] for _ in range(rounds)]
+        costs = [[cold(release, path, shapes) for release in releases] for _ in range(rounds)]
         (seconds, peak), *rest = np.min(costs, axis=0)
         cells = [seconds, *(cell for other, _ in rest for cell in (other, other / seconds))]
         sizes = (f"{size / 1e6:.1f}" for size in (path.stat().st_size, peak))
@@ -66,22 +92,44 @@ def print_growth(rounds):
     with tempfile.TemporaryDirectory() as folder:
         for nodes in NODES:
             onnx.save(deep_network(nodes), path := Path(folder, "deep.onnx"))
-            best = min(cold(sys.executable, path, None)[0] for _ in range(rounds))
+            best = min(cold(None, path, None)[0] for _ in range(rounds))
             print_row(f"{nodes:,}", f"{best:.2f}", f"{best / before:.1f}" if before else "")
             before = best
 
 
+def print_warm(names, releases, rounds):
+    others = ["The other release"] * (len(releases) - 1)
+    print_row("Model", "ONNX Runtime, s", "Warm start, s", "Times ONNX Runtime's", *others)
+    print_row("---", *["---:"] * (3 + len(others)))
+    starts = [partial(first_result, None, _ONNXRUNTIME)]
+    starts += (partial(first_result, release, _RNNC) for release in releases)
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            # The first round fills the cache.
+            times = [[start(name, folder) for start in starts] for _ in range(1 + rounds)]
+        peer, own, *rest = np.min(times[1:], axis=0)
+        cells = [peer, own, own / peer, *(other / peer for other in rest)]
+        print_row(name, *(f"{cell:.2f}" for cell in cells))
+
+
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks.compiling", description=__doc__)
-    parser.add_argument("rows", nargs="*", help="published models, or growth (default: all)")
-    parser.add_argument("--against", metavar="PYTHON", help="one that has another release of rnnc")
+    parser.add_argument(
+        "rows", nargs="*", help=f"published models, and tables: {', '.join(TABLES)} (default: all)"
+    )
+    parser.add_argument("--against", metavar="FOLDER", help="where another release is installed")
     parser.add_argument("--rounds", type=int, default=3, help="take the best of this many")
     args = parser.parse_args()
-    rows = args.rows or [*GROUPS["models"], "growth"]
-    if models := [row for row in rows if row != "growth"]:
-        print_models(models, [sys.executable, *filter(None, [args.against])], args.rounds)
+    models = [row for row in args.rows if row not in TABLES]
+    tables = [row for row in args.rows if row in TABLES] or (["cold", "warm"] if models else TABLES)
+    beside = models or GROUPS["models"], [None, *filter(None, [args.against])], args.rounds
+    if "cold" in tables:
+        print_models(*beside)
         print()
-    if "growth" in rows:
+    if "warm" in tables:
+        print_warm(*beside)
+        print()
+    if "growth" in tables:
         print_growth(args.rounds)
 
 

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ from rnnc.build import Native
 from rnnc.dialects import nn
 from rnnc.rewrites.claims import Kernel, register_kernel, unregister_kernel
 from rnnc.rewrites.decompose import registry
+from rnnc.sources import FORMATS, model_format
 from tests.helpers.arrays import ramp
 from tests.helpers.small_models import parse, scaled_tanh, sum_along
 
@@ -51,6 +54,47 @@ def test_cases_compiled_on_first_call_are_cached_apart(compilations):
         for axis in (0, 1):
             np.testing.assert_allclose(model(X, [axis])[0], X.sum(axis), atol=1e-6)
     assert len(compilations) == 2
+
+
+def test_a_load_imports_neither_xdsl_nor_onnx(tmp_path):
+    """Also for a stream with a dynamic size, a case compiled on first call, and the command."""
+    graph = (
+        "g (float[n] x, float[m] h) => (float[] y, float[] next) { next = Add(x, h) y = Neg(next) }"
+    )
+    onnx.save(parse(graph), tmp_path / "sum.onnx")
+    onnx.save(sum_along(), tmp_path / "along.onnx")
+    program = """
+import sys, rnnc, rnnc.tools.cli
+stream = rnnc.compile("sum.onnx", state={"next": "h"}).stream()
+print(*stream([1, 2]), *stream([1, 2]), *rnnc.compile("along.onnx")([[1, 2, 3]] * 2, [1]))
+rnnc.tools.cli.main(["run", "sum.onnx", "--state", "next=h", "-o", "out.npz"])
+print(*sorted({"xdsl", "onnx"} & set(sys.modules)))
+"""
+    for imported in ("onnx xdsl", ""):
+        output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+        assert output.splitlines() == ["[-1. -2.] [-2. -4.] [6. 6.]", imported]
+
+
+def test_the_fingerprint_covers_the_build_of_python(monkeypatch):
+    before = fingerprint._digest()
+    monkeypatch.setattr(sys, "version", f"{sys.version} free-threading build")
+    assert fingerprint._digest() != before
+
+
+def test_the_key_covers_the_other_files_of_a_format(tmp_path, monkeypatch, compilations):
+    def read(path):
+        return rnnc.load(scaled_tanh(float(path.with_suffix(".scale").read_text())))
+
+    monkeypatch.setattr("rnnc.support.registry.importing_author", lambda: "installed")
+    model_format(".net", lambda path: [path.with_suffix(".scale")])(read)
+    try:
+        (tmp_path / "m.net").touch()
+        for scale, expected in ((2, 1), (2, 1), (3, 2)):
+            (tmp_path / "m.scale").write_text(str(scale))
+            check(rnnc.compile(tmp_path / "m.net"), scale)
+            assert len(compilations) == expected
+    finally:
+        FORMATS.remove(".net")
 
 
 def test_the_key_covers_the_model_the_options_and_the_compiler(compilations, monkeypatch):

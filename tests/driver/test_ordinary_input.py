@@ -82,3 +82,19 @@ def test_paths_with_spaces_and_other_letters(monkeypatch):
     printed("compile", ir, "--emit", "so", "-g", "-o", library)
     assert library.read_bytes().startswith(b"\x7fELF")
     assert "net_run" in library.with_suffix(".h").read_text("utf-8")
+
+
+def test_one_array_in_an_npy_file(tmp_path):
+    onnx.save(scaled_tanh(), model := tmp_path / "m.onnx")
+    np.save(inputs := tmp_path / "x.npy", X)
+    printed("run", model, "--inputs", inputs, "-o", tmp_path / "out.npz")
+    np.testing.assert_allclose(np.load(tmp_path / "out.npz")["y"], np.tanh(2 * X), atol=1e-6)
+
+
+def test_input_shapes_give_the_rank_that_a_file_leaves_out(tmp_path):
+    source = scaled_tanh()
+    source.graph.input[0].type.tensor_type.ClearField("shape")
+    model = rnnc.compile(source, input_shapes={"x": (None, 3)})
+    np.testing.assert_allclose(model(X)[0], np.tanh(2 * X), atol=1e-6)
+    onnx.save(source, tmp_path / "m.onnx")
+    assert "float32 [5, 3]" in printed("run", tmp_path / "m.onnx", "--shape", "x=5x3")

@@ -1,6 +1,8 @@
 """State that a module declares. The right values are NumPy's, or those of one call on the whole."""
 
 import pickle
+import subprocess
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -161,7 +163,7 @@ def test_padding_gives_an_empty_chunk_no_steps(tmp_path):
     assert stream.state == {}
 
 
-def test_an_importer_declares_initial_values_which_its_file_keeps(tmp_path):
+def test_an_importer_declares_initial_values_which_stock_xdsl_keeps(tmp_path):
     start, type = ramp(1, 200), tensor_type(element_of(np.float32), (None, 200))
     main = Main(["h", "x"], [type, type])
     total = main.arguments[0] + main.arguments[1]
@@ -170,7 +172,9 @@ def test_an_importer_declares_initial_values_which_its_file_keeps(tmp_path):
     np.testing.assert_array_equal(rnnc.interpret(module, {"x": x})[0], -(start + x))
 
     write_mlir(module, tmp_path / "m.mlir")
-    stream = rnnc.compile(tmp_path / "m.mlir").stream()
+    tool = Path(sys.executable).with_name("xdsl-opt")
+    subprocess.run([tool, "m.mlir", "-p", "cse", "-o", "again.mlir"], cwd=tmp_path, check=True)
+    stream = rnnc.compile(tmp_path / "again.mlir").stream()
     np.testing.assert_array_equal([stream(x)[0], stream(x)[0]], [-(start + x), -(start + x + x)])
 
 

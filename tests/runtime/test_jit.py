@@ -2,6 +2,7 @@ import gc
 import pickle
 import threading
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import MemRefType, StringAttr, UnitAttr, f32, i64
 
 from rnnc.dialects.elements import to_attribute
+from rnnc.runtime.jit import NativeFunction
 from rnnc.support.errors import CompileError
 from tests.lowering.native import loaded, lowered, run
 
@@ -89,6 +91,12 @@ def test_other_threads_run_during_a_call():
 def test_a_target_that_cannot_run_here_is_refused():
     with pytest.raises(CompileError, match=r"code for cortex-m4 .* cannot run on this machine"):
         loaded(lowered(lambda e: None, [], cpu="cortex-m4"))
+
+
+def test_code_of_another_calling_convention_is_refused():
+    code = scale_by(np.ones(3, np.float32)).code
+    with pytest.raises(CompileError, match="pickled by another version"):
+        NativeFunction(replace(code, revision=code.revision - 1))
 
 
 def test_llvmlite_still_leaks_its_pass_managers():

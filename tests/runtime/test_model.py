@@ -40,6 +40,7 @@ def unaligned(array):
         X.tolist(),
         X.astype(int).tolist(),
         list(X),
+        [[0.0, np.float64(1), np.sqrt(4)], [np.float32(3), np.int64(4), 5]],
     ],
     ids=[
         "fortran",
@@ -51,6 +52,7 @@ def unaligned(array):
         "floats",
         "ints",
         "rows",
+        "scalars",
     ],
 )
 def test_ordinary_input_arrives_dense_and_native(model, x):
