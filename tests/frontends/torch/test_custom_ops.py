@@ -1,8 +1,11 @@
 """Users' own PyTorch ops, imported through `torch_op`."""
 
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -10,6 +13,7 @@ import rnnc
 from rnnc.frontends.torch.table import ENTRIES, torch_op
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
 from tests.helpers.engines import interpreted
+from tests.helpers.packages import with_installed
 
 pytestmark = pytest.mark.full
 
@@ -74,3 +78,31 @@ def test_a_malformed_name_is_refused(names):
 def test_registering_does_not_import_pytorch():
     code = "import sys, rnnc.frontends.torch.table; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+PLUGIN = """
+import torch
+from rnnc.extend import torch_op
+
+@torch.library.custom_op("my_plugin::leaky", mutates_args=())
+def leaky(x: torch.Tensor, slope: float) -> torch.Tensor:
+    return torch.nn.functional.leaky_relu(x, slope)
+
+leaky.register_fake(lambda x, slope: torch.empty_like(x))
+torch_op("my_plugin", "leaky")(lambda call, x, slope: call.b.where(x < 0, x * slope, x))
+"""
+
+
+@pytest.mark.usefixtures("_in_empty_folder")
+def test_a_file_with_a_custom_op_is_run_by_a_loaded_or_an_installed_plugin():
+    Path("lab.py").write_text(PLUGIN)
+    leaky, x = runpy.run_path("lab.py")["leaky"], normal(4, 3)
+    ENTRIES.remove("my_plugin.leaky")
+    torch.export.save(torch.export.export(Lambda(lambda x: leaky(x, 0.25)), (x,)), "m.pt2")
+    np.savez("in.npz", x=x)
+    run = ["run", "m.pt2", "--inputs", "in.npz", "--no-cache", "-o"]
+    rnnc_command = Path(sys.executable).with_name("rnnc")
+    subprocess.run([rnnc_command, *run, "loaded.npz", "--load", "lab.py"], check=True)
+    with_installed("lab", *run, "installed.npz")
+    for name in ("loaded.npz", "installed.npz"):
+        np.testing.assert_array_equal(np.load(name)["output0"], leaky(x, 0.25))
