@@ -98,6 +98,9 @@ class Folder:
             return None
         if not self._admits(size, sources.values()):
             return None
+        if isinstance(op, prim.ViewOp):
+            moved = op.rearrange(b.shapes, arrays[op.input])
+            return None if moved is None else [b.constant(moved)]
         try:
             return [b.constant(array) for array in Interpreter(arrays).op(op)]
         except Error:
@@ -117,8 +120,12 @@ class FoldingBuilder(Builder):
         super().__init__(where, shapes, location)
         self._folder = Folder() if folder is None else folder
 
+    def folded(self, op: TensorOp) -> list[Tensor] | None:
+        """What an op folds to, whether or not it has been inserted."""
+        return self._folder.fold(op, self)
+
     def finish(self, op: TensorOp) -> Sequence[SSAValue]:
-        tensors = self._folder.fold(op, self)
+        tensors = self.folded(op)
         if tensors is None:
             # Its users fold on this assumption, which is no rule that the interpreter would check.
             for needed in self.shapes.requirements(op):

@@ -242,13 +242,11 @@ class Builder:
         if len(tensors) == 1:
             return tensors[0]
         axis = tensors[0].axis(axis)
-        # Where a piece starts is a sum over those before it, so unrelated sizes are grouped.
-        if len(tensors) > _MAX_PIECES:
-            counts = (size for x in tensors for size in x.shape[axis : axis + 1])
-            if atom_count(symbolic.total(counts)) > _MAX_PIECES:
-                starts = range(0, len(tensors), _MAX_PIECES)
-                groups = [self.concat(tensors[i : i + _MAX_PIECES], axis) for i in starts]
-                return self.concat(groups, axis)
+        if needs_groups(tensors, axis):
+            starts = range(0, len(tensors), _MAX_PIECES)
+            return self.concat(
+                [self.concat(tensors[i : i + _MAX_PIECES], axis) for i in starts], axis
+            )
         return self.op(prim.ConcatOp, tensors, axis=axis)
 
     # Control flow
@@ -331,6 +329,12 @@ class Builder:
         block = Block(arg_types=list(map(tensor_type, elements, shapes)))
         self.shapes.assume(block, shapes)
         return block
+
+
+def needs_groups(pieces: Tensors, axis: int) -> bool:
+    """Whether one concat cannot hold them: a piece starts at the sum of the sizes before it."""
+    counts = (size for x in pieces for size in x.shape[axis : axis + 1])
+    return len(pieces) > _MAX_PIECES and atom_count(symbolic.total(counts)) > _MAX_PIECES
 
 
 def _unwrap(group: object) -> OperandGroup:

@@ -165,7 +165,9 @@ class SliceOp(ViewOp):
             if sizes is None:
                 return None
             start, count, step = sizes
-            if (start, count, step) != (0, array.shape[axis], 1):
+            if step > 0 and count > 0:
+                array = array[(*[slice(None)] * axis, slice(start, start + count * step, step))]
+            else:
                 array = np.take(array, start + step * np.arange(count), axis)
         return array
 

@@ -163,7 +163,7 @@ class CountLoopsPass(ModulePass):
     """Turn a `prim.while` that counts into a `prim.scan`, and reads at a counter into inputs."""
 
     name = "count-loops"
-    contract = Contract(TENSORS)
+    contract = Contract(TENSORS, acts_on=(prim.ScanOp, prim.WhileOp))
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         apply_patterns(op, [while_to_scan, scan_counted_reads])

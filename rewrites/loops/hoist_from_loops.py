@@ -219,7 +219,7 @@ class HoistFromLoopsPass(ModulePass):
     """Move invariant ops out of loops, and batch over time the products that need no state."""
 
     name = "hoist-from-loops"
-    contract = Contract(TENSORS)
+    contract = Contract(TENSORS, acts_on=(prim.ScanOp, prim.WhileOp))
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         # A product takes its bias along, so sums are regrouped first.

@@ -22,7 +22,7 @@ class UnrollScansPass(ModulePass):
     """
 
     name = "unroll-scans"
-    contract = Contract(TENSORS)
+    contract = Contract(TENSORS, acts_on=(prim.ScanOp,))
 
     max_steps: int | None = None
 

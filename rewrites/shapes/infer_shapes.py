@@ -83,12 +83,15 @@ class _Rebuilder:
 
     def update(self, op: Operation) -> bool:
         """Build an op of the function's own block anew, in front of it, unless it can stay."""
+        is_typed = False
         with suppress(ShapeError):
             if self._is_settled(op):
                 return False
+            is_typed = self._is_typed(op)
         self.b.location = op.location
         with self.b.at(InsertPoint.before(op)):
-            self._bind(op, op.results, self._op(op))
+            folded = self.b.folded(op) if is_typed and isinstance(op, TensorOp) else None
+            self._bind(op, op.results, folded or self._op(op))
         for result in op.results:
             if self._tensors[result].value.type == result.type:
                 result.replace_all_uses_with(self._tensors.pop(result).value)
@@ -96,22 +99,28 @@ class _Rebuilder:
 
     def _is_settled(self, op: Operation) -> bool:
         """Whether building `op` anew is sure to give the same."""
-        shapes = self.b.shapes
-        if self._tensors and not self._tensors.keys().isdisjoint(op.operands):
+        if isinstance(op, TensorOp) and not op.regions:
+            return self._is_typed(op) and not may_fold(op, self.b.shapes)
+        if self._reads_rebuilt(op):
             return False
-        if isinstance(op, (prim.YieldOp, scf.YieldOp)):
-            return True
         if op.regions:
             return self._keeps_its_form(op) and all(
                 self._is_settled(inner) for block in blocks_of(op) for inner in block.ops
             )
+        return isinstance(op, (prim.YieldOp, scf.YieldOp))
+
+    def _reads_rebuilt(self, op: Operation) -> bool:
+        return bool(self._tensors) and not self._tensors.keys().isdisjoint(op.operands)
+
+    def _is_typed(self, op: Operation) -> bool:
+        """Whether building `op` anew is sure to give the same, unless it folds."""
         return (
             isinstance(op, TensorOp)
-            and not isinstance(op, (prim.CastOp, prim.CheckOp))
+            and not (op.regions or isinstance(op, (prim.CastOp, prim.CheckOp)))
+            and not self._reads_rebuilt(op)
             and not any(isinstance(value.type, IndexType) for value in op.operands)
-            and shapes.inferred_types(op) == op.result_types
-            and not shapes.requirements(op)
-            and not may_fold(op, shapes)
+            and self.b.shapes.inferred_types(op) == op.result_types
+            and not self.b.shapes.requirements(op)
         )
 
     def _keeps_its_form(self, op: Operation) -> bool:

@@ -2,6 +2,7 @@
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.builder.builder import needs_groups
 from rnnc.dialects.shape_rules import Shape, static_shape
 from rnnc.dialects.symbolic import Size, at_least, ceildiv, clamp
 from rnnc.rewrites.patterns import rule
@@ -17,7 +18,8 @@ def flatten_pieces(op: prim.ConcatOp, b: Builder) -> Tensor | None:
             pieces += map(b.tensor, inner.inputs)
         elif b.shapes.shape(value)[axis] != 0:
             pieces.append(b.tensor(value))
-    if len(pieces) > 1 and [piece.value for piece in pieces] == list(op.inputs):
+    is_flat = len(pieces) > 1 and [piece.value for piece in pieces] == list(op.inputs)
+    if is_flat or needs_groups(pieces, axis):
         return None
     return b.concat(pieces or [b.tensor(op.inputs[0])], axis)
 

@@ -96,7 +96,7 @@ class FoldLookupsPass(ModulePass):
     """Apply constant products and elementwise ops to a table, not to the rows read from it."""
 
     name = "fold-lookups"
-    contract = Contract(TENSORS)
+    contract = Contract(TENSORS, acts_on=(prim.GatherOp,))
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         apply_patterns(op, [multiply_table, map_table, rule(Folder(op).fold)])

@@ -137,3 +137,16 @@ def test_a_refused_op_leaves_no_trace():
         return [x]
 
     function_of(build, (f64, X.shape))
+
+
+@pytest.mark.parametrize("lhs", [(4,), (3, 4), (2, 3, 4), (5, 1, 3, 4)])
+@pytest.mark.parametrize("rhs", [(4,), (4, 6), (2, 4, 6), (1, 2, 4, 6)])
+def test_matmul_of_every_rank(lhs, rhs):
+    x, y = (np.random.default_rng(0).normal(size=shape) for shape in (lhs, rhs))
+    module = function_of(lambda b, x, y: [x @ y], (f64, lhs), (f64, rhs))
+    expect(run_module(module, [x, y])[0], np.asarray(x @ y))
+
+
+def test_matmul_refuses_a_scalar():
+    with pytest.raises(CompileError, match="must not have rank 0"):
+        function_of(lambda b, x: [x @ b.constant(1.0)], (f64, [4]))
