@@ -46,8 +46,10 @@ def first_result(release, program, name, folder):
     """Seconds from the start of Python to its exit, with one call between."""
     np.savez(inputs := Path(folder, "inputs.npz"), **seeded_inputs(name))
     words = "-c", program, model_path(name), json.dumps(input_shapes(name)), inputs
+    # An installed package has its bytecode, whatever the environment says of writing it.
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
     start = time.perf_counter()
-    python(release, *words, RNNC_CACHE_DIR=folder)
+    python(release, *words, RNNC_CACHE_DIR=folder, **bytecode)
     return time.perf_counter() - start
 
 
@@ -103,13 +105,13 @@ def print_warm(names, releases, rounds):
     print_row("---", *["---:"] * (3 + len(others)))
     starts = [partial(first_result, None, _ONNXRUNTIME)]
     starts += (partial(first_result, release, _RNNC) for release in releases)
-    for name in names:
-        with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names:
             # The first round fills the cache.
             times = [[start(name, folder) for start in starts] for _ in range(1 + rounds)]
-        peer, own, *rest = np.min(times[1:], axis=0)
-        cells = [peer, own, own / peer, *(other / peer for other in rest)]
-        print_row(name, *(f"{cell:.2f}" for cell in cells))
+            peer, own, *rest = np.min(times[1:], axis=0)
+            cells = [peer, own, own / peer, *(other / peer for other in rest)]
+            print_row(name, *(f"{cell:.2f}" for cell in cells))
 
 
 def main():
@@ -119,7 +121,7 @@ def main():
     )
     parser.add_argument("--against", metavar="FOLDER", help="where another release is installed")
     parser.add_argument("--rounds", type=int, default=3, help="take the best of this many")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     models = [row for row in args.rows if row not in TABLES]
     tables = [row for row in args.rows if row in TABLES] or (["cold", "warm"] if models else TABLES)
     beside = models or GROUPS["models"], [None, *filter(None, [args.against])], args.rounds
