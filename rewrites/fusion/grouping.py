@@ -1,16 +1,18 @@
 """Which ops of a block share a kernel, and an order in which the groups can run.
 
-Only a direct use by an elementwise op can lie inside a kernel. An op's *depth* is the most other
-uses on any path from it to the end of the block. Ops of one depth that such a use joins make a
-group, so each op runs as late as it can, and no group can come to depend on itself.
+Only a direct use by an elementwise op can lie inside a kernel. Any other use of a computation ends
+one, and an op's *depth* is the most such ends on any path from it to the end of the block. Ops of
+one depth that a direct use joins make a group, so each op runs as late as it can, and no group can
+come to depend on itself. Like products of one operand are joined too, which then read it once.
 """
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from xdsl.ir import Block, Operation
 
 from rnnc.dialects import prim
+from rnnc.dialects.elements import declared_shape
 from rnnc.support.regions import read_by
 
 
@@ -33,20 +35,24 @@ def _depths(ops: list[Operation]) -> dict[Operation, int]:
             depths[op] = deepest  # It guards all that follows.
         deepest = max(deepest, depths[op])
         for producer in _producers(op):
-            depths[producer] = max(depths[producer], depths[op] + (not _fuses(producer, op)))
+            ends = isinstance(producer, prim.Computation) and not _fuses(producer, op)
+            depths[producer] = max(depths[producer], depths[op] + ends)
     return depths
 
 
 def _groups(ops: list[Operation]) -> dict[Operation, list[Operation]]:
     depths = _depths(ops)
     groups = {op: [op] for op in ops}
+    siblings: dict[Hashable, Operation] = {}
     for op in ops:
-        for producer in _producers(op):
-            if _fuses(producer, op) and depths[producer] == depths[op]:
-                small, large = sorted((groups[producer], groups[op]), key=len)
-                if small is not large:
-                    large += small
-                    groups.update(dict.fromkeys(small, large))
+        partners = [p for p in _producers(op) if _fuses(p, op) and depths[p] == depths[op]]
+        if isinstance(op, prim.ContractOp) and None not in declared_shape(op.rhs):
+            partners.append(siblings.setdefault((op.lhs, op.equation, op.rhs.type, depths[op]), op))
+        for partner in partners:
+            small, large = sorted((groups[partner], groups[op]), key=len)
+            if small is not large:
+                large += small
+                groups.update(dict.fromkeys(small, large))
     return groups
 
 

@@ -56,3 +56,32 @@ func.func @negative_check_between(%x: tensor<1xi64>) -> tensor<1xi64> {
   %y = prim.abs %negated : tensor<1xi64>
   return %y : tensor<1xi64>
 }
+
+// CHECK-LABEL: func.func @views_after_a_kernel_do_not_split_it
+// CHECK:         kernel.fused (%x), shape = [2, 3], terms = [element]
+// CHECK-NOT:     kernel.fused
+func.func @views_after_a_kernel_do_not_split_it(%x: tensor<2x3xf32>) -> (tensor<2x3xf32>, tensor<6xf32>) {
+  %exp = prim.exp %x : tensor<2x3xf32>
+  %negated = prim.neg %exp : tensor<2x3xf32>
+  %tanh = prim.tanh %exp : tensor<2x3xf32>
+  %turned = prim.transpose %tanh, axes = [1, 0] : tensor<3x2xf32>
+  %flat = prim.reshape %turned, shape = [6] : tensor<6xf32>
+  return %negated, %flat : tensor<2x3xf32>, tensor<6xf32>
+}
+
+// CHECK-LABEL: func.func @like_products_read_their_operand_once
+// CHECK:         kernel.fused {{.*}} terms = [dot, dot]
+// CHECK-NOT:     kernel.fused
+func.func @like_products_read_their_operand_once(%x: tensor<2x3xf32>, %v: tensor<3x4xf32>, %w: tensor<3x4xf32>) -> (tensor<2x4xf32>, tensor<2x4xf32>) {
+  %a = prim.contract %x, %v, equation = "mk,kn->mn" : tensor<2x4xf32>
+  %b = prim.contract %x, %w, equation = "mk,kn->mn" : tensor<2x4xf32>
+  return %a, %b : tensor<2x4xf32>, tensor<2x4xf32>
+}
+
+// CHECK-LABEL: func.func @negative_products_that_may_differ_in_shape
+// CHECK-COUNT-2: kernel.fused {{.*}} terms = [dot]
+func.func @negative_products_that_may_differ_in_shape(%x: tensor<2x3xf32>, %v: tensor<3x?xf32>, %w: tensor<3x?xf32>) -> (tensor<2x?xf32>, tensor<2x?xf32>) {
+  %a = prim.contract %x, %v, equation = "mk,kn->mn" : tensor<2x?xf32>
+  %b = prim.contract %x, %w, equation = "mk,kn->mn" : tensor<2x?xf32>
+  return %a, %b : tensor<2x?xf32>, tensor<2x?xf32>
+}
