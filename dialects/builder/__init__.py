@@ -1,6 +1,7 @@
 """Builds tensor-level IR from Python operators."""
 
 from rnnc.dialects.builder.builder import Builder, Tensors
+from rnnc.dialects.builder.complex import Complex
 from rnnc.dialects.builder.tensor import Operand, Tensor
 
-__all__ = ["Builder", "Operand", "Tensor", "Tensors"]
+__all__ = ["Builder", "Complex", "Operand", "Tensor", "Tensors"]

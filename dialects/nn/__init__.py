@@ -7,6 +7,7 @@ from xdsl.ir import Dialect
 
 from rnnc.dialects.nn.activation import ACTIVATIONS, SELU_PARAMETERS, ActivationOp, PReluOp
 from rnnc.dialects.nn.convolution import ConvolutionOp, ConvOp, ConvTransposeOp
+from rnnc.dialects.nn.fourier import DFTOp, InverseSTFTOp, OverlapAddOp, STFTOp
 from rnnc.dialects.nn.normalization import (
     BatchNormOp,
     GroupNormOp,
@@ -32,15 +33,19 @@ __all__ = [
     "ConvOp",
     "ConvTransposeOp",
     "ConvolutionOp",
+    "DFTOp",
     "GroupNormOp",
+    "InverseSTFTOp",
     "LayerNormOp",
     "LogSoftmaxOp",
     "MaxPoolOp",
     "NormOp",
+    "OverlapAddOp",
     "PReluOp",
     "PadOp",
     "PoolOp",
     "RMSNormOp",
+    "STFTOp",
     "ShapeOp",
     "SoftmaxOp",
     "Window",
@@ -54,6 +59,7 @@ NN = Dialect(
         *(MaxPoolOp, ArgMaxPoolOp, AveragePoolOp),
         *(SoftmaxOp, LogSoftmaxOp, BatchNormOp, GroupNormOp, LayerNormOp, RMSNormOp),
         *(ActivationOp, PReluOp),
+        *(DFTOp, STFTOp, InverseSTFTOp, OverlapAddOp),
         *(PadOp, ShapeOp),
     ],
 )

@@ -31,3 +31,16 @@ func.func @every_op(%x: tensor<?x4x?xf32>, %w: tensor<4x2x3xf32>, %c: tensor<4xf
   %prelu = nn.prelu %x, %x : tensor<?x4x?xf32>
   return
 }
+
+// CHECK-LABEL: func.func @fourier
+func.func @fourier(%x: tensor<2x4x?xf32>, %w: tensor<6xf32>, %n: index) {
+  // CHECK-NEXT: nn.dft %x, imaginary = %x, axis = 2, length = [%n], inverse = true : tensor<2x4x?xf32>, tensor<2x4x?xf32>
+  %dft, %dft_i = nn.dft %x, imaginary = %x, axis = 2, length = [%n], inverse = true : tensor<2x4x?xf32>, tensor<2x4x?xf32>
+  // CHECK-NEXT: nn.stft %x, %w, stride = 2, onesided = true : tensor<2x4x?x4xf32>, tensor<2x4x?x4xf32>
+  %stft, %stft_i = nn.stft %x, %w, stride = 2, onesided = true : tensor<2x4x?x4xf32>, tensor<2x4x?x4xf32>
+  // CHECK-NEXT: nn.istft %stft, %w, imaginary = %stft_i, stride = 2, onesided = true : tensor<2x4x?xf32>
+  %istft = nn.istft %stft, %w, imaginary = %stft_i, stride = 2, onesided = true : tensor<2x4x?xf32>
+  // CHECK-NEXT: nn.overlap_add %x, axis = 0, stride = 3 : tensor<7x?xf32>
+  %added = nn.overlap_add %x, axis = 0, stride = 3 : tensor<7x?xf32>
+  return
+}
