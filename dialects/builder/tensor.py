@@ -23,7 +23,7 @@ Operand: TypeAlias = "Tensor | Size | float"
 Index: TypeAlias = "Size | slice | EllipsisType | None"
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(frozen=True)
 class Tensor:
     """Operators broadcast axes of size 1. `==` compares the values in the IR: see `compare`."""
 
