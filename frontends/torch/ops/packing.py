@@ -17,7 +17,7 @@ from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
 
-@dataclass(unsafe_hash=True)
+@dataclass(frozen=True)
 class BatchSizes(Tensor):
     """The `batch_sizes` of a packed sequence."""
 
@@ -49,7 +49,7 @@ class BatchSizes(Tensor):
         return self.builder.op(prim.ArgsortOp, as_rows(self.valid, 2), descending=True)
 
 
-@dataclass(unsafe_hash=True)
+@dataclass(frozen=True)
 class PackedData(Tensor):
     """The `data` of a packed sequence."""
 
