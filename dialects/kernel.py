@@ -50,6 +50,7 @@ from rnnc.dialects.layout.ops import AccessOp, AccessType
 from rnnc.dialects.prim.loops import yielded
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.properties import Integer, Integers
+from rnnc.dialects.schedule import FieldsAttr
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp, segments
@@ -148,6 +149,9 @@ class FusedOp(TensorOp):
 class LaunchOp(TensorOp):
     """A kernel on buffers. Its axes are those of the first output, the outermost loop first.
 
+    `label` is its name, and `schedule` all that has been decided about how it runs.
+    `apply-schedules` turns that into the layouts of its operands and the properties that follow.
+
     `tile` is how much of each axis is computed at once, in registers. Vectors of `lanes` elements
     lie along `vector_axis`, or without one along the last further axis of each term.
 
@@ -167,6 +171,8 @@ class LaunchOp(TensorOp):
     outputs = var_operand_def(AccessType)
     sizes = var_operand_def(IndexType)
     terms = prop_def(ArrayAttr[StringAttr])
+    label = opt_prop_def(StringAttr)
+    schedule = opt_prop_def(FieldsAttr)
     tile = opt_prop_def(Integers)
     lanes = opt_prop_def(Integer)
     vector_axis = opt_prop_def(Integer)

@@ -19,7 +19,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute
 from xdsl.irdl import AttrConstraint, BaseAttr
-from xdsl.parser import Parser
+from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
 from rnnc.dialects.size_syntax import HoldsSizes, SizeParser, SizesAttr
@@ -93,10 +93,10 @@ def print_property(printer: Printer, attribute: Attribute, rename: Callable[[str
     if isinstance(attribute, HoldsSizes):
         printer.print_string(attribute.format(rename))
     else:
-        _print_value(printer, as_value(attribute))
+        print_value(printer, as_value(attribute))
 
 
-def _print_value(printer: Printer, value: object) -> None:
+def print_value(printer: Printer, value: object) -> None:
     match value:
         case bool() | int():
             printer.print_string(str(value).lower())
@@ -108,7 +108,7 @@ def _print_value(printer: Printer, value: object) -> None:
         case tuple():
             with printer.in_square_brackets():
                 items = cast(tuple[object, ...], value)
-                printer.print_list(items, lambda item: _print_value(printer, item))
+                printer.print_list(items, lambda item: print_value(printer, item))
         case _:
             printer.print_attribute(as_attribute(value))
 
@@ -116,12 +116,12 @@ def _print_value(printer: Printer, value: object) -> None:
 def parse_property(parser: Parser, constraint: AttrConstraint, sizes: SizeParser) -> Attribute:
     if (sized := _sized_class(constraint)) is not None:
         return cast(Attribute, sized.parse_inline(sizes))
-    return as_attribute(_parse_value(parser), constraint)
+    return as_attribute(parse_value(parser), constraint)
 
 
-def _parse_value(parser: Parser) -> object:
+def parse_value(parser: AttrParser) -> object:
     square = Parser.Delimiter.SQUARE
-    items = parser.parse_optional_comma_separated_list(square, lambda: _parse_value(parser))
+    items = parser.parse_optional_comma_separated_list(square, lambda: parse_value(parser))
     if items is not None:
         return items
     if (truth := parser.parse_optional_boolean()) is not None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import cast
+from typing import TypeAlias, cast
 
-from xdsl.dialects.builtin import MemRefType, ModuleOp
+from xdsl.dialects.builtin import LocationAttr, MemRefType, ModuleOp, StringAttr
 from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
@@ -16,15 +16,16 @@ from rnnc.dialects import kernel
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.layout.ops import AccessOp, AccessType, MapAttr
 from rnnc.dialects.layout.views import narrow
+from rnnc.dialects.schedule import FieldsAttr, Schedule
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.walking import visit
 from rnnc.support.caching import cached_by_identity
+from rnnc.support.errors import CompileError
 
-ENOUGH_ACCUMULATORS = 8
-"""This many independent sums hide the latency of an FMA."""
+Groups: TypeAlias = tuple[tuple[int, ...], ...]
 
 _LARGEST_GROUP = 4
 
@@ -83,6 +84,21 @@ class Term:
     operands: tuple[Access, ...]
 
 
+def shared_loops(terms: Sequence[tuple[str, Sequence[Hashable]]]) -> Groups:
+    """Products that share an operand share a loop, as the gates of a cell do."""
+    uses = Counter(x for kind, operands in terms if kind == kernel.DOT for x in operands)
+    groups: dict[object, list[int]] = {}
+    for index, (kind, operands) in enumerate(terms):
+        if kind != kernel.ELEMENT:
+            key = max(operands, key=uses.__getitem__) if kind == kernel.DOT else (kind, index)
+            groups.setdefault(key, []).append(index)
+    return tuple(
+        tuple(group[start : start + _LARGEST_GROUP])
+        for group in groups.values()
+        for start in range(0, len(group), _LARGEST_GROUP)
+    )
+
+
 @dataclass(frozen=True)
 class Tiling:
     """As in `kernel.launch`."""
@@ -101,6 +117,13 @@ class Launch:
     outputs: tuple[Access, ...]
     body: Region
     tiling: Tiling | None = None
+    label: str | None = None
+    settings: FieldsAttr | None = None
+    """The op's `schedule`, which may leave fields open."""
+
+    @property
+    def schedule(self) -> Schedule | None:
+        return None if self.settings is None else self.settings.schedule
 
     @property
     def shape(self) -> Shape:
@@ -121,24 +144,22 @@ class Launch:
         terms = tuple(Term(t.kind, tuple(new[x] for x in t.operands)) for t in self.terms)
         return replace(self, terms=terms, outputs=tuple(new[x] for x in self.outputs))
 
-    def groups(self) -> list[list[int]]:
-        """The terms that reduce, by the loop that computes them.
+    def with_tiling(self, **changes: Size) -> Launch:
+        assert self.tiling is not None
+        return replace(self, tiling=replace(self.tiling, **changes))
 
-        Products that share an operand share a loop, as the gates of a cell do.
-        """
-        uses = Counter(x for term in self.terms if term.kind == kernel.DOT for x in term.operands)
-        groups: dict[object, list[int]] = {}
-        for index, term in enumerate(self.terms):
-            if term.kind != kernel.ELEMENT:
-                shared = max(term.operands, key=uses.__getitem__)
-                groups.setdefault(shared if term.kind == kernel.DOT else index, []).append(index)
-        return [
-            group[start : start + _LARGEST_GROUP]
-            for group in groups.values()
-            for start in range(0, len(group), _LARGEST_GROUP)
-        ]
+    def refusal(self, reason: str, location: LocationAttr) -> CompileError:
+        name = "a kernel" if self.label is None else f"the kernel {self.label!r}"
+        return CompileError(f"cannot schedule {name}: {reason}", location)
 
-    def operands(self, group: list[int]) -> list[Access]:
+    @property
+    def groups(self) -> Groups:
+        """The terms that reduce, by the loop that computes them."""
+        if self.schedule is not None:
+            return self.schedule.groups
+        return shared_loops([(term.kind, term.operands) for term in self.terms])
+
+    def operands(self, group: Sequence[int]) -> list[Access]:
         """What the terms of a group read, each once, and first what they share."""
         uses = Counter(operand for index in group for operand in self.terms[index].operands)
         return [operand for operand, _ in uses.most_common()]
@@ -158,7 +179,8 @@ class Launch:
             tile = tuple(op.tile.get_values())
             tiling = Tiling(tile, op.lanes.value.data, axis, turn, split, parts)
         outputs = tuple(accesses[len(kinds) + kinds.count(kernel.DOT) :])
-        return Launch(terms, outputs, op.regions[0], tiling)
+        label = None if op.label is None else op.label.data
+        return Launch(terms, outputs, op.regions[0], tiling, label, op.schedule)
 
     def emit(self, sizes: Sizes, present: Mapping[Access, SSAValue] = {}) -> None:
         """Emit the op, which takes the body over, and the accesses that are not `present`."""
@@ -166,6 +188,10 @@ class Launch:
         inputs = [values[operand] for term in self.terms for operand in term.operands]
         outputs = [values[output] for output in self.outputs]
         properties, indices = sizes.bind(_properties(self.tiling, *(t.kind for t in self.terms)))
+        if self.label is not None:
+            properties["label"] = StringAttr(self.label)
+        if self.settings is not None:
+            properties["schedule"] = self.settings
         body = Region()
         self.body.move_blocks(body)
         operands = {"inputs": inputs, "outputs": outputs, "sizes": indices}
@@ -221,9 +247,9 @@ def erase_launch(op: kernel.LaunchOp) -> None:
             Rewriter.erase_op(cast(AccessOp, value.owner))
 
 
-def rewrite_launches(module: ModuleOp, rewrite: Callable[[Launch, Sizes], Launch]) -> None:
-    for op, old, sizes in launches(module):
-        if (new := rewrite(old, sizes)) is not old and new != old:
-            accesses = [*(x for term in old.terms for x in term.operands), *old.outputs]
-            new.emit(sizes, dict(zip(accesses, _access_operands(op), strict=True)))
-            erase_launch(op)
+def replace_launch(op: kernel.LaunchOp, old: Launch, new: Launch, sizes: Sizes) -> None:
+    """Put `new` in the place of `op`, which was read as `old`."""
+    if new is not old and new != old:
+        accesses = [*(x for term in old.terms for x in term.operands), *old.outputs]
+        new.emit(sizes, dict(zip(accesses, _access_operands(op), strict=True)))
+        erase_launch(op)

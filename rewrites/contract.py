@@ -1,7 +1,7 @@
 """What a pass needs of a module, and what it leaves. A pass states it beside its name:
 
-    name = "tile-kernels"
-    contract = Contract(BUFFERS, needs=Form.BUFFERIZED, leaves=Form.TILED)
+    name = "choose-schedules"
+    contract = Contract(BUFFERS, needs=Form.BUFFERIZED, leaves=Form.SCHEDULED)
 
 A pipeline holds each pass to its contract, and works out from them where checks are missing, which
 passes cannot be left out, and where the named places are.
@@ -40,8 +40,10 @@ class Form(Flag):
     """Views are layouts."""
     BUFFERIZED = auto()
     """Tensors lie in buffers."""
+    SCHEDULED = auto()
+    """Each kernel has a schedule."""
     TILED = auto()
-    """Each kernel has a register tile."""
+    """Each kernel has its loops in order, and a register tile."""
     PLANNED = auto()
     """Each buffer has a place in the workspace."""
     GUARDED = auto()

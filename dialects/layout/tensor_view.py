@@ -65,7 +65,7 @@ class TensorView:
 
     def write(self, values: ArrayLike) -> None:
         """Store `values`, which broadcast to one axis per mode."""
-        if not _is_one_to_one(self.layout):
+        if not is_one_to_one(self.layout):
             raise LayoutError(f"cannot write through {self.layout}: its coordinates share offsets")
         try:
             stored = np.broadcast_to(values, self._shape())
@@ -116,7 +116,7 @@ class TensorView:
         )
 
 
-def _is_one_to_one(layout: Layout) -> bool:
+def is_one_to_one(layout: Layout) -> bool:
     reach = 0
     for stride, extent in sorted((abs(_constant(s)), _constant(e)) for e, s in layout.leaves):
         if extent > 1 and stride <= reach:

@@ -14,8 +14,7 @@ _PASSES = {
         *("insert-checks", "fuse-kernels", "form-views"),
     ],
     "loops": [
-        *("bufferize", "merge-axes", "tile-kernels", "pack-weights", "merge-axes"),
-        *("alternate-sweeps", "split-kernels"),
+        *("bufferize", "merge-axes", "name-kernels", "choose-schedules", "apply-schedules"),
         *("plan-memory", "lower-checks", "generate-loops", "lower-layouts"),
     ],
     "llvm-dialect": ["expand-math", "convert-to-llvm"],
@@ -23,13 +22,16 @@ _PASSES = {
 
 STAGES: dict[str, str] = {level: ",".join(passes) for level, passes in _PASSES.items()}
 
+SCHEDULING_STEPS = "tile-kernels,pack-weights,merge-axes,alternate-sweeps,split-kernels"
+"""These do what `choose-schedules,apply-schedules` do, and an edit of a pipeline may name them."""
+
 PLACES = {
     "graph": (Form.SHAPED, Form.COMPOSED),
     "composites": (Form.COMPOSED, Form.CLAIMED | Form.DECOMPOSED),
     "primitives": (Form.INLINED, Form.SHAPED),
     "constant-weights": (Form.INLINED, Form.FUSED),
     "kernels": (Form.VIEWED, Form.BUFFERIZED),
-    "before-scheduling": (Form.BUFFERIZED, Form.TILED),
+    "before-scheduling": (Form.BUFFERIZED, Form.SCHEDULED | Form.TILED),
     "after-scheduling": (Form.TILED, Form.PLANNED),
     "loops": (Form.INDEXED, Form.EXPANDED),
     "llvm-dialect": (Form.LLVM, Form.NONE),

@@ -12,7 +12,7 @@ from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
 from rnnc.pipeline import placement
-from rnnc.pipeline.default import STAGES
+from rnnc.pipeline.default import SCHEDULING_STEPS, STAGES
 from rnnc.plugins.own import own_passes
 from rnnc.plugins.tables import PassFactories, all_passes, new_context
 from rnnc.rewrites.contract import Form
@@ -43,7 +43,7 @@ class Pipeline:
     @staticmethod
     def needed() -> Pipeline:
         """The default passes less the optimisations: the shortest way from any level to LLVM."""
-        return Pipeline(tuple(placement.needed(Pipeline.default().passes, Form.LLVM)))
+        return Pipeline(tuple(placement.needed(Pipeline.default()._stepwise().passes, Form.LLVM)))
 
     @staticmethod
     def parse(text: str) -> Pipeline:
@@ -100,6 +100,8 @@ class Pipeline:
     def _splice(self, name: str, edit: Callable[[ModulePass], Sequence[ModulePass]]) -> Pipeline:
         """Edit each run of the pass `name`, or with `name#2` only its second."""
         pass_name, _, run = str(name).partition("#")
+        if pass_name in SCHEDULING_STEPS.split(",") and (stepwise := self._stepwise()) != self:
+            return stepwise._splice(name, edit)
         places = [i for i, step in enumerate(self.passes) if step.name == pass_name]
         chosen = [place for n, place in enumerate(places, 1) if run in ("", str(n))]
         if not chosen:
@@ -109,6 +111,14 @@ class Pipeline:
         return Pipeline(tuple(step for group in groups for step in group))
 
     @collector_paused()
+    def _stepwise(self) -> Pipeline:
+        """With a pass for each step of `apply-schedules`. The first of those chooses too."""
+        choose, apply = Pipeline.parse("choose-schedules,apply-schedules")
+        if apply not in self.passes:
+            return self
+        kept = Pipeline(tuple(step for step in self.passes if step != choose))
+        return kept.replace(apply.name, SCHEDULING_STEPS)
+
     def run(
         self,
         module: ModuleOp,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from xdsl.context import Context
 from xdsl.dialects import func
@@ -16,7 +17,10 @@ from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
 from rnnc.lowering.emitter import INDEX, Emitter
 from rnnc.lowering.launch import Access, Launch, Tiling, erase_launch, launches
 from rnnc.lowering.loops.loop_nest import PART, PARTS, LoopNest
+from rnnc.lowering.schedule.apply_schedules import check_reductions
+from rnnc.lowering.schedule.choose_schedules import choose_schedules
 from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.walking import visit
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
@@ -44,6 +48,10 @@ def _tiling_inside(tiling: Tiling, parameters: dict[Size, Expr]) -> Tiling:
     return replace(tiling, turn=parameters.get(tiling.turn, tiling.turn), parts=parts)
 
 
+_emitted_fields = attrgetter("edge_tile", "groups", "splits", "edge_splits", "unroll", "prefetch")
+"""The other fields of a schedule are in the layouts and the tiling by now."""
+
+
 def _body_key(body: Region) -> Hashable:
     numbers: dict[SSAValue, int] = {value: i for i, value in enumerate(body.block.args)}
     key: list[Hashable] = [body.block.arg_types]
@@ -62,6 +70,7 @@ def _key(launch: Launch) -> Hashable:
         tuple((term.kind, *map(accesses.get, term.operands)) for term in launch.terms),
         tuple(map(accesses.get, launch.outputs)),
         launch.tiling and _tiling_inside(launch.tiling, parameters),
+        launch.schedule and _emitted_fields(launch.schedule),
         _body_key(launch.body),
     )
 
@@ -76,6 +85,8 @@ def _role(launch: Launch) -> str:
 
 def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.FuncOp:
     assert launch.tiling is not None
+    assert launch.schedule is not None
+    check_reductions(launch, launch.schedule)
     accesses, parameters = launch.accesses, _parameters(launch)
     outputs = set(launch.outputs)
     arguments: dict[str, Attribute] = {
@@ -105,6 +116,10 @@ class GenerateLoopsPass(ModulePass):
     contract = Contract(BUFFERS, needs=Form.TILED, leaves=Form.LOOPED)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if any(
+            x.schedule is None or not x.schedule.schedule for x, _ in visit(op, kernel.LaunchOp)
+        ):
+            choose_schedules(op, only_tiled=True)  # Release 0.1 gave a kernel only its tile.
         keys = {launch_op: _key(launch) for launch_op, launch, _ in launches(op)}
         uses, names = Counter(keys.values()), symbol_names(op)
         functions: dict[Hashable, str] = {}
@@ -118,8 +133,8 @@ class GenerateLoopsPass(ModulePass):
                 name = names.claim(f"{identifier(source or 'kernel')}.{_role(launch)}")
                 try:
                     function = _function(name, launch, location if uses[key] == 1 else None)
-                except LayoutError as error:
-                    raise CompileError(f"kernel.launch: {error.message}", location) from None
+                except (CompileError, LayoutError) as error:
+                    raise launch.refusal(error.message, location) from None
                 op.body.block.add_op(function)
                 functions[key] = name
             buffers = [sizes.e.advance(x.buffer, sizes(x.offset)) for x in launch.accesses]

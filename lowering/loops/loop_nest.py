@@ -30,7 +30,8 @@ class LoopNest:
 
     def __init__(self, launch: Launch, tiling: Tiling, sizes: Sizes, located: bool):
         self.launch, self.tiling, self.sizes, self.located = launch, tiling, sizes, located
-        self.e = sizes.e
+        assert launch.schedule is not None
+        self.e, self.schedule = sizes.e, launch.schedule
 
     def emit(self, spans: Sequence[Span] = ()) -> Values:
         tiling, depth = self.tiling, len(spans)
@@ -38,7 +39,8 @@ class LoopNest:
             self._tile(spans)
             return ()
         unit = tiling.lanes if depth == tiling.vector_axis else 1
-        axis = Axis(self.sizes, f"i{depth}", self.launch.shape[depth], tiling.tile[depth], unit)
+        size, tile = self.launch.shape[depth], tiling.tile[depth]
+        axis = Axis(self.sizes, f"i{depth}", size, tile, unit, self.schedule.edge_tile)
         split = depth == tiling.split_axis
         # The last part has the fewest whole tiles, and takes what is left.
         bounds = [ceildiv(axis.tiles * part, PARTS) for part in (PART, PART + 1)]
@@ -66,8 +68,8 @@ class LoopNest:
         }
         points = list(product(*(span.starts for span in spans)))
         sums: dict[Slot, Value] = {}
-        for group in launch.groups():
-            sums |= Reduction(launch, self.tiling, group, tiles, points).emit()
+        for number in range(len(self.schedule.groups)):
+            sums |= Reduction(launch, self.tiling, self.schedule, number, tiles, points).emit()
 
         for point in points:
             values: dict[SSAValue, Value] = {}

@@ -7,6 +7,7 @@ row or a column of the tile.
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import product
+from math import prod
 from typing import TypeAlias
 
 from xdsl.ir import Attribute
@@ -14,10 +15,10 @@ from xdsl.ir import Attribute
 from rnnc.dialects import kernel
 from rnnc.dialects.elements import compute_type, element_type, stored_type
 from rnnc.dialects.prim.reductions import identity
-from rnnc.dialects.symbolic import at_least
+from rnnc.dialects.schedule import ENOUGH_SUMS, Schedule
 from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
 from rnnc.lowering.emitter import Value
-from rnnc.lowering.launch import ENOUGH_ACCUMULATORS, Access, Launch, Tiling
+from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
 
 Slot: TypeAlias = tuple[int, Point]
@@ -30,10 +31,12 @@ class Reduction:
         self,
         launch: Launch,
         tiling: Tiling,
-        group: list[int],
+        schedule: Schedule,
+        number: int,
         tiles: Mapping[Access, Tile],
         points: Sequence[Point],
     ):
+        group, self.schedule = schedule.groups[number], schedule
         self.launch, self.tiles, self.operands = launch, tiles, launch.operands(group)
         self.sizes = tiles[self.operands[0]].sizes
         self.e = self.sizes.e
@@ -48,10 +51,13 @@ class Reduction:
         self.lanes = None if self.axis is None or tiling.lanes == 1 else tiling.lanes
         self.unit = tiling.lanes if self.across else 1
 
-        # With few sums, each is split over consecutive steps so that the FMAs overlap.
-        self.splits = max(1, min(ENOUGH_ACCUMULATORS // len(self.slots), 4)) if self.reduced else 1
-        while self.splits > 1 and at_least(4 * self.splits * self.unit - 1, self.reduced[-1]):
-            self.splits //= 2
+        self.splits = schedule.splits[number] if self.reduced else 1
+        is_edge = len(points) * (1 if tiling.vector_axis is None else tiling.lanes) < prod(
+            tiling.tile
+        )
+        if is_edge and self.reduced:
+            most = min(schedule.edge_splits[number], ENOUGH_SUMS // len(self.slots))
+            self.splits = max(self.splits, most)
 
     def emit(self) -> dict[Slot, Value]:
         e, elements = self.e, [self._element(slot) for slot in self.slots]
@@ -74,9 +80,9 @@ class Reduction:
         depth = len(spans)
         if depth == len(self.reduced):
             return self._steps(spans, sums)
-        unit, tile = (
-            (self.unit, self.unit * self.splits) if depth + 1 == len(self.reduced) else (1, 1)
-        )
+        unit, tile = 1, 1
+        if depth + 1 == len(self.reduced):
+            unit, tile = self.unit, self.unit * self.splits * self.schedule.unroll
         axis = Axis(self.sizes, f"k{depth}", self.reduced[depth], tile, unit)
         return axis.sweep(lambda span, values: self._loops([*spans, span], values), sums)
 
@@ -88,7 +94,8 @@ class Reduction:
         def load(read: _Read, element: Attribute) -> Value:
             return tiles[read[0]].load(read[1], self.lanes, element)
 
-        for split, k in enumerate(product(*(span.starts for span in spans))):
+        for step, k in enumerate(product(*(span.starts for span in spans))):
+            split = step % self.splits
             reads = [
                 [
                     (x, tiles[x].address(point + k, self.axis))

@@ -19,8 +19,6 @@ Point: TypeAlias = tuple[int, ...]
 """Where in a tile a vector starts."""
 Values: TypeAlias = Sequence[Value]
 
-_LEAST_HALVED = 6
-
 
 @dataclass(frozen=True)
 class Span:
@@ -52,6 +50,7 @@ class Axis:
     size: Size
     tile: int
     unit: int
+    edge_tile: int = 1
 
     @property
     def tiles(self) -> Size:
@@ -72,7 +71,7 @@ class Axis:
         return sizes.e.loop(sizes(stop), step, carried, start=sizes(start), name=self.name)
 
     def rest(self, body: SpanBody, carried: Values = ()) -> Values:
-        """One smaller tile if its size is static; else half a tile, then a unit at a time."""
+        """One smaller tile if its size is static; else edge tiles, then a unit at a time."""
         left, unit = self.size - self.tiles * self.tile, self.unit
         if isinstance(left, int):
             return body(Span(self.tiles, self.tile, left, unit), carried) if left else carried
@@ -82,13 +81,13 @@ class Axis:
             return body(Span(index, unit, extent, unit), values)
 
         first = self.tiles * (self.tile // unit)
-        # Each row that goes alone reads all the weights again.
-        if unit == 1 and self.tile >= _LEAST_HALVED and self.tile % 2 == 0:
-            half = replace(self, tile=self.tile // 2)
-            carried = half.loop(
-                2 * self.tiles, half.tiles, lambda i, v: body(half.whole(i), v), carried
+        if unit == 1 and 1 < self.edge_tile < self.tile and self.tile % self.edge_tile == 0:
+            edge, start = (
+                replace(self, tile=self.edge_tile),
+                self.tile // self.edge_tile * self.tiles,
             )
-            first = half.tiles * half.tile
+            carried = edge.loop(start, edge.tiles, lambda i, v: body(edge.whole(i), v), carried)
+            first = edge.tiles * edge.tile
         return self.loop(first, ceildiv(self.size, unit), single, carried)
 
     def sweep(self, body: SpanBody, carried: Values) -> Values:

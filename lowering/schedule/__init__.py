@@ -1,1 +1,1 @@
-"""Decides how each kernel runs: its axes, tiles, packed weights and threads."""
+"""How each kernel runs. `choose_schedules.py` decides it, and `apply_schedules.py` does it."""

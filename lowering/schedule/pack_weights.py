@@ -1,29 +1,33 @@
 """Stores constant operands in the order in which their kernel reads them."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from io import BytesIO
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
-from xdsl.context import Context
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
-from xdsl.passes import ModulePass
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
 
 from rnnc.dialects import kernel
 from rnnc.dialects.elements import Array, dtype_of
 from rnnc.dialects.layout import Layout, LayoutError, TensorView, compose_at
+from rnnc.dialects.layout.tensor_view import is_one_to_one
+from rnnc.dialects.schedule import PANELS, UNPACKED, Schedule
 from rnnc.dialects.shape_rules import static_shape
-from rnnc.dialects.symbolic import substitute, symbols_in
+from rnnc.dialects.symbolic import Size, substitute
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.launch import Access, Launch, Term, Tiling, rewrite_launches
+from rnnc.lowering.launch import Access, Launch, Term, Tiling
 from rnnc.lowering.sizes import Sizes
-from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
 
-PANELS = "((W,P),G,K):((1,W*G*K),W,W*G)"
+PANEL_LAYOUT = "((W,P),G,K):((1,W*G*K),W,W*G)"
 """For each step of the reduction, the `W` units of a tile of each gate lie side by side."""
+
+_MOST_PADDING = 16
+"""The room that a layout may take, over what it holds."""
 
 
 def is_packable(access: Access, constants: Globals) -> bool:
@@ -36,15 +40,26 @@ def is_packable(access: Access, constants: Globals) -> bool:
     return sizes is not None and 0 < math.prod(sizes[1::2]) <= len(value)
 
 
-@dataclass(frozen=True)
-class _Packer:
-    template: Layout
-    constants: Globals
+class _Packed(NamedTuple):
+    data: memref.GlobalOp
+    name: str
+    layout: Layout
+    offsets: Sequence[Size]
 
-    def pack_launch(self, launch: Launch, sizes: Sizes) -> Launch:
+
+class Packer:
+    """`panels` is the layout that the schedules' word `panels` stands for."""
+
+    def __init__(self, constants: Globals, panels: str = PANEL_LAYOUT):
+        self.constants, self._panels = constants, panels
+        self._packed: dict[Hashable, _Packed] = {}
+        """An unrolled loop reads the same weights at each of its steps."""
+
+    def pack_launch(self, launch: Launch, schedule: Schedule, sizes: Sizes) -> Launch:
         tiling = launch.tiling
-        if tiling is None or (axis := tiling.vector_axis) is None:
+        if tiling is None or (axis := tiling.vector_axis) is None or schedule.weights == UNPACKED:
             return launch
+        template = self._panels if schedule.weights == PANELS else schedule.weights
         # An element is read once, so it is worth moving only if it would be gathered.
         strided = [
             [index]
@@ -52,28 +67,41 @@ class _Packer:
             if term.kind == kernel.ELEMENT and term.operands[0].strides[axis] != 1
         ]
         terms = list(launch.terms)
-        for group in launch.groups() + strided:
+        for group in (*launch.groups, *strided):
             alike: dict[object, list[Access]] = {}
             for x in launch.operands(group):
                 if x.strides[axis] != 0 and is_packable(x, self.constants):
                     alike.setdefault((x.element, *(s == 0 for s in x.strides)), []).append(x)
             for gates in alike.values():
-                packed = dict(zip(gates, self._pack(gates, tiling, sizes), strict=True))
+                packed = dict(zip(gates, self._moved(gates, tiling, template, sizes), strict=True))
                 for index in group:
                     operands = tuple(packed.get(x, x) for x in terms[index].operands)
                     terms[index] = Term(terms[index].kind, operands)
         return replace(launch, terms=tuple(terms))
 
-    def _pack(self, gates: Sequence[Access], tiling: Tiling, sizes: Sizes) -> list[Access]:
+    def _moved(
+        self, gates: Sequence[Access], tiling: Tiling, template: str, sizes: Sizes
+    ) -> list[Access]:
         """Accesses like `gates`, of one new global that holds them all."""
+        sources = ((self.constants.behind(x.buffer), x.layout, x.offset) for x in gates)
+        if (key := (tiling, template, *sources)) not in self._packed:
+            try:
+                self._packed[key] = self._pack(gates, tiling, template)
+            except LayoutError as error:
+                raise CompileError(f"cannot pack weights as {template}: {error.message}") from None
+        data, name, layout, offsets = self._packed[key]
+        buffer = sizes.e.get_global(data).named(name)
+        return [Access(buffer.ssa, layout, offset) for offset in offsets]
+
+    def _pack(self, gates: Sequence[Access], tiling: Tiling, template: str) -> _Packed:
         axis, rank, first = cast(int, tiling.vector_axis), len(tiling.tile), gates[0]
         moving = [a for a, stride in enumerate(first.strides) if stride != 0 and a != axis]
         outer, reduced = [a for a in moving if a < rank], [a for a in moving if a >= rank]
         shape = cast(tuple[int, ...], first.shape)
         copies, steps = (Layout.row_major(shape[a] for a in axes) for axes in (outer, reduced))
         width = min(tiling.tile[axis], math.ceil(shape[axis] / tiling.lanes) * tiling.lanes)
-        panels = self._layout(
-            width, math.ceil(shape[axis] / width), len(gates), cast(int, steps.size)
+        panels = _panel_layout(
+            template, width, math.ceil(shape[axis] / width), len(gates), cast(int, steps.size)
         )
 
         # Each entry of the other axes, such as a convolution's group, has its own panels.
@@ -94,9 +122,8 @@ class _Packer:
             self._copy(gate, Access(first.buffer, layout, offset), axis, width, stream)
         source = self.constants.behind(first.buffer)
         name = f"{source.sym_name.data}.packed" if source else "packed"
-        packed = self.constants.add(first.element, stream.getvalue(), name)
-        buffer = sizes.e.get_global(packed).named(name)
-        return [Access(buffer.ssa, layout, offset) for offset in offsets]
+        data = self.constants.add(first.element, stream.getvalue(), name)
+        return _Packed(data, name, layout, offsets)
 
     def _copy(self, source: Access, target: Access, axis: int, width: int, into: BytesIO) -> None:
         """The whole panels straight from `source`, and the last one through a padded copy."""
@@ -121,33 +148,18 @@ class _Packer:
             last = np.pad(view(old, source, whole, rest).read(), padding)
             view(new, target, whole, width).write(last)
 
-    def _layout(self, width: int, panels: int, gates: int, steps: int) -> Layout:
-        names = {"W": width, "P": panels, "G": gates, "K": steps}
-        layout = self.template.map_sizes(lambda size: substitute(size, names))
-        if symbols_in(*(size for leaf in layout.leaves for size in leaf)):
-            raise LayoutError("its only symbols may be W, P, G and K")
-        if [mode.size for mode in layout.modes] != [width * panels, gates, steps]:
-            raise LayoutError("its modes must have the sizes W*P, G and K")
-        return layout
 
-
-@dataclass(frozen=True)
-class PackWeightsPass(ModulePass):
-    """Store each tiled kernel's constant operands anew, in `layout`.
-
-    Its modes are the vector axis, in `P` panels of a tile's width `W`; the `G` products that share
-    a loop, such as the gates of a cell; and the `K` steps of that loop.
-    """
-
-    name = "pack-weights"
-    contract = Contract(BUFFERS, needs=Form.TILED)
-
-    layout: str = PANELS
-
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        constants = Globals(op)
-        try:
-            rewrite_launches(op, _Packer(Layout.parse(self.layout), constants).pack_launch)
-        except LayoutError as error:
-            raise CompileError(f"cannot pack weights as {self.layout}: {error.message}") from None
-        constants.remove_unused()
+@lru_cache(maxsize=1 << 10)
+def _panel_layout(template: str, width: int, panels: int, gates: int, steps: int) -> Layout:
+    names = {"W": width, "P": panels, "G": gates, "K": steps}
+    layout = Layout.parse(template).map_sizes(lambda size: substitute(size, names))
+    if not layout.is_static:
+        raise LayoutError("its only symbols may be W, P, G and K")
+    if layout.sizes != (width * panels, gates, steps):
+        raise LayoutError("its modes must have the sizes W*P, G and K")
+    first, last = cast(tuple[int, int], layout.offset_range())
+    if first < 0 or last >= _MOST_PADDING * width * panels * gates * steps:
+        raise LayoutError(f"its offsets must lie between 0 and {_MOST_PADDING} times its size")
+    if not is_one_to_one(layout):
+        raise LayoutError("its coordinates share offsets")
+    return layout

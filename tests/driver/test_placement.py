@@ -115,7 +115,7 @@ def test_at_constant_weights_every_product_reads_a_constant(op_type, steps):
         ("expand-math", "fuse-kernels", "works on tensors.*loops level here.*'constant-weights'"),
         ("form-composites", "tile-kernels", "composite level here.*after bufferize"),
         ("generate-loops", "merge-axes", "works on the buffers level.*before generate-loops"),
-        ("bufferize", "pack-weights", "cannot apply yet: it belongs after tile-kernels"),
+        ("bufferize", "pack-weights", "cannot apply yet: it belongs after apply-schedules"),
         ("tile-kernels", "convert-to-llvm", "buffers level here.*after generate-loops"),
         ("convert-to-llvm", "expand-math", "llvm-dialect level here.*before convert-to-llvm"),
     ],

@@ -1,8 +1,8 @@
 import pytest
 
 import rnnc
+from rnnc.lowering.schedule.apply_schedules import ApplySchedulesPass
 from rnnc.lowering.schedule.merge_axes import MergeAxesPass
-from rnnc.lowering.schedule.pack_weights import PackWeightsPass
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.workbench.execution import compiled
 from tests.helpers.commands import command
@@ -25,7 +25,7 @@ def test_a_pass_below_the_tensor_level_is_named():
     assert "the pass swap-scalar-sub changed a result" in errors
 
 
-@pytest.mark.parametrize("optimisation", [MergeAxesPass, PackWeightsPass])
+@pytest.mark.parametrize("optimisation", [MergeAxesPass, ApplySchedulesPass])
 def test_a_later_optimisation_is_not_blamed_on_an_earlier_pass(optimisation, monkeypatch):
     def refuse(self, ctx, op):
         raise rnnc.CompileError(f"{self.name} is broken")

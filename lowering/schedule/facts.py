@@ -1,0 +1,120 @@
+"""All that the schedule of a kernel depends on, as plain data: equal kernels share one choice."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.dialects import kernel, prim
+from rnnc.dialects.elements import compute_type, dtype_of, element_type
+from rnnc.dialects.layout import Layout
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size
+from rnnc.lowering.constants import Globals
+from rnnc.lowering.launch import Launch
+from rnnc.lowering.schedule.pack_weights import is_packable
+from rnnc.lowering.target import target_of, threads_of
+from rnnc.targets import Target
+
+_ASSUMED_SIZE = 60
+"""What a dynamic size is taken to be."""
+
+
+def assumed(size: Size) -> int:
+    return size if isinstance(size, int) else _ASSUMED_SIZE
+
+
+class Operand(NamedTuple):
+    layout: Layout
+    """A mode for each axis of the kernel, then one for each axis that its term reduces."""
+    strides: Shape
+    dtype: np.dtype[Any]
+    is_packable: bool
+    """Whether it is a constant that can be stored in any order."""
+
+    def elements(self) -> int:
+        """How many different ones it reads."""
+        return math.prod(assumed(extent) for extent, stride in self.layout.leaves if stride != 0)
+
+
+class TermFacts(NamedTuple):
+    kind: str
+    operands: tuple[int, ...]
+    """Positions in `KernelFacts.operands`."""
+    reduced: Shape
+
+
+@dataclass(frozen=True)
+class KernelFacts:
+    shape: Shape
+    """A dynamic size is an expression."""
+    terms: tuple[TermFacts, ...]
+    operands: tuple[Operand, ...]
+    """What the terms read and the kernel writes, each once."""
+    outputs: tuple[int, ...]
+    body_ops: int
+    body_cost: float
+    """The cycles that the body takes for one vector."""
+    lanes: int
+    """How many of its widest elements one of the target's vectors holds."""
+    is_in_loop: bool
+    """Whether it runs at each step of a counted loop."""
+    target: Target
+    threads: int
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """`shape`, with a guess for each dynamic size."""
+        return tuple(map(assumed, self.shape))
+
+    @cached_property
+    def elementwise(self) -> list[Operand]:
+        """What is read or written once at each point."""
+        read = (term.operands[0] for term in self.terms if term.kind == kernel.ELEMENT)
+        return [self.operands[position] for position in (*read, *self.outputs)]
+
+    def read_by(self, group: Sequence[int]) -> list[Operand]:
+        """What some terms read, each once, and first what they share."""
+        uses = Counter(position for index in group for position in self.terms[index].operands)
+        return [self.operands[position] for position, _ in uses.most_common()]
+
+    def reduced(self, group: Sequence[int]) -> Shape:
+        return self.terms[group[0]].reduced
+
+
+class FactFinder:
+    def __init__(self, module: ModuleOp):
+        self.target, self.threads = target_of(module), threads_of(module)
+        self.constants = Globals(module)
+
+    def __call__(self, op: kernel.LaunchOp, launch: Launch) -> KernelFacts:
+        positions = {x: position for position, x in enumerate(launch.accesses)}
+        block = launch.body.block
+        values = [*block.args, *(result for inner in block.ops for result in inner.results)]
+        widest = max(dtype_of(compute_type(x)).itemsize for x in set(map(element_type, values)))
+        return KernelFacts(
+            launch.shape,
+            tuple(
+                TermFacts(x.kind, tuple(map(positions.__getitem__, x.operands)), launch.reduced(x))
+                for x in launch.terms
+            ),
+            tuple(
+                Operand(x.layout, x.strides, dtype_of(x.element), is_packable(x, self.constants))
+                for x in positions
+            ),
+            tuple(positions[x] for x in launch.outputs),
+            len(block.ops),
+            sum(inner.COST for inner in block.ops if isinstance(inner, prim.ElementwiseOp)),
+            self.target.lanes(max(widest, 4)),
+            isinstance(op.parent_op(), scf.ForOp),
+            self.target,
+            self.threads,
+        )
