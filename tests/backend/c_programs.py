@@ -10,8 +10,8 @@ from rnnc.backend.object_file import object_file
 C_FLAGS = ["-O1", "-std=c11", "-Wall", "-Wextra", "-Werror"]
 
 
-def built(source, name="net", cpu=None, shapes=None, debug=False, triple=None):
-    module = rnnc.load(source, shapes)
+def built(source, name="net", cpu=None, shapes=None, debug=False, triple=None, **options):
+    module = rnnc.load(source, shapes, **options)
     rnnc.Pipeline.default().for_target(cpu, triple).run(module)
     return object_file(module, name, debug)
 

@@ -140,9 +140,8 @@ def test_the_code_of_a_published_model_is_small():
 def test_the_streaming_example(tmp_path):
     path = model_path("silero_stream")
     source = (Path(__file__).parents[2] / "examples" / "vad.c").read_text()
-    binary = linked(
-        tmp_path, {"vad": built(path, "vad", shapes=input_shapes("silero_stream"))}, source
-    )
+    vad = built(path, "vad", shapes=input_shapes("silero_stream"), state={"stateN": "state"})
+    binary = linked(tmp_path, {"vad": vad}, source)
     time = np.arange(512 * 12) / 16000
     samples = (8000 * np.sin(2 * np.pi * 180 * time * (1 + time)) ** 5).astype(np.int16)
     found = [
