@@ -21,7 +21,7 @@ from typing import Any, cast
 from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import Array, dtype_of, element_of
-from rnnc.frontends.torch.program import Dimension, Node, Program, Recorded, Reference
+from rnnc.frontends.torch.program import Dimension, Node, Program, Recorded, Reference, Region
 from rnnc.support.element_types import ELEMENT_TYPES
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_bytes
@@ -39,11 +39,16 @@ WRITES_TO = (
 
 _PYTHON: Any = import_module("torch.utils._sympy.printers").PythonPrinter()
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "rnnc", "sympy", "torch"}
-_CONTROL_FLOW = {
-    **{f"higher_order.{op}": op for op in ("cond", "while_loop", "scan", "associative_scan")},
-    "higher_order.map_impl": "map",
-    "python._add_batch_dim": "associative_scan or vmap",
+_WITH_REGIONS = {
+    "higher_order.associative_scan": "combine_fn xs additional_inputs",
+    "higher_order.cond": "pred true_fn false_fn operands",
+    "higher_order.map_impl": "f xs pos_args",
+    "higher_order.scan": "combine_fn init xs additional_inputs",
+    "higher_order.while_loop": "cond_fn body_fn carried_inputs additional_inputs",
 }
+"""These have no schema to name their arguments."""
+_REWORKED = ("higher_order.wrap", "python._add_batch_dim")
+"""Regions such as `no_grad`, and `vmap`."""
 _DATA_DEPENDENT = ("GuardOnDataDependentSymNode", "DataDependentOutputException")
 _KEEP_IN_TENSORS = (
     "this line is data-dependent: Python needs a tensor's values, which a trace does not have. "
@@ -96,15 +101,16 @@ def load_program(path: Path) -> Program:
 
 def read_program(exported: Any) -> Program:
     _refuse_shared_examples(exported)
-    _refuse_control_flow(exported)
     # Tracing a program from a file again would lose them.
     guards = list(exported._guards_code)
-    if any(map(_has_effects, exported.graph.nodes)):
+    graphs = (module.graph for module in exported.graph_module.modules())
+    if any(_must_be_reworked(node) for graph in graphs for node in graph.nodes):
         # With an empty table no layer is decomposed: only writes are turned into new values.
         with refusing("PyTorch cannot remove the program's in-place ops"):
             exported = exported.run_decompositions({})
     reader = _Reader(exported)
-    nodes, inputs, constants = reader.nodes(), dict(reader.inputs()), dict(reader.constants())
+    nodes = reader.nodes(exported.graph)
+    inputs, constants = dict(reader.inputs()), dict(reader.constants())
     return Program(inputs, constants, nodes, dict(reader.outputs()), guards + exported._guards_code)
 
 
@@ -121,25 +127,10 @@ def _refuse_shared_examples(exported: Any) -> None:
         )
 
 
-def _refuse_control_flow(exported: Any) -> None:
-    """By the names that users write, and before PyTorch is asked to rework the regions."""
-    graphs = (module.graph for module in exported.graph_module.modules())
-    nodes = (node for graph in graphs for node in graph.nodes if node.op == "call_function")
-    places = (
-        f"{_CONTROL_FLOW[op]} (in {_module_path(node)})"
-        for node in nodes
-        if (op := _op_name(node)) in _CONTROL_FLOW
-    )
-    if listed := "; ".join(dict.fromkeys(places)):
-        raise CompileError(
-            f"unsupported ops: {listed}. Write a Python loop of a fixed length, or torch.where"
-        )
-
-
-def _has_effects(node: Any) -> bool:
-    """Whether it writes to a tensor, or is a region such as `no_grad` that may."""
-    schema = _schema(node)
-    return node.op == "get_attr" or (schema is not None and schema.is_mutable)
+def _must_be_reworked(node: Any) -> bool:
+    if (schema := _schema(node)) is not None:
+        return schema.is_mutable and schema.name != "aten::detach_"
+    return node.op == "call_function" and _op_name(node).startswith(_REWORKED)
 
 
 class _Reader:
@@ -178,16 +169,18 @@ class _Reader:
         for count, (position, value) in enumerate(present):
             yield keys[position] if keys else f"output{count}", _plain(value)
 
-    def nodes(self) -> list[Node]:
-        calls = (node for node in self.exported.graph.nodes if node.op == "call_function")
-        nodes = {node: self._node(node) for node in calls if node.users or node.is_impure()}
+    def nodes(self, graph: Any, outer: str | None = None) -> list[Node]:
+        calls = (node for node in graph.nodes if node.op == "call_function")
+        nodes = {node: self._node(node, outer) for node in calls if node.users or node.is_impure()}
         for node in reversed(nodes):
             readers = [nodes[user] for user in node.users if user in nodes]
+            if graph is not self.exported.graph and graph.output_node() in node.users:
+                readers.append(Node("output", "python.output", {}, frozenset(), (), ""))
             nodes[node] = replace(nodes[node], readers=readers)
         return list(nodes.values())
 
-    def _node(self, node: Any) -> Node:
-        op, path, value = _op_name(node), _module_path(node), node.meta.get("val")
+    def _node(self, node: Any, outer: str | None) -> Node:
+        op, path, value = _op_name(node), _module_path(node, outer), node.meta.get("val")
         arguments, defaulted = _bound(node)
         values = cast(list[Any], value) if isinstance(value, list | tuple) else [value]
         is_pointwise = torch.Tag.pointwise in getattr(node.target, "tags", ())
@@ -196,10 +189,17 @@ class _Reader:
             promoted = _promoted(arguments) if is_pointwise else None
         except CompileError as error:
             raise CompileError(f"{op}: {error.message}", named(path)) from None
-        arguments = {name: _plain(argument) for name, argument in arguments.items()}
-        return Node(
-            node.name, op, arguments, frozenset(defaulted), results, path, is_pointwise, promoted
-        )
+        arguments = {name: self._argument(x, path) for name, x in arguments.items()}
+        fields = op, arguments, frozenset(defaulted), results, path, is_pointwise, promoted
+        return Node(node.name, *fields, origin=node)
+
+    def _argument(self, argument: Any, path: str) -> object:
+        if not isinstance(argument, torch.fx.Node) or argument.op != "get_attr":
+            return _plain(argument)
+        graph = argument.graph.owning_module.get_submodule(argument.target).graph
+        parameters = [node.name for node in graph.find_nodes(op="placeholder")]
+        results = torch.utils._pytree.tree_leaves(graph.output_node().args)
+        return Region(parameters, self.nodes(graph, path), list(map(_plain, results)))
 
     def _recorded(self, value: Any) -> Recorded | None:
         if not isinstance(value, torch.Tensor):
@@ -245,7 +245,8 @@ def _op_name(node: Any) -> str:
 def _bound(node: Any) -> tuple[dict[str, Any], set[str]]:
     """Every argument by name, and the names of those that have their default."""
     if (schema := _schema(node)) is None:
-        return dict(zip(("x", "other"), node.args, strict=False)), set()
+        names = _WITH_REGIONS.get(_op_name(node), "x other").split()
+        return dict(zip(names, node.args, strict=False)) | node.kwargs, set()
     arguments, defaulted = dict[str, Any](), set[str]()
     called_x = ("self", "input") if _op_name(node).startswith("aten.") else ()
     for position, formal in enumerate(schema.arguments):
@@ -275,8 +276,11 @@ def _plain(argument: Any) -> object:
     return argument
 
 
-def _module_path(node: Any) -> str:
+def _module_path(node: Any, outer: str | None) -> str:
     """`encoder.layers.0`. The outermost module has no path, and goes by its class."""
+    if outer is not None:
+        # Within a region, PyTorch names modules by the variables that hold them.
+        return outer
     path, kind = list((node.meta.get("nn_module_stack") or {"": ("", node.name)}).values())[-1]
     return path or str(kind).rpartition(".")[2]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.symbolic import Size
-from rnnc.frontends.torch.program import Dimension, Node, Program
+from rnnc.frontends.torch.program import Dimension, Node, Program, walk
 from rnnc.frontends.torch.table import ENTRIES, Call
 from rnnc.support.errors import CompileError
 
@@ -77,7 +77,8 @@ def _binding_guards(program: Program) -> Iterator[str]:
     For that PyTorch takes each dynamic size of a tensor to be other than 1, and lets 1 through all
     the same. Any other `... != 1`, such as `steps % 3 != 1`, is the outcome of a branch.
     """
-    tensors = [*program.inputs.values(), *(x for node in program.nodes for x in node.results if x)]
+    results = (x for node in walk(program.nodes) for x in node.results if x)
+    tensors = [*program.inputs.values(), *results]
     formulas = {size.formula for x in tensors for size in x.shape if isinstance(size, Dimension)}
     sizes = set(map(_normalized, formulas))
 

@@ -1,6 +1,8 @@
 """Turns a `Program` into a module whose @main takes its inputs and gives its outputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import cast
 
 from xdsl.dialects.builtin import ModuleOp
@@ -9,67 +11,92 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.symbolic import Expr
 from rnnc.frontends.main import Main
+from rnnc.frontends.torch.coverage import decompose_or_refuse
 from rnnc.frontends.torch.guards import require_traced_sizes
-from rnnc.frontends.torch.program import Node, Program, Recorded, Reference
-from rnnc.frontends.torch.table import ENTRIES, TRAINING_MODE, Call, converted
+from rnnc.frontends.torch.program import Decomposition, Node, Program, Recorded, Reference, Region
+from rnnc.frontends.torch.table import ENTRIES, Call, converted
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import named
 
 
 def import_program(program: Program) -> ModuleOp:
     """The graph-level module of a program, with what can be computed now folded."""
-    _refuse_unsupported(program.nodes)
+    decompositions = decompose_or_refuse(program.nodes)
     types = [tensor_type(x.element, _static(x)) for x in program.inputs.values()]
     main = Main(list(program.inputs), types)
-    b, inputs = main.builder, dict(zip(program.inputs, main.arguments, strict=True))
-    require_traced_sizes(b, program, inputs)
-
-    values: dict[str, object] = dict(inputs)
-    for name, array in program.constants.items():
-        values[name] = b.constant(array).named(name)
-    for node in program.nodes:
-        b.location = named(node.module_path)
-        try:
-            values[node.name] = _import_node(Call(b, node), values)
-        except CompileError as error:
-            raise CompileError(f"{node.op}: {error.message}", b.location) from None
-
-    results = [_output(b, name, _resolved(x, values)) for name, x in program.outputs.items()]
+    b = main.builder
+    values = _Importer(b, decompositions).program(program, main.arguments)
+    results = [_output(b, name, x) for name, x in zip(program.outputs, values, strict=True)]
     return main.finish(list(program.outputs), results)
 
 
-def _refuse_unsupported(nodes: Sequence[Node]) -> None:
-    places: dict[str, dict[str, None]] = {}
-    for node in nodes:
-        entry = ENTRIES.get(node.op)
-        objection = "" if entry is None else entry.objection(node)
-        if objection is not None:
-            places.setdefault(f"{node.op} {objection}".strip(), {})[node.module_path] = None
-    if places:
-        listed = (f"{op} (in {', '.join(paths)})" for op, paths in places.items())
-        # Among in-place ops, PyTorch spells dropout out.
-        hint = f". If that is dropout: {TRAINING_MODE}" if "aten.bernoulli" in places else ""
-        if any(op.partition(".")[0] not in ("aten", "python", "higher_order") for op in places):
-            hint += ". A custom op needs a rnnc.extend.torch_op that names its arguments"
-        raise CompileError(f"unsupported ops: {'; '.join(listed)}{hint}")
+@dataclass(frozen=True)
+class _Importer:
+    b: Builder
+    decompositions: Mapping[int, Decomposition]
+    place: str | None = None
+    """The module to which every node is put down, within a decomposition."""
+
+    def program(self, program: Program, arguments: Sequence[Tensor]) -> list[object]:
+        inputs = dict(zip(program.inputs, arguments, strict=True))
+        require_traced_sizes(self.b, program, inputs)
+        constants = {name: self.b.constant(x).named(name) for name, x in program.constants.items()}
+        return self._nodes(program.nodes, {**inputs, **constants}, program.outputs.values())
+
+    def _region(self, region: Region, *arguments: object) -> list[object]:
+        outer = self.b.location
+        values = dict(zip(region.parameters, arguments, strict=True))
+        results = self._nodes(region.nodes, values, region.results)
+        self.b.location = outer
+        return results
+
+    def _nodes(
+        self, nodes: Sequence[Node], values: dict[str, object], results: Iterable[object]
+    ) -> list[object]:
+        for node in nodes:
+            self.b.location = named(self.place or node.module_path)
+            try:
+                values[node.name] = _fitted(node, self._node(node, values))
+            except CompileError as error:
+                raise CompileError(f"{node.op}: {error.message}", self.b.location) from None
+        return [self._resolved(result, values) for result in results]
+
+    def _node(self, node: Node, values: Mapping[str, object]) -> object:
+        if (decomposition := self.decompositions.get(id(node))) is not None:
+            return self._decomposed(node, decomposition, values)
+        entry = ENTRIES[node.op]
+        arguments = {
+            n: self._resolved(a, values) for n, a in node.arguments.items() if n in entry.parameters
+        }
+        return entry.function(Call(self.b, node), **arguments)
+
+    def _decomposed(
+        self, node: Node, decomposition: Decomposition, values: Mapping[str, object]
+    ) -> object:
+        program, arguments = decomposition.program, list[Tensor]()
+        for operand, traced in zip(decomposition.operands, program.inputs.values(), strict=True):
+            value = values[operand.name]
+            x = self.b.full([value], 0, traced.element) if isinstance(value, int | Expr) else value
+            arguments.append(cast(Tensor, x))
+            for size, fixed in zip(arguments[-1].shape, _static(traced), strict=True):
+                message = f"{node.op} met the size {{}}, but PyTorch defined it only for {{}}"
+                self.b.require_equal(size, size if fixed is None else fixed, message)
+        results = replace(self, place=self.place or node.module_path).program(program, arguments)
+        return results if decomposition.gives_list else results[0]
+
+    def _resolved(self, argument: object, values: Mapping[str, object]) -> object:
+        if isinstance(argument, list):
+            return [self._resolved(item, values) for item in cast(list[object], argument)]
+        if isinstance(argument, Region):
+            return partial(self._region, argument)
+        return values[argument.name] if isinstance(argument, Reference) else argument
 
 
 def _static(recorded: Recorded) -> list[int | None]:
     return [size if isinstance(size, int) else None for size in recorded.shape]
 
 
-def _resolved(argument: object, values: Mapping[str, object]) -> object:
-    if isinstance(argument, list):
-        return [_resolved(item, values) for item in cast(list[object], argument)]
-    return values[argument.name] if isinstance(argument, Reference) else argument
-
-
-def _import_node(call: Call, values: Mapping[str, object]) -> object:
-    node, entry = call.node, ENTRIES[call.node.op]
-    arguments = {
-        n: _resolved(a, values) for n, a in node.arguments.items() if n in entry.parameters
-    }
-    result = entry.function(call, **arguments)
+def _fitted(node: Node, result: object) -> object:
     if isinstance(result, list | tuple):
         return list(map(_as_recorded, cast(list[object], result), node.results))
     if len(node.results) > 1:

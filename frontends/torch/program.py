@@ -1,6 +1,6 @@
 """An exported PyTorch program as plain data, so that the importer needs nothing of PyTorch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from xdsl.ir import Attribute
@@ -51,6 +51,29 @@ class Node:
     promoted: Attribute | None = None
     """The type in which a pointwise op brings `x` and `other` together."""
     readers: Sequence["Node"] = field(default=(), repr=False, compare=False)
+    origin: object = field(default=None, repr=False, compare=False)
+    """PyTorch's own node."""
+
+    @property
+    def regions(self) -> list["Region"]:
+        return [argument for argument in self.arguments.values() if isinstance(argument, Region)]
+
+
+@dataclass(frozen=True)
+class Region:
+    """The body of a loop or a branch. It reads no value but its parameters."""
+
+    parameters: Sequence[str]
+    nodes: Sequence[Node]
+    results: Sequence[object]
+
+
+def walk(nodes: Sequence[Node]) -> Iterator[Node]:
+    """With the nodes of their regions."""
+    for node in nodes:
+        yield node
+        for region in node.regions:
+            yield from walk(region.nodes)
 
 
 @dataclass(frozen=True)
@@ -65,3 +88,13 @@ class Program:
     """What the trace assumed of the inputs, in Python: `L['x'].size()[1] % 2 == 0`."""
     branches: Sequence[str] = ()
     """Likewise, the outcomes of the module's own tests of sizes, if it was watched."""
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """A program that computes one node."""
+
+    program: Program
+    operands: Sequence[Reference]
+    """One for each input. A size goes in as a vector of that length."""
+    gives_list: bool

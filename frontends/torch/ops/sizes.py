@@ -63,7 +63,7 @@ def binary(call: Call, x: Operand, other: Operand) -> Operand:
             return product([x] * other)
     operands = call.aligned(x, other, element=f64)
     if call.name in _COMPARISONS:
-        return _as_size(call.b.compare(call.name, *operands))
+        return as_size(call.b.compare(call.name, *operands))
     if call.name not in _ON_FLOATS:
         raise CompileError("it is supported only on integers")
     return call.b.op(_ON_FLOATS[call.name], *operands)
@@ -94,10 +94,10 @@ def to_integer(call: Call, x: Operand) -> Size:
     x = call.tensor(x, f64)
     if call.name != "trunc":
         x = call.b.op(prim.FloorOp if call.name == "floor" else prim.CeilOp, x)
-    return _as_size(x)
+    return as_size(x)
 
 
-def _as_size(x: Tensor) -> Size:
+def as_size(x: Tensor) -> Size:
     (size,) = x.astype(i64).items()
     # It would saturate.
     margins = SIZE_LIMIT - 1 - size, SIZE_LIMIT - 1 + size
@@ -126,7 +126,7 @@ def element_count(call: Call, x: Tensor) -> Size:
 @torch_op("aten", "item", "_local_scalar_dense")
 def item(call: Call, x: Tensor) -> Operand:
     x = x.transpose()
-    return x.astype(f64) if is_float(x.element) else _as_size(x)
+    return x.astype(f64) if is_float(x.element) else as_size(x)
 
 
 @torch_op("aten", "_assert_scalar")

@@ -68,6 +68,7 @@ def arange(call: Call, end: Operand, start: Operand = 0, step: Operand = 1) -> T
     "clone",
     "contiguous",
     "detach",
+    "detach_",
     "lift_fresh_copy",
     "to",
     "_to_copy",

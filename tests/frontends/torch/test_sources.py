@@ -11,8 +11,6 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from torch._higher_order_ops import associative_scan, scan, while_loop
-from torch._higher_order_ops.map import map as map_rows
 from torch.export import Dim
 
 import rnnc
@@ -96,13 +94,15 @@ def test_tokens_outside_an_embedding_are_refused(token):
 
 
 def test_one_error_lists_every_unsupported_op_with_its_modules():
-    pool = nn.AvgPool2d(2, divisor_override=3)
-    model = nn.Sequential(nn.Hardshrink(), nn.Sequential(pool, nn.Hardshrink()), nn.Softshrink())
+    gamma, noise = Lambda(torch.lgamma), Lambda(torch.rand_like)
+    multivariate = Lambda(lambda x: x.mvlgamma(2))
+    model = nn.Sequential(
+        gamma, nn.Sequential(multivariate, Lambda(torch.lgamma)), nn.Softsign(), noise
+    )
     with pytest.raises(rnnc.CompileError) as caught:
         rnnc.from_torch(model, (X,))
     assert str(caught.value) == (
-        "unsupported ops: aten.hardshrink (in 0, 1.1); "
-        "aten.avg_pool2d with divisor_override (in 1.0); aten.softshrink (in 2)"
+        "unsupported ops: aten.lgamma (in 0, 1.1); aten.mvlgamma (in 1.0); aten.rand_like (in 3)"
     )
 
 
@@ -151,38 +151,6 @@ def test_python_that_needs_values_is_refused_at_its_line_and_in_silence(forward,
     with pytest.raises(rnnc.CompileError, match=f"^{message}.*\n  lambda x: "):
         rnnc.from_torch(Lambda(forward), X)
     assert capfd.readouterr() == ("", "")
-
-
-def scanning(x, cell):
-    def step(h, row):
-        h = cell(row, h)
-        return h, h.clone()
-
-    return scan(step, torch.zeros(2, 3), x)
-
-
-def looping(x, cell):
-    return while_loop(
-        lambda i, h: i < 3, lambda i, h: (i + 1, cell(x[0], h)), (torch.tensor(0), x[1])
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "forward"),
-    [
-        ("scan", scanning),
-        ("while_loop", looping),
-        ("cond", lambda x, cell: torch.cond(x.sum() > 0, cell, lambda row: -row, (x[0],))),
-        (
-            "associative_scan or vmap",
-            lambda x, _: associative_scan(torch.add, x, 0, False, "generic"),
-        ),
-        ("map", lambda x, cell: map_rows(lambda row: cell(row), x)),
-    ],
-)
-def test_control_flow_traces_and_is_refused_by_name(name, forward):
-    with pytest.raises(rnnc.CompileError, match=rf"^unsupported ops: {name} \(in 0\)"):
-        rnnc.from_torch(nn.Sequential(Lambda(forward, nn.GRUCell(3, 3))), X)
 
 
 def test_sources_that_are_no_program(tmp_path):
