@@ -117,6 +117,16 @@ def atan2(y: Tensor, x: Tensor) -> Tensor:
     return b.where(_has_sign_bit(y), -angle, angle)
 
 
+@_elementary
+def hypot(x: Tensor, y: Tensor) -> Tensor:
+    """`sqrt(x^2 + y^2)`, with no square that could overflow or vanish."""
+    b = x.builder
+    low, high = b.minimum(abs(x), abs(y)), b.maximum(abs(x), abs(y))
+    slope = b.where(high > 0, low / high, 0)
+    is_infinite = b.compare("eq", abs(x), math.inf) | b.compare("eq", abs(y), math.inf)
+    return b.where(is_infinite, math.inf, high * b.sqrt(1 + slope * slope))
+
+
 def _other_leg(x: Tensor) -> Tensor:
     """`sqrt(1 - x^2)`, in a form in which nothing cancels."""
     return x.builder.sqrt((1 - x) * (1 + x))

@@ -5,7 +5,7 @@ import pytest
 
 from rnnc.dialects.elements import element_of
 from rnnc.frontends.operations import arithmetic
-from rnnc.frontends.operations.elementary import ELEMENTARY, atan2
+from rnnc.frontends.operations.elementary import ELEMENTARY, atan2, hypot
 from tests.helpers.engines import compiled, interpreted
 from tests.helpers.functions import by_position, function_of
 from tests.lowering.math.test_accuracy import assert_ulps
@@ -13,7 +13,7 @@ from tests.lowering.math.test_accuracy import assert_ulps
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 SPECIAL = [0.0, 0.5, 1, 1.5, 2, 2.5, 89.4, 89.5, 710.4, 710.5, 2.0**28, np.pi / 2, np.inf, np.nan]
-UNARY = [name for name in ELEMENTARY if name != "atan2"]
+UNARY = [name for name in ELEMENTARY if name not in ("atan2", "hypot")]
 
 
 def samples(dtype, count=20_000):
@@ -43,12 +43,15 @@ def test_elementary_functions_over_the_whole_range(dtype, ulps):
     y = np.random.default_rng(1).permutation(x)
     edges = np.array([*SPECIAL, *np.negative(SPECIAL)], dtype)
     x, y = (np.append(a, b) for a, b in zip((x, y), np.meshgrid(edges, edges), strict=True))
-    *results, angles = run(
-        compiled, lambda x, y: [*(ELEMENTARY[name](x) for name in UNARY), atan2(y, x)], x, y
+    results = run(
+        compiled,
+        lambda x, y: [*(ELEMENTARY[name](x) for name in UNARY), atan2(y, x), hypot(x, y)],
+        x,
+        y,
     )
     x, y = x.astype(np.longdouble), y.astype(np.longdouble)
-    expected = [*(getattr(np, name)(x) for name in UNARY), np.arctan2(y, x)]
-    for found, exact in zip([*results, angles], expected, strict=True):
+    expected = [*(getattr(np, name)(x) for name in UNARY), np.arctan2(y, x), np.hypot(x, y)]
+    for found, exact in zip(results, expected, strict=True):
         assert found.dtype == dtype
         assert_ulps(found, exact, ulps)
         assert_signs_of_zeros(found, exact)
