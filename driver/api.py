@@ -36,6 +36,8 @@ def compile(
     cache: bool = True,
     *,
     state: Mapping[str, str] | None = None,
+    time_axes: Mapping[str, int] | None = None,
+    chunk: int | None = None,
     allow_list: str | os.PathLike[str] | None = None,
 ) -> Model:
     """Compile a model to native code in this process.
@@ -47,6 +49,9 @@ def compile(
     `Pipeline.default()`. `allow_list`, or `kernels`, is the path of a list of the ops to allow.
     With `cache`, machine code is kept on disk for the next time. `state` declares that each
     output that it names feeds the input that it maps to, for `Model.stream`.
+
+    `time_axes` derives a stream from a model of whole sequences, and has the time axis of each
+    input that has one. A step takes `chunk` frames of the first, by default as few as it can.
     """
     if kernels is not None and allow_list is not None:
         raise CompileError("give allow_list or its other name kernels, not both")
@@ -54,19 +59,24 @@ def compile(
     listed = kernels if allow_list is None else allow_list
     options = Options(pipeline, cpu, check_threads(threads), listed, notes.append)
     try:
-        return built(source, options, _case(input_shapes, state), cache)[0]
+        return built(source, options, _case(input_shapes, state, time_axes, chunk), cache)[0]
     finally:
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
 
 def load(
-    source: ModelLike, input_shapes: Shapes | None = None, *, state: Mapping[str, str] | None = None
+    source: ModelLike,
+    input_shapes: Shapes | None = None,
+    *,
+    state: Mapping[str, str] | None = None,
+    time_axes: Mapping[str, int] | None = None,
+    chunk: int | None = None,
 ) -> ModuleOp:
     """A model as a new module: at the graph level, unless it is IR already."""
     from rnnc import build
 
-    return build.load(source, _case(input_shapes, state))
+    return build.load(source, _case(input_shapes, state, time_axes, chunk))
 
 
 def from_torch(
@@ -93,7 +103,12 @@ def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
     return build(source, Interpreted, Case())[0].run(None, inputs)
 
 
-def _case(shapes: Shapes | None, state: Mapping[str, str] | None) -> Case:
+def _case(
+    shapes: Shapes | None,
+    state: Mapping[str, str] | None,
+    time_axes: Mapping[str, int] | None,
+    chunk: int | None,
+) -> Case:
     state = {} if state is None else state
     if not hasattr(state, "items") or {type(x) for pair in state.items() for x in pair} - {str}:
         raise CompileError(
@@ -111,4 +126,12 @@ def _case(shapes: Shapes | None, state: Mapping[str, str] | None) -> Case:
     for name, shape in checked.items():
         if not all(size is None or 0 <= size <= _MAX_SIZE for size in shape):
             raise CompileError(f"the shape of input {name!r} has a size out of range: {shape}")
-    return Case(checked, state=dict(state))
+    try:
+        axes = {name: operator.index(axis) for name, axis in (time_axes or {}).items()}
+        frames = None if chunk is None else operator.index(chunk)
+    except (TypeError, AttributeError):
+        raise CompileError(
+            "time_axes must map the names of inputs to integers, and chunk must be an integer, "
+            f"found {time_axes!r} and {chunk!r}"
+        ) from None
+    return Case(checked, state=dict(state), time_axes=axes, chunk=frames)

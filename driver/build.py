@@ -83,14 +83,13 @@ def build(
     _free_dead_weights(program)
     # The program's sizes are the true ones. The declared add names, and what the caller fixed.
     actual = program.interface
+    if actual.timing != declared.timing:
+        # A derived step has inputs of its own, and none of the whole sequence's lengths.
+        narrowed = actual.named_like(declared)
     static = {info.name: info.static_shape for info in actual.inputs}
     given = {info.name: info for info in narrowed.with_input_shapes(static).inputs}
-    hints = {info.name: info for info in declared.outputs}
-    interface = replace(
-        actual,
-        inputs=tuple(given[info.name] for info in actual.inputs),
-        outputs=tuple(info.named_like(hints.get(info.name, info)) for info in actual.outputs),
-    )
+    inputs = tuple(given[info.name] for info in actual.inputs)
+    interface = replace(actual.named_like(declared), inputs=inputs)
     return Model(interface, program.run), declared
 
 

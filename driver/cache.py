@@ -88,7 +88,8 @@ def _store(key: str, value: object) -> None:
 def _key(subject: object, case: Case) -> str:
     shapes = sorted((name, list(shape)) for name, shape in case.shapes.items())
     values = sorted((name, x.dtype.name, x.shape, x.tobytes()) for name, x in case.values.items())
-    parts = fingerprint.FINGERPRINT, subject, shapes, values, list(case.state.items())
+    stream = list(case.state.items()), list(case.time_axes.items()), case.chunk
+    parts = fingerprint.FINGERPRINT, subject, shapes, values, stream
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 

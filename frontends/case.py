@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -14,11 +14,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Case:
-    """The sizes and values of inputs by name, and the input that each state output feeds."""
+    """The sizes, values and time axes of inputs by name, and the input that each state feeds."""
 
     shapes: Shapes = field(default_factory=dict[str, list[int | None]])
     values: Mapping[str, Array] = field(default_factory=dict[str, Array])
     state: Mapping[str, str] = field(default_factory=dict[str, str])
+    time_axes: Mapping[str, int] = field(default_factory=dict[str, int])
+    chunk: int | None = None
+
+    def with_open_time(self, name: str, shape: Sequence[int | None]) -> list[int | None]:
+        """A stream has any length, whichever the file or the caller gave this input."""
+        axis = self.time_axes.get(name)
+        return [None if axis in (a, a - len(shape)) else size for a, size in enumerate(shape)]
 
     def meeting(self, needs: Needs, inputs: Mapping[str, Array]) -> Case | None:
         """This case, and what `needs` asks for as `inputs` have it. None if that is nothing new."""

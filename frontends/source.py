@@ -31,8 +31,14 @@ class Source(ABC):
 
     def load(self, case: Case) -> ModuleOp | Needs:
         """A module of the caller's own, to be rewritten."""
-        if not isinstance(module := self._import(case), Needs):
-            declare_state(module, [State(input, output) for output, input in case.state.items()])
+        is_derived = bool(case.time_axes) or case.chunk is not None
+        if isinstance(module := self._import(case), Needs):
+            if is_derived:
+                raise CompileError(f"a stream needs ranks and axes that are fixed: {module.reason}")
+            return module
+        declare_state(module, [State(input, output) for output, input in case.state.items()])
+        if is_derived:
+            raise CompileError("time_axes: deriving a stream is not implemented")
         return module
 
     @abstractmethod
@@ -64,7 +70,8 @@ class ModuleSource(Source):
             raise CompileError("the values of inputs can be fixed only for an ONNX model")
         module = self._module.clone()
         if case.shapes:
-            inputs = self.interface(case.shapes).with_input_shapes(case.shapes).inputs
+            shapes = {name: case.with_open_time(name, x) for name, x in case.shapes.items()}
+            inputs = self.interface(shapes).with_input_shapes(shapes).inputs
             # Once a function works on buffers its sizes are set, and only the caller checks these.
             if level_of(module).has_tensors:
                 _refine_arguments(module, inputs)

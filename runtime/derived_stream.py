@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -27,9 +26,7 @@ class DerivedStream(Stream):
         function: Function,
         initial: Mapping[str, object],
     ):
-        states = {state.input for state in interface.states}
-        timed = {timed.name: timed for timed in timing.inputs}
-        infos = [_opened(x, timed.get(x.name)) for x in interface.inputs if x.name not in states]
+        timed, infos = {timed.name: timed for timed in timing.inputs}, interface.pieces()
         # A saved state also holds the inputs that waited, and the number of steps.
         initial, self._resumed = dict(as_dict("initial", initial)), None
         if _STEPS.name in initial:
@@ -218,12 +215,6 @@ class DerivedStream(Stream):
             joined = np.concatenate([results[i] for results in steps], timed.axis)
             outputs.append(np.ascontiguousarray(_cut(joined, timed, max(-first, 0), stop)))
         return outputs
-
-
-def _opened(info: TensorInfo, timed: Timed | None) -> TensorInfo:
-    """As a piece has it: of any length."""
-    axis = timed and timed.axis
-    return replace(info, shape=[None if a == axis else n for a, n in enumerate(info.shape)])
 
 
 def _cut(array: Array, timed: Timed, start: int, stop: int | None = None) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -208,6 +209,33 @@ class Interface:
             tuple(map(TensorInfo.of, ports)) for ports in (signature.inputs, signature.outputs)
         )
         return Interface(inputs, outputs, signature.states, signature.timing)
+
+    @property
+    def state_bytes(self) -> int | None:
+        """`None` if the state has a dynamic size."""
+        infos = [x for x in self.inputs if any(x.name == state.input for state in self.states)]
+        if any(info.dynamic_axes for info in infos):
+            return None
+        return sum(math.prod(n or 0 for n in x.static_shape) * x.dtype.itemsize for x in infos)
+
+    def named_like(self, hints: Interface) -> Interface:
+        """As `TensorInfo.named_like`, for each input and output that `hints` has too."""
+
+        def named(infos: Iterable[TensorInfo], others: Iterable[TensorInfo]):
+            by_name = {info.name: info for info in others}
+            return tuple(info.named_like(by_name.get(info.name, info)) for info in infos)
+
+        inputs, outputs = named(self.inputs, hints.inputs), named(self.outputs, hints.outputs)
+        return replace(self, inputs=inputs, outputs=outputs)
+
+    def pieces(self) -> tuple[TensorInfo, ...]:
+        """The inputs that a stream takes: no state, and any length along a time axis."""
+        axes = {timed.name: timed.axis for timed in self.timing.inputs} if self.timing else {}
+        return tuple(
+            replace(x, shape=[None if a == axes.get(x.name) else n for a, n in enumerate(x.shape)])
+            for x in self.inputs
+            if all(x.name != state.input for state in self.states)
+        )
 
     def accept(self, feed: Mapping[str, object]) -> dict[str, Array]:
         """The inputs in their order, as `TensorInfo.accept` gives them. State may be left out."""

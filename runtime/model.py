@@ -20,23 +20,23 @@ class Model:
     def __init__(
         self, interface: Interface, function: Function, states_for: StatesFor | None = None
     ):
-        self._interface = interface
+        self.interface = interface
         self._function = function
         self._states_for = states_for
         self._check = InputCheck(interface.inputs)
         self._output_positions = {info.name: i for i, info in enumerate(interface.outputs)}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Model, (self._interface, self._function, self._states_for)
+        return Model, (self.interface, self._function, self._states_for)
 
     def __repr__(self) -> str:
         return f"<rnnc.Model from {quoted(self._check.names)} to {quoted(self._output_positions)}>"
 
     def get_inputs(self) -> list[TensorInfo]:
-        return deepcopy(list(self._interface.inputs))
+        return deepcopy(list(self.interface.inputs))
 
     def get_outputs(self) -> list[TensorInfo]:
-        return deepcopy(list(self._interface.outputs))
+        return deepcopy(list(self.interface.outputs))
 
     def run(
         self,
@@ -72,15 +72,15 @@ class Model:
         """
         initial = {} if initial is None else initial
         if state is not None:
-            return PairedStream(self._interface, self._function, state, initial)
-        if self._interface.timing is not None:
-            return DerivedStream(self._interface, self._interface.timing, self._function, initial)
-        return Stream(self._interface, self._function, initial, self._states_for)
+            return PairedStream(self.interface, self._function, state, initial)
+        if self.interface.timing is not None:
+            return DerivedStream(self.interface, self.interface.timing, self._function, initial)
+        return Stream(self.interface, self._function, initial, self._states_for)
 
     def _completed(self, feed: Any) -> list[Array]:
         if not hasattr(feed, "keys"):
             raise RunError(f"expected a dict of inputs by name, found {type(feed).__name__}")
-        return list(with_initial_state(self._interface, feed, self._states_for).values())
+        return list(with_initial_state(self.interface, feed, self._states_for).values())
 
     def _positions(self, names: Sequence[str]) -> Sequence[int]:
         try:
@@ -92,4 +92,4 @@ class Model:
         except KeyError as error:
             known = quoted(self._output_positions)
             raise RunError(f"unknown output {error}; the outputs are {known}") from None
-        return positions or range(len(self._interface.outputs))
+        return positions or range(len(self.interface.outputs))

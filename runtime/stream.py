@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -39,7 +38,7 @@ class Stream:
         self._interface = interface
         self._function = function
         self._states_for = states_for
-        self._infos = infos = {info.name: info for info in interface.inputs}
+        infos = {info.name: info for info in interface.inputs}
         outputs = [info.name for info in interface.outputs]
         self._names = [state.input for state in interface.states]
         self._sources = [outputs.index(state.output) for state in interface.states]
@@ -66,12 +65,9 @@ class Stream:
     @property
     def state_bytes(self) -> int | None:
         """`None` while the state has a size that only the first call will tell."""
-        if self._state is not None:
-            return sum(array.nbytes for array in self._state)
-        infos = [self._infos[name] for name in self._names]
-        if any(info.dynamic_axes for info in infos):
-            return None
-        return sum(math.prod(n or 0 for n in x.static_shape) * x.dtype.itemsize for x in infos)
+        if self._state is None:
+            return self._interface.state_bytes
+        return sum(array.nbytes for array in self._state)
 
     def reset(self) -> None:
         self._state = None

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rnnc.dialects.module.convention import format_shape
+from rnnc.dialects.module.convention import Timing, format_shape
 from rnnc.runtime.interface import TensorInfo
 from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
 _OPEN_SIZE = 4
 """What a seeded input has for a size that nothing fixes."""
+_STEPS = 16
+"""Those of a seeded sequence, beyond the ones that the delays take."""
 
 
 def seeded_inputs(inputs: Sequence[TensorInfo], seed: int) -> dict[str, Array]:
@@ -40,3 +42,15 @@ def with_named_sizes(
         if isinstance(name, str) and isinstance(size, int)
     }
     return [info.narrowed([sizes.get(size) for size in info.shape]) for info in inputs]
+
+
+def with_lengths(inputs: Sequence[TensorInfo], timing: Timing) -> list[TensorInfo]:
+    """`inputs`, in which a time axis that is open is long enough to show a stream at work."""
+    steps = _STEPS + max((timed.delay // timed.frames for timed in timing.outputs), default=0)
+    lengths = {(timed.name, timed.axis): steps * timed.frames for timed in timing.inputs}
+    return [
+        x.narrowed(
+            [lengths.get((x.name, a)) if n is None else n for a, n in enumerate(x.static_shape)]
+        )
+        for x in inputs
+    ]

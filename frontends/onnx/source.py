@@ -44,8 +44,9 @@ class OnnxSource(Source):
     def _import(self, case: Case) -> ModuleOp | Needs:
         shapes = {**case.shapes, **{name: value.shape for name, value in case.values.items()}}
         inputs = self.interface(shapes).with_input_shapes(shapes).inputs
+        shapes = {info.name: case.with_open_time(info.name, info.static_shape) for info in inputs}
         try:
-            return import_onnx(self._model, {i.name: i.static_shape for i in inputs}, case.values)
+            return import_onnx(self._model, shapes, case.values)
         except Undecided as error:
             if self._is_borrowed:
                 # It is imported again on first call, by when the caller may have changed it.

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", metavar="MODEL", type=Path, nargs="*", help="models to build")
     model_flags.add_shapes(parser)
     model_flags.add_values(parser)
+    model_flags.add_time(parser)
     parser.add_argument("-o", "--output", type=Path, help="the file to write, for --allow-list")
 
 
@@ -35,15 +36,17 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _modules(args: argparse.Namespace) -> Iterator[ModuleOp]:
-    """Each model takes the shapes and values for the inputs that it has."""
-    unused = {name for name, _ in args.shape + args.value}
+    """Each model takes the shapes, values and time axes for the inputs that it has."""
+    unused = {name for name, _ in args.shape + args.value + args.time_axis}
     for path in args.models:
         source = source_of(path)
         inputs = {info.name for info in source.interface(dict(args.shape)).inputs}
         unused -= inputs
-        shapes, values = (
-            {k: v for k, v in flag if k in inputs} for flag in (args.shape, args.value)
+        shapes, values, axes = (
+            {k: v for k, v in flag if k in inputs}
+            for flag in (args.shape, args.value, args.time_axis)
         )
-        yield model_flags.load_case(source, Case(shapes), values)
+        case = Case(shapes, time_axes=axes, chunk=args.chunk if axes else None)
+        yield model_flags.load_case(source, case, values)
     if unused:
         raise CompileError(f"no model has an input {min(unused)!r}")

@@ -10,6 +10,7 @@ from rnnc.cache import built
 from rnnc.dialects.elements import Array
 from rnnc.sources import format_of
 from rnnc.support.errors import Error
+from rnnc.tools import streams
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
 from rnnc.tools.peers import Call, is_installed, onnxruntime_call
@@ -32,13 +33,16 @@ def run(args: argparse.Namespace) -> None:
         args.usage_error("--rounds must be at least 1")
     options, start = compile_flags.options(args), time.perf_counter()
     model, declared = built(args.model, options, model_flags.case(args), not args.no_cache)
-    inputs = input_flags.from_arguments(args, declared)
+    inputs = input_flags.of_one_call(args, declared, model.interface)
+    print(streams.report(model.interface), end="", file=sys.stderr)
+    is_derived = model.interface.timing is not None
     with input_flags.running(args):
-        calls: dict[str, Call] = {"rnnc": partial(model.run, None, inputs)}
+        call = partial(model.stream(), **inputs) if is_derived else partial(model.run, None, inputs)
+        calls: dict[str, Call] = {"rnnc": call}
         calls["rnnc"]()
         print(f"Ready in {time.perf_counter() - start:.2f} s.", file=sys.stderr)
 
-        if (peer := _peer(args, inputs)) is not None:
+        if (peer := None if is_derived else _peer(args, inputs)) is not None:
             # Declared state has moved behind the other outputs.
             names = [info.name for info in declared.outputs]
             outputs = model.run(names, inputs)

@@ -1,6 +1,7 @@
 """`rnnc compile`: a model at any lower level, down to an object file."""
 
 import argparse
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -8,14 +9,18 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.backend.c_header import HEADER_MARK
+from rnnc.backend.c_stream import open_ports
 from rnnc.backend.machine import assembly, llvm_ir
 from rnnc.backend.object_file import object_file
+from rnnc.dialects.module.entry import Signature
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
 from rnnc.pipeline.pipeline import LEVELS
 from rnnc.plugins.tables import new_context
+from rnnc.runtime.interface import Interface
 from rnnc.sources import format_of
 from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, replacing
+from rnnc.tools import streams
 from rnnc.tools.flags import compile_flags, model_flags, output_flags
 
 _BINARIES = ("obj", "so")
@@ -110,8 +115,13 @@ def _binary(module: ModuleOp, args: argparse.Namespace) -> _Written:
     compiled = object_file(module, args.name, args.debug)
     image = compiled.image if args.emit == "obj" else compiled.shared_library(args.output.name)
     files = {args.output: image, args.output.with_suffix(".h"): compiled.header.encode()}
+    signature = Signature.of(module)
+    if names := open_ports(signature):
+        note = f"the header has no {args.name}_step, since {names[0]!r} has a dynamic size"
+        print(f"note: {note}; --shape can fix the sizes of the inputs", file=sys.stderr)
     return files, (
         f"code       {compiled.code_bytes:10} bytes\n"
         f"weights    {compiled.weight_bytes:10} bytes\n"
         f"workspace  {compiled.workspace_bytes:10} bytes\n"
+        f"{streams.report(Interface.of(signature))}"
     )

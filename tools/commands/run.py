@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,11 @@ import numpy as np
 
 from rnnc.cache import built
 from rnnc.dialects.module.convention import format_shape
+from rnnc.frontends.case import Case
 from rnnc.support.archives import write_arrays
 from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
+from rnnc.tools import streams
 from rnnc.tools.comparison import add_tolerance, disagreement, within
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
 
@@ -31,7 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="OUT.npz", type=Path, help="write the outputs, by name"
     )
-    parser.add_argument("--check", action="store_true", help="compare with the interpreter")
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="compare with the interpreter, and a derived stream with the whole sequence",
+    )
     parser.add_argument(
         "--check-each",
         action="store_true",
@@ -52,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Only what a flag asks for imports the compiler, so that a cached model starts quickly."""
-    if args.interpret and (args.check or args.check_each):
+    if args.interpret and (args.check_each or (args.check and not args.time_axis)):
         args.usage_error("--interpret leaves nothing to check")
     source: ModelLike = args.model
     case, passes, inputs = model_flags.case(args), None, dict[str, Array]()
@@ -60,6 +67,7 @@ def run(args: argparse.Namespace) -> None:
         from rnnc.tools.workbench.dump import expose
 
         source, inputs = model_flags.load_with_inputs(args)
+        case = Case() if case.time_axes else case
         passes = compile_flags.pipeline(args)
         passes = expose(source, args.dump, passes) if args.dump else passes
 
@@ -68,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
 
         return compile_flags.watch(args, module, CheckEach(module, inputs, within(args.tolerance)))
 
-    def interpreted() -> Built:
+    def interpreted(case: Case) -> Built:
         from rnnc.build import Interpreted, build
 
         return build(source, Interpreted, case)
@@ -77,24 +85,28 @@ def run(args: argparse.Namespace) -> None:
     options = compile_flags.options(args, passes, check_each if args.check_each else None)
     with input_flags.running(args):
         model, declared = (
-            interpreted() if args.interpret else built(source, options, case, not args.no_cache)
+            interpreted(case) if args.interpret else built(source, options, case, not args.no_cache)
         )
-    inputs = inputs or input_flags.from_arguments(args, declared)
+    print(streams.report(model.interface), end="", file=sys.stderr)
+    inputs = inputs or input_flags.from_arguments(args, declared, model.interface)
     with input_flags.running(args):
-        outputs = model.run(None, inputs)
-        expected = interpreted()[0].run(None, inputs) if args.check else None
+        outputs = streams.whole_outputs(model, inputs)
+        whole = replace(case, time_axes={}, chunk=None)
+        expected = streams.whole_outputs(interpreted(whole)[0], inputs) if args.check else None
 
-    names = [info.name for info in model.get_outputs()]
     if expected is not None:
-        if (difference := disagreement(names, outputs, expected, args.tolerance)) is not None:
-            raise Error(f"compiled code differs from the interpreter: {difference}")
-        print("The outputs match the interpreter's.", file=sys.stderr)
+        found, wanted = list(outputs.values()), [expected[name] for name in outputs]
+        if (difference := disagreement(list(outputs), found, wanted, args.tolerance)) is not None:
+            subject = "the stream" if case.time_axes else "compiled code"
+            raise Error(f"{subject} differs from the interpreter: {difference}")
+        scope = " for the whole sequence" if case.time_axes else ""
+        print(f"The outputs match the interpreter's{scope}.", file=sys.stderr)
     if args.check_each:
         print("No pass changed the outputs.", file=sys.stderr)
 
     if args.output is not None:
-        write_arrays(args.output, dict(zip(names, outputs, strict=True)))
+        write_arrays(args.output, outputs)
         return
-    for name, output in zip(names, outputs, strict=True):
+    for name, output in outputs.items():
         print(f"{name}: {output.dtype.name} {format_shape(output.shape)}")
         print(np.array2string(output, max_line_width=100, precision=6, threshold=100))

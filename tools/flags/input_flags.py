@@ -12,7 +12,8 @@ from rnnc.support.archives import read_array, read_arrays
 from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 from rnnc.tools.exit_status import interruptible
-from rnnc.tools.seeding import seeded_inputs, with_named_sizes
+from rnnc.tools.seeding import seeded_inputs, with_lengths, with_named_sizes
+from rnnc.tools.streams import first_chunk
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +26,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the seed of those inputs")
 
 
-def from_arguments(args: argparse.Namespace, declared: Interface) -> dict[str, Array]:
+def of_one_call(
+    args: argparse.Namespace, declared: Interface, built: Interface
+) -> dict[str, Array]:
+    inputs = from_arguments(args, declared, built)
+    return inputs if built.timing is None else first_chunk(built.timing, inputs)
+
+
+def from_arguments(
+    args: argparse.Namespace, declared: Interface, built: Interface | None = None
+) -> dict[str, Array]:
+    """If the model was `built` as a derived stream, these are whole sequences and no state."""
+    timing = built and built.timing
+    if built is not None and timing is not None:
+        names = {info.name for info in built.pieces()}
+        declared = Interface(tuple(x for x in declared.pieces() if x.name in names), ())
     inputs = declared.with_input_shapes(dict(args.shape)).inputs
     if args.inputs is None:
-        return seeded_inputs(with_named_sizes(inputs, declared.inputs), args.seed)
+        inputs = with_named_sizes(inputs, declared.inputs)
+        return seeded_inputs(inputs if timing is None else with_lengths(inputs, timing), args.seed)
     if args.inputs.suffix.lower() == ".npy":
         state = {*(state.input for state in declared.states), *dict(args.state).values()}
         names = [info.name for info in inputs if info.name not in state]

@@ -45,6 +45,13 @@ def _pair(text: str) -> tuple[str, str]:
     return output, input
 
 
+def _time_axis(text: str) -> tuple[str, int]:
+    name, _, axis = text.rpartition("=")
+    if not name or not re.fullmatch(r"-?[0-9]{1,9}", axis):
+        raise argparse.ArgumentTypeError(f"expected an axis such as audio=1, found {text!r}")
+    return name, int(axis)
+
+
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, help="an .onnx, .pt2 or .mlir file")
     add_shapes(parser)
@@ -55,6 +62,24 @@ def add_model(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         help="declare that a stream feeds this output back into this input",
+    )
+    add_time(parser)
+
+
+def add_time(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--time-axis",
+        metavar="NAME=1",
+        type=_time_axis,
+        action="append",
+        default=[],
+        help="derive a stream, in which this axis of this input is time",
+    )
+    parser.add_argument(
+        "--chunk",
+        metavar="FRAMES",
+        type=int,
+        help="the frames of the first such input in one step (default: as few as can be)",
     )
 
 
@@ -83,7 +108,9 @@ def add_values(parser: argparse.ArgumentParser) -> None:
 def case(args: argparse.Namespace) -> Case:
     if len(state := dict(args.state)) < len(set(args.state)):
         args.usage_error("--state names an output twice")
-    return Case(dict(args.shape), state=state)
+    if len(time_axes := dict(args.time_axis)) < len(set(args.time_axis)):
+        args.usage_error("--time-axis names an input twice")
+    return Case(dict(args.shape), state=state, time_axes=time_axes, chunk=args.chunk)
 
 
 def load_module(args: argparse.Namespace) -> ModuleOp:
@@ -103,12 +130,21 @@ def load_case(source: Source, case: Case, values: Mapping[str, list[int]]) -> Mo
 
 
 def load_with_inputs(args: argparse.Namespace) -> tuple[ModuleOp, dict[str, Array]]:
-    """All inputs of the flags, and one module, in which they decide the open ranks and axes."""
+    """All inputs of the flags, and one module, in which they decide the open ranks and axes.
+
+    Of a derived stream, those are its first step and that step's inputs.
+    """
     from rnnc.dialects.module.entry import Signature
+    from rnnc.dialects.module.timing import TIMING
     from rnnc.sources import source_of
 
     source, known = source_of(args.model), case(args)
     declared = source.interface(known.shapes)
+    if known.time_axes or declared.timing is not None:
+        module = load_case(source, known, {})
+        step = Interface.of(Signature.of(module))
+        del module.attributes[TIMING]
+        return module, with_initial_state(step, input_flags.of_one_call(args, declared, step))
     inputs = input_flags.from_arguments(args, declared)
     narrowed = declared.with_input_shapes(known.shapes)
     inputs = (narrowed.with_state(known.state) if known.state else narrowed).accept(inputs)
