@@ -4,7 +4,7 @@
 """
 
 from rnnc.dialects.module.levels import Level, level_of
-from rnnc.dialects.tensor_op import AxisMap, Relation, Windowed
+from rnnc.dialects.tensor_op import AxisMap, Relation, Scanned, Windowed
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.torch.table import Call, torch_op
@@ -32,6 +32,7 @@ __all__ = [
     "Level",
     "Node",
     "Relation",
+    "Scanned",
     "System",
     "Windowed",
     "decomposition",

@@ -8,6 +8,7 @@ and reordered by the passes' own code, which tries its `properties` too.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -17,9 +18,8 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects.builder import Builder, Tensors
 from rnnc.dialects.elements import Array
-from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.size_syntax import HoldsSizes
-from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, Windowed
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Scanned, TensorOp, Windowed
 from rnnc.interpreters import Interpreter
 from rnnc.rewrites.loops.batching import Batch
 from rnnc.rewrites.views.push_slices import Cut, parts_of
@@ -85,7 +85,11 @@ class _Trial:
 
     def comparisons(self) -> Iterator[_Comparison]:
         for label in self.axes.labels:
-            yield from self._moved_along(label)
+            relation = self.axes.relation(label)
+            if isinstance(relation, Scanned):
+                yield self._resumed(label, relation)
+            elif relation not in (Relation.REDUCED, Relation.MIXED):
+                yield from self._moved_along(label)
         yield from self._batched()
         yield from self._sliced()
         yield from self._reordered()
@@ -93,10 +97,8 @@ class _Trial:
     def _moved_along(self, label: Label) -> Iterator[_Comparison]:
         """With what index `j` reads put where `i` reads, and the rest scrambled, `i` gives `j`."""
         relation = self.axes.relation(label)
-        if relation in (Relation.REDUCED, Relation.MIXED):
-            return
         window = relation if isinstance(relation, Windowed) else Windowed()
-        extent, stride, offset = static_shape((window.extent, window.stride, window.offset)) or ()
+        extent, stride, offset = cast(tuple[int, int, int], astuple(window))
 
         def rows(arrays: Sequence[Array]) -> list[Array]:
             pairs = zip(arrays, self.axes.results, strict=True)
@@ -123,6 +125,25 @@ class _Trial:
                 np.put(operands[k], place, operands[k].take(place[source[: len(place)]]))
             meaning = f"along {label!r}, index {i} is not computed as {j} is, or reads more"
             yield meaning, [y[i] for y in rows(self._on(operands))], [y[j] for y in expected]
+
+    def _resumed(self, label: Label, relation: Scanned) -> _Comparison:
+        """The second half, from the states that the first leaves, goes on as the whole does."""
+
+        def half(
+            arrays: Sequence[Array], tensors: Sequence[Sequence[Label]], i: int
+        ) -> list[Array]:
+            return [
+                np.array_split(x, 2, own.index(label))[i ^ relation.reverse] if label in own else x
+                for x, own in zip(arrays, tensors, strict=True)
+            ]
+
+        first, second = (half(self.operands, self.axes.operands, i) for i in (0, 1))
+        results = zip(self._on(first), self.axes.results, strict=True)
+        states = (y for y, own in results if label not in own)
+        for position, state in zip(relation.states, states, strict=True):
+            second[position] = state
+        meaning = f"along {label!r}, it cannot go on from its states"
+        return meaning, self._on(second), half(self.results, self.axes.results, 1)
 
     def _batched(self) -> Iterator[_Comparison]:
         values, b = list(self.op.operands), self.b

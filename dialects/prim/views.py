@@ -154,7 +154,8 @@ class SliceOp(ViewOp):
         }
 
         def properties(new: AxisMap, shape: Shape) -> Mapping[str, object]:
-            windows = [cut.get(label, Windowed()) for label in new.results[0]]
+            relations = map(new.relation, new.results[0])
+            windows = [w if isinstance(w, Windowed) else Windowed() for w in relations]
             starts, steps = [w.offset for w in windows], [w.stride for w in windows]
             return {"starts": starts, "shape": shape, "steps": steps}
 

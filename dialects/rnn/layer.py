@@ -25,7 +25,7 @@ from rnnc.dialects.elements import compute_type, element_type, is_float, is_inte
 from rnnc.dialects.rnn.activations import Activation
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, ShapeError
 from rnnc.dialects.symbolic import Size
-from rnnc.dialects.tensor_op import AxisMap, Relation, TensorOp
+from rnnc.dialects.tensor_op import AxisMap, Relation, Relations, Scanned, TensorOp
 
 BACK = "_back"
 DIRECTIONS = ("forward", "reverse", "bidirectional")
@@ -142,7 +142,11 @@ class LayerOp(TensorOp):
         output = ["tbh"] if self.output_sequence.value.data else []
         results = [*output, *["bh", "bc"][: len(self.initial_states)]]
         mixed = (label for labels in results for label in labels if label != "b")
-        return AxisMap(operands, results, dict.fromkeys(mixed, Relation.MIXED))
+        relations: Relations = dict.fromkeys(mixed, Relation.MIXED)
+        if output and self.lengths is None and not self.is_bidirectional:
+            states = tuple(range(1, 1 + len(self.initial_states)))
+            relations = {**relations, "t": Scanned(states, self.direction.data == "reverse")}
+        return AxisMap(operands, results, relations)
 
     def _given_operands(self) -> dict[str, SSAValue]:
         names = (name for name, _ in self.get_irdl_definition().operands)

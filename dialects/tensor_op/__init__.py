@@ -1,6 +1,6 @@
 """What every tensor-level op is built on."""
 
-from rnnc.dialects.tensor_op.axis_map import AxisMap, Label, Relation, Relations, Windowed
+from rnnc.dialects.tensor_op.axis_map import AxisMap, Label, Relation, Relations, Scanned, Windowed
 from rnnc.dialects.tensor_op.op import OperandGroup, TensorOp, TypeContext, segments
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "OperandGroup",
     "Relation",
     "Relations",
+    "Scanned",
     "TensorOp",
     "TypeContext",
     "Windowed",

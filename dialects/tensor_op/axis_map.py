@@ -49,7 +49,19 @@ class Windowed:
     offset: Size = 0
 
 
-Relations: TypeAlias = Mapping[Any, Relation | Windowed]
+@dataclass(frozen=True)
+class Scanned:
+    """Index `i` of the results is computed from the indices up to `i`, or from `i` on if `reverse`.
+
+    All that the op remembers is in its states. They start as the operands at the positions
+    `states`, and end as the results that do not have the label, in that order.
+    """
+
+    states: tuple[int, ...]
+    reverse: bool = False
+
+
+Relations: TypeAlias = Mapping[Any, Relation | Windowed | Scanned]
 """By label. A `Mapping` of `Label` would not admit one of numbers alone."""
 
 
@@ -100,7 +112,7 @@ class AxisMap:
         """Each label once, in order of appearance."""
         return list(dict.fromkeys(label for labels in self.tensors for label in labels))
 
-    def relation(self, label: Label) -> Relation | Windowed:
+    def relation(self, label: Label) -> Relation | Windowed | Scanned:
         if label in self.relations:
             return self.relations[label]
         read = [labels.count(label) for labels in self.operands]

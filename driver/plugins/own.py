@@ -54,6 +54,7 @@ _PASSES = {
     "insert-checks": "rewrites.shapes.insert_checks:InsertChecksPass",
     "print-shapes": "rewrites.shapes.print_shapes:PrintShapesPass",
     "simplify": "rewrites.simplify.simplify:SimplifyPass",
+    "derive-stream": "rewrites.streaming.derive_stream:DeriveStreamPass",
     "form-views": "rewrites.views.form_views:FormViewsPass",
     "move-custom-ops": "rewrites.views.move_custom_ops:MoveCustomOpsPass",
     "push-slices": "rewrites.views.push_slices:PushSlicesPass",

@@ -15,7 +15,7 @@ from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.shape_rules import Shape, ShapeContext, ShapeError
 from rnnc.dialects.symbolic import Size, differ, product
-from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, Windowed
+from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Scanned, TensorOp, Windowed
 from rnnc.support.errors import CompileError
 
 
@@ -81,7 +81,14 @@ def verify_axis_map(op: TensorOp, axes: object, context: ShapeContext) -> None:
         if not sizes:
             refuse(f"{axes} has no label {label!r}")
         if label in axes.relations and not _can_be_stated(relation):
-            refuse(f"can call {label!r} only Windowed, REPEATED or MIXED, got {relation!r}")
+            refuse(
+                f"can call {label!r} only Windowed, Scanned, REPEATED or MIXED, got {relation!r}"
+            )
+        if isinstance(relation, Scanned):
+            last = [labels for labels in axes.results if label not in labels]
+            if [x for i in relation.states for x in axes.operands[i : i + 1]] != last:
+                refuse(f"{axes} must have its states as the results without {label!r}")
+            continue
         if relation in (Relation.REDUCED, Relation.MIXED):
             continue
         if not all(label in labels for labels in axes.results):
@@ -91,7 +98,10 @@ def verify_axis_map(op: TensorOp, axes: object, context: ShapeContext) -> None:
 
 
 def _can_be_stated(relation: object) -> bool:
-    return isinstance(relation, Windowed) or relation in (Relation.REPEATED, Relation.MIXED)
+    return isinstance(relation, Windowed | Scanned) or relation in (
+        Relation.REPEATED,
+        Relation.MIXED,
+    )
 
 
 def accepts(op: TensorOp, axes: AxisMap, new: AxisMap, shapes: Sequence[Shape], b: Builder) -> bool:

@@ -1,0 +1,92 @@
+"""What one step of a stream knows beside its inputs: its state, its number, and the end."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from xdsl.dialects.builtin import i64
+from xdsl.ir import Attribute, Block, SSAValue
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import Array, tensor_type
+from rnnc.dialects.module.convention import LENGTHS, TOTALS
+from rnnc.dialects.shape_rules import Fact, Shape
+from rnnc.dialects.symbolic import Size, maximum, substitute, symbols_in
+from rnnc.rewrites.streaming.clock import Checks
+from rnnc.support.names import UniqueNames, identifier
+
+_NO_END = 1 << 44
+"""The length of a sequence that goes on: eleven years of samples at 48 kHz."""
+
+
+class Step:
+    """Adds arguments to the entry function's block, and ops at `b`."""
+
+    def __init__(self, block: Block, b: Builder, taken: Sequence[str]):
+        self.b, self._block, self._names = b, block, UniqueNames(*taken)
+        self.states: dict[SSAValue, tuple[str, Array | None]] = {}
+        """The name and the initial value of each."""
+        self.next: dict[SSAValue, Tensor] = {}
+
+    def argument(self, element: Attribute, shape: Shape, position: int | None = None) -> Tensor:
+        position = len(self._block.args) if position is None else position
+        value = self._block.insert_arg(tensor_type(element, shape), position)
+        self.b.shapes.know(value, Fact(element, shape))
+        return self.b.tensor(value)
+
+    def state(self, name: str, element: Attribute, shape: Shape, initial: Array | None) -> Tensor:
+        x, name = self.argument(element, shape), self._names.claim(name)
+        is_zero = initial is None or not any(initial.tobytes())
+        self.states[x.value] = name, None if is_zero else initial
+        return x.named(identifier(name))
+
+    def set_next(self, state: Tensor, following: Tensor) -> None:
+        self.next[state.value] = self.b.cast(following, state.value.type)
+
+    @cached_property
+    def number(self) -> Tensor:
+        """How many steps have gone before."""
+        return self.state("stream.step", i64, (1,), None)
+
+    def positions(self, rate: int, start: int, count: int) -> Tensor:
+        """Which frames these are: at step `k`, `count` numbers from `k * rate + start` on."""
+        return self.number * rate + self.b.constant(np.arange(start, start + count))
+
+    def begin(self, frames: Mapping[str, int]) -> None:
+        """`frames` has those of a step, by the whole model's symbol for each input's length."""
+        self._frames = frames
+        self._lengths = self.state(LENGTHS, i64, (len(frames),), np.array(-1))
+        self.set_next(self._lengths, self._lengths)
+        self.size = self._with_lengths(self.b.where(self._lengths < 0, _NO_END, self._lengths))
+        """A size of the whole model. Until the end is known, it is that of a very long sequence."""
+
+    def _with_lengths(self, lengths: Tensor) -> Callable[[Size], Size]:
+        b, known = self.b, dict(zip(self._frames, lengths.named("length").items(), strict=True))
+
+        def value(size: Size) -> Size:
+            for name in symbols_in(size):
+                if name in b.shapes.abbreviations and name not in known:
+                    (known[name],) = b.sizes([value(b.shapes.abbreviations[name])]).items()
+            return substitute(size, known)
+
+        return value
+
+    def finish(self, totals: Sequence[Size], checks: Checks) -> None:
+        """A sequence that is too short for the whole model gives no frames. Other faults fail."""
+        b, lengths = self.b, self._lengths
+        frames = b.sizes([maximum(self.size(total), 0) for total in totals])
+        has_ended = lengths.reduce("max", keep=True) > 0
+        if checks.least:
+            is_long = b.sizes([*map(self.size, checks.least)]).reduce("min", keep=True) >= 0
+            frames, has_ended = b.where(is_long, frames, 0), has_ended & is_long
+        self.set_next(self.state(TOTALS, i64, (len(totals),), None), frames.named("totals"))
+        for check in checks.others:
+            (excused,) = b.where(has_ended, b.constant([-1]), 0).items()
+            margins = [maximum(self.size(margin), excused) for margin in check.margins]
+            b.require(margins, check.message, *map(self.size, check.details))
+        for check in checks.most:
+            so_far = (self.number + 1) * b.constant([*self._frames.values()])
+            size = self._with_lengths(b.where(lengths < 0, so_far, lengths))
+            b.require([*map(size, check.margins)], check.message, *map(size, check.details))
+        if "number" in vars(self):
+            self.set_next(self.number, self.number + 1)

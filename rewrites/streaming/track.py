@@ -1,0 +1,125 @@
+"""A tensor of the whole model that has a time axis, as the steps of a stream see it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from xdsl.ir import SSAValue
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import Array
+from rnnc.dialects.shape_rules import Shape
+from rnnc.dialects.symbolic import Size
+from rnnc.rewrites.streaming.step import Step
+
+
+@dataclass(frozen=True)
+class Time:
+    """Where time is in a tensor. Its `axis` holds `outer * length * inner` elements."""
+
+    axis: int
+    others: Shape
+    """The sizes of the other axes."""
+    length: Size
+    """The number of frames, in terms of the whole inputs' lengths."""
+    rate: int
+    """How many frames each step adds."""
+    shortfall: int
+    """After `n` steps, the first `n * rate - shortfall` frames are sure to exist."""
+    outer: Size = 1
+    inner: Size = 1
+
+    @property
+    def is_merged(self) -> bool:
+        return (self.outer, self.inner) != (1, 1)
+
+    def shape(self, frames: int) -> Shape:
+        size = self.outer * frames * self.inner
+        return (*self.others[: self.axis], size, *self.others[self.axis :])
+
+    def narrow(self, x: Tensor, start: int, count: int, frames: int) -> Tensor:
+        """`count` of the `frames` that `x` has, from `start` on."""
+        if not self.is_merged or count == frames:
+            return x.narrow(self.axis, start, count) if count != frames else x
+        apart = x.unflatten(self.axis, self.outer, frames, self.inner)
+        return apart.narrow(self.axis + 1, start, count).reshape(*self.shape(count))
+
+    def concat(self, *pieces: tuple[Tensor, int]) -> Tensor:
+        """Tensors end to end in time. Each comes with its number of frames."""
+        b = pieces[0][0].builder
+        if not self.is_merged:
+            return b.concat([x for x, _ in pieces], self.axis)
+        apart = [x.unflatten(self.axis, self.outer, frames, self.inner) for x, frames in pieces]
+        return b.concat(apart, self.axis + 1).reshape(*self.shape(sum(n for _, n in pieces)))
+
+    def along(self, vector: Tensor) -> Tensor:
+        """`vector`, which has an element for each frame, in a shape that broadcasts to them."""
+        if self.is_merged:
+            shape = (self.outer, vector.shape[0], self.inner)
+            vector = (
+                vector[None, :, None].broadcast_to(shape).reshape(shape[0] * shape[1] * shape[2])
+            )
+        before, after = self.axis, len(self.others) - self.axis
+        return vector.transpose(*[prim.NEW_AXIS] * before, 0, *[prim.NEW_AXIS] * after)
+
+
+@dataclass(eq=False)
+class Track:
+    """Step `k` can read the frames before `(k + 1) * rate - delay`.
+
+    What it reads outside `[0, length)` means nothing. This track is computed anew for each range
+    that is read; a `KeptTrack` computes each frame once.
+    """
+
+    time: Time
+    delay: int
+    compute: Callable[[int, int], Tensor]
+    wait: int = 0
+    """The first step at which any frame can be read. A reflection waits for what it mirrors."""
+    is_free: bool = False
+    """Whether it reads no input's frames, so that keeping its own would gain nothing."""
+    is_uniform: bool = False
+    """Whether all its frames are equal."""
+    _read: dict[tuple[int, int], Tensor] = field(default_factory=dict[tuple[int, int], Tensor])
+
+    @staticmethod
+    def given(time: Time, frames: Mapping[SSAValue, Tensor], value: SSAValue) -> "Track":
+        """Of an argument, whose frames will be `frames[value]`."""
+        return Track(time, 0, lambda start, count: frames[value])
+
+    @property
+    def settled_delay(self) -> int:
+        """The least delay at which the steps from 0 on can read every frame, each once."""
+        return max(self.delay, self.wait * self.time.rate)
+
+    def read(self, start: int, count: int) -> Tensor:
+        """At step `k`, the `count` frames from `k * rate + start` on."""
+        assert self.is_uniform or start + count <= self.time.rate - self.delay
+        if (start, count) not in self._read:
+            self._read[start, count] = self.compute(start, count)
+        return self._read[start, count]
+
+
+class KeptTrack(Track):
+    """Each step computes the newest `rate` frames. The older ones that are read are state."""
+
+    def __init__(self, track: Track, step: Step, name: str, before: Array | None = None):
+        """`before` is the value of the frames before the first step's, if that matters."""
+        super().__init__(track.time, track.delay, self._recalled)
+        self._newest, self._step, self._name, self._before = track.compute, step, name, before
+        self._past = 0
+
+    def advance(self) -> None:
+        self._frames = self._newest(-self.delay, self.time.rate)
+
+    def _recalled(self, start: int, count: int) -> Tensor:
+        time, past = self.time, -self.delay - start
+        if (more := past - self._past) > 0:
+            shape, known = time.shape(more), self._past + time.rate
+            state = self._step.state(
+                f"{self._name}.past", self._frames.element, shape, self._before
+            )
+            self._frames = time.concat((state, more), (self._frames, known))
+            self._step.set_next(state, time.narrow(self._frames, time.rate, more, more + known))
+            self._past = past
+        return time.narrow(self._frames, self._past - past, count, self._past + time.rate)
