@@ -3,7 +3,7 @@
 from rnnc.rewrites.contract import Form
 
 _PASSES = {
-    "graph": ["infer-shapes", "simplify", "raise-cells"],
+    "graph": ["infer-shapes", "simplify", "roll-loops", "raise-cells"],
     "composite": ["move-custom-ops", "insert-checks", "form-composites"],
     "prim": [
         *("claim-composites", "inline-composites", "inline-calls", "infer-shapes", "simplify"),

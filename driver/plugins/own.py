@@ -50,6 +50,7 @@ _PASSES = {
     "hoist-from-loops": "rewrites.loops.hoist_from_loops:HoistFromLoopsPass",
     "unroll-scans": "rewrites.loops.unroll_scans:UnrollScansPass",
     "raise-cells": "rewrites.raising.raise_cells:RaiseCellsPass",
+    "roll-loops": "rewrites.rolling.roll_loops:RollLoopsPass",
     "infer-shapes": "rewrites.shapes.infer_shapes:InferShapesPass",
     "insert-checks": "rewrites.shapes.insert_checks:InsertChecksPass",
     "print-shapes": "rewrites.shapes.print_shapes:PrintShapesPass",

@@ -18,6 +18,7 @@ from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.loops.batching import Batch
 from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy
+from rnnc.rewrites.loops.splitting import split_scan
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.rebuilding import is_named
@@ -223,5 +224,5 @@ class HoistFromLoopsPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         # A product takes its bias along, so sums are regrouped first.
-        apply_patterns(op, [hoist_invariant, split_product_of_concat, group_terms])
+        apply_patterns(op, [hoist_invariant, split_scan, split_product_of_concat, group_terms])
         apply_patterns(op, [hoist_invariant, batch_in_front, batch_behind])

@@ -68,18 +68,25 @@ class LoopBody:
         steps: Size,
         inputs: Mapping[SSAValue, Tensor],
         outputs: Sequence[SSAValue],
+        kept: Sequence[int] | None = None,
     ) -> tuple[Tensors, Tensors]:
-        """A scan of this body that takes the keys of `inputs` from rows, and stacks `outputs`."""
-        wanted = (*self.next_states, *outputs)
+        """A scan of this body that takes the keys of `inputs` from rows, and stacks `outputs`.
+
+        It has all the states, or those at the positions `kept`.
+        """
+        kept = range(len(self.states)) if kept is None else kept
+        wanted = (*(self.next_states[i] for i in kept), *outputs)
         read = {*wanted, *(v for op in self.needed_for(wanted, inputs) for v in read_by(op))}
         inputs = {value: x for value, x in inputs.items() if value in read}
 
         def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
-            given = dict(zip((*self.states, *inputs), (*states, *rows), strict=True))
+            given = dict(
+                zip((*(self.states[i] for i in kept), *inputs), (*states, *rows), strict=True)
+            )
             results = self.copy(b, wanted, given)
             return results[: len(states)], results[len(states) :]
 
-        states = [b.tensor(state) for state in self.loop.states]
+        states = [b.tensor(self.loop.states[i]) for i in kept]
         reverse = isinstance(self.loop, prim.ScanOp) and bool(self.loop.reverse.value.data)
         return b.scan(step, states, list(inputs.values()), steps, reverse)
 

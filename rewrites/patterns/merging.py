@@ -19,11 +19,32 @@ def merge_equal_ops(root: Operation) -> bool:
     return _Merger().merge_inside(root, {})
 
 
-class _Merger:
+class Signatures:
+    """Keys that are equal for ops which do the same to their operands."""
+
     def __init__(self) -> None:
         # Attributes are slow to hash, and many ops share them, so each is given a number once.
         self._numbers: dict[Attribute, int] = {}
         self._seen: dict[int, tuple[int, Attribute]] = {}
+
+    def of(self, op: Operation) -> Hashable | None:
+        """None for an op that has effects, regions or attributes."""
+        if not is_pure(type(op)) or op.regions or op.attributes:
+            return None
+        numbers = map(self._number, op.properties.values())
+        properties = frozenset(zip(op.properties, numbers, strict=True))
+        return (type(op), properties, *[self._number(result.type) for result in op.results])
+
+    def _number(self, attribute: Attribute) -> int:
+        if (entry := self._seen.get(id(attribute))) is None:
+            number = self._numbers.setdefault(attribute, len(self._numbers))
+            entry = self._seen[id(attribute)] = (number, attribute)
+        return entry[0]
+
+
+class _Merger:
+    def __init__(self) -> None:
+        self._signatures = Signatures()
 
     def merge_inside(self, parent: Operation, known: dict[Hashable, Operation]) -> bool:
         merged, known = False, {} if parent.has_trait(IsolatedFromAbove) else known
@@ -43,17 +64,8 @@ class _Merger:
         return merged
 
     def _key(self, op: Operation) -> Hashable | None:
-        if is_pure(type(op)) and not op.regions and not op.attributes:
-            numbers = map(self._number, op.properties.values())
-            properties = frozenset(zip(op.properties, numbers, strict=True))
-            types = [self._number(result.type) for result in op.results]
-            return (type(op), properties, *op.operands, *types)
+        if (signature := self._signatures.of(op)) is not None:
+            return (signature, *op.operands)
         if op.has_trait(IsTerminator) or not is_side_effect_free(op):
             return None
         return (OperationInfo(op), *read_by(op))
-
-    def _number(self, attribute: Attribute) -> int:
-        if (entry := self._seen.get(id(attribute))) is None:
-            number = self._numbers.setdefault(attribute, len(self._numbers))
-            entry = self._seen[id(attribute)] = (number, attribute)
-        return entry[0]

@@ -17,10 +17,14 @@ from rnnc.rewrites.patterns import Replacement, Rule, apply_patterns, rule
 from rnnc.rewrites.simplify.control_flow import trim_loop
 
 
+def layers_in(loop: Operation | None) -> list[rnn.LayerOp]:
+    ops = loop.body.block.ops if isinstance(loop, prim.ScanOp | prim.WhileOp) else ()
+    return [op for op in ops if isinstance(op, rnn.LayerOp)]
+
+
 def only_layer(loop: Operation | None) -> rnn.LayerOp | None:
     """The layer in the body of a loop that has exactly one."""
-    ops = loop.body.block.ops if isinstance(loop, prim.ScanOp | prim.WhileOp) else ()
-    layers = [op for op in ops if isinstance(op, rnn.LayerOp)]
+    layers = layers_in(loop)
     return layers[0] if len(layers) == 1 else None
 
 

@@ -11,11 +11,12 @@ from rnnc.dialects import prim
 from rnnc.dialects.elements import declared_shape, element_type
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.folding import Folder, FoldingBuilder
-from rnnc.rewrites.patterns import erase_dead_ops
+from rnnc.rewrites.loops.splitting import split_scan
+from rnnc.rewrites.patterns import apply_patterns, erase_dead_ops
 from rnnc.rewrites.raising.cells import cells_ending_in
 from rnnc.rewrites.raising.columns import Columns
 from rnnc.rewrites.raising.layers import LayerWriter
-from rnnc.rewrites.raising.loops import only_layer, raise_loops
+from rnnc.rewrites.raising.loops import layers_in, only_layer, raise_loops
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class RaiseCellsPass(ModulePass):
             return
         if _raise_cells(op):
             erase_dead_ops(op)
+        if any(len(layers_in(loop)) > 1 for loop in op.walk()):
+            apply_patterns(op, [split_scan])
         if any(map(only_layer, op.walk())):
             raise_loops(op)
 

@@ -1,0 +1,1 @@
+"""Finds the steps of an unrolled loop, and makes them a loop again."""
