@@ -20,7 +20,7 @@ from rnnc.dialects.builder import Builder, Tensors
 from rnnc.dialects.elements import Array
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Scanned, TensorOp, Windowed
-from rnnc.interpreters import Interpreter
+from rnnc.interpreters import Interpreter, meaning
 from rnnc.rewrites.loops.batching import Batch
 from rnnc.rewrites.views.push_slices import Cut, parts_of
 from rnnc.rewrites.views.rebuilding import (
@@ -58,10 +58,10 @@ def check_axis_maps(
         if (axes := op.axis_map(run)) is None:
             continue
         verify_axis_map(op, axes, run)
-        for meaning, actual, expected in _Trial(op, axes, run).comparisons():
+        for fault, actual, expected in _Trial(op, axes, run).comparisons():
             names = [f"result {position}" for position in range(len(expected))]
             if (problem := disagreement(names, actual, expected)) is not None:
-                message = f"{op.name}: its axis map {axes} is wrong: {meaning}: {problem}"
+                message = f"{op.name}: its axis map {axes} is wrong: {fault}: {problem}"
                 raise CompileError(message, op.location)
         checked.append(op)
     return checked
@@ -123,8 +123,8 @@ class _Trial:
             operands = [np.array(x, order="C") for x in self.operands]
             for k, place in places.items():
                 np.put(operands[k], place, operands[k].take(place[source[: len(place)]]))
-            meaning = f"along {label!r}, index {i} is not computed as {j} is, or reads more"
-            yield meaning, [y[i] for y in rows(self._on(operands))], [y[j] for y in expected]
+            fault = f"along {label!r}, index {i} is not computed as {j} is, or reads more"
+            yield fault, [y[i] for y in rows(self._on(operands))], [y[j] for y in expected]
 
     def _resumed(self, label: Label, relation: Scanned) -> _Comparison:
         """The second half, from the states that the first leaves, goes on as the whole does."""
@@ -142,8 +142,8 @@ class _Trial:
         states = (y for y, own in results if label not in own)
         for position, state in zip(relation.states, states, strict=True):
             second[position] = state
-        meaning = f"along {label!r}, it cannot go on from its states"
-        return meaning, self._on(second), half(self.results, self.axes.results, 1)
+        fault = f"along {label!r}, it cannot go on from its states"
+        return fault, self._on(second), half(self.results, self.axes.results, 1)
 
     def _batched(self) -> Iterator[_Comparison]:
         values, b = list(self.op.operands), self.b
@@ -179,7 +179,10 @@ class _Trial:
                     yield f"it cannot have the order {order}", self._values(results), self.results
 
     def _on(self, operands: Sequence[Array]) -> list[Array]:
-        return Interpreter(dict(zip(self.op.operands, operands, strict=True))).op(self.op)
+        # Not `Interpreter.op`, which would hold the results to the sizes in their types.
+        run = Interpreter(dict(zip(self.op.operands, operands, strict=True)))
+        with np.errstate(all="ignore"):
+            return [np.asarray(y) for y in meaning(self.op, run)]
 
     def _values(self, tensors: Tensors) -> list[Array]:
         for op in self.block.ops:
