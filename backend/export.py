@@ -21,7 +21,7 @@ from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
 from rnnc.lowering.target import target_of
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
-from rnnc.targets import Target
+from rnnc.targets import DotProduct, Target
 
 # LLVM folds the loads of a constant that it can see, but its parser is slow.
 _MAX_VISIBLE_BYTES = 256
@@ -55,6 +55,8 @@ def export(
     """
     exporter = _Exporter(module, standalone, debug)
     names = UniqueNames(FORK_SYMBOL)
+    extensions = exporter.target.extensions.values()
+    dot_products = {x.symbol: x for extension in extensions for x in extension.dot_products}
     for op in module.ops:
         if not isinstance(op, llvm.FuncOp | llvm.GlobalOp):
             raise CompileError(f"expected the llvm dialect, found {op.name}", op.location)
@@ -65,6 +67,8 @@ def export(
             exporter.declare(op, names.claim(f"{prefix}.{identifier(name)}"), "internal")
         elif op.body.blocks:
             exporter.declare(op, names.claim(identifier(name)), "")
+        elif (instructions := dot_products.get(name)) is not None:
+            exporter.define_dot_product(op, names.claim(f"{prefix}.{name}"), instructions)
         elif _C_NAME.fullmatch(c_name := name.removeprefix(llvm_extra.LIBM_PREFIX)):
             exporter.declare(op, names.claim(c_name), "")
         else:
@@ -104,6 +108,15 @@ class _Attributes(ir.FunctionAttributes):
         set[str].add(self, name)
 
 
+class _Verbatim(ir.Function):
+    """A function whose body is text."""
+
+    text = ""
+
+    def descr_body(self, buf: list[str]) -> None:
+        buf.append(self.text)
+
+
 class _Exporter:
     def __init__(self, module: ModuleOp, standalone: bool, debug: bool):
         self.target = target_of(module)
@@ -140,6 +153,15 @@ class _Exporter:
         for argument, attributes in zip(function.args, op.arg_attrs or (), strict=False):
             if "llvm.noalias" in attributes.data:
                 argument.add_attribute("noalias")
+
+    def define_dot_product(self, op: llvm.FuncOp, symbol: str, instructions: DotProduct) -> None:
+        self.symbols[op.sym_name.data] = symbol
+        function = _Verbatim(self.module, llvm_type(op.function_type), symbol)
+        function.linkage, function.text = "internal", instructions.text
+        function.attributes = _Attributes([*self.target.function_attributes, "alwaysinline"])
+        for argument, name in zip(function.args, ("total", "x", "w"), strict=False):
+            argument.name = name
+        function.append_basic_block()
 
     def define(self, op: llvm.FuncOp) -> None:
         function = self.module.get_global(self.symbols[op.sym_name.data])

@@ -7,6 +7,7 @@ A kernel has a shape, and computes some *terms* at each point of it:
 | `element` | one, of the kernel's shape | its element |
 | `sum`, `product`, `max`, `min` | one, with further axes | the reduction over those axes |
 | `dot` | two, with the same further axes | the sum of their products over those axes |
+| `dot.NAME` | as `products.py` lists them | the same, of numbers that are packed in words |
 
 Its body turns the terms into one element of each result, with `prim` ops on tensors of rank 0.
 Layouts do all the rest: a matrix product is a `dot` of two broadcast views.
@@ -15,7 +16,7 @@ Layouts do all the rest: a matrix product is a `dot` of two broadcast views.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -23,6 +24,9 @@ from xdsl.dialects.builtin import (
     StringAttr,
     SymbolRefAttr,
     TensorType,
+    f32,
+    i8,
+    i32,
 )
 from xdsl.ir import Attribute, Dialect, Region, SSAValue
 from xdsl.irdl import (
@@ -30,6 +34,7 @@ from xdsl.irdl import (
     opt_prop_def,
     prop_def,
     region_def,
+    result_def,
     traits_def,
     var_operand_def,
     var_result_def,
@@ -49,6 +54,7 @@ from rnnc.dialects.elements import (
 from rnnc.dialects.layout.ops import AccessOp, AccessType
 from rnnc.dialects.prim.loops import yielded
 from rnnc.dialects.prim.reductions import REDUCTIONS
+from rnnc.dialects.products import PRODUCTS
 from rnnc.dialects.properties import Integer, Integers
 from rnnc.dialects.schedule import FieldsAttr
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
@@ -59,16 +65,34 @@ ELEMENT, DOT = "element", "dot"
 _T = TypeVar("_T")
 
 
+def is_product(term: str) -> bool:
+    return term == DOT or term in PRODUCTS
+
+
+def arity(term: str) -> int:
+    """How many operands a term of this kind has."""
+    return len(PRODUCTS[term].operands) if term in PRODUCTS else 1 + (term == DOT)
+
+
 def by_term(terms: Sequence[str], operands: Sequence[_T]) -> list[tuple[_T, ...]]:
     """The operands of each term."""
     rest = iter(operands)
-    return [tuple(next(rest) for _ in range(1 + (term == DOT))) for term in terms]
+    return [tuple(next(rest) for _ in range(arity(term))) for term in terms]
 
 
 def widens(stored: Attribute, wanted: Attribute) -> bool:
     """Whether a kernel can read `stored` as `wanted`, which holds all of its values."""
     floats = is_float(stored) and is_float(wanted)
-    return stored == wanted or (floats and dtype_of(stored).itemsize < dtype_of(wanted).itemsize)
+    if floats and dtype_of(stored).itemsize < dtype_of(wanted).itemsize:
+        return True
+    return stored == wanted or (stored == i8 and wanted in (i32, f32))
+
+
+def _reads(term: str, stored: Sequence[Attribute], wanted: Attribute) -> bool:
+    """Whether a term of type `wanted` can have operands of these types."""
+    if (product := PRODUCTS.get(term)) is not None:
+        return (*stored, wanted) == (*product.operands, product.result)
+    return all(widens(element, wanted) for element in stored)
 
 
 def _check_body(
@@ -76,8 +100,8 @@ def _check_body(
 ) -> Sequence[SSAValue]:
     """Rules C1 and C2 of both kinds of kernel. Gives what the body yields."""
     context.expect(
-        all(term in (ELEMENT, DOT, *REDUCTIONS) for term in terms)
-        and len(inputs) == len(terms) + terms.count(DOT),
+        all(term in (ELEMENT, *REDUCTIONS) or is_product(term) for term in terms)
+        and len(inputs) == sum(map(arity, terms)),
         f"(C1) {len(inputs)} operands do not make the terms [{', '.join(terms)}]",
     )
     values, block = yielded(context, body, "(C2)"), body.block
@@ -100,13 +124,48 @@ def _check_body(
 
 
 @irdl_op_definition
+class ProductOp(TensorOp):
+    """A product of words, not yet in a kernel: the term `kind`, summed over the axes after `rank`.
+
+    (C1) `kind` is a product of words, and `inputs` have the types that it lists.
+    (C2) `inputs` have one shape, of at least `rank` axes.
+    """
+
+    name = "kernel.product"
+
+    inputs = var_operand_def(TensorType)
+    kind = prop_def(StringAttr)
+    rank = prop_def(Integer)
+    result = result_def(TensorType)
+
+    traits = traits_def(Pure())
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        kind, rank = self.kind.data, self.rank.value.data
+        context.expect(
+            kind in PRODUCTS and [*map(element_type, self.inputs)] == [*PRODUCTS[kind].operands],
+            f"(C1) {kind!r} is no product of such operands; one of a plug-in needs its `--load`",
+        )
+        shape = context.shape(self.inputs[0])
+        for operand in self.inputs:
+            shape = context.same_shape(shape, context.shape(operand), "(C2) operands")
+        context.expect(0 <= rank <= len(shape), f"(C2) rank must be in [0, {len(shape)}]")
+        return [Inferred(PRODUCTS[kind].result, shape[:rank])]
+
+
+Fusable = prim.Computation | ProductOp
+"""What `fuse-kernels` puts into kernels."""
+
+
+@irdl_op_definition
 class FusedOp(TensorOp):
     """A kernel on tensors.
 
     (C1) `inputs` are the operands of `terms`, in order.
     (C2) `body` has an argument for each term, holds only constants and elementwise ops of rank 0,
          and yields something.
-    (C3) An operand has the type of its argument, or is a narrower float.
+    (C3) An operand has the type of its argument, or is a narrower float, or is `i8` under `i32`
+         or `f32`. A product of words has the types that it lists.
     (C4) Each operand's shape starts with `shape`, whose sizes are not negative. The two operands
          of a `dot` have one shape.
     """
@@ -135,11 +194,10 @@ class FusedOp(TensorOp):
         groups = by_term(terms, self.inputs)
         for term, operands, argument in zip(terms, groups, self.body.block.args, strict=True):
             first = context.shape(operands[0])
+            if not _reads(term, [*map(element_type, operands)], element_type(argument)):
+                found = " and ".join(dict.fromkeys(str(operand.type) for operand in operands))
+                context.expect(False, f"(C3) {found} cannot be read as {element_type(argument)}")
             for operand in operands:
-                context.expect(
-                    widens(element_type(operand), element_type(argument)),
-                    f"(C3) {operand.type} cannot be read as {element_type(argument)}",
-                )
                 further = () if term == ELEMENT else first[len(shape) :]
                 context.same_shape(context.shape(operand), shape + further, "(C4) operand and term")
         return [Inferred(element_type(value), shape) for value in values]
@@ -199,19 +257,16 @@ class LaunchOp(TensorOp):
         rank = ranks[self.outputs[0]]
         groups = [*by_term(terms, self.inputs), *((output,) for output in self.outputs)]
         kinds = [*terms, *[ELEMENT] * len(values)]
-        for term, operands, value in zip(
-            kinds, groups, (*self.body.block.args, *values), strict=True
-        ):
+        typed = zip(kinds, groups, (*self.body.block.args, *values), strict=True)
+        for position, (term, operands, value) in enumerate(typed):
             wanted = stored_type(element_type(value))
-            for operand in operands:
-                stored = operand.type.element if isinstance(operand.type, AccessType) else None
-                context.expect(
-                    stored is not None
-                    and (stored == wanted if value in values else widens(stored, wanted))
-                    and ranks[operand]
-                    == (rank if term == ELEMENT else max(rank, ranks[operands[0]])),
-                    f"(C3) an operand of {term} does not fit {rank} axes of {wanted}",
-                )
+            stored = [cast(AccessType, operand.type).element for operand in operands]
+            modes = rank if term == ELEMENT else max(rank, ranks[operands[0]])
+            context.expect(
+                (stored == [wanted] if position >= len(terms) else _reads(term, stored, wanted))
+                and all(ranks[operand] == modes for operand in operands),
+                f"(C3) an operand of {term} does not fit {rank} axes of {wanted}",
+            )
         self._check_tile(context, rank)
         context.expect(
             len(self.turn.data) == len(self.parts.data) == 1
@@ -263,4 +318,4 @@ class CallOp(TensorOp):
         return [Inferred(element_type(value), context.shape(value)) for value in self.like]
 
 
-Kernel = Dialect("kernel", [FusedOp, LaunchOp, CallOp])
+Kernel = Dialect("kernel", [ProductOp, FusedOp, LaunchOp, CallOp])

@@ -12,6 +12,7 @@ from xdsl.dialects.builtin import (
     StringAttr,
     VectorType,
     i1,
+    i32,
 )
 from xdsl.ir import Attribute, Dialect
 from xdsl.irdl import (
@@ -29,6 +30,7 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
+from rnnc.dialects.products import BYTE_PRODUCTS
 from rnnc.support.caching import cached_by_identity
 
 SCALAR_CONVERSIONS: dict[str, type[IRDLOperation]] = {
@@ -186,6 +188,33 @@ class RemFOp(IRDLOperation):
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
 
 
+@irdl_op_definition
+class DotOp(IRDLOperation):
+    """`total` plus the products of the four bytes of `lhs` with those of `rhs`, in each lane.
+
+    (C1) The operands are `i32`, or vectors of it.
+    (C2) `kind` says how the bytes are read: `dot.i8`, `dot.i8.symmetric` or `dot.ui8`.
+    """
+
+    name = "vec.dot"
+    T: ClassVar = VarConstraint("T", arith.signlessIntegerLike)
+
+    total = operand_def(T)
+    lhs = operand_def(T)
+    rhs = operand_def(T)
+    kind = prop_def(StringAttr)
+    result = result_def(T)
+
+    traits = traits_def(Pure())
+    assembly_format = "$kind `,` $total `,` $lhs `,` $rhs attr-dict `:` type($result)"
+
+    def verify_(self) -> None:
+        if lane_type(self.result.type) != i32:
+            raise VerifyException(f"(C1) expected i32, got {self.result.type}")
+        if self.kind.data not in BYTE_PRODUCTS:
+            raise VerifyException(f"(C2) kind must be one of {', '.join(BYTE_PRODUCTS)}")
+
+
 def _verify_access(buffer: Attribute, vector: Attribute) -> None:
     assert isa(buffer, MemRefType)
     assert isa(vector, VectorType)
@@ -245,5 +274,5 @@ class StoreStridedOp(IRDLOperation):
 
 
 Vec = Dialect(
-    "vec", [CompareOp, SelectOp, ConvertOp, SigmoidOp, RemFOp, LoadStridedOp, StoreStridedOp]
+    "vec", [CompareOp, SelectOp, ConvertOp, SigmoidOp, RemFOp, DotOp, LoadStridedOp, StoreStridedOp]
 )

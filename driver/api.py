@@ -39,6 +39,7 @@ def compile(
     time_axes: Mapping[str, int] | None = None,
     chunk: int | None = None,
     allow_list: str | os.PathLike[str] | None = None,
+    quantize: str | None = None,
 ) -> Model:
     """Compile a model to native code in this process.
 
@@ -52,12 +53,14 @@ def compile(
 
     `time_axes` derives a stream from a model of whole sequences, and has the time axis of each
     input that has one. A step takes `chunk` frames of the first, by default as few as it can.
+
+    `quantize` stores weights as "float16" or "bfloat16"; with "int8" it computes in that too.
     """
     if kernels is not None and allow_list is not None:
         raise CompileError("give allow_list or its other name kernels, not both")
     notes: list[str] = []
     listed = kernels if allow_list is None else allow_list
-    options = Options(pipeline, cpu, check_threads(threads), listed, notes.append)
+    options = Options(pipeline, cpu, check_threads(threads), listed, notes.append, None, quantize)
     try:
         return built(source, options, _case(input_shapes, state, time_axes, chunk), cache)[0]
     finally:

@@ -111,8 +111,9 @@ def _subject(model: Any, options: Options) -> object:
     listed = _file_digest(allow_list) if isinstance(allow_list, str | os.PathLike) else None
     if content is None or (listed is None) != (allow_list is None):
         return None
+    plain = options.cpu, options.threads, options.quantize
     passes = None if pipeline is None else str(pipeline)
-    return name, content, passes, str(allow_list), listed, options.cpu, options.threads
+    return name, content, passes, str(allow_list), listed, *plain
 
 
 def _is_covered(pipeline: Pipeline | str | None) -> bool:

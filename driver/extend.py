@@ -15,8 +15,16 @@ from rnnc.plugins.tables import register_dialect, register_pass
 from rnnc.rewrites.claims import Claim, register_claim, registered_claims, unregister_claim
 from rnnc.rewrites.contract import BUFFERS, LOOPS, TENSORS, Contract, Form
 from rnnc.rewrites.decompose.registry import decomposition
+from rnnc.rewrites.narrow.formats import weight_format
 from rnnc.sources import model_format
-from rnnc.targets import Architecture, Extension, System, register_architecture, register_cpu
+from rnnc.targets import (
+    Architecture,
+    DotProduct,
+    Extension,
+    System,
+    register_architecture,
+    register_cpu,
+)
 
 __all__ = [
     "BUFFERS",
@@ -27,6 +35,7 @@ __all__ = [
     "Call",
     "Claim",
     "Contract",
+    "DotProduct",
     "Extension",
     "Form",
     "Level",
@@ -50,4 +59,5 @@ __all__ = [
     "registered_claims",
     "torch_op",
     "unregister_claim",
+    "weight_format",
 ]

@@ -20,6 +20,7 @@ class Options:
     allow_list: str | os.PathLike[str] | None
     warn: Callable[[str], None]
     watch: Watch | None = None
+    quantize: str | None = None
 
     def backend(self) -> Native:
         """Reads and checks the options, which imports the compiler."""
@@ -31,4 +32,6 @@ class Options:
         if listed is not None and listed.note is not None:
             self.warn(listed.note)
         pipeline = None if self.pipeline is None else Pipeline.of(self.pipeline)
+        if self.quantize is not None:
+            pipeline = (pipeline or Pipeline.default()).quantizing(self.quantize)
         return Native(pipeline, self.cpu, self.watch, listed, self.threads)

@@ -1,13 +1,20 @@
-"""The meaning of `kernel.fused`."""
+"""The meaning of the `kernel` ops on tensors."""
 
 import numpy as np
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import Array, dtype_of, element_type
 from rnnc.dialects.prim.reductions import identity
+from rnnc.dialects.products import PRODUCTS
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.interpreters.prim import COMBINERS
 from rnnc.support.element_types import rounded
+
+
+@meaning.register
+def product(op: kernel.ProductOp, run: Interpreter) -> Results:
+    steps = PRODUCTS[op.kind.data].numpy(*(run[value] for value in op.inputs))
+    return [widened(steps).sum(tuple(range(op.rank.value.data, steps.ndim)))]
 
 
 @meaning.register
@@ -16,12 +23,16 @@ def fused(op: kernel.FusedOp, run: Interpreter) -> Results:
     shape, block = run.integers(op, op.shape), op.body.block
     # The body's ops are elementwise, so they can be run on every point at once.
     body = Interpreter()
-    groups = kernel.by_term(op.term_kinds, [widened(run[value]) for value in op.inputs])
+    groups = kernel.by_term(op.term_kinds, [run[value] for value in op.inputs])
     for term, arrays, argument in zip(op.term_kinds, groups, block.args, strict=True):
         element = element_type(argument)
-        values: Array = arrays[0] * arrays[1] if term == kernel.DOT else arrays[0]
+        if term in PRODUCTS:
+            values: Array = PRODUCTS[term].numpy(*arrays)
+        else:
+            first, *others = (widened(x.astype(dtype_of(element), copy=False)) for x in arrays)
+            values = first * others[0] if others else first
         if term != kernel.ELEMENT:
-            kind = "sum" if term == kernel.DOT else term
+            kind = "sum" if kernel.is_product(term) else term
             axes = tuple(range(len(shape), values.ndim))
             values = COMBINERS[kind].reduce(
                 values, axes, values.dtype, initial=identity(kind, element)

@@ -10,6 +10,7 @@ from rnnc.dialects import rnn
 from rnnc.dialects.elements import Array
 from rnnc.dialects.prim.elementwise import sigmoid
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
+from rnnc.interpreters.quant import covering_range, quantized
 
 
 def _activate(activation: rnn.Activation, x: Array) -> Array:
@@ -37,11 +38,15 @@ class _Cell:
     weights: Mapping[str, Array]
     activations: Mapping[str, rnn.Activation]
     clip: float
+    quantized_state: int | None
 
     def gate(self, role: str, x: Array) -> Array:
         return _activate(self.activations[role], np.clip(x, -self.clip, self.clip))
 
     def linear(self, weight: str, x: Array) -> Array:
+        if weight == "weight_hh" and self.quantized_state is not None:
+            scale, zero_point = covering_range(x, [1], self.quantized_state, signed=False)
+            x = (quantized(x, scale, zero_point).astype(np.float64) - zero_point) * scale
         return x @ self.weights[weight].T
 
     def step(self, op: rnn.LayerOp, x: Array, states: Sequence[Array]) -> list[Array]:
@@ -90,9 +95,11 @@ def layer(op: rnn.LayerOp, run: Interpreter) -> Results:
     sweeps = op.sweeps()
     states = [run[value].astype(np.float64) for value in op.initial_states]
     output = np.zeros((steps, *states[0].shape))
+    clip = np.inf if op.clip is None else op.clip.value.data
+    highest = None if op.quantized_state is None else op.quantized_state.value.data
     for half, sweep in enumerate(sweeps):
         weights = {name: widened(run[value]) for name, value in sweep.weights.items()}
-        cell = _Cell(weights, sweep.activations, np.inf if op.clip is None else op.clip.value.data)
+        cell = _Cell(weights, sweep.activations, clip, highest)
         # These are views, so that writing to them writes the results.
         y, *own = (np.split(array, len(sweeps), axis=-1)[half] for array in (output, *states))
         for t in reversed(range(steps)) if sweep.reverse else range(steps):

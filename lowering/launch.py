@@ -86,11 +86,11 @@ class Term:
 
 def shared_loops(terms: Sequence[tuple[str, Sequence[Hashable]]]) -> Groups:
     """Products that share an operand share a loop, as the gates of a cell do."""
-    uses = Counter(x for kind, operands in terms if kind == kernel.DOT for x in operands)
+    uses = Counter(x for kind, operands in terms if kernel.is_product(kind) for x in operands)
     groups: dict[object, list[int]] = {}
     for index, (kind, operands) in enumerate(terms):
         if kind != kernel.ELEMENT:
-            key = max(operands, key=uses.__getitem__) if kind == kernel.DOT else (kind, index)
+            key = max(operands, key=uses.__getitem__) if kernel.is_product(kind) else (kind, index)
             groups.setdefault(key, []).append(index)
     return tuple(
         tuple(group[start : start + _LARGEST_GROUP])
@@ -178,7 +178,7 @@ class Launch:
             turn, parts = (sizes.resolve(op, size).data[0] for size in (op.turn, op.parts))
             tile = tuple(op.tile.get_values())
             tiling = Tiling(tile, op.lanes.value.data, axis, turn, split, parts)
-        outputs = tuple(accesses[len(kinds) + kinds.count(kernel.DOT) :])
+        outputs = tuple(accesses[sum(map(kernel.arity, kinds)) :])
         label = None if op.label is None else op.label.data
         return Launch(terms, outputs, op.regions[0], tiling, label, op.schedule)
 

@@ -34,6 +34,8 @@ class Form(Flag):
     """No composite is left."""
     INLINED = auto()
     """No call on tensors is left."""
+    NARROWED = auto()
+    """Products read their narrow operands as they are stored."""
     FUSED = auto()
     """All arithmetic is in kernels."""
     VIEWED = auto()
@@ -75,6 +77,8 @@ class Contract:
     """Whether every rule on sizes still follows from the checks that were there."""
     acts_on: tuple[type[Operation], ...] = ()
     """If given, the pass is skipped for a module that has no such op."""
+    loses_precision: bool = False
+    """Whether results are meant to change a little. Checks then measure their noise."""
 
 
 UNSTATED = Contract()

@@ -13,12 +13,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from xdsl.builder import Builder as OpBuilder
-from xdsl.dialects.builtin import IndexType, LocationAttr, TensorType, i64
+from xdsl.dialects.builtin import IndexType, LocationAttr, TensorType, f32, i32, i64
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import is_side_effect_free
 
-from rnnc.dialects import prim
+from rnnc.dialects import prim, quant
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_type, to_array
 from rnnc.dialects.shape_analysis import ShapeAnalysis, wrapping
@@ -33,6 +33,18 @@ from rnnc.support.limits import MAX_CONSTANT_BYTES, MAX_FOLDED_BYTES, MAX_FOLDED
 
 _ALWAYS_FOLDED = 8 * TRACKED_ELEMENTS
 """Results of this many bytes may be shapes or axes, which an importer has to know."""
+
+LEAST_NARROW = {"int8": 256, "uint8": 256, "float16": 8192, "bfloat16": 8192}
+"""From this many elements on, a constant is widened by the kernels that read it, and not folded."""
+
+
+def stays_narrow(op: Operation, source: Array) -> bool:
+    """Whether `op` would widen the constant `source`, which is large enough to be weights."""
+    return (
+        isinstance(op, prim.ConvertOp | quant.DequantizeOp)
+        and element_type(op.result) in (f32, i32)
+        and source.size >= LEAST_NARROW.get(source.dtype.name, math.inf)
+    )
 
 
 class Folder:
@@ -51,6 +63,8 @@ class Folder:
             return [tensor]
         sources = _constant_operands(op, b)
         if sources is None or not (is_pure(type(op)) or is_side_effect_free(op)):
+            return None
+        if any(stays_narrow(op, source) for source in sources.values()):
             return None
         if isinstance(op, prim.ElementwiseOp):
             return self._on_sources(op, sources, b)

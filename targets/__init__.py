@@ -3,13 +3,20 @@
 Nothing here imports xDSL, since a model that comes from the cache needs its target too.
 """
 
-from rnnc.targets.description import Architecture, Extension, register_architecture, register_cpu
+from rnnc.targets.description import (
+    Architecture,
+    DotProduct,
+    Extension,
+    register_architecture,
+    register_cpu,
+)
 from rnnc.targets.systems import System
 from rnnc.targets.target import MAX_THREADS, Target, check_threads, target_machine
 
 __all__ = [
     "MAX_THREADS",
     "Architecture",
+    "DotProduct",
     "Extension",
     "System",
     "Target",

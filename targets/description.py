@@ -19,6 +19,29 @@ Ability = Literal[
 
 
 @dataclass(frozen=True)
+class DotProduct:
+    """Instructions that compute a `vec.dot` of one kind exactly."""
+
+    kind: str
+    lanes: int
+    lines: Sequence[str]
+    """LLVM IR that computes `%result` from `%total`, `%x` and `%w`.
+
+    `{i32}` stands for their type, and `{i16}` and `{i8}` for vectors of as many bytes.
+    """
+
+    @property
+    def symbol(self) -> str:
+        return f"{self.kind}.x{self.lanes}"
+
+    @property
+    def text(self) -> str:
+        types = {f"i{bits}": f"<{self.lanes * 32 // bits} x i{bits}>" for bits in (8, 16, 32)}
+        types |= {"i32": "i32"} if self.lanes == 1 else {}
+        return "".join(f"  {x.format(**types)}\n" for x in (*self.lines, "ret {i32} %result"))
+
+
+@dataclass(frozen=True)
 class Extension:
     """Instructions that a CPU may have or lack."""
 
@@ -32,6 +55,8 @@ class Extension:
     """How many hold a vector, or else a float."""
     attributes: Sequence[str] = ()
     """Those that LLVM needs on a function to make full use of the extension."""
+    dot_products: Sequence[DotProduct] = ()
+    """A later one is preferred, as is one of a later extension."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,14 @@ from llvmlite import binding
 
 from rnnc.support.errors import CompileError
 from rnnc.support.names import suggestion
-from rnnc.targets.description import ARCHITECTURES, CPUS, Ability, Architecture, Extension
+from rnnc.targets.description import (
+    ARCHITECTURES,
+    CPUS,
+    Ability,
+    Architecture,
+    DotProduct,
+    Extension,
+)
 from rnnc.targets.systems import System
 
 HOST = "host"
@@ -80,6 +87,11 @@ class Target:
 
     def can(self, ability: Ability) -> bool:
         return any(ability in extension.abilities for extension in self.extensions.values())
+
+    def dot_products(self, lanes: int) -> list[DotProduct]:
+        """Those for vectors of so many words, the fastest first."""
+        offered = [x for extension in self.extensions.values() for x in extension.dot_products]
+        return [x for x in reversed(offered) if x.lanes == lanes]
 
     @cached_property
     def vector_bytes(self) -> int:

@@ -2,8 +2,71 @@
 
 from functools import partial
 
-from rnnc.targets.description import Architecture, Extension, register_architecture, register_cpu
+from rnnc.targets.description import (
+    Architecture,
+    DotProduct,
+    Extension,
+    register_architecture,
+    register_cpu,
+)
 from rnnc.targets.systems import BARE, HOSTED
+
+_AS_BYTES = ["%xs = bitcast {i32} %x to {i8}", "%ws = bitcast {i32} %w to {i8}"]
+
+
+def _by_halves(lanes: int, pmaddwd: str) -> DotProduct:
+    """The even bytes and the odd ones, each widened to 16 bits where they lie."""
+    lines: list[str] = []
+    for v in "xw":
+        lines += [
+            f"%{v}.pairs = bitcast {{i32}} %{v} to {{i16}}",
+            f"%{v}.high = shl {{i16}} %{v}.pairs, splat (i16 8)",
+            f"%{v}.even = ashr {{i16}} %{v}.high, splat (i16 8)",
+            f"%{v}.odd = ashr {{i16}} %{v}.pairs, splat (i16 8)",
+        ]
+    for half in ("even", "odd"):
+        operands = f"{{i16}} %x.{half}, {{i16}} %w.{half}"
+        lines.append(f"%{half} = call {{i32}} @llvm.x86.{pmaddwd}({operands})")
+    lines += ["%all = add {i32} %even, %odd", "%result = add {i32} %total, %all"]
+    return DotProduct("dot.i8", lanes, lines)
+
+
+def _by_signs(lanes: int, pmaddubsw: str, pmaddwd: str, psignb: str | None) -> DotProduct:
+    """`|x| * (w * sign(x))`. A pair of these is at most 2 * 128 * 127, and cannot saturate."""
+    signed = [f"%signed = call {{i8}} @llvm.x86.{psignb}({{i8}} %ws, {{i8}} %xs)"]
+    if psignb is None:
+        signed = [
+            "%flips = icmp slt {i8} %xs, zeroinitializer",
+            "%negated = sub {i8} zeroinitializer, %ws",
+            f"%signed = select <{4 * lanes} x i1> %flips, {{i8}} %negated, {{i8}} %ws",
+        ]
+    lines = [
+        *_AS_BYTES,
+        *signed,
+        "%size = call {i8} @llvm.abs({i8} %xs, i1 false)",
+        f"%pairs = call {{i16}} @llvm.x86.{pmaddubsw}({{i8}} %size, {{i8}} %signed)",
+        f"%all = call {{i32}} @llvm.x86.{pmaddwd}({{i16}} %pairs, {{i16}} splat (i16 1))",
+        "%result = add {i32} %total, %all",
+    ]
+    return DotProduct("dot.i8.symmetric", lanes, lines)
+
+
+def _vnni(lanes: int) -> DotProduct:
+    name = f"llvm.x86.avx512.vpdpbusd.{32 * lanes}"
+    call = f"%result = call {{i32}} @{name}({{i32}} %total, {{i8}} %xs, {{i8}} %ws)"
+    return DotProduct("dot.ui8", lanes, [*_AS_BYTES, call])
+
+
+_SSE2_DOTS = [_by_halves(4, "sse2.pmadd.wd")]
+_SSSE3_DOTS = [_by_signs(4, "ssse3.pmadd.ub.sw.128", "sse2.pmadd.wd", "ssse3.psign.b.128")]
+_AVX2_DOTS = [
+    _by_halves(8, "avx2.pmadd.wd"),
+    _by_signs(8, "avx2.pmadd.ub.sw", "avx2.pmadd.wd", "avx2.psign.b"),
+]
+_AVX512_DOTS = [
+    _by_halves(16, "avx512.pmaddw.d.512"),
+    _by_signs(16, "avx512.pmaddubs.w.512", "avx512.pmaddw.d.512", None),
+]
 
 register_architecture(
     Architecture(
@@ -12,19 +75,21 @@ register_architecture(
         systems=[*HOSTED, BARE],
         baseline="x86-64",
         extensions=[
-            Extension("sse2", vector_bytes=16, registers=16),
+            Extension("sse2", vector_bytes=16, registers=16, dot_products=_SSE2_DOTS),
             Extension("sse3", ["sse2"]),
-            Extension("ssse3", ["sse3"]),
+            Extension("ssse3", ["sse3"], dot_products=_SSSE3_DOTS),
             Extension("sse4.1", ["ssse3"], ["round"]),
             Extension("sse4.2", ["sse4.1"]),
             *map(Extension, ["popcnt", "lzcnt", "bmi", "bmi2"]),
             # It has a masked store too, but AMD's CPUs take some twenty cycles for that.
             Extension("avx", ["sse4.2"], ["masked-load"], vector_bytes=32),
-            Extension("avx2", ["avx"]),
+            Extension("avx2", ["avx"], dot_products=_AVX2_DOTS),
+            Extension("avxvnni", ["avx2"], dot_products=[_vnni(4), _vnni(8)]),
             Extension("fma", ["avx"]),
             Extension("f16c", ["avx"], ["convert-f16"]),
             Extension("avx512f", ["avx2", "fma", "f16c"]),
-            *(Extension(name, ["avx512f"]) for name in ("avx512bw", "avx512cd", "avx512dq")),
+            Extension("avx512bw", ["avx512f"], dot_products=_AVX512_DOTS),
+            *(Extension(name, ["avx512f"]) for name in ("avx512cd", "avx512dq")),
             Extension(
                 "avx512vl",
                 ["avx512f"],
@@ -33,6 +98,7 @@ register_architecture(
                 registers=32,
                 attributes=['"prefer-vector-width"="512"'],
             ),
+            Extension("avx512vnni", ["avx512vl"], dot_products=[*map(_vnni, (4, 8, 16))]),
         ],
         # Round to nearest, with exceptions masked, flush-to-zero and denormals-are-zero.
         flush_denormals=[
@@ -50,6 +116,7 @@ register_architecture(
 _V2 = ["sse4.2", "popcnt"]
 _V3 = [*_V2, "avx2", "fma", "f16c", "bmi", "bmi2", "lzcnt"]
 _V4 = [*_V3, "avx512bw", "avx512cd", "avx512dq", "avx512vl"]
+_VNNI = [*_V4, "avx512vnni"]
 
 _cpu = partial(register_cpu, "x86_64")
 _cpu("x86-64", extensions=["sse2"])
@@ -57,6 +124,7 @@ _cpu("x86-64-v2", "nehalem", "westmere", extensions=_V2)
 _cpu("sandybridge", "ivybridge", extensions=[*_V2, "avx"])
 _cpu("x86-64-v3", "haswell", "broadwell", "skylake", extensions=_V3)
 _cpu("znver1", "znver2", "znver3", extensions=_V3, l2_kib=512)
-_cpu("alderlake", "raptorlake", extensions=_V3, l1_kib=48, l2_kib=1280)
-_cpu("x86-64-v4", "skylake-avx512", "cascadelake", "znver4", "znver5", extensions=_V4, l2_kib=1024)
-_cpu("icelake-server", "tigerlake", "sapphirerapids", extensions=_V4, l1_kib=48, l2_kib=1280)
+_cpu("alderlake", "raptorlake", extensions=[*_V3, "avxvnni"], l1_kib=48, l2_kib=1280)
+_cpu("x86-64-v4", "skylake-avx512", extensions=_V4, l2_kib=1024)
+_cpu("cascadelake", "znver4", "znver5", extensions=_VNNI, l2_kib=1024)
+_cpu("icelake-server", "tigerlake", "sapphirerapids", extensions=_VNNI, l1_kib=48, l2_kib=1280)

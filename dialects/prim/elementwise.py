@@ -57,6 +57,7 @@ __all__ = [
     "OrOp",
     "PowOp",
     "RemOp",
+    "RoundOp",
     "SelectOp",
     "SigmoidOp",
     "SinOp",
@@ -209,6 +210,16 @@ class CeilOp(FloatOp):
     name = "prim.ceil"
     NUMPY: ClassVar = np.ceil
     LANEWISE: ClassVar = math.CeilOp
+
+
+@irdl_op_definition
+class RoundOp(FloatOp):
+    """Round to the nearest whole number; of two, to the even one."""
+
+    name = "prim.round"
+    NUMPY: ClassVar = np.rint
+    LANEWISE: ClassVar = math.RoundEvenOp
+    COST: ClassVar = 1.0
 
 
 @irdl_op_definition

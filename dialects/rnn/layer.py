@@ -22,6 +22,7 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 
 from rnnc.dialects.elements import compute_type, element_type, is_float, is_integer
+from rnnc.dialects.properties import Integer
 from rnnc.dialects.rnn.activations import Activation
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, ShapeError
 from rnnc.dialects.symbolic import Size
@@ -49,7 +50,9 @@ class LayerOp(TensorOp):
 
     Row `b` takes only its first `lengths[b]` steps, in either direction, and its output is 0 after
     them. A length outside `[0, T]` is refused. `clip` bounds each gate's input, but no state.
-    float16 and bfloat16 are computed in float32, and only the results are rounded.
+    float16 and bfloat16 are computed in float32, and only the results are rounded. With
+    `quantized_state`, `weight_hh` meets each row of the state as `quant.range` rounds it to the
+    integers from 0 to that number.
 
     (C1) `direction` is forward, reverse or bidirectional.
     (C2) A bidirectional layer has each weight again with the suffix `_back`, and may have other
@@ -60,6 +63,7 @@ class LayerOp(TensorOp):
     (C5) `lengths (B)` holds integers.
     (C6) `clip` is positive.
     (C7) Each activation is a known one, with its parameters.
+    (C8) `quantized_state` is from 1 to 255.
     """
 
     WEIGHTS: ClassVar[tuple[str, ...]]
@@ -73,6 +77,7 @@ class LayerOp(TensorOp):
     direction = prop_def(StringAttr, default_value=StringAttr("forward"))
     output_sequence = prop_def(BoolAttr, default_value=BoolAttr.from_bool(True))
     clip = opt_prop_def(FloatAttr[Float64Type])
+    quantized_state = opt_prop_def(Integer)
     output = opt_result_def(TensorType)
     h_n = result_def(TensorType)
 
@@ -167,6 +172,9 @@ class LayerOp(TensorOp):
         if self.clip is not None:
             clip = self.clip.value.data
             context.expect(clip > 0, f"(C6) clip must be positive, got {clip}")
+        if self.quantized_state is not None:
+            highest = self.quantized_state.value.data
+            context.expect(0 < highest < 256, f"(C8) quantized_state is out of range: {highest}")
         try:
             self.sweeps()
         except ValueError as error:

@@ -11,6 +11,7 @@ _PASSES = {
         *("count-loops", "unroll-scans{max_steps=1}", "infer-shapes", "simplify"),
         *("hoist-from-loops", "push-slices", "sink-transposes", "simplify"),
         *("fold-scales", "fold-lookups"),
+        *("move-scales", "move-zero-points", "pack-bytes"),
         *("insert-checks", "fuse-kernels", "form-views"),
     ],
     "loops": [
@@ -29,7 +30,7 @@ PLACES = {
     "graph": (Form.SHAPED, Form.COMPOSED),
     "composites": (Form.COMPOSED, Form.CLAIMED | Form.DECOMPOSED),
     "primitives": (Form.INLINED, Form.SHAPED),
-    "constant-weights": (Form.INLINED, Form.FUSED),
+    "constant-weights": (Form.INLINED, Form.NARROWED | Form.FUSED),
     "kernels": (Form.VIEWED, Form.BUFFERIZED),
     "before-scheduling": (Form.BUFFERIZED, Form.SCHEDULED | Form.TILED),
     "after-scheduling": (Form.TILED, Form.PLANNED),

@@ -18,7 +18,7 @@ from rnnc.plugins.tables import PassFactories, all_passes, new_context
 from rnnc.rewrites.contract import Form
 from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError, Error
-from rnnc.support.names import suggestion
+from rnnc.support.names import check_known, suggestion
 
 Observer = Callable[[ModulePass, ModuleOp], None]
 """Called with each pass once it has run, and the module that it left."""
@@ -68,6 +68,15 @@ class Pipeline:
         options = {"cpu": cpu, "triple": triple, "threads": threads}
         spec = ArgSpec("set-target", {key: (x,) for key, x in options.items() if x is not None})
         return Pipeline((*_instantiate(spec, all_passes()), *self.passes))
+
+    def quantizing(self, format: str) -> Pipeline:
+        """These passes, with those that store the weights in `format`."""
+        from rnnc.rewrites.narrow.formats import FORMATS
+        from rnnc.rewrites.narrow.quantize import QuantizePass
+
+        check_known("format", [str(format)], FORMATS)
+        decomposing = Pipeline.parse("insert-checks,form-composites,inline-composites,simplify")
+        return self.insert_at("constant-weights", Pipeline((QuantizePass(format), *decomposing)))
 
     def checked(self) -> Pipeline:
         """These passes, with `insert-checks` before each that needs checks and may lack them."""

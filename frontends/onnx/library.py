@@ -83,7 +83,7 @@ class Library:
         if entry is not None and schema is not None and schema.since_version > OPSETS[-1]:
             since = schema.since_version
             return Definition(opset, refusal=f"{name} of opset {since} (rnnc knows {OPSETS[-1]})")
-        if entry is not None and opset < OPSETS[0]:
+        if entry is not None and domain == "" and opset < OPSETS[0]:
             later = _schema(domain, op_type, OPSETS[0])
             if later is None or later.since_version > opset:
                 return Definition(opset, refusal=f"{name} before opset {OPSETS[0]}")
@@ -148,10 +148,10 @@ def _schema(domain: str, op_type: str, opset: int) -> Schema | None:
 
 
 def _newest_opset(domain: str) -> int:
-    """Of one of ONNX's domains, in the installed package."""
+    """Of one of ONNX's domains, in the installed package. Any other has only its first."""
     if domain == "":
         return defs.onnx_opset_version()
-    return max(s.since_version for s in defs.get_all_schemas() if s.domain == domain)
+    return max((s.since_version for s in defs.get_all_schemas() if s.domain == domain), default=1)
 
 
 def _version(versions: Sequence[int], opset: int) -> int:

@@ -55,11 +55,7 @@ def floor_remainder(x: Tensor, y: Tensor) -> Tensor:
 
 def round_even(x: Tensor) -> Tensor:
     """The nearest whole number; of two, the even one."""
-    b, wide = x.builder, x.widened()
-    below = b.op(prim.FloorOp, wide)
-    is_odd = b.op(prim.FloorOp, 0.5 * below) * 2 < below
-    goes_up = (wide > below + 0.5) | (b.compare("eq", wide - below, 0.5) & is_odd)
-    return b.where(goes_up, b.op(prim.CeilOp, wide), below).astype(x.element)
+    return x.builder.op(prim.RoundOp, x)
 
 
 def sign(x: Tensor) -> Tensor:

@@ -15,8 +15,13 @@ from xdsl.ir import Attribute
 from rnnc.dialects import kernel
 from rnnc.dialects.elements import compute_type, element_type, stored_type
 from rnnc.dialects.prim.reductions import identity
+from rnnc.dialects.products import PRODUCTS
 from rnnc.dialects.schedule import ENOUGH_SUMS, Schedule
-from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
+from rnnc.lowering.elementwise import (
+    emit_horizontal_reduction,
+    emit_product_step,
+    emit_reduction_step,
+)
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
@@ -41,7 +46,7 @@ class Reduction:
         self.sizes = tiles[self.operands[0]].sizes
         self.e = self.sizes.e
         first = launch.terms[group[0]]
-        self.kind = "sum" if first.kind == kernel.DOT else first.kind
+        self.kind = "sum" if kernel.is_product(first.kind) else first.kind
         self.reduced = launch.reduced(first)
         self.slots = [(term, point) for point in points for term in group]
 
@@ -105,8 +110,15 @@ class Reduction:
             ]
             for index in _by_passing_side(reads):
                 element, position = self._element(self.slots[index]), split * len(reads) + index
-                factors, old = [load(read, element) for read in reads[index]], sums[position]
-                if len(factors) == 2:
+                term, old = self.launch.terms[self.slots[index][0]], sums[position]
+                is_packed = term.kind in PRODUCTS
+                loaded = {
+                    r[0]: load(r, r[0].element if is_packed else element) for r in reads[index]
+                }
+                factors = [loaded[x] for x in term.operands]
+                if is_packed:
+                    new = emit_product_step(e, term.kind, old, factors)
+                elif len(factors) == 2:
                     new = e.fma(factors[0], factors[1], old)
                 else:
                     new = emit_reduction_step(e, self.kind, element, old, factors[0])

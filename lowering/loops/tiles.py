@@ -9,9 +9,11 @@ from typing import NamedTuple, TypeAlias
 
 from xdsl.ir import Attribute
 
+from rnnc.dialects.elements import stored_type
 from rnnc.dialects.layout import Layout, LayoutError, coalesce, pad_to_multiple, split_mode
 from rnnc.dialects.layout.ops import CoordinateAttr, IndexOp, MapAttr
 from rnnc.dialects.symbolic import Size, at_least, ceildiv
+from rnnc.lowering.elementwise import emit_conversion
 from rnnc.lowering.emitter import INDEX, Value
 from rnnc.lowering.sizes import Sizes
 
@@ -151,10 +153,11 @@ class Tile:
         return Address(offset, stride, None if whole else count)
 
     def load(self, address: Address, lanes: int | None, element: Attribute) -> Value:
-        """Widened to `element`, if that is a wider float."""
+        """Widened to `element`, if it is stored narrower."""
         e, (offset, stride, count) = self.sizes.e, self._computed(address)
         value = e.load(self.buffer, offset, lanes, stride, count)
-        return e.convert("extf", value, element) if value.is_float else value
+        is_stored = value.element == stored_type(element)
+        return value if is_stored else emit_conversion(e, value, value.element, element)
 
     def store(self, value: Value, address: Address) -> None:
         self.sizes.e.store(value, self.buffer, *self._computed(address))

@@ -10,13 +10,15 @@ from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
+from rnnc.dialects import vec
 from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
-from rnnc.dialects.vec import lane_type
+from rnnc.dialects.vec import lane_type, lanes_of
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.llvm.types import mangled
 from rnnc.lowering.math import rounding
 from rnnc.lowering.math.common import FORMULAS, Formula
+from rnnc.lowering.math.dot import dot
 from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.locations import named
@@ -36,7 +38,7 @@ _RESIZES = (arith.ExtFOp, arith.TruncFOp)
 class ExpandMathPass(ModulePass):
     """Replace each elementary function by a call of a shared, always inlined, formula.
 
-    Rounding and conversions of 16-bit floats are expanded only where the target needs it.
+    Rounding, conversions of 16-bit floats and `vec.dot` are expanded only if the target needs it.
     """
 
     name = "expand-math"
@@ -51,9 +53,9 @@ class _Expander:
         self._module = module
         self._target = target_of(module)
         self._taken = set(symbols_of(module))
-        self._candidates = {*FORMULAS, *_ROUNDINGS, *_RESIZES}
+        self._candidates = {*FORMULAS, *_ROUNDINGS, *_RESIZES, vec.DotOp}
         self._names = UniqueNames(*self._taken)
-        self._helpers: dict[tuple[type[Operation], Attribute, Attribute], SymbolRefAttr] = {}
+        self._helpers: dict[tuple[str, Attribute, Attribute], SymbolRefAttr] = {}
 
     def expand_inside(self, root: Operation) -> None:
         for op in [op for op in root.walk() if type(op) in self._candidates]:
@@ -72,6 +74,8 @@ class _Expander:
         """How to compute `op`, or `None` to leave it to `convert-to-llvm`."""
         kind = type(op)
         source, result = lane_type(op.operands[0].type), lane_type(op.results[0].type)
+        if isinstance(op, vec.DotOp):
+            return self._dot(op.kind.data, lanes_of(op.result.type) or 1)
         if kind in _RESIZES:
             if self._target.can("convert-f16") and {source, result} == {f16, f32}:
                 return None
@@ -88,12 +92,14 @@ class _Expander:
         return partial(self._call_libm, formula) if isinstance(formula, str) else formula
 
     def _helper(self, op: Operation, formula: Formula) -> SymbolRefAttr:
-        key = (type(op), op.operands[0].type, op.results[0].type)
+        role = op.kind.data if isinstance(op, vec.DotOp) else op.name.partition(".")[2]
+        key = (role, op.operands[0].type, op.results[0].type)
         if key not in self._helpers:
-            role = op.name.partition(".")[2]
             types = dict.fromkeys(map(mangled, key[1:]))
             name = self._names.claim(".".join((role, *types)))
-            e = Emitter.function(name, dict(zip("xy", op.operand_types, strict=False)), named(role))
+            e = Emitter.function(
+                name, dict(zip("xyz", op.operand_types, strict=False)), named(role)
+            )
             function = e.finish(formula(*e.arguments).named("result"))
             function.attributes[ALWAYS_INLINE] = UnitAttr()
             self._module.body.block.add_op(function)
@@ -101,15 +107,24 @@ class _Expander:
             self.expand_inside(function)
         return self._helpers[key]
 
-    def _call_libm(self, name: str, *operands: Value) -> Value:
-        symbol, e, result = LIBM_PREFIX + name, operands[0].emitter, operands[0]
+    def _dot(self, kind: str, lanes: int) -> Formula:
+        """The exporter defines the target's instructions as a function."""
+        kinds = (kind, kind.removesuffix(".symmetric"))
+        own = next((x for x in self._target.dot_products(lanes) if x.kind in kinds), None)
+        return partial(dot, kind) if own is None else partial(self._call_external, own.symbol)
+
+    def _call_external(self, symbol: str, *operands: Value) -> Value:
+        types = [operand.type for operand in operands]
         if symbol not in self._taken:
             self._taken.add(symbol)
-            declaration = func.FuncOp.external(symbol, [f64] * len(operands), [f64])
-            self._module.body.block.add_op(declaration)
+            self._module.body.block.add_op(func.FuncOp.external(symbol, types, types[:1]))
+        return operands[0].emitter.call(symbol, operands, types[:1])[0]
+
+    def _call_libm(self, name: str, *operands: Value) -> Value:
+        symbol, e, result = LIBM_PREFIX + name, operands[0].emitter, operands[0]
         if result.lanes is None:
-            return e.call(symbol, operands, [f64])[0]
+            return self._call_external(symbol, *operands)
         for lane in range(result.lanes):
             scalars = [e.lane(operand, lane) for operand in operands]
-            result = e.with_lane(result, lane, e.call(symbol, scalars, [f64])[0])
+            result = e.with_lane(result, lane, self._call_external(symbol, *scalars))
         return result

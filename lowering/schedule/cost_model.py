@@ -57,7 +57,8 @@ def _tile_cycles(kernel: KernelFacts, schedule: Schedule, counts: Sequence[int])
             cycles += _HORIZONTAL * len(group) * points
         along = axis if axis is not None else -1 if sizes else None
         loading = sum(access(x, along) for x in kernel.read_by(group))
-        arithmetic = _ARITHMETIC * len(group) * points
+        each = words.cost if (words := kernel.words(group)) else _ARITHMETIC
+        arithmetic = each * len(group) * points
         step = max(arithmetic, loading) + 0.1 * min(arithmetic, loading) + 0.1
         cycles += math.prod(sizes) * step
     return cycles

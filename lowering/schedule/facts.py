@@ -16,6 +16,7 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import compute_type, dtype_of, element_type
 from rnnc.dialects.layout import Layout
+from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.constants import Globals
@@ -88,6 +89,10 @@ class KernelFacts:
 
     def reduced(self, group: Sequence[int]) -> Shape:
         return self.terms[group[0]].reduced
+
+    def words(self, group: Sequence[int]) -> Product | None:
+        """The product of words that some terms sum, if they do."""
+        return PRODUCTS.get(self.terms[group[0]].kind)
 
 
 class FactFinder:

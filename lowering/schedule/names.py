@@ -30,7 +30,7 @@ def _is_in_loop(op: Operation) -> bool:
 
 def _role(op: kernel.LaunchOp) -> str:
     """`step` for a product in a loop; else its first reduction, its costliest op, or `copy`."""
-    if kernel.DOT in op.term_kinds:
+    if any(map(kernel.is_product, op.term_kinds)):
         return "step" if _is_in_loop(op) else kernel.DOT
     reduction = next((kind for kind in op.term_kinds if kind != kernel.ELEMENT), None)
     ops = (inner for inner in op.body.block.ops if isinstance(inner, prim.ElementwiseOp))

@@ -61,6 +61,7 @@ def fits(kernel: KernelFacts, groups: Groups, counts: Sequence[int]) -> bool:
     for group in groups:
         # One side of a product stays in registers while the other passes through.
         shared, *others = (loads(operand, counts) for operand in kernel.read_by(group))
-        if len(group) * points + min(shared, sum(others)) + 1 > kernel.target.vector_registers:
+        spare = words.registers if (words := kernel.words(group)) else 1
+        if len(group) * points + min(shared, sum(others)) + spare > kernel.target.vector_registers:
             return False
     return True

@@ -10,11 +10,12 @@ from typing import TypeAlias
 
 from xdsl.dialects.builtin import i64
 
-from rnnc.dialects import rnn
+from rnnc.dialects import quant, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_type
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.decompose.activation import FORMULAS
+from rnnc.rewrites.decompose.quant import rounded_to_range
 from rnnc.rewrites.decompose.registry import decomposition
 
 
@@ -25,9 +26,15 @@ class _Cell:
     weights: dict[str, Tensor]
     activations: dict[str, Callable[[Tensor], Tensor]]
     clip: float | None
+    quantized_state: int | None
 
     def __getitem__(self, name: str) -> Tensor:
         return self.weights[name]
+
+    def factor(self, h: Tensor) -> Tensor:
+        """The state as `weight_hh` meets it."""
+        highest = self.quantized_state
+        return h if highest is None else rounded_to_range(h, [1], quant.ui8, highest)
 
     def gate(self, x: Tensor, activation: str = "recurrent_activation") -> Tensor:
         bounded = x if self.clip is None else x.builder.clip(x, -self.clip, self.clip)
@@ -46,7 +53,7 @@ def lstm(op: rnn.LstmOp, b: Builder) -> Tensors:
             return gate + cell["peepholes"].split(3, 0)[position] * c
 
         h, c = states
-        gates = x @ cell["weight_ih"] + cell["bias"] + h @ cell["weight_hh"]
+        gates = x @ cell["weight_ih"] + cell["bias"] + cell.factor(h) @ cell["weight_hh"]
         i, f, o, g = gates.named("gates").split(4, 1)
         i = cell.gate(peeping(i, 0, c)).named("input_gate")
         f = (1 - i if op.is_coupled else cell.gate(peeping(f, 1, c))).named("forget_gate")
@@ -65,12 +72,14 @@ def lstm(op: rnn.LstmOp, b: Builder) -> Tensors:
 def gru(op: rnn.GruOp, b: Builder) -> Tensors:
     def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
         (h,) = states
+        factor = cell.factor(h)
         xr, xz, xn = (x @ cell["weight_ih"] + cell["bias_ih"]).split(3, 1)
         wr, wz, wn = cell["weight_hh"].split(3, 1)
         br, bz, bn = cell["bias_hh"].split(3, 0)
-        r = cell.gate(xr + br + h @ wr).named("reset_gate")
-        z = cell.gate(xz + bz + h @ wz).named("update_gate")
-        hn = r * (h @ wn + bn) if op.reset_after.value.data else (r * h) @ wn + bn
+        r = cell.gate(xr + br + factor @ wr).named("reset_gate")
+        z = cell.gate(xz + bz + factor @ wz).named("update_gate")
+        is_after = op.reset_after.value.data
+        hn = r * (factor @ wn + bn) if is_after else cell.factor(r * h) @ wn + bn
         n = cell.gate(xn + hn, "activation").named("candidate")
         return [((1 - z) * n + z * h).named("h_next")]
 
@@ -81,7 +90,7 @@ def gru(op: rnn.GruOp, b: Builder) -> Tensors:
 def simple(op: rnn.SimpleOp, b: Builder) -> Tensors:
     def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
         (h,) = states
-        total = x @ cell["weight_ih"] + cell["bias"] + h @ cell["weight_hh"]
+        total = x @ cell["weight_ih"] + cell["bias"] + cell.factor(h) @ cell["weight_hh"]
         return [cell.gate(total, "activation").named("h_next")]
 
     return _layer(op, step, b)
@@ -103,6 +112,7 @@ def _layer(op: rnn.LayerOp, step: _Step, b: Builder) -> Tensors:
             {name: as_factor(b.tensor(weight).widened()) for name, weight in sweep.weights.items()},
             {role: _function(activation, b) for role, activation in sweep.activations.items()},
             None if op.clip is None else op.clip.value.data,
+            None if op.quantized_state is None else op.quantized_state.value.data,
         )
         halves.append(_sweep(op, step, cell, x, states, lengths, sweep.reverse))
     return [b.concat(parts, -1).astype(element) for parts in zip(*halves, strict=True)]

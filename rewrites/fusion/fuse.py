@@ -46,6 +46,8 @@ class _KernelBuilder:
     def _translate(self, op: Operation) -> SSAValue:
         if isinstance(op, prim.ContractOp):
             return self._dot(op)
+        if isinstance(op, kernel.ProductOp):
+            return self._term(op.kind.data, op.result, *map(self.b.tensor, op.inputs))
         if isinstance(op, prim.ReduceOp):
             x, axes = self._stored(op.input), op.axes.get_values()
             kept = [axis for axis in range(x.rank) if axis not in axes]
@@ -82,7 +84,7 @@ class _KernelBuilder:
         return self.scalars[value]
 
     def _stored(self, value: SSAValue) -> Tensor:
-        """`value` without a conversion from a narrower float, which a load does for nothing."""
+        """`value` without a conversion from a narrower type, which a load does for nothing."""
         source, views = _viewed(value)
         op = source.owner
         if not isinstance(op, prim.ConvertOp) or not kernel.widens(element_type(op.input), op.to):
@@ -126,7 +128,7 @@ def _fuse_group(group: Sequence[Operation], shapes: ShapeAnalysis) -> None:
 
 
 def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
-    if any(isinstance(op, prim.Computation) for op in block.ops):
+    if any(isinstance(op, kernel.Fusable) for op in block.ops):
         groups = schedule(block)
         end = block.last_op
         for op in (op for group in groups for op in group if op is not end):
@@ -134,7 +136,7 @@ def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
             Rewriter.insert_op(op, InsertPoint(block, end))
         # From the last, so that a kernel still sees the conversions that it can absorb.
         for group in reversed(groups):
-            if isinstance(group[0], prim.Computation):
+            if isinstance(group[0], kernel.Fusable):
                 _fuse_group(group, shapes)
     for op in block.ops:
         if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):

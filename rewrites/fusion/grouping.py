@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator
 
 from xdsl.ir import Block, Operation
 
-from rnnc.dialects import prim
+from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import declared_shape
 from rnnc.support.regions import read_by
 
@@ -24,7 +24,7 @@ def _producers(op: Operation) -> Iterator[Operation]:
 
 
 def _fuses(producer: Operation, user: Operation) -> bool:
-    return isinstance(producer, prim.Computation) and isinstance(user, prim.ElementwiseOp)
+    return isinstance(producer, kernel.Fusable) and isinstance(user, prim.ElementwiseOp)
 
 
 def _depths(ops: list[Operation]) -> dict[Operation, int]:
@@ -35,7 +35,7 @@ def _depths(ops: list[Operation]) -> dict[Operation, int]:
             depths[op] = deepest  # It guards all that follows.
         deepest = max(deepest, depths[op])
         for producer in _producers(op):
-            ends = isinstance(producer, prim.Computation) and not _fuses(producer, op)
+            ends = isinstance(producer, kernel.Fusable) and not _fuses(producer, op)
             depths[producer] = max(depths[producer], depths[op] + ends)
     return depths
 

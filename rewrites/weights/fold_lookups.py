@@ -15,7 +15,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, is_float
 from rnnc.rewrites.contract import TENSORS, Contract
-from rnnc.rewrites.folding import Folder, constant_source
+from rnnc.rewrites.folding import Folder, constant_source, stays_narrow
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.views.rebuilding import rebuilt
 
@@ -79,7 +79,7 @@ def map_table(op: prim.ElementwiseOp, b: Builder) -> Tensor | None:
     # A table that something else reads would be held twice.
     if not gather.input.has_one_use() or any(use.operation is not op for use in gather.result.uses):
         return None
-    if _as_lookup(b.tensor(gather.result)) is None:
+    if (lookup := _as_lookup(b.tensor(gather.result))) is None or stays_narrow(op, lookup.table):
         return None
     if any(row is not None and set(row.shape[:-1]) - {1} for row in rows.values()):
         return None

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from xdsl.dialects.builtin import i32
 
-from rnnc.dialects import nn, prim, rnn
+from rnnc.dialects import nn, prim, quant, rnn
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.plugins.own import own_dialects
@@ -64,6 +64,17 @@ class Examples:
             operands = [x > 0.5 for x in operands]
         named = {prim.CompareOp: {"predicate": "lt"}, prim.ConvertOp: {"to": i32}}
         return self.op(*operands, **named.get(self.kind, {}))
+
+    def ScaledOp(self):
+        shape = [size if self.number(0, 1) else 1 for size in self.x.shape]
+        named = {"axis": self.axis, "group": 2} if self.number(0, 1) else {}
+        shape[self.axis] = (self.x.shape[self.axis] + 1) // 2 if named else shape[self.axis]
+        scale, zero_point = self.floats(*shape, low=0.1) / 50, self.indices(9, *shape).astype(i32)
+        x = self.x if self.kind is quant.QuantizeOp else self.indices(99, *self.x.shape).astype(i32)
+        return self.op(x, scale, zero_point, **named)
+
+    def RangeOp(self):
+        return self.op(self.x, axes=self.some_axes(), to=quant.ui8)
 
     def ReduceOp(self):
         return self.op(self.x, kind="sum", axes=self.some_axes())
@@ -188,7 +199,7 @@ def test_the_map_is_what_the_op_computes(kind):
 
 
 def test_only_ops_with_no_axes_to_map_lack_one():
-    kinds = [*prim.Prim.operations, *nn.NN.operations, *rnn.Rnn.operations]
+    kinds = [*prim.Prim.operations, *nn.NN.operations, *rnn.Rnn.operations, *quant.Quant.operations]
     assert {kind.name for kind in kinds if kind not in MAPPED} == {
         *("prim.constant", "prim.iota", "prim.dim", "prim.item", "prim.sizes", "prim.check"),
         *("prim.scan", "prim.while", "prim.yield", "nn.shape"),

@@ -46,9 +46,13 @@ def complaints(text, *assembler):
 
 
 def assembler_for(architecture, extensions):
+    extensions = [name.replace("vnni", "_vnni") for name in extensions]
     return {
         "x86_64": ["as", "-march=" + "+".join(["generic64", *extensions])],
-        "aarch64": ["aarch64-linux-gnu-as", "-march=armv8-a"],
+        "aarch64": [
+            "aarch64-linux-gnu-as",
+            "-march=armv8-a" + "+dotprod" * ("dotprod" in extensions),
+        ],
         "thumbv7em": ["arm-none-eabi-as", "-march=armv7e-m", "-mfpu=fpv4-sp-d16"],
     }[architecture]
 

@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "-p", "--passes", help="the whole pipeline; to-prim and the like name the default passes"
     )
+    group.add_argument(
+        "--quantize", metavar="FORMAT", help="store weights as float16 or bfloat16, or use int8"
+    )
     for flag, names, help in (
         ("--insert-at", ("PLACE", "NEW"), "run the passes NEW at a place, such as graph or loops"),
         ("--insert-before", ("PASS", "NEW"), "run the passes NEW before PASS"),
@@ -32,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def is_edited(args: argparse.Namespace) -> bool:
     edits = args.insert_at, args.insert_before, args.insert_after, args.replace, args.remove
-    return any((*edits, args.loaded))
+    return any((*edits, args.loaded, args.quantize))
 
 
 def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
@@ -40,6 +43,8 @@ def from_arguments(args: argparse.Namespace, default: str) -> Pipeline:
     from rnnc.pipeline.pipeline import Pipeline
 
     pipeline = Pipeline.parse(default if args.passes is None else args.passes)
+    if args.quantize is not None:
+        pipeline = pipeline.quantizing(args.quantize)
     for place, new in args.insert_at:
         pipeline = pipeline.insert_at(place, new)
     for name, new in args.insert_before:

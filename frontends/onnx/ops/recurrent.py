@@ -30,7 +30,7 @@ _DEFAULT_PARAMETERS = {
 
 
 @onnx_op("", "LSTM")
-def lstm(node: Node, b: Builder) -> Outputs:
+def lstm(node: Node, b: Builder, quantized_state: int | None = None) -> Outputs:
     layer = _Layer(node, b, gates="iofg", wanted="ifog")
     weights = {"bias": layer.summed_bias()}
     if (peepholes := node.optional(7)) is not None:
@@ -42,6 +42,7 @@ def lstm(node: Node, b: Builder) -> Outputs:
         ["Sigmoid", "Tanh", "Tanh"],
         initial_c=layer.initial_state("initial_c", 6),
         coupled_gates=node.flag("input_forget") or None,
+        quantized_state=quantized_state,
     )
 
 

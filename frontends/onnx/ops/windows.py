@@ -16,12 +16,16 @@ from rnnc.support.errors import CompileError
 
 @onnx_op("", "Conv")
 def conv(node: Node, b: Builder) -> Tensor:
-    return _convolution(nn.ConvOp, node, b, _windows(node, _kernel(node, b)))
+    return _convolution(nn.ConvOp, node, b, convolution_windows(node, node.input(1)))
+
+
+def convolution_windows(node: Node, weight: Tensor) -> list[Window]:
+    return _windows(node, _kernel(node, weight))
 
 
 @onnx_op("", "ConvTranspose")
 def conv_transpose(node: Node, b: Builder) -> Tensor:
-    counts, windows = _spatial_shape(node), _explicit_windows(node, _kernel(node, b))
+    counts, windows = _spatial_shape(node), _explicit_windows(node, _kernel(node, node.input(1)))
     extras = _per_axis(node, "output_padding", len(counts), default=0, least=0)
     lengths: Sequence[Size] = ()
     if node.has("output_shape"):
@@ -45,9 +49,9 @@ def _convolution(
     return b.op(kind, *operands, groups=node.integer("group", 1), **window_fields(windows))
 
 
-def _kernel(node: Node, b: Builder) -> Shape:
+def _kernel(node: Node, weight: Tensor) -> Shape:
     """The kernel's sizes, which the weight has and an attribute may repeat."""
-    sizes = node.input(1).shape[2:]
+    b, sizes = weight.builder, weight.shape[2:]
     if not node.has("kernel_shape"):
         return sizes
     stated = _per_axis(node, "kernel_shape", len(sizes), default=1, least=1)

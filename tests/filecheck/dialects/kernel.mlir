@@ -120,3 +120,21 @@ kernel.launch (%opaque), outputs = (%opaque), terms = [element] {
 ^bb0(%a: tensor<f32>):
   prim.yield %a : tensor<f32>
 }
+
+// -----
+%x = "test.op"() : () -> tensor<2x3xf32>
+// expected-error @below {{(C1) 'dot.i8' is no product of such operands}}
+%product_c1 = kernel.product (%x, %x), kind = "dot.i8", rank = 1 : tensor<2xi32>
+
+// -----
+%x = "test.op"() : () -> tensor<2x3xi32>
+// expected-error @below {{(C2) rank must be in [0, 2]}}
+%product_c2 = kernel.product (%x, %x), kind = "dot.i8", rank = 3 : tensor<2x3xi32>
+
+// -----
+%x = "test.op"() : () -> tensor<3xui8>
+// expected-error @below {{(C3) tensor<3xui8> cannot be read as i32}}
+%fused_c3_unsigned = kernel.fused (%x), shape = [3], terms = [element] {
+^bb0(%a: tensor<i32>):
+  prim.yield %a : tensor<i32>
+} : tensor<3xi32>

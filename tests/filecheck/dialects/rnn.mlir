@@ -151,3 +151,11 @@ func.func @output_not_asked_for(%x: tensor<?x2x3xf32>, %h: tensor<2x4xf32>, %w: 
   %y, %h_n = rnn.simple %x, %h, %w, %r, %b, output_sequence = false : tensor<?x2x4xf32>, tensor<2x4xf32>
   return
 }
+
+// -----
+
+func.func @c8(%x: tensor<?x2x3xf32>, %h: tensor<2x4xf32>, %w: tensor<4x3xf32>, %r: tensor<4x4xf32>, %b: tensor<4xf32>) {
+  // expected-error @below {{(C8) quantized_state is out of range: 256}}
+  %y, %h_n = rnn.simple %x, %h, %w, %r, %b, quantized_state = 256 : tensor<?x2x4xf32>, tensor<2x4xf32>
+  return
+}

@@ -60,3 +60,15 @@ func.func @store_strided_c1(%x: vector<4xf32>, %buffer: memref<?x?xf32>, %i: ind
   vec.store_strided %x, %buffer[%i] stride %i : memref<?x?xf32>, vector<4xf32>
   return
 }
+// -----
+func.func @dot_c1(%x: vector<4xi8>) {
+  // expected-error @below {{(C1) expected i32, got vector<4xi8>}}
+  %y = vec.dot "dot.i8", %x, %x, %x : vector<4xi8>
+  return
+}
+// -----
+func.func @dot_c2(%x: vector<4xi32>) {
+  // expected-error @below {{(C2) kind must be one of dot.i8,}}
+  %y = vec.dot "dot.i4", %x, %x, %x : vector<4xi32>
+  return
+}

@@ -1,0 +1,1 @@
+"""Keeps quantized numbers narrow up to the products that read them."""
