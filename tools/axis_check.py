@@ -182,7 +182,8 @@ class _Trial:
         # Not `Interpreter.op`, which would hold the results to the sizes in their types.
         run = Interpreter(dict(zip(self.op.operands, operands, strict=True)))
         with np.errstate(all="ignore"):
-            return [np.asarray(y) for y in meaning(self.op, run)]
+            pairs = zip(meaning(self.op, run), self.results, strict=True)
+            return [np.asarray(y, like.dtype) for y, like in pairs]
 
     def _values(self, tensors: Tensors) -> list[Array]:
         for op in self.block.ops:
