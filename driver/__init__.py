@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rnnc import extend, onnx_backend
-    from rnnc.api import compile, from_torch, interpret, load
+    from rnnc.api import compile, from_torch, interpret, load, schedule
     from rnnc.pipeline.pipeline import Pipeline
     from rnnc.runtime.interface import TensorInfo
     from rnnc.runtime.model import Model
     from rnnc.runtime.stream import Stream
+    from rnnc.schedules import Schedules
     from rnnc.support.errors import CompileError, Error, RunError
 
 __version__ = "0.1.0"
@@ -27,6 +28,7 @@ __all__ = [
     "Model",
     "Pipeline",
     "RunError",
+    "Schedules",
     "Stream",
     "TensorInfo",
     "compile",
@@ -35,6 +37,7 @@ __all__ = [
     "interpret",
     "load",
     "onnx_backend",
+    "schedule",
 ]
 
 _HOMES = {
@@ -43,12 +46,14 @@ _HOMES = {
     "Model": "runtime.model",
     "Pipeline": "pipeline.pipeline",
     "RunError": "support.errors",
+    "Schedules": "schedules",
     "Stream": "runtime.stream",
     "TensorInfo": "runtime.interface",
     "compile": "api",
     "from_torch": "api",
     "interpret": "api",
     "load": "api",
+    "schedule": "api",
 }
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rnnc.pipeline.pipeline import Pipeline
     from rnnc.runtime.interface import Shapes
     from rnnc.runtime.model import Model
+    from rnnc.schedules import Schedules
     from rnnc.sources import ModelLike
 
 _MAX_SIZE = 2**63 - 1
@@ -40,6 +41,7 @@ def compile(
     chunk: int | None = None,
     allow_list: str | os.PathLike[str] | None = None,
     quantize: str | None = None,
+    schedule: Schedules | str | os.PathLike[str] | None = None,
 ) -> Model:
     """Compile a model to native code in this process.
 
@@ -55,12 +57,14 @@ def compile(
     input that has one. A step takes `chunk` frames of the first, by default as few as it can.
 
     `quantize` stores weights as "float16" or "bfloat16"; with "int8" it computes in that too.
+    `schedule` is the path of a schedule file, or a `Schedules`.
     """
     if kernels is not None and allow_list is not None:
         raise CompileError("give allow_list or its other name kernels, not both")
     notes: list[str] = []
     listed = kernels if allow_list is None else allow_list
-    options = Options(pipeline, cpu, check_threads(threads), listed, notes.append, None, quantize)
+    threads = check_threads(threads)
+    options = Options(pipeline, cpu, threads, listed, notes.append, None, quantize, schedule)
     try:
         return built(source, options, _case(input_shapes, state, time_axes, chunk), cache)[0]
     finally:
@@ -80,6 +84,27 @@ def load(
     from rnnc import build
 
     return build.load(source, _case(input_shapes, state, time_axes, chunk))
+
+
+def schedule(
+    source: ModelLike,
+    input_shapes: Shapes | None = None,
+    threads: int = 1,
+    cpu: str | None = None,
+    pipeline: Pipeline | str | None = None,
+    *,
+    state: Mapping[str, str] | None = None,
+    time_axes: Mapping[str, int] | None = None,
+    chunk: int | None = None,
+    quantize: str | None = None,
+    schedule: Schedules | str | os.PathLike[str] | None = None,
+) -> Schedules:
+    """The schedule of each kernel, as `compile` chooses it with the same arguments."""
+    from rnnc.survey import Survey
+
+    options = Options(pipeline, cpu, check_threads(threads), None, print, None, quantize, schedule)
+    module = load(source, input_shapes, state=state, time_axes=time_axes, chunk=chunk)
+    return Survey.of(module, options.backend()).schedules()
 
 
 def from_torch(

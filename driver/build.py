@@ -23,6 +23,7 @@ from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import NO_SPARE, Interface, Spare
 from rnnc.runtime.memory import return_free_pages
 from rnnc.runtime.model import Model
+from rnnc.schedules import Schedules
 from rnnc.sources import ModelLike, source_of
 from rnnc.specializer import Specializer
 from rnnc.support.collector import collector_paused
@@ -119,6 +120,7 @@ class Native:
     watch: Watch | None = None
     allow_list: AllowList | None = None
     threads: int = 1
+    schedules: Schedules | None = None
 
     def __call__(self, module: ModuleOp, reload: Reload) -> Executable:
         self.lower(module, reload)
@@ -132,9 +134,16 @@ class Native:
             pipeline = pipeline.for_target(None, threads=self.threads)
         if self.allow_list is not None:
             pipeline = held_to(self.allow_list, pipeline, module)
+        if (schedules := self.schedules) is not None:
+            schedules.attach(module)
+            reload = reload and partial(_reloaded, reload, schedules)
         with progress_bar(len(pipeline.passes)) as bar:
             observers = () if self.watch is None else self.watch(module)
             pipeline.run(module, observers or bar, reload=reload)
+
+
+def _reloaded(reload: Reload, schedules: Schedules) -> ModuleOp:
+    return schedules.attach(reload())
 
 
 class Interpreted:

@@ -111,9 +111,13 @@ def _subject(model: Any, options: Options) -> object:
     listed = _file_digest(allow_list) if isinstance(allow_list, str | os.PathLike) else None
     if content is None or (listed is None) != (allow_list is None):
         return None
+    schedule = options.schedule
+    is_file = isinstance(schedule, str | os.PathLike)
+    if (scheduled := _file_digest(cast(str, schedule)) if is_file else str(schedule)) is None:
+        return None
     plain = options.cpu, options.threads, options.quantize
     passes = None if pipeline is None else str(pipeline)
-    return name, content, passes, str(allow_list), listed, *plain
+    return name, content, passes, str(allow_list), listed, scheduled, *plain
 
 
 def _is_covered(pipeline: Pipeline | str | None) -> bool:

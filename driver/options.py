@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rnnc.build import Native, Watch
     from rnnc.pipeline.pipeline import Pipeline
+    from rnnc.schedules import Schedules
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,14 @@ class Options:
     warn: Callable[[str], None]
     watch: Watch | None = None
     quantize: str | None = None
+    schedule: Schedules | str | os.PathLike[str] | None = None
 
     def backend(self) -> Native:
         """Reads and checks the options, which imports the compiler."""
         from rnnc.allowlist.reader import AllowList
         from rnnc.build import Native
         from rnnc.pipeline.pipeline import Pipeline
+        from rnnc.schedules import Schedules
 
         listed = None if self.allow_list is None else AllowList.read(self.allow_list)
         if listed is not None and listed.note is not None:
@@ -34,4 +37,5 @@ class Options:
         pipeline = None if self.pipeline is None else Pipeline.of(self.pipeline)
         if self.quantize is not None:
             pipeline = (pipeline or Pipeline.default()).quantizing(self.quantize)
-        return Native(pipeline, self.cpu, self.watch, listed, self.threads)
+        schedules = None if self.schedule is None else Schedules.of(self.schedule)
+        return Native(pipeline, self.cpu, self.watch, listed, self.threads, schedules=schedules)

@@ -34,20 +34,22 @@ class Globals:
         self._by_name = {
             op.sym_name.data: op for op in module.ops if isinstance(op, memref.GlobalOp)
         }
-        self._by_value: dict[tuple[Attribute, bytes], memref.GlobalOp] = {}
+        self._by_hash: dict[tuple[Attribute, int], memref.GlobalOp] = {}
+        """Keys that held the data would keep it until the garbage collector ran."""
 
     def add(self, element: Attribute, data: bytes, hint: str) -> memref.GlobalOp:
         """A global that shares `data`. Equal values share a global."""
         element = stored_type(element)
-        if (element, data) not in self._by_value:
+        op = self._by_hash.get(key := (element, hash(data)))
+        if op is None or cast(Any, op.initial_value).data.data != data:
             name = self._names.claim(identifier(hint))
             tensor, type = _flat_types(element, len(data) // dtype_of(element).itemsize)
             value = DenseIntOrFPElementsAttr(tensor, BytesAttr(data))
             properties = {"sym_name": StringAttr(name), "type": type, "initial_value": value}
             op = memref.GlobalOp.create(properties=properties | _PRIVATE_CONSTANT)
-            self._by_value[element, data] = self._by_name[name] = op
+            self._by_hash[key] = self._by_name[name] = op
             self._module.body.block.add_op(op)
-        return self._by_value[element, data]
+        return op
 
     def behind(self, buffer: SSAValue) -> memref.GlobalOp | None:
         """The global that `buffer` is, if it is one."""
@@ -73,4 +75,4 @@ class Globals:
         for name in self._by_name.keys() - used:
             self._module.body.block.erase_op(op := self._by_name.pop(name))
             op.properties.clear()  # Its data need not wait for the garbage collector.
-        self._by_value.clear()
+        self._by_hash.clear()

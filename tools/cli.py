@@ -14,6 +14,7 @@ _COMMANDS = {
     "import": "write a model as graph-level IR",
     "run": "compile a model and run it",
     "compile": "write a model at a lower level, down to machine code",
+    "schedule": "write how each kernel would run, as a file to edit",
     "bench": "time a model, beside ONNX Runtime where it is installed",
     "profile": "time each source op of a model",
     "allow-list": "list every op, or the fewest that build some models",

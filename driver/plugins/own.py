@@ -38,6 +38,7 @@ _PASSES = {
     "choose-schedules": "lowering.schedule.choose_schedules:ChooseSchedulesPass",
     "name-kernels": "lowering.schedule.names:NameKernelsPass",
     "pack-bytes": "lowering.pack_bytes:PackBytesPass",
+    "random-schedules": "lowering.schedule.random_schedules:RandomSchedulesPass",
     "merge-axes": "lowering.schedule.merge_axes:MergeAxesPass",
     "pack-weights": "lowering.schedule.single_steps:PackWeightsPass",
     "split-kernels": "lowering.schedule.single_steps:SplitKernelsPass",

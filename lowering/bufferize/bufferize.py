@@ -24,6 +24,7 @@ from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.launch import Access
 from rnnc.lowering.workspace import load_slot, store_slot
 from rnnc.rewrites.contract import TENSORS, Contract, Form
+from rnnc.rewrites.patterns.effects import release
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
 
@@ -116,6 +117,8 @@ class BufferizePass(ModulePass):
         bufferized = _bufferize(function, op)
         op.attributes[entry.TENSOR_TYPES] = function.function_type
         Rewriter.replace_op(function, bufferized)
+        for old in function.walk():
+            release(old)
         for other in list(op.ops):
             if isinstance(other, func.FuncOp):
                 types = (*other.function_type.inputs, *other.function_type.outputs)

@@ -12,10 +12,12 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import element_type, tensor_type
+from rnnc.dialects.schedule import ValueOp
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract, Form
-from rnnc.rewrites.fusion.grouping import schedule
+from rnnc.rewrites.fusion.grouping import Stored, ordered_groups
 from rnnc.rewrites.patterns import apply_patterns
+from rnnc.rewrites.requests import held_back
 from rnnc.support.regions import blocks_of
 
 
@@ -127,9 +129,9 @@ def _fuse_group(group: Sequence[Operation], shapes: ShapeAnalysis) -> None:
         Rewriter.erase_op(op)
 
 
-def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
+def _fuse_block(block: Block, shapes: ShapeAnalysis, stored: Stored) -> None:
     if any(isinstance(op, kernel.Fusable) for op in block.ops):
-        groups = schedule(block)
+        groups = ordered_groups(block, stored)
         end = block.last_op
         for op in (op for group in groups for op in group if op is not end):
             op.detach()
@@ -141,7 +143,7 @@ def _fuse_block(block: Block, shapes: ShapeAnalysis) -> None:
     for op in block.ops:
         if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):
             for inner in blocks_of(op):
-                _fuse_block(inner, shapes)
+                _fuse_block(inner, shapes, stored)
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,8 @@ class FuseKernelsPass(ModulePass):
     """Put every elementwise op, product and reduction into a `kernel.fused`.
 
     A product or a reduction shares its kernel with the elementwise ops that follow it, so a whole
-    recurrent step is one kernel. Run `insert-checks` first.
+    recurrent step is one kernel, unless a `schedule.value` op forbids it. Run `insert-checks`
+    first.
     """
 
     name = "fuse-kernels"
@@ -158,5 +161,10 @@ class FuseKernelsPass(ModulePass):
     )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        _fuse_block(op.body.block, ShapeAnalysis())
+        requests = [inner for inner in op.ops if isinstance(inner, ValueOp)]
+        if requests and not any(isinstance(x, prim.ScanOp | prim.WhileOp) for x in op.walk()):
+            held_back(op, "hoist")  # No other pass has checked its names.
+        _fuse_block(op.body.block, ShapeAnalysis(), held_back(op, "fuse"))
+        for request in requests:
+            Rewriter.erase_op(request)
         apply_patterns(op, [])

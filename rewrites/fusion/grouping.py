@@ -7,13 +7,17 @@ come to depend on itself. Like products of one operand are joined too, which the
 """
 
 import heapq
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
+from typing import TypeAlias
 
 from xdsl.ir import Block, Operation
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import declared_shape
 from rnnc.support.regions import read_by
+
+Stored: TypeAlias = Container[Operation]
+"""The ops whose results a schedule keeps out of their users' kernels."""
 
 
 def _producers(op: Operation) -> Iterator[Operation]:
@@ -23,11 +27,12 @@ def _producers(op: Operation) -> Iterator[Operation]:
             yield value.owner
 
 
-def _fuses(producer: Operation, user: Operation) -> bool:
-    return isinstance(producer, kernel.Fusable) and isinstance(user, prim.ElementwiseOp)
+def _fuses(producer: Operation, user: Operation, stored: Stored) -> bool:
+    is_open = isinstance(producer, kernel.Fusable) and producer not in stored
+    return is_open and isinstance(user, prim.ElementwiseOp)
 
 
-def _depths(ops: list[Operation]) -> dict[Operation, int]:
+def _depths(ops: list[Operation], stored: Stored) -> dict[Operation, int]:
     depths = dict.fromkeys(ops, 0)
     deepest = 0
     for op in reversed(ops):
@@ -35,18 +40,22 @@ def _depths(ops: list[Operation]) -> dict[Operation, int]:
             depths[op] = deepest  # It guards all that follows.
         deepest = max(deepest, depths[op])
         for producer in _producers(op):
-            ends = isinstance(producer, kernel.Fusable) and not _fuses(producer, op)
+            ends = isinstance(producer, kernel.Fusable) and not _fuses(producer, op, stored)
             depths[producer] = max(depths[producer], depths[op] + ends)
     return depths
 
 
-def _groups(ops: list[Operation]) -> dict[Operation, list[Operation]]:
-    depths = _depths(ops)
+def _groups(ops: list[Operation], stored: Stored) -> dict[Operation, list[Operation]]:
+    depths = _depths(ops, stored)
     groups = {op: [op] for op in ops}
     siblings: dict[Hashable, Operation] = {}
     for op in ops:
-        partners = [p for p in _producers(op) if _fuses(p, op) and depths[p] == depths[op]]
-        if isinstance(op, prim.ContractOp) and None not in declared_shape(op.rhs):
+        partners = [p for p in _producers(op) if _fuses(p, op, stored) and depths[p] == depths[op]]
+        if (
+            isinstance(op, prim.ContractOp)
+            and op not in stored
+            and None not in declared_shape(op.rhs)
+        ):
             partners.append(siblings.setdefault((op.lhs, op.equation, op.rhs.type, depths[op]), op))
         for partner in partners:
             small, large = sorted((groups[partner], groups[op]), key=len)
@@ -56,11 +65,11 @@ def _groups(ops: list[Operation]) -> dict[Operation, list[Operation]]:
     return groups
 
 
-def schedule(block: Block) -> list[list[Operation]]:
+def ordered_groups(block: Block, stored: Stored) -> list[list[Operation]]:
     """The block's ops in groups, as near to their present order as their operands allow."""
     ops = list(block.ops)
     position = {op: index for index, op in enumerate(ops)}
-    groups = _groups(ops)
+    groups = _groups(ops, stored)
     for group in {id(group): group for group in groups.values()}.values():
         group.sort(key=position.__getitem__)
 

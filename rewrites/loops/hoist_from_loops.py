@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint
@@ -20,18 +20,22 @@ from rnnc.rewrites.loops.batching import Batch
 from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy
 from rnnc.rewrites.loops.splitting import split_scan
 from rnnc.rewrites.patterns import apply_patterns, rule
+from rnnc.rewrites.requests import held_back
 from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.rebuilding import is_named
 
 GROWTH_LIMIT = 16
 """A value is kept for every step only if it is at most this many times a step's own data."""
 
+_PINNED = "schedule.pinned"
+"""Marks an op that a schedule keeps in its loop, through the copies that the rules make."""
+
 
 @rule
 def hoist_invariant(op: TensorOp, b: Builder) -> Tensors | None:
     """loop { f(a) } -> f(a); loop { }, where `a` comes from outside"""
     loop = op.parent_op()
-    if not isinstance(loop, prim.ScanOp | prim.WhileOp) or op.regions:
+    if not isinstance(loop, prim.ScanOp | prim.WhileOp) or op.regions or _PINNED in op.attributes:
         return None
     if any(loop.body.is_ancestor(value.owner) for value in op.operands):
         return None
@@ -48,6 +52,8 @@ def split_product_of_concat(op: prim.ContractOp, b: Builder) -> Tensor | None:
     side = 0 if isinstance(op.lhs.owner, prim.ConcatOp) else 1
     concat, weights = op.operands[side].owner, b.tensor(op.operands[1 - side])
     if not isinstance(scan, prim.ScanOp) or not isinstance(concat, prim.ConcatOp):
+        return None
+    if _PINNED in op.attributes:
         return None
     body, axis = LoopBody(scan), concat.axis.value.data
     letter = op.labels[side][axis]
@@ -167,6 +173,8 @@ def _sum_together(operands: Sequence[Sequence[Label]], axes: AxisMap) -> bool:
 def _batch(op: Operation, body: LoopBody, b: Builder) -> Batch | None:
     """The way to batch `op`, if that is safe and takes little memory."""
     assert isinstance(body.loop, prim.ScanOp)
+    if _PINNED in op.attributes:
+        return None
     varying = [value for value in op.operands if not body.is_outside(value)]
     if (batch := Batch.of(op, varying, body.loop.step_count(b.shapes), b)) is None:
         return None
@@ -223,6 +231,11 @@ class HoistFromLoopsPass(ModulePass):
     contract = Contract(TENSORS, acts_on=(prim.ScanOp, prim.WhileOp))
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        pinned = held_back(op, "hoist")
+        for inner in pinned:
+            inner.attributes[_PINNED] = UnitAttr()
         # A product takes its bias along, so sums are regrouped first.
         apply_patterns(op, [hoist_invariant, split_scan, split_product_of_concat, group_terms])
         apply_patterns(op, [hoist_invariant, batch_in_front, batch_behind])
+        for inner in op.walk() if pinned else ():
+            inner.attributes.pop(_PINNED, None)

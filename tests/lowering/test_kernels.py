@@ -18,14 +18,15 @@ VECTOR_CPUS = [
     for cpu in ("x86-64", "haswell", "skylake-avx512", "host")
     if Target.named(cpu).runs_on_host()
 ]
+DEFAULT = rnnc.Pipeline.default()
 SIZES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 33, 70]
 
 
-def check(function, inputs, expected, cpu, dynamic):
+def check(function, inputs, expected, passes, dynamic):
     """Outputs of static shape lie against guard pages too; the others are in the workspace."""
     arguments = [(f32, [None] * x.ndim if dynamic else x.shape) for x in inputs]
     module = function_of(function, *arguments)
-    rnnc.Pipeline.parse(f"to-llvm-dialect{{cpu={cpu}}}").run(module)
+    passes.run(module)
     native, header = loaded(module), convention.Header.of(entry.Signature.of(module))
     for at_end in (True, False):
         given = {
@@ -62,7 +63,7 @@ def draw(seed, count):
     return rng, sizes, array
 
 
-def product_with_epilogue(seed, cpu, dynamic):
+def product_with_epilogue(seed, passes, dynamic):
     rng, (m, n, k), array = draw(seed, 3)
     lhs, rhs, result = (rng.choice([labels, labels[::-1]]) for labels in ("mk", "kn", "mn"))
     sizes, equation = {"m": m, "n": n, "k": k}, f"{lhs},{rhs}->{result}"
@@ -73,10 +74,10 @@ def product_with_epilogue(seed, cpu, dynamic):
         return [b.tanh(b.contract(equation, x, weights or b.constant(w)) + bias)]
 
     expected = np.tanh(np.einsum(equation, x.astype(float), w) + bias)
-    check(function, [x, bias] if constant else [x, bias, w], [expected], cpu, dynamic)
+    check(function, [x, bias] if constant else [x, bias, w], [expected], passes, dynamic)
 
 
-def reductions(seed, cpu, dynamic):
+def reductions(seed, passes, dynamic):
     rng, shape, array = draw(seed, 3)
     axes, x = rng.sample(range(3), rng.randint(1, 3)), array(*shape)
     expected = [x.astype(float).sum(tuple(axes)), -abs(x).min(tuple(axes))]
@@ -84,10 +85,10 @@ def reductions(seed, cpu, dynamic):
     def function(b, x):
         return [x.reduce("sum", axes), (-abs(x)).reduce("max", axes)]
 
-    check(function, [x], expected, cpu, dynamic)
+    check(function, [x], expected, passes, dynamic)
 
 
-def views_and_concatenation(seed, cpu, dynamic):
+def views_and_concatenation(seed, passes, dynamic):
     rng, shape, array = draw(seed, 3)
     order, axis, x = rng.sample(range(3), 3), rng.randrange(3), array(*shape)
     joined = np.concatenate([np.flip(x, axis), -x], axis).transpose(order)
@@ -95,10 +96,10 @@ def views_and_concatenation(seed, cpu, dynamic):
     def function(b, x):
         return [b.concat([x.flip(axis), -x], axis).transpose(*order), x[:, ::2] * 2]
 
-    check(function, [x], [joined, x[:, ::2] * 2], cpu, dynamic)
+    check(function, [x], [joined, x[:, ::2] * 2], passes, dynamic)
 
 
-def gated_recurrence(seed, cpu, dynamic):
+def gated_recurrence(seed, passes, dynamic):
     _, (steps, batch, units), array = draw(seed, 3)
     x, h0, w = array(steps, batch, units), array(batch, units), array(units, 2 * units) / units
     h, rows = h0.astype(float), []
@@ -116,7 +117,7 @@ def gated_recurrence(seed, cpu, dynamic):
         (last,), (outputs,) = b.scan(cell, [h0], [x])
         return [last, outputs]
 
-    check(function, [x, h0], [h, np.stack(rows)], cpu, dynamic and units > 1)
+    check(function, [x, h0], [h, np.stack(rows)], passes, dynamic and units > 1)
 
 
 KINDS = [product_with_epilogue, reductions, views_and_concatenation, gated_recurrence]
@@ -127,7 +128,17 @@ KINDS = [product_with_epilogue, reductions, views_and_concatenation, gated_recur
 )
 @pytest.mark.parametrize("kind", KINDS)
 def test_kernel_matches_numpy_and_stays_inside_its_buffers(kind, seed):
-    kind(seed, VECTOR_CPUS[seed // 2 % len(VECTOR_CPUS)], dynamic=seed % 2 == 1)
+    cpu = VECTOR_CPUS[seed // 2 % len(VECTOR_CPUS)]
+    kind(seed, DEFAULT.for_target(cpu), dynamic=seed % 2 == 1)
+
+
+@pytest.mark.parametrize(
+    "seed", [32, *(pytest.param(s, marks=pytest.mark.full) for s in range(33, 41))]
+)
+@pytest.mark.parametrize("kind", KINDS)
+def test_so_it_does_under_a_random_schedule(kind, seed):
+    passes = DEFAULT.insert_at("before-scheduling", f"random-schedules{{seed={seed}}}")
+    kind(seed, passes.for_target(None, threads=1 + seed % 3), dynamic=seed % 2 == 1)
 
 
 def test_a_masked_tail_does_not_turn_infinity_into_nan():
@@ -136,7 +147,7 @@ def test_a_masked_tail_does_not_turn_infinity_into_nan():
     def function(b, x, scale):
         return [b.contract("k,k->", x, scale.broadcast_to([13]))]
 
-    check(function, [x, infinity], [np.array(np.inf)], "host", dynamic=False)
+    check(function, [x, infinity], [np.array(np.inf)], DEFAULT, dynamic=False)
 
 
 def test_nested_modes_that_do_not_divide_each_other_meet_through_a_copy():
@@ -145,7 +156,7 @@ def test_nested_modes_that_do_not_divide_each_other_meet_through_a_copy():
     def function(b, x, y):
         return [x.transpose(1, 0).reshape(24) * y.transpose(1, 0).reshape(24)]
 
-    check(function, [x, y], [x.T.ravel() * y.T.ravel()], "host", dynamic=False)
+    check(function, [x, y], [x.T.ravel() * y.T.ravel()], DEFAULT, dynamic=False)
 
 
 def test_states_that_swap_are_assigned_at_once():
@@ -154,7 +165,7 @@ def test_states_that_swap_are_assigned_at_once():
     def function(b, x, y):
         return b.scan(lambda states, _: ([states[1], states[0].flip(0)], []), [x, y], steps=3)[0]
 
-    check(function, [x, y], [y, x], "host", dynamic=False)
+    check(function, [x, y], [y, x], DEFAULT, dynamic=False)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +183,7 @@ def test_another_packing_gives_the_same_values(layout):
 def test_weights_and_rows_beyond_the_cache(rows):
     x, w = normal(rows[0], rows[1] + 1, 1024) / 32, normal(1024, 150)
     expected = x[:, 1:].astype(float) @ w
-    check(lambda b, x: [x[:, 1:] @ b.constant(w)], [x], [expected], "host", dynamic=False)
+    check(lambda b, x: [x[:, 1:] @ b.constant(w)], [x], [expected], DEFAULT, dynamic=False)
 
 
 @pytest.mark.full

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from rnnc.tools.flags import pipeline_flags, watch_flags
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
-    from rnnc.build import Watch
+    from rnnc.build import Native, Watch
     from rnnc.pipeline.pipeline import Observer, Pipeline
 
 
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow-list", "--kernels", metavar="FILE", help="use only the ops that this file lists"
     )
+    parser.add_argument("--schedule", metavar="FILE", help="run kernels as this schedule file says")
     parser.add_argument("--verify-each", action="store_true", help="verify the IR after each pass")
     pipeline_flags.add_arguments(parser)
     watch_flags.add_arguments(parser)
@@ -60,4 +62,16 @@ def options(
         args.allow_list,
         lambda note: print(f"note: {note}", file=sys.stderr),
         other_watch or (partial(watch, args) if watched else None),
+        schedule=args.schedule,
     )
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--target", metavar="TRIPLE", help="the system to compile for")
+
+
+def cross_backend(args: argparse.Namespace, passes: Pipeline) -> Native:
+    """For a command that has `--target`, and runs nothing."""
+    if args.cpu is not None or args.target is not None:
+        passes = passes.for_target(args.cpu, args.target)
+    return replace(options(args, passes), cpu=None).backend()

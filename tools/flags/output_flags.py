@@ -13,12 +13,18 @@ STANDARD_OUTPUT = ("-", "/dev/stdout")
 """Opening the second anew would empty the file that the shell appends to."""
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_output(parser: argparse.ArgumentParser, help: str) -> None:
     parser.add_argument(
         "-o",
         "--output",
         type=lambda text: None if text in STANDARD_OUTPUT else Path(text),
-        help="the file to write; large constants of IR go in a .weights.npz file beside it",
+        help=help,
+    )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_output(
+        parser, "the file to write; large constants of IR go in a .weights.npz file beside it"
     )
     parser.add_argument(
         "--elide-constants",

@@ -12,6 +12,7 @@ from xdsl.ir import Operation, SSAValue
 from rnnc.dialects.elements import Array
 from rnnc.dialects.module.entry import Signature, entry_function
 from rnnc.dialects.module.levels import level_of
+from rnnc.dialects.schedule import Request
 from rnnc.interpreters import Interpreter
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.runtime.executable import Executable
@@ -65,6 +66,8 @@ def interpreted(module: ModuleOp, inputs: Inputs, patience: float = math.inf) ->
 def compiled(module: ModuleOp, inputs: Inputs) -> Run:
     """A copy goes through only the passes that are needed to reach LLVM."""
     copy = module.clone()
+    for request in [op for op in copy.ops if isinstance(op, Request)]:
+        copy.body.block.erase_op(request)  # It names what only the whole pipeline makes.
     Pipeline.needed().run(copy, reload=module.clone)
     executable = Executable.of(copy)
     return Run(Model(executable.interface, executable.run).run(None, inputs), True)
