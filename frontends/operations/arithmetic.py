@@ -10,7 +10,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of, is_float, is_integer, is_unsigned
 from rnnc.dialects.shape_rules import ShapeError
-from rnnc.rewrites.folding import constant_source
+from rnnc.rewrites.folding import constant_source, splat_value
 
 
 def widest_integer(element: Attribute) -> Attribute:
@@ -44,6 +44,10 @@ def integer_power(x: Tensor, exponent: Tensor) -> Tensor:
 def floor_remainder(x: Tensor, y: Tensor) -> Tensor:
     """Python's `x % y`, of tensors that have one shape."""
     b = x.builder
+    known, divisor = b.shapes.elements(x.value), splat_value(y)
+    if x.element == i64 and known is not None and None not in known and (divisor or 0) > 0:
+        # As a formula, so that a pad up to a multiple is known to be less than the divisor.
+        return b.sizes([size % int(divisor or 1) for size in known.flat]).reshape(*x.shape)
     remainder = b.op(prim.RemOp, x, y)
     if is_unsigned(x.element):
         return remainder

@@ -73,8 +73,8 @@ def _bordered(
         if isinstance(border, np.ndarray):
             return b.constant(border)
         if isinstance(op, nn.PadOp):
-            return b.tensor(border[0]).transpose()
-        table = b.concat([*map(b.tensor, border)], time.axis)
+            return t.tensor(border[0]).transpose()
+        table = b.concat([*map(t.tensor, border)], time.axis)
         return table.take(b.clip(indices, 0, table.shape[time.axis] - 1), time.axis)
 
     def compute(start: int, count: int) -> Tensors:

@@ -24,11 +24,12 @@ from rnnc.rewrites.composites.inline_calls import InlineCallsPass
 from rnnc.rewrites.composites.inline_composites import InlineCompositesPass
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.loops.count_loops import CountLoopsPass
-from rnnc.rewrites.patterns import erase_dead_ops
+from rnnc.rewrites.patterns import apply_patterns, erase_dead_ops
 from rnnc.rewrites.shapes.infer_shapes import InferShapesPass
 from rnnc.rewrites.simplify.simplify import SimplifyPass
 from rnnc.rewrites.streaming.clock import Clock, Retimed
 from rnnc.rewrites.streaming.declare_state import declare_state
+from rnnc.rewrites.streaming.exact_sizes import size_from_floats
 from rnnc.rewrites.streaming.follow import follow_time
 from rnnc.rewrites.streaming.step import Step
 from rnnc.rewrites.streaming.track import KeptTrack, Track
@@ -108,6 +109,10 @@ def _simplify(module: ModuleOp) -> None:
         steps += [CountLoopsPass, InferShapesPass, SimplifyPass]
     for step in steps:
         step().apply(Context(), module)
+    if any(isinstance(op, prim.ItemOp) for op in module.walk()):
+        apply_patterns(module, [size_from_floats])
+        InferShapesPass().apply(Context(), module)
+        SimplifyPass().apply(Context(), module)
 
 
 def _input_sizes(main: func.FuncOp, b: Builder) -> dict[str, Size]:
@@ -193,7 +198,9 @@ class _Derivation:
 
     def _output(self, port: entry.Port, value: SSAValue) -> Track:
         if (track := self.t.track(value)) is None:
-            raise CompileError(f"output {port.name!r} cannot be streamed: it has no time axis")
+            raise CompileError(
+                f"output {port.name!r} cannot be streamed: it has no axis that grows with time"
+            )
         if track.time.is_merged:
             raise CompileError(
                 f"output {port.name!r} cannot be streamed: its time is merged with another axis"

@@ -60,8 +60,8 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
         if t.clock.fixed(op.step_count(t.b.shapes)) is not None:
             return scans.across(op, follow_time, t)
         axes = scans.map_of_scan(op, t.b.shapes)
-    elif not any(x in t.tracks for x in mapped_operands(op)):
-        return _from_length(op, t)
+    elif not any(isinstance(t.tracks.get(x), Track) for x in mapped_operands(op)):
+        return _without_frames(op, t)
     elif (axes := axis_map_of(op, t.b.shapes)) is None:
         if not isinstance(op, nn.ShapeOp):
             list(map(t.track, mapped_operands(op)))
@@ -80,6 +80,8 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
             if not is_plain_pad(op, track.time.axis, t.b):
                 raise Refusal("it pads several axes")
             return borders.pad(op, track, t)
+        case prim.SliceOp(), Windowed(), Track() as track if not t.growing_axes(op.result):
+            return relations.first_frames(op, track, t)
         case prim.ConcatOp(), Relation.MIXED, _:
             return borders.concat(op, t)
         case nn.ConvTransposeOp(), Relation.MIXED, Track() as track if track.time.axis > 1:
@@ -96,8 +98,10 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
             raise Refusal("each of its frames may depend on the whole sequence")
 
 
-def _from_length(op: TensorOp, t: Tracker) -> None:
-    """An op that reads no frames, but has a length among its sizes."""
+def _without_frames(op: TensorOp, t: Tracker) -> None:
+    """An op whose operands have no time axis, but that has a length among its sizes or a latch."""
+    operands = mapped_operands(op)
+    list(map(t.track, operands))
     if isinstance(op, prim.SliceOp):
         sources.note_table(op, t)
     match op, [axis for y in op.results for axis in t.growing_axes(y)]:
@@ -107,11 +111,17 @@ def _from_length(op: TensorOp, t: Tracker) -> None:
             sources.iota(op, t)
         case prim.SliceOp(), [axis, *_]:
             sources.table(op, axis, t)
+        case _, [_, *_]:
+            raise Refusal("its result grows with the sequence, but has no frames")
+        case _ if any(x in t.tracks for x in operands):
+            t.add_latches(op, 0, lambda: t.rebuild(op, [*map(t.tensor, operands)]))
+        case prim.SizesOp(), _ if None in map(t.clock.fixed, t.b.shapes.items(op.result)):
+            raise Refusal("it uses the length of the whole sequence as a number")
         case _:
             # Such as a batch that was worked out as `B * T // T`.
-            main, operands = function_around(op), [*map(t.b.tensor, mapped_operands(op))]
+            main = function_around(op)
             assert main is not None
-            _replace(op, partial(t.rebuild, op, operands), t)
+            _replace(op, partial(t.rebuild, op, [*map(t.tensor, operands)]), t)
             t.b.shapes.assume(main.body.block, [*map(t.b.shapes.shape, main.args)])
 
 

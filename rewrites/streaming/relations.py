@@ -35,7 +35,7 @@ def operand_tracks(op: TensorOp, axes: AxisMap, label: Label, t: Tracker) -> dic
     for value, labels in zip(mapped_operands(op), axes.operands, strict=True):
         if (track := t.track(value)) is not None:
             tracks[value] = track
-        elif label in labels and t.b.shapes.shape(value)[labels.index(label)] != 1:
+        elif label in labels and t.fixed(t.b.shapes.shape(value)[labels.index(label)]) != 1:
             raise Refusal("it pairs the frames with those of a tensor that has no time axis")
     return tracks
 
@@ -168,7 +168,9 @@ def spread(op: nn.ConvTransposeOp, track: Track, t: Tracker) -> None:
     extent, before = t.number(window.extent, "its window"), t.number(window.before, "its pad")
     if t.is_in_loop or track.time.is_merged or missing_frames(window) != (0, 0):
         raise Refusal("its windows reach past the ends of the sequence")
-    weights, time = [*map(t.untimed, mapped_operands(op)[1:])], t.time(op.result, axis)
+    weights, time = mapped_operands(op)[1:], t.time(op.result, axis)
+    if any(map(t.track, weights)):
+        raise Refusal("it relates every frame to every other")
 
     def compute(start: int, count: int) -> Tensors:
         first = (start + before - max(extent, stride)) // stride + 1
@@ -176,6 +178,32 @@ def spread(op: nn.ConvTransposeOp, track: Track, t: Tracker) -> None:
         crop = start + before - first * stride
         after = (frames - 1) * stride + extent - crop - count
         windows[axis - 2] = replace(window, before=crop, after=after)
-        return t.rebuild(op, [track.read(first, frames), *weights], **nn.window_fields(windows))
+        operands = [track.read(first, frames), *map(t.tensor, weights)]
+        return t.rebuild(op, operands, **nn.window_fields(windows))
 
     t.add(op, {op.result: time}, [track], track.delay * stride + before, compute, is_cheap=False)
+
+
+def first_frames(op: prim.SliceOp, track: Track, t: Tracker) -> None:
+    """x[i:j], for numbers `i` and `j`, is read at one step and is state from then on"""
+    time, ranges = track.time, op.ranges(t.b.shapes)
+    first, count, stride = (t.number(size, "where it starts") for size in ranges[time.axis])
+    # A count that is cut to a short sequence would make the result another shape.
+    if (
+        t.is_in_loop
+        or time.is_merged
+        or min(count, stride) < 1
+        or count not in (1, ranges[time.axis][1])
+    ):
+        raise Refusal("it keeps only some of the frames")
+    frames = (count - 1) * stride + 1
+    wait = max((first + frames - 1 + track.delay) // time.rate, track.wait)
+    starts = [0 if axis == time.axis else start for axis, (start, _, _) in enumerate(ranges)]
+
+    def compute() -> Tensors:
+        (y,) = t.rebuild(op, [track.read(first - wait * time.rate, frames)], starts=starts)
+        state = t.step.state(f"{op.result.name_hint or 'frames'}.first", y.element, y.shape, None)
+        t.step.set_next(state, y := t.b.where((t.step.number <= wait)[0], y, state))
+        return [y]
+
+    t.add_latches(op, wait, compute)

@@ -124,7 +124,7 @@ def across(op: prim.ScanOp, follow: Callable[[Block, Tracker], None], t: Tracker
 
     def compute(start: int, count: int) -> Tensors:
         given.update({x: t.read_like(track, source, start, count) for x, track in tracks.items()})
-        outer = [given.get(x) or t.tensor(x) for x in operands]
+        outer = {x: given.get(x) or t.tensor(x) for x in filter(is_tensor, read_by(op))}
 
         def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
             given.update(zip(body.block.args, (*states, *rows), strict=True))
@@ -135,7 +135,7 @@ def across(op: prim.ScanOp, follow: Callable[[Block, Tracker], None], t: Tracker
             results = [inside.read_like(end, source, 0, count) for end in ends if end]
             return results[: len(states)], results[len(states) :]
 
-        states, inputs = outer[: len(op.states)], outer[len(op.states) :]
+        states, inputs = ([outer[x] for x in group] for group in (op.states, op.inputs))
         last, stacked = b.scan(step, states, inputs, steps, bool(op.reverse.value.data))
         return [*last, *stacked]
 

@@ -10,7 +10,7 @@ from rnnc.rewrites.streaming.tracker import Refusal, Tracker
 def broadcast(op: prim.BroadcastOp, axis: int, t: Tracker) -> None:
     """Every frame is the same."""
     x, time = op.input, t.time(op.result, axis)
-    if t.b.shapes.shape(x)[axis] != 1:
+    if t.fixed(t.b.shapes.shape(x)[axis]) != 1:
         raise Refusal("it pairs the frames with those of a tensor that has no time axis")
 
     def compute(_: int, count: int) -> Tensors:

@@ -123,3 +123,11 @@ class KeptTrack(Track):
             self._step.set_next(state, time.narrow(self._frames, time.rate, more, more + known))
             self._past = past
         return time.narrow(self._frames, self._past - past, count, self._past + time.rate)
+
+
+@dataclass(frozen=True)
+class Latch:
+    """A tensor without time that depends on the first frames. It is right from step `wait` on."""
+
+    wait: int
+    read: Callable[[], Tensor]

@@ -16,7 +16,7 @@ from rnnc.dialects.symbolic import Expr, Size, exact_quotient, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.streaming.clock import Clock, coefficient
 from rnnc.rewrites.streaming.step import Step
-from rnnc.rewrites.streaming.track import KeptTrack, Time, Track
+from rnnc.rewrites.streaming.track import KeptTrack, Latch, Time, Track
 from rnnc.rewrites.views.rebuilding import with_operands
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import read_by
@@ -34,7 +34,7 @@ class Tracker:
 
     def __init__(self, clock: Clock, step: Step, is_in_loop: bool = False):
         self.clock, self.step, self.b, self.is_in_loop = clock, step, step.b, is_in_loop
-        self.tracks: dict[SSAValue, Track | CompileError] = {}
+        self.tracks: dict[SSAValue, Track | Latch | CompileError] = {}
         self.checks: list[Requirement] = []
         """What the whole model requires of its lengths."""
         self.wholes: dict[Operation, str] = {}
@@ -46,7 +46,7 @@ class Tracker:
         """Raises the reason for which `value` cannot be streamed, so that its users inherit it."""
         if isinstance(track := self.tracks.get(value), CompileError):
             raise track
-        return track
+        return track if isinstance(track, Track) else None
 
     def reads_time(self, op: Operation) -> bool:
         """Whether `op` reads frames, or a size that may depend on their number."""
@@ -61,12 +61,10 @@ class Tracker:
         )
 
     def tensor(self, value: SSAValue) -> Tensor:
+        """What the step has for a value without a time axis."""
+        if isinstance(latch := self.tracks.get(value), Latch):
+            return latch.read()
         return self.b.tensor(self.copies.get(value, value))
-
-    def untimed(self, value: SSAValue) -> Tensor:
-        if self.track(value) is not None:
-            raise Refusal("it relates every frame to every other")
-        return self.tensor(value)
 
     # Sizes
 
@@ -98,6 +96,7 @@ class Tracker:
         for name in symbols_in(size):
             origin = self.b.shapes.origins.get(name)
             if origin and origin.value in self.tracks and isinstance(origin.value.owner, Operation):
+                self.track(origin.value)
                 raise Refusal("one of its sizes is computed from the frames, or from their number")
         return size
 
@@ -147,7 +146,10 @@ class Tracker:
         Steps that compute each frame once start at frame 0, and have to wait for the operands. That
         can add to the delay, so a cheap op is then computed on just the frames that are read.
         """
-        wait, is_free = max((x.wait for x in reads), default=0), all(x.is_free for x in reads)
+        wait, is_free = (
+            max([self.wait(op), *(x.wait for x in reads)]),
+            all(x.is_free for x in reads),
+        )
         first = next(iter(times.values()))
         delay = 0 if self.is_in_loop else max(delay, first.shortfall)
         is_lazy = is_uniform or self.is_in_loop
@@ -167,6 +169,16 @@ class Tracker:
 
             track = Track(time, delay, result, wait, is_free, is_uniform)
             self.tracks[value] = track if is_lazy else self.kept(value, _settled(track))
+
+    def add_latches(self, op: Operation, wait: int, compute: Callable[[], Tensors]) -> None:
+        results = cache(compute)
+        for i, value in enumerate(op.results):
+            self.tracks[value] = Latch(max(wait, self.wait(op)), lambda i=i: results()[i])
+
+    def wait(self, op: Operation) -> int:
+        """The first step at which the latches that `op` reads are right."""
+        reads = map(self.tracks.get, read_by(op))
+        return max((x.wait for x in reads if isinstance(x, Latch)), default=0)
 
     def kept(self, value: SSAValue, track: Track, before: Array | None = None) -> KeptTrack:
         return KeptTrack(track, self.step, value.name_hint or "frames", before)

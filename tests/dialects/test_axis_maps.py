@@ -177,6 +177,14 @@ class Examples:
         weight = self.floats(*channels, *kernel)
         return self.op(x, weight, bias=self.floats(written), groups=groups, **named)
 
+    def DFTOp(self):
+        length, inverse = self.x.shape[self.axis], bool(self.number(0, 1))
+        imaginary = self.floats(*self.x.shape)
+        return self.op(self.x, imaginary, axis=self.axis, length=[length], inverse=inverse)
+
+    def OverlapAddOp(self):
+        return self.op(self.x, axis=max(self.axis - 1, 0), stride=self.number(1, 3))
+
     def LayerOp(self):
         rows = 2 * {rnn.LstmOp: 4, rnn.GruOp: 3, rnn.SimpleOp: 1}[self.kind]
         states = [self.floats(3, 2) for _ in range(1 + (self.kind is rnn.LstmOp))]

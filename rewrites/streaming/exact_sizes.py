@@ -1,0 +1,66 @@
+"""Sizes that a model works out in floats, as formulas.
+
+Exporters write `arange(1.0, T + 1)` or `ceil(T / 4)` with floats. The formula is what those give
+below 2^24, and goes on being right in a stream that outlives the precision of a float.
+"""
+
+from fractions import Fraction
+from math import isfinite
+
+from xdsl.ir import SSAValue
+
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.elements import element_type, is_float, is_integer
+from rnnc.dialects.symbolic import Size, ceildiv, maximum
+from rnnc.rewrites.patterns import rule
+
+_FINEST = 1 << 10
+"""A constant with a greater denominator, such as 0.1, was itself rounded."""
+_DEEPEST = 12
+
+
+@rule
+def size_from_floats(op: prim.ConvertOp, b: Builder) -> Tensor | None:
+    """int(ceil(float(T) / 4)) -> sizes [floordiv(T + 3, 4)]"""
+    x, y = b.tensor(op.input), b.tensor(op.result)
+    if not is_float(x.element) or not is_integer(y.element) or set(x.shape) - {1}:
+        return None
+    if (quotient := _quotient(x.value, b, _DEEPEST)) is None:
+        return None
+    size, divisor = quotient
+    if divisor > 1:
+        size = maximum(size, 0) // divisor - maximum(-size, 0) // divisor
+    return b.sizes([size]).astype(y.element).reshape(*y.shape)
+
+
+def _quotient(value: SSAValue, b: Builder, depth: int) -> tuple[Size, int] | None:
+    """The one element of `value`, as a size over a positive number."""
+    op = value.owner
+    if not is_float(element_type(value)):
+        known = b.shapes.elements(value)
+        return None if known is None or known.item() is None else (known.item(), 1)
+    if (array := prim.constant_value(value)) is not None:
+        ratio = Fraction(float(array.item())) if isfinite(array.item()) else None
+        return (
+            ratio.as_integer_ratio() if ratio is not None and ratio.denominator <= _FINEST else None
+        )
+    if not depth or not isinstance(op, prim.ElementwiseOp | prim.TransposeOp | prim.ReshapeOp):
+        return None
+    match op, [_quotient(x, b, depth - 1) for x in op.operands]:
+        case prim.ConvertOp() | prim.TransposeOp() | prim.ReshapeOp(), [x]:
+            return x
+        case prim.FloorOp(), [(x, p)]:
+            return x // p, 1
+        case prim.CeilOp(), [(x, p)]:
+            return ceildiv(x, p), 1
+        case prim.AddOp(), [(x, p), (y, q)]:
+            return x * q + y * p, p * q
+        case prim.SubOp(), [(x, p), (y, q)]:
+            return x * q - y * p, p * q
+        case prim.MulOp(), [(x, p), (y, q)]:
+            return x * y, p * q
+        case prim.DivOp(), [(x, p), (int(y), q)] if y > 0:
+            return x * q, p * y
+        case _:
+            return None
