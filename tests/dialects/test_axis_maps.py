@@ -185,6 +185,11 @@ class Examples:
     def OverlapAddOp(self):
         return self.op(self.x, axis=max(self.axis - 1, 0), stride=self.number(1, 3))
 
+    def ShortTimeOp(self):
+        shape, stride = (2, 12) if self.kind is nn.STFTOp else (2, 5, 4), self.number(1, 3)
+        real, imaginary, window = self.floats(*shape), self.floats(*shape), self.floats(4, low=0.5)
+        return self.op(real=real, imaginary=imaginary, window=window, stride=stride, onesided=False)
+
     def LayerOp(self):
         rows = 2 * {rnn.LstmOp: 4, rnn.GruOp: 3, rnn.SimpleOp: 1}[self.kind]
         states = [self.floats(3, 2) for _ in range(1 + (self.kind is rnn.LstmOp))]
