@@ -59,6 +59,11 @@ class Builder:
     def tensor(self, value: SSAValue) -> Tensor:
         return Tensor(self, value)
 
+    @property
+    def block(self) -> Block:
+        """The one that ops go into."""
+        return self._ops.insertion_point.block
+
     @contextmanager
     def at(self, point: InsertPoint) -> Generator[None]:
         outer, self._ops = self._ops, OpBuilder(point)

@@ -15,6 +15,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import declared_shape, dtype_of
 from rnnc.frontends.onnx.half_precision import HalfPrecision
 from rnnc.frontends.onnx.library import Definition, Library, Opsets, function_of, opsets_of
+from rnnc.frontends.onnx.lists import TensorList, Value
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.ordering import execution_order, initializers
 from rnnc.frontends.onnx.savings import Repeats, Weights
@@ -32,7 +33,7 @@ class Scope:
     model: StoredModel
     library: Library
     opsets: Opsets
-    tensors: ChainMap[str, Tensor | None] = field(default_factory=ChainMap[str, Tensor | None])
+    tensors: ChainMap[str, Value | None] = field(default_factory=ChainMap[str, Value | None])
     """`None` for an input that the caller of a function left out."""
     attributes: Mapping[str, AttributeProto | None] = field(default_factory=dict[str, None])
     """Of the call whose body this is."""
@@ -43,7 +44,7 @@ class Scope:
     weights: Weights = field(default_factory=Weights)
     repeats: Repeats = field(default_factory=Repeats)
 
-    def import_graph(self, graph: GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
+    def import_graph(self, graph: GraphProto, inputs: Mapping[str, Value]) -> list[Value]:
         """The outputs of a graph inside this scope."""
         inner = self._inner(tensors=self.tensors.new_child())
         for name, stored in initializers(graph).items():
@@ -58,19 +59,21 @@ class Scope:
         check_nesting(self.depth)
         return replace(self, depth=self.depth + 1, repeats=Repeats(), **changes)
 
-    def _define(self, name: str, tensor: Tensor) -> None:
+    def _define(self, name: str, tensor: Value) -> None:
         self.tensors[name] = tensor
+        if not isinstance(tensor, Tensor):
+            return
         self.weights.hold(tensor)
         if tensor.value.name_hint is None and self.prefix is not None:
             tensor.named(str(name))
 
-    def _input(self, name: str) -> Tensor | None:
+    def _input(self, name: str) -> Value | None:
         try:
             return self.tensors[name] if name else None
         except KeyError:
             raise CompileError(f"nothing defines the tensor {name!r}") from None
 
-    def _output(self, name: str) -> Tensor:
+    def _output(self, name: str) -> Value:
         if (tensor := self.tensors.get(name)) is None:
             raise CompileError(f"nothing defines the output {name!r}")
         return tensor
@@ -92,7 +95,7 @@ class Scope:
                 self.b.location = outer
             for name in names:
                 readers[name] -= 1
-                if not readers[name] and (tensor := own.get(name)) is not None:
+                if not readers[name] and isinstance(tensor := own.get(name), Tensor):
                     self.weights.drop(tensor)
 
     def _import_node(self, proto: NodeProto) -> None:
@@ -113,6 +116,10 @@ class Scope:
             outputs = self.repeats.apply(entry, node, self.b)
         if unread := node.unread():
             raise CompileError(f"attribute {', '.join(map(repr, unread))} is not supported")
+        if any(isinstance(output, TensorList) for output in outputs):
+            # A list refers to its tensors without an op that uses them.
+            for x in (x for x in inputs if isinstance(x, Tensor)):
+                self.weights.hold(x)
         for position, name in enumerate(names):
             if name:
                 if position >= len(outputs) or (tensor := outputs[position]) is None:
@@ -138,7 +145,7 @@ class Scope:
         }
         return {name: attribute for name, attribute in found.items() if attribute is not None}
 
-    def _call(self, definition: Definition, proto: NodeProto, node: Node) -> list[Tensor | None]:
+    def _call(self, definition: Definition, proto: NodeProto, node: Node) -> list[Value | None]:
         """Import the body of a function in the place of its call."""
         call = NodeProto()
         call.CopyFrom(proto)
@@ -166,8 +173,10 @@ class Scope:
         return [inner.tensors.get(name) for name in body.output]
 
 
-def _onnx_type(tensor: Tensor | None) -> TypeProto:
+def _onnx_type(tensor: Value | None) -> TypeProto:
     if tensor is None:
         return TypeProto()
     element = helper.np_dtype_to_tensor_dtype(dtype_of(tensor.element))
+    if isinstance(tensor, TensorList):
+        return helper.make_sequence_type_proto(helper.make_tensor_type_proto(element, None))
     return helper.make_tensor_type_proto(element, declared_shape(tensor.value))

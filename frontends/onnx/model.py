@@ -13,6 +13,7 @@ from rnnc.dialects.elements import Array, element_of, tensor_type
 from rnnc.frontends.main import Main
 from rnnc.frontends.onnx.graph import Scope
 from rnnc.frontends.onnx.library import Library, opsets_of
+from rnnc.frontends.onnx.lists import tensors_in
 from rnnc.frontends.onnx.ordering import initializers
 from rnnc.frontends.onnx.table import OPSETS
 from rnnc.frontends.onnx.tensors import StoredModel, dtype_from_onnx
@@ -91,4 +92,4 @@ def import_onnx(
         if port.name in input_values:
             tensors[port.name] = b.constant(input_values[port.name], x.element)
     results = Scope(b, model, library, opsets).import_graph(proto.graph, tensors)
-    return main.finish([port.name for port in outputs], results)
+    return main.finish([port.name for port in outputs], tensors_in(results, "an output"))

@@ -11,6 +11,7 @@ from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, element_of
+from rnnc.frontends.onnx.lists import TensorList, Value
 from rnnc.support.errors import CompileError
 
 if TYPE_CHECKING:
@@ -39,20 +40,31 @@ class Node:
     op_type: str
     opset: int
     """Of the node's own domain."""
-    inputs: Sequence[Tensor | None]
+    inputs: Sequence[Value | None]
     output_names: Sequence[str]
     attributes: Mapping[str, AttributeProto]
     scope: Scope
     _read: set[str] = field(default_factory=set[str])
 
-    def input(self, position: int) -> Tensor:
-        tensor = self.optional(position)
-        if tensor is None:
+    def value(self, position: int) -> Value:
+        """A required input that may be a tensor or a sequence."""
+        if position >= len(self.inputs) or (value := self.inputs[position]) is None:
             raise CompileError(f"input {position} is missing")
-        return tensor
+        return value
+
+    def input(self, position: int) -> Tensor:
+        if not isinstance(value := self.value(position), Tensor):
+            raise CompileError(f"input {position} must be a tensor, found a sequence")
+        return value
+
+    def sequence(self, position: int) -> TensorList:
+        if isinstance(value := self.value(position), Tensor):
+            raise CompileError(f"input {position} must be a sequence, found a tensor")
+        return value
 
     def optional(self, position: int) -> Tensor | None:
-        return self.inputs[position] if position < len(self.inputs) else None
+        is_given = position < len(self.inputs) and self.inputs[position] is not None
+        return self.input(position) if is_given else None
 
     def variadic(self, first: int = 0) -> list[Tensor]:
         """The inputs from `first` on, none of which may be left out."""

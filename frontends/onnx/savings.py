@@ -10,6 +10,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import is_small
+from rnnc.frontends.onnx.lists import TensorList, Value
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import Entry
 from rnnc.rewrites.patterns.effects import release
@@ -19,22 +20,28 @@ class Repeats:
     """The small results of one graph's nodes. Exporters repeat much of their work on shapes."""
 
     def __init__(self) -> None:
-        self._known: dict[Hashable, Sequence[Tensor | None]] = {}
+        self._known: dict[Hashable, Sequence[Value | None]] = {}
 
-    def apply(self, entry: Entry, node: Node, b: Builder) -> Sequence[Tensor | None]:
+    def apply(self, entry: Entry, node: Node, b: Builder) -> Sequence[Value | None]:
         """What `entry` makes of `node`, or made of an equal one."""
         if (key := _computation(node)) in self._known:
             node.ignore(*node.attributes)
             return self._known[key]
         outputs = entry(node, b)
-        outputs = [outputs] if isinstance(outputs, Tensor) else outputs
-        if key is not None and all(x is None or is_small(x.shape) for x in outputs):
+        outputs = outputs if isinstance(outputs, Sequence) else [outputs]
+        if key is not None and all(map(_is_small, outputs)):
             self._known[key] = outputs
         return outputs
 
 
+def _is_small(output: Value | None) -> bool:
+    return output is None or (isinstance(output, Tensor) and is_small(output.shape))
+
+
 def _computation(node: Node) -> Hashable | None:
-    """None for a node with a subgraph, which reads more than its inputs."""
+    """None for a node with a subgraph, which reads more than its inputs, or with a sequence."""
+    if any(isinstance(x, TensorList) for x in node.inputs):
+        return None
     settings: list[tuple[str, bytes]] = []
     for name, attribute in node.attributes.items():
         if attribute.type == attribute.GRAPH:
@@ -44,8 +51,8 @@ def _computation(node: Node) -> Hashable | None:
     return node.op_type, wanted, tuple(settings), *map(_content, node.inputs)
 
 
-def _content(tensor: Tensor | None) -> Hashable:
-    if tensor is None:
+def _content(tensor: Value | None) -> Hashable:
+    if not isinstance(tensor, Tensor):
         return None
     # Equal small constants share one attribute, which is slow to hash.
     if isinstance(owner := tensor.value.owner, prim.ConstantOp) and is_small(tensor.shape):

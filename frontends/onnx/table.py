@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.frontends.onnx.lists import TensorList
 from rnnc.frontends.onnx.node import Node
 from rnnc.support.registry import Table
 
-Outputs: TypeAlias = Tensor | Sequence[Tensor | None]
+Outputs: TypeAlias = Tensor | TensorList | Sequence[Tensor | TensorList | None]
 """One that the node does not want may be `None`, or left off the end."""
 
 Entry: TypeAlias = Callable[[Node, Builder], Outputs]

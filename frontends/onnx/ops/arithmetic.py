@@ -10,6 +10,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import compute_type, is_float, is_integer, largest_finite
 from rnnc.dialects.shape_rules import ShapeError
+from rnnc.frontends.onnx.lists import Value
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
 from rnnc.frontends.onnx.table import onnx_op
@@ -204,8 +205,8 @@ def cast(node: Node, b: Builder) -> Tensor:
 
 
 @onnx_op("", "Identity")
-def identity(node: Node, b: Builder) -> Tensor:
-    return node.input(0)
+def identity(node: Node, b: Builder) -> Value:
+    return node.value(0)
 
 
 @onnx_op("", "Dropout")

@@ -1,22 +1,26 @@
 """If. Only a branch that can be taken is imported."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from xdsl.ir import Block
+from xdsl.rewriter import InsertPoint
 
-from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.builder import Builder, Tensors
 from rnnc.dialects.shape_rules import ShapeError
+from rnnc.frontends.onnx.carrying import Form, form_of
+from rnnc.frontends.onnx.lists import Value
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, truth
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.support.errors import CompileError
 
-_Branch: TypeAlias = tuple[Block, Tensors]
+_Branch: TypeAlias = tuple[Block, Sequence[Value]]
 
 
 @onnx_op("", "If")
-def if_(node: Node, b: Builder) -> Tensors:
+def if_(node: Node, b: Builder) -> Sequence[Value]:
     condition = condition_in(node.input(0))
     holds, graphs = truth(condition), (node.graph("then_branch"), node.graph("else_branch"))
     if any(len(graph.output) != node.output_count for graph in graphs):
@@ -26,7 +30,8 @@ def if_(node: Node, b: Builder) -> Tensors:
 
     def attempt(position: int) -> _Branch | ShapeError:
         try:
-            return b.branch(lambda: node.scope.import_graph(graphs[position], {}))
+            with b.at(InsertPoint.at_end(block := Block())):
+                return block, node.scope.import_graph(graphs[position], {})
         except ShapeError as error:
             return error
 
@@ -41,18 +46,28 @@ def if_(node: Node, b: Builder) -> Tensors:
             b.require(holds - 1, str(error))
             return _inline(b, branch)
         case tuple() as first, tuple() as second:
-            if _ranks(first[1]) != _ranks(second[1]):
+            forms = list(map(form_of, first[1], second[1]))
+            on_true, on_false = (_as_tensors(b, branch, forms) for branch in (first, second))
+            if _ranks(on_true[1]) != _ranks(on_false[1]):
                 decided(b, [holds], "the rank after an If")
-            return b.choose(condition, first, second)
+            chosen = iter(b.choose(condition, on_true, on_false))
+            return [form.restored(b, chosen) for form in forms]
+
+
+def _as_tensors(b: Builder, branch: _Branch, forms: Sequence[Form]) -> tuple[Block, Tensors]:
+    block, values = branch
+    with b.at(InsertPoint.at_end(block)):
+        pairs = zip(forms, values, strict=True)
+        return block, [x for form, value in pairs for x in form.flattened(value)]
 
 
 def _ranks(tensors: Tensors) -> list[int]:
     return [tensor.rank for tensor in tensors]
 
 
-def _inline(b: Builder, branch: _Branch) -> list[Tensor]:
-    block, tensors = branch
+def _inline(b: Builder, branch: _Branch) -> Sequence[Value]:
+    block, values = branch
     for op in list(block.ops):
         location = op.location
         b.insert(block.detach_op(op)).location = location
-    return list(tensors)
+    return values

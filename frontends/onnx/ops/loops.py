@@ -1,6 +1,6 @@
 """Loop and Scan. A loop whose number of steps is known before it starts becomes `prim.scan`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,9 @@ from xdsl.dialects.builtin import i64
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_of
 from rnnc.dialects.shape_rules import SIZE_LIMIT, ShapeError
-from rnnc.dialects.symbolic import Size, at_least, maximum, symbols_in
+from rnnc.dialects.symbolic import Size, at_least, maximum
+from rnnc.frontends.onnx.carrying import Rebuild, State, may_vary
+from rnnc.frontends.onnx.lists import Value, tensors_in
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import condition_in, size_in, truth
 from rnnc.frontends.onnx.ordering import initializers, names_used
@@ -22,7 +24,7 @@ from rnnc.support.errors import CompileError
 class _Body:
     """A loop's graph as a function of the states that change. The others are not carried."""
 
-    def __init__(self, node: Node, initial: Tensors, skipped: tuple[int, int], inputs: int):
+    def __init__(self, node: Node, initial: Sequence[Value], skipped: tuple[int, int], inputs: int):
         """`skipped` counts the graph's inputs, and its outputs, that come before the states."""
         self.graph = graph = node.graph("body")
         self._node, self._initial, self._skipped = node, initial, skipped
@@ -33,25 +35,39 @@ class _Body:
             raise CompileError(f"the body does not fit {inputs} inputs and {len(initial)} states")
         pairs = zip(self.arguments[skipped[0] :], _sources(graph)[skipped[1] :], strict=False)
         changes = [argument.name != source for argument, source in pairs]
-        self._carried = [position for position in range(len(initial)) if changes[position]]
-        self.states = self._changing(initial)
+        self.states = {i: State(node.scope.b, x) for i, x in enumerate(initial) if changes[i]}
+        self.declared_rows = graph.output[skipped[1] + len(initial) :]
 
-    def _changing(self, states: Tensors) -> list[Tensor]:
-        return [states[position] for position in self._carried]
+    def first(self) -> list[Tensor]:
+        return [x for state in self.states.values() for x in state.first()]
 
-    def all_states(self, carried: Tensors) -> list[Tensor]:
-        changed = dict(zip(self._carried, carried, strict=False))
+    def results(self, carried: Tensors, outputs: Tensors | None) -> tuple[list[Value], Tensors]:
+        """All last states, and the outputs that the graph declares."""
+        count, tensors = len(self.declared_rows), iter(carried)
+        added = None if outputs is None else iter(outputs[count:])
+        last = self._with({i: state.last(tensors, added) for i, state in self.states.items()})
+        if outputs is None:
+            return last, [_no_rows(self._node.scope.b, row) for row in self.declared_rows]
+        return last, outputs[:count]
+
+    def _with(self, changed: Mapping[int, Value]) -> list[Value]:
         return [changed.get(position, state) for position, state in enumerate(self._initial)]
 
     def __call__(
         self, before: Tensors, carried: Tensors, after: Tensors = ()
     ) -> tuple[Tensors, Tensors, Tensors]:
         """The outputs before the states, the next states, and the rows."""
-        tensors = [*before, *self.all_states(carried), *after]
-        inputs = {value.name: x for value, x in zip(self.arguments, tensors, strict=True)}
+        tensors = iter(carried)
+        states = {i: state.argument(tensors) for i, state in self.states.items()}
+        values = [*before, *self._with(states), *after]
+        inputs = {value.name: x for value, x in zip(self.arguments, values, strict=True)}
         outputs = self._node.scope.import_graph(self.graph, inputs)
         first, end = self._skipped[1], self._skipped[1] + len(self._initial)
-        return outputs[:first], self._changing(outputs[first:end]), outputs[end:]
+        following, rows = list[Tensor](), tensors_in(outputs[end:], "a row of a loop's output")
+        for i, state in self.states.items():
+            kept, added = state.step(states[i], outputs[first + i])
+            following, rows = [*following, *kept], [*rows, *added]
+        return tensors_in(outputs[:first], "a condition"), following, rows
 
 
 def _sources(graph: GraphProto) -> list[str]:
@@ -67,29 +83,27 @@ class _NotAScan(Exception):
     """The body may end the loop, or has shapes that depend on the step."""
 
 
-def _may_vary(rows: Tensors, argument: Tensor) -> bool:
-    """Whether a size of `rows` is first known inside the body that has this argument."""
-    origins, block = argument.builder.shapes.origins, argument.value.owner
-    symbols = symbols_in(*(size for row in rows for size in row.shape))
-    return any(block.is_ancestor(origins[name].value.owner) for name in symbols)
-
-
 class _RankChanges(ShapeError):
     """As when a sum starts as a scalar, and the first step broadcasts it."""
 
 
 @onnx_op("", "Loop")
-def loop(node: Node, b: Builder) -> Tensors:
-    limit, start, initial = node.optional(0), node.optional(1), node.variadic(2)
+def loop(node: Node, b: Builder) -> Sequence[Value]:
+    limit, start = node.optional(0), node.optional(1)
+    initial = [node.value(position) for position in range(2, len(node.inputs))]
     body = _Body(node, initial, skipped=(2, 1), inputs=2 + len(initial))
     starts = b.constant(True) if start is None else condition_in(start)
     # Exporters write the greatest integer for "no limit".
     is_limited = limit is not None and size_in(limit, "the trip count") != SIZE_LIMIT
-    steps = _Steps(b, body, body.states, starts, limit if is_limited else None)
-    states, rows = steps.run()
-    if rows is None:
-        rows = [_no_rows(b, value) for value in body.graph.output[1 + len(initial) :]]
-    return [*body.all_states(states), *rows]
+    while True:
+        try:
+            steps = _Steps(b, body, body.first(), starts, limit if is_limited else None)
+            last, outputs = body.results(*steps.run())
+        except Rebuild as request:
+            if request.state not in body.states.values():
+                raise
+        else:
+            return [*last, *outputs]
 
 
 def _no_rows(b: Builder, row: ValueInfoProto) -> Tensor:
@@ -171,7 +185,7 @@ class _Steps:
             if (
                 truth(again) != 1
                 or [x.shape for x in following] != [x.shape for x in states]
-                or _may_vary(rows, states[0])
+                or may_vary(rows)
             ):
                 raise _NotAScan
             return following, rows
@@ -221,16 +235,16 @@ def _scan(node: Node, b: Builder, operands: Tensors, directions: str) -> Tensors
 
     def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
         _, following, results = body([], states, rows)
-        if _may_vary(results, rows[0]):
+        if may_vary(results):
             raise _NotAScan
         return following, results
 
     try:
-        last, outputs = b.scan(step, body.states, inputs, reverse=reverse)
+        last, outputs = b.scan(step, body.first(), inputs, reverse=reverse)
     except _NotAScan:
         last, outputs = _scan_as_while(b, body, [x.flip(0) if reverse else x for x in inputs])
         outputs = [y.flip(0) if reverse else y for y in outputs]
-    return body.all_states(last) + [
+    return tensors_in(body.results(last, outputs)[0], "a state") + [
         oriented(y, flip).move_axis(0, axis)
         for y, axis, flip in zip(outputs, output_axes, output_flips, strict=True)
     ]
@@ -248,7 +262,7 @@ def _scan_as_while(b: Builder, body: _Body, inputs: Tensors) -> tuple[Tensors, T
         return index + 1 < steps, [*following, index + 1], rows
 
     first = b.constant(0, i64)
-    return b.while_loop(first < steps, step, [*body.states, first])
+    return b.while_loop(first < steps, step, [*body.first(), first])
 
 
 def _each(node: Node, name: str, count: int) -> Sequence[int]:
