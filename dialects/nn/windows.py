@@ -1,7 +1,7 @@
 """What convolutions and pools share: a window that slides along each spatial axis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xdsl.dialects.builtin import IndexType, TensorType
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
@@ -10,7 +10,7 @@ from xdsl.traits import Pure
 from rnnc.dialects.properties import Integers
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Shape, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
-from rnnc.dialects.symbolic import Size, ceildiv, minimum
+from rnnc.dialects.symbolic import Size, ceildiv, maximum, minimum
 from rnnc.dialects.tensor_op import Relations, TensorOp, Windowed
 
 MAX_SPATIAL_RANK = 20
@@ -44,6 +44,11 @@ class Window:
         if not ceil_mode:
             return slack // self.stride + 1
         return minimum(ceildiv(slack, self.stride) + 1, ceildiv(self.before + length, self.stride))
+
+    def covering(self, length: Size) -> "Window":
+        """With the further padding that `ceil_mode` amounts to."""
+        lacking = self.span(self.count(length, ceil_mode=True)) - length
+        return replace(self, after=maximum(self.after + lacking, 0))
 
     def span(self, count: Size) -> Size:
         """How many elements `count` windows cover, less the padding."""

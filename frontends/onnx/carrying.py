@@ -12,7 +12,7 @@ from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.shape_rules import ShapeError
-from rnnc.dialects.symbolic import symbols_in
+from rnnc.dialects.symbolic import Size, symbols_in
 from rnnc.frontends.onnx import lists
 from rnnc.frontends.onnx.lists import Items, Packed, Pattern, Rows, TensorList, Value
 
@@ -159,8 +159,15 @@ class _Growing(TensorList):
         front, back = lists.concatenated([front, self.front]), lists.concatenated([self.back, back])
         return replace(self, front=front, back=back)
 
-    def _read(self, *_: object) -> NoReturn:
+    @property
+    def count(self) -> Size:
         self.state.carry()
 
-    count = patterns = property(_read)
+    @property
+    def patterns(self) -> list[Pattern]:
+        self.state.carry()
+
+    def _read(self, *_: object, **__: object) -> NoReturn:
+        self.state.carry()
+
     at = part = stacked = joined = packed = _read

@@ -4,16 +4,27 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, cast
 
-from onnx import AttributeProto, FunctionProto, NodeProto, OperatorSetIdProto, TypeProto, defs
+from onnx import (
+    AttributeProto,
+    FunctionProto,
+    NodeProto,
+    OperatorSetIdProto,
+    TensorProto,
+    TypeProto,
+    defs,
+    helper,
+)
 from onnx.shape_inference import InferenceError
 
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.ordering import subgraphs
-from rnnc.frontends.onnx.table import ENTRIES, OPSETS, Entry, canonical
+from rnnc.frontends.onnx.table import ENTRIES, OPSETS, ORT, Entry, canonical
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting, check_node_count
 
 Opsets: TypeAlias = Mapping[str, int]
+
+_HINTS = {f"{ORT}.nchwc": " (its layout is one CPU's: save the model at ORT_ENABLE_EXTENDED)"}
 
 
 def opsets_of(imports: Iterable[OperatorSetIdProto], outer: Opsets) -> Opsets:
@@ -76,7 +87,7 @@ class Library:
         name = f"{domain}.{op_type}" if domain else str(op_type)
         schema = _schema(domain, op_type, opset)
         if entry is None and (schema is None or not self._has_body(schema, opset, opsets)):
-            return Definition(opset, refusal=name)
+            return Definition(opset, refusal=name + _HINTS.get(domain, ""))
         # Past the installed `onnx`, nothing tells which definitions have changed.
         if opset > (newest := _newest_opset(domain)):
             return Definition(opset, refusal=f"{name} of opset {opset} (onnx knows {newest})")
@@ -94,12 +105,35 @@ class Library:
             return not self._refusals(body.node, opsets_of(body.opset_import, opsets))
         return bool(schema.context_dependent_function_opset_versions)
 
-    def check(self, nodes: Sequence[NodeProto], opsets: Opsets) -> None:
-        """Refuse the ops that cannot be imported, at any depth, and what is past the limits."""
-        if refusals := self._refusals(nodes, opsets):
-            raise CompileError(f"unsupported ops: {', '.join(sorted(refusals))}")
+    def check(self, nodes: Sequence[NodeProto], opsets: Opsets, others: Sequence[str] = ()) -> None:
+        """Refuse the ops that cannot be imported, at any depth, and what is past the limits.
 
-    def _refusals(self, nodes: Sequence[NodeProto], opsets: Opsets) -> set[str]:
+        The error lists the `others` too, which are complaints about the model.
+        """
+        refusals = self._refusals(nodes, opsets)
+        if refusals or others:
+            # These would otherwise come to light one by one, each once its inputs are known.
+            refusals = self._refusals(nodes, opsets, guesses_types=True)
+            ops = [f"unsupported ops: {', '.join(sorted(refusals))}"] if refusals else []
+            raise CompileError("; ".join([*ops, *others]))
+
+    def _lacks_for_floats(self, node: NodeProto, opsets: Opsets) -> set[str]:
+        """The missing ops of a body that ONNX writes for the types of the inputs."""
+        definition, floats = (
+            self.definition(node, opsets),
+            helper.make_tensor_type_proto(TensorProto.FLOAT, None),
+        )
+        if definition.entry is not None or definition.schema is None:
+            return set()
+        try:
+            body, _ = function_of(definition, node, [floats] * len(node.input))
+        except ShapeError:
+            return set()
+        return self._refusals(body.node, opsets_of(body.opset_import, opsets))
+
+    def _refusals(
+        self, nodes: Sequence[NodeProto], opsets: Opsets, guesses_types: bool = False
+    ) -> set[str]:
         found: set[str] = set()
         sizes: dict[tuple[str, str, str], int] = {}
 
@@ -118,6 +152,8 @@ class Library:
                     total += sizes[key]
                 elif definition.refusal is not None:
                     found.add(definition.refusal)
+                elif guesses_types:
+                    found.update(self._lacks_for_floats(node, opsets))
                 check_node_count(total)
             return total
 

@@ -1,6 +1,6 @@
 """Turns a model into a module whose @main takes its inputs and gives its outputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, element_of, tensor_type
 from rnnc.frontends.main import Main
 from rnnc.frontends.onnx.graph import Scope
-from rnnc.frontends.onnx.library import Library, opsets_of
+from rnnc.frontends.onnx.library import Library, Opsets, opsets_of
 from rnnc.frontends.onnx.lists import tensors_in
 from rnnc.frontends.onnx.ordering import initializers
 from rnnc.frontends.onnx.table import OPSETS
@@ -38,8 +38,11 @@ def declared_ports(
     """
     graph = model.proto.graph
     constants = initializers(graph)
+    given = [value for value in graph.input if value.name not in constants]
+    if problems := [*_problems("input", given), *_problems("output", graph.output)]:
+        Library(model.proto.functions).check(graph.node, _opsets(model), problems)
     inputs: dict[str, DeclaredPort] = {}
-    for value in (value for value in graph.input if value.name not in constants):
+    for value in given:
         if (name := value.name) in inputs:
             raise CompileError("two inputs have one name")
         inputs[name] = _port("input", value)
@@ -48,6 +51,18 @@ def declared_ports(
                 raise CompileError(f"input {name!r} declares no rank: give it in input_shapes")
             inputs[name] = replace(inputs[name], shape=(None,) * len(input_shapes[name]))
     return list(inputs.values()), [_port("output", value) for value in graph.output]
+
+
+def _opsets(model: StoredModel) -> Opsets:
+    return opsets_of(model.proto.opset_import, {"": OPSETS[-1]})
+
+
+def _problems(role: str, values: Iterable[ValueInfoProto]) -> Iterator[str]:
+    for value in values:
+        try:
+            _port(role, value)
+        except CompileError as error:
+            yield error.message
 
 
 def _port(role: str, value: ValueInfoProto) -> DeclaredPort:
@@ -80,7 +95,7 @@ def import_onnx(
     proto = model.proto
     if not proto.graph.output:
         raise CompileError("the model has no outputs")
-    library, opsets = Library(proto.functions), opsets_of(proto.opset_import, {"": OPSETS[-1]})
+    library, opsets = Library(proto.functions), _opsets(model)
     library.check(proto.graph.node, opsets)
     inputs, outputs = declared_ports(model, input_shapes)
     types = [tensor_type(element_of(p.dtype), input_shapes[p.name]) for p in inputs]

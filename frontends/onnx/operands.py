@@ -66,3 +66,13 @@ def normalized(axes: Sequence[int], rank: int) -> list[int]:
     if len(set(result)) < len(result):
         raise ShapeError(f"axes {list(axes)} name an axis twice")
     return result
+
+
+def shaped(tensor: Tensor, shape: Sequence[Size | None], what: str) -> Tensor:
+    """`tensor`, which must have the sizes that are not `None`, and is then known to."""
+    if tensor.rank != len(shape):
+        raise ShapeError(f"{what} must have rank {len(shape)}, found {tensor.rank}")
+    sizes = [own if size is None else size for own, size in zip(tensor.shape, shape, strict=True)]
+    for own, size in zip(tensor.shape, sizes, strict=True):
+        tensor.builder.require_equal(own, size, f"the shape of {what} has size {{}}, not {{}}")
+    return tensor.reshape(*sizes)

@@ -20,6 +20,9 @@ ENTRIES = Table[tuple[str, str], Entry]("rnnc.frontends.onnx.ops")
 OPSETS = range(7, 30)
 """Those of the default domain that rnnc's own entries were written for."""
 
+ORT = "com.microsoft"
+"""The domain of ONNX Runtime's own ops, which has only opset 1."""
+
 
 def canonical(domain: str) -> str:
     return "" if domain == "ai.onnx" else domain

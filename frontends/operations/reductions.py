@@ -1,7 +1,7 @@
 """Searching, sorting and summing along axes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
@@ -40,6 +40,15 @@ def log_sum_exp(x: Tensor, axes: Sequence[int], keep: bool) -> Tensor:
     shift = b.where(abs(greatest) < math.inf, greatest, 0)
     y = b.log(b.exp(x - shift).reduce("sum", axes, keep=True)) + shift
     return y if keep else y.transpose(*(axis for axis in range(x.rank) if axis not in axes))
+
+
+def lp_norm(x: Tensor, p: float, total: Callable[[Tensor], Tensor]) -> Tensor:
+    """`total(|x|^p)^(1/p)`, where `total` sums along axes or over windows."""
+    b, wide = x.builder, x.widened()
+    if p in (1, 2):
+        return (total(abs(wide)) if p == 1 else b.sqrt(total(wide * wide))).astype(x.element)
+    powers = total(b.elementwise(prim.PowOp, abs(wide), p))
+    return b.elementwise(prim.PowOp, powers, 1 / p).astype(x.element)
 
 
 def cumulative_sum(x: Tensor, axis: int, exclusive: bool = False, reverse: bool = False) -> Tensor:

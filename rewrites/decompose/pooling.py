@@ -61,10 +61,7 @@ def covering_windows(op: nn.PoolOp, b: Builder) -> list[Window]:
     windows = op.windows(b.shapes)
     if not op.ceil_mode.value.data:
         return windows
-    return [
-        replace(w, after=maximum(w.after + w.span(w.count(length, ceil_mode=True)) - length, 0))
-        for w, length in zip(windows, b.tensor(op.input).shape[2:], strict=True)
-    ]
+    return list(map(Window.covering, windows, b.tensor(op.input).shape[2:]))
 
 
 def pool(x: Tensor, kind: str, first_axis: int, windows: Sequence[Window]) -> Tensor:

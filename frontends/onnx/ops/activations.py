@@ -8,7 +8,7 @@ from rnnc.dialects.elements import is_integer
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import onnx_op
 
-_KINDS: Mapping[str, tuple[str, Mapping[str, float]]] = {
+KINDS: Mapping[str, tuple[str, Mapping[str, float]]] = {
     "LeakyRelu": ("leaky_relu", {"alpha": 0.01}),
     "ThresholdedRelu": ("thresholded_relu", {"alpha": 1.0}),
     "Elu": ("elu", {"alpha": 1.0}),
@@ -24,9 +24,9 @@ _KINDS: Mapping[str, tuple[str, Mapping[str, float]]] = {
 """The kind of `nn.activation`, and the attributes that are its parameters, with their defaults."""
 
 
-@onnx_op("", *_KINDS)
+@onnx_op("", *KINDS)
 def activation(node: Node, b: Builder) -> Tensor:
-    kind, defaults = _KINDS[node.op_type]
+    kind, defaults = KINDS[node.op_type]
     values = (node.number(name, default) for name, default in defaults.items())
     parameters = dict(zip(("alpha", "beta"), values, strict=False))
     return b.op(nn.ActivationOp, node.input(0), kind=kind, **parameters)

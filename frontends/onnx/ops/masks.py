@@ -3,10 +3,9 @@
 from xdsl.dialects.builtin import i64
 
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import minimum, product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import scalar, size_in
+from rnnc.frontends.onnx.operands import scalar, shaped, size_in
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations import masks
 from rnnc.frontends.operations.indexing import as_rows, positions
@@ -36,21 +35,16 @@ def triangle(node: Node, b: Builder) -> Tensor:
 
 @onnx_op("", "EyeLike")
 def eye(node: Node, b: Builder) -> Tensor:
-    x = node.input(0)
-    if x.rank != 2:
-        raise ShapeError(f"the input must be a matrix, found rank {x.rank}")
+    x = shaped(node.input(0), [None, None], "the input")
     element = node.element("dtype") if node.has("dtype") else x.element
     return b.compare("eq", masks.diagonals(x), node.integer("k", 0)).astype(element)
 
 
 @onnx_op("", "OneHot")
 def one_hot(node: Node, b: Builder) -> Tensor:
-    indices, values = node.input(0).astype(i64)[..., None], node.input(2)
+    indices, values = node.input(0).astype(i64)[..., None], shaped(node.input(2), [2], "values")
     depth = size_in(node.input(1).astype(i64), "depth")
     b.require(depth - 1, "depth must be positive, found {}", depth)
-    if values.rank != 1:
-        raise ShapeError(f"values must be a vector, found rank {values.rank}")
-    b.require_equal(values.shape[0], 2, "values has {} elements, not {}")
     is_on = b.compare("eq", b.where(indices < 0, indices + depth, indices), b.iota(depth))
     return b.where(is_on.move_axis(-1, node.integer("axis", -1)), values[1], values[0])
 

@@ -3,13 +3,15 @@
 from xdsl.dialects.builtin import f64
 from xdsl.ir import Attribute
 
-from rnnc.dialects import nn
+from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
 from rnnc.dialects.symbolic import product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import onnx_op
+from rnnc.frontends.operations.reductions import lp_norm
 from rnnc.rewrites.decompose.normalization import moments
+from rnnc.rewrites.decompose.pooling import pool
 from rnnc.support.errors import CompileError
 
 
@@ -79,6 +81,38 @@ def layer_normalization(node: Node, b: Builder) -> list[Tensor]:
         return [y]
     mean, variance = moments(x.widened(), range(axis, x.rank))
     return [y, *(t.astype(_stash_type(node)) for t in (mean, 1 / b.sqrt(variance + epsilon)))]
+
+
+@onnx_op("", "RMSNormalization", "SimplifiedLayerNormalization")
+def rms_normalization(node: Node, b: Builder) -> Tensor:
+    """The second name is the one that ONNX Runtime saves. The result has the type of the scale."""
+    x, scale = _stashed(node), node.input(1)
+    axis, epsilon = x.axis(node.integer("axis", -1)), _epsilon(node)
+    if scale.rank <= x.rank - axis and scale.element == x.element:
+        return b.op(nn.RMSNormOp, x, scale.broadcast_to(x.shape[axis:]), axis=axis, epsilon=epsilon)
+    y = b.op(nn.RMSNormOp, x, axis=axis, epsilon=epsilon)
+    return y.astype(scale.element) * scale.broadcast_to(x.shape)
+
+
+@onnx_op("", "LpNormalization")
+def lp_normalization(node: Node, b: Builder) -> Tensor:
+    x, axis = node.input(0).widened(), node.integer("axis", -1)
+    if (p := node.integer("p", 2)) not in (1, 2):
+        raise CompileError(f"p must be 1 or 2, found {p}")
+    norm = lp_norm(x, p, lambda powers: powers.reduce("sum", [axis], keep=True))
+    return b.where(b.compare("eq", norm, 0), 0, x / norm).astype(node.input(0).element)
+
+
+@onnx_op("", "LRN")
+def local_response_normalization(node: Node, b: Builder) -> Tensor:
+    x = node.input(0).widened()
+    if (size := node.integer("size")) < 1:
+        raise CompileError(f"size must be positive, found {size}")
+    window = nn.Window(size, before=(size - 1) // 2, after=size // 2)
+    squares = pool((x * x).move_axis(1, -1), "sum", x.rank - 1, [window]).move_axis(-1, 1)
+    base = node.number("bias", 1.0) + node.number("alpha", 1e-4) / size * squares
+    y = x * b.elementwise(prim.PowOp, base, -node.number("beta", 0.75))
+    return y.astype(node.input(0).element)
 
 
 def _epsilon(node: Node) -> float:

@@ -14,7 +14,7 @@ from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import SIZE_LIMIT, ShapeError
 from rnnc.dialects.symbolic import Size, product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import normalized, require_all, sizes_in
+from rnnc.frontends.onnx.operands import normalized, require_all, shaped, sizes_in
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations.arithmetic import round_even
 from rnnc.frontends.operations.resize import Filter, resized, whole_factor
@@ -93,13 +93,6 @@ def _by_lengths(
     ]
 
 
-def _vector(tensor: Tensor, count: int, what: str) -> Tensor:
-    if tensor.rank != 1:
-        raise ShapeError(f"{what} must be a vector, found rank {tensor.rank}")
-    tensor.builder.require_equal(tensor.shape[0], count, f"{what} has {{}} elements, not {{}}")
-    return tensor.reshape(count)
-
-
 def _given(node: Node, position: int) -> Tensor | None:
     """Exporters give an empty tensor for an input that they leave out."""
     tensor = node.optional(position)
@@ -115,14 +108,14 @@ def _axes(node: Node, b: Builder) -> dict[int, _Axis]:
         scales = b.constant(node.numbers("scales"), f32)
     sizes = [x.shape[axis] for axis in axes]
     if scales is not None and lengths is None:
-        scales = _vector(scales, len(axes), "scales").astype(f32)
+        scales = shaped(scales, [len(axes)], "scales").astype(f32)
         require_all(scales > 0, "scales must be positive")
         return {axis: _by_scale(sizes[i], scales[i]) for i, axis in enumerate(axes)}
     if lengths is None:
         raise ShapeError("either scales or sizes must be given")
     if scales is not None:
         b.require(-product(scales.shape), "scales and sizes must not both be given")
-    asked = sizes_in(_vector(lengths, len(axes), "sizes"), "sizes")
+    asked = sizes_in(shaped(lengths, [len(axes)], "sizes"), "sizes")
     return dict(zip(axes, _by_lengths(b, sizes, asked, policy), strict=True))
 
 
@@ -150,7 +143,7 @@ def resize(node: Node, b: Builder) -> Tensor:
         placement = node.choice("coordinate_transformation_mode", *_PLACEMENTS)
         rounding = node.choice("nearest_mode", *_ROUNDINGS)
     x, axes, crops = node.input(0), _axes(node, b), placement == "tf_crop_and_resize"
-    bounds = _vector(node.input(1), 2 * len(axes), "roi").reshape(2, len(axes)) if crops else None
+    bounds = shaped(node.input(1), [2 * len(axes)], "roi").reshape(2, len(axes)) if crops else None
     element, rounds = x.element, mode != "nearest" and not is_float(x.element)
     x = x.astype(f64) if rounds else x
     outside = b.constant(False, i1)

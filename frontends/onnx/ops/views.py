@@ -5,7 +5,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.shape_rules import Shape, ShapeError, unless_empty
 from rnnc.dialects.symbolic import Size, is_nonzero, maximum, minimum, product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import listed, listed_axes, normalized, sizes_in
+from rnnc.frontends.onnx.operands import listed, listed_axes, normalized, shaped, sizes_in
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations.views import reshaped, tiled
@@ -126,3 +126,23 @@ def split(node: Node, b: Builder) -> list[Tensor]:
     starts = b.running_sums(counts)
     b.require_equal(starts[-1], total, message)
     return [x.narrow(axis, start, count) for start, count in zip(starts, counts, strict=False)]
+
+
+@onnx_op("", "DepthToSpace", "SpaceToDepth")
+def move_blocks(node: Node, b: Builder) -> Tensor:
+    """In the mode `DCR` a channel's number counts blocks first, and in `CRD` last."""
+    x, is_blocks_first = (
+        shaped(node.input(0), [None] * 4, "the input"),
+        node.choice("mode", "DCR", "CRD") == "DCR",
+    )
+    if (side := node.integer("blocksize")) < 1:
+        raise CompileError(f"blocksize must be positive, found {side}")
+    # Where the axes of the deep tensor go in (batch, channel, row, i, column, j).
+    order = (0, 3, 5, 1, 2, 4) if is_blocks_first else (0, 1, 3, 5, 2, 4)
+    n, c, h, w = x.shape
+    if node.op_type == "SpaceToDepth":
+        x = x.reshape(n, c, h // side, side, w // side, side).transpose(*order)
+        return x.reshape(n, c * side * side, h // side, w // side)
+    sizes = (n, c // (side * side), h, side, w, side)
+    x = x.reshape(*(sizes[axis] for axis in order)).transpose(*map(order.index, range(6)))
+    return x.reshape(n, sizes[1], h * side, w * side)

@@ -9,7 +9,10 @@ from rnnc.dialects.nn import Window, window_fields
 from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import Size, ceildiv, maximum, product
 from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.operands import sizes_in
 from rnnc.frontends.onnx.table import onnx_op
+from rnnc.frontends.operations.reductions import lp_norm
+from rnnc.frontends.operations.windows import col2im
 from rnnc.rewrites.decompose.normalization import mean
 from rnnc.support.errors import CompileError
 
@@ -99,6 +102,30 @@ def global_max_pool(node: Node, b: Builder) -> Tensor:
     return x.reduce("max", range(2, x.rank), keep=True)
 
 
+@onnx_op("", "LpPool", "GlobalLpPool")
+def lp_pool(node: Node, b: Builder) -> Tensor:
+    if (p := node.integer("p", 2)) < 1:
+        raise CompileError(f"p must be positive, found {p}")
+
+    def total(x: Tensor) -> Tensor:
+        if node.op_type == "GlobalLpPool":
+            return x.reduce("sum", range(2, x.rank), keep=True)
+        kernel, ceil_mode = node.integers("kernel_shape"), node.flag("ceil_mode")
+        # With what `ceil_mode` adds as padding too, every mean is over the whole kernel.
+        axes = zip(_windows(node, kernel), x.shape[2:], strict=True)
+        windows = [w.covering(length) if ceil_mode else w for w, length in axes]
+        means = b.op(nn.AveragePoolOp, x, count_pads=True, kernel=kernel, **window_fields(windows))
+        return means * product(kernel)
+
+    return lp_norm(node.input(0), p, total)
+
+
+@onnx_op("", "Col2Im")
+def columns_to_image(node: Node, b: Builder) -> Tensor:
+    image, block = sizes_in(node.input(1), "image_shape"), sizes_in(node.input(2), "block_shape")
+    return col2im(node.input(0), image, _stated_windows(node, block))
+
+
 def _windows(node: Node, kernel: Sequence[Size]) -> list[Window]:
     """`SAME` pads so that there is a window for every `stride` elements."""
     windows = _explicit_windows(node, kernel)
@@ -121,11 +148,17 @@ def _explicit_windows(node: Node, kernel: Sequence[Size]) -> list[Window]:
     rank = len(_spatial_shape(node))
     if len(kernel) != rank:
         raise ShapeError(f"the input has {rank} spatial axes, but the kernel has {len(kernel)}")
+    windows = _stated_windows(node, kernel)
+    if _auto_pad(node) != "NOTSET" and any(w.before != 0 or w.after != 0 for w in windows):
+        raise CompileError(f"pads cannot be combined with auto_pad {_auto_pad(node)}")
+    return windows
+
+
+def _stated_windows(node: Node, kernel: Sequence[Size]) -> list[Window]:
+    rank = len(kernel)
     strides = _per_axis(node, "strides", rank, default=1, least=1)
     dilations = _per_axis(node, "dilations", rank, default=1, least=1)
     pads = _per_axis(node, "pads", 2 * rank, default=0, least=0)
-    if _auto_pad(node) != "NOTSET" and any(pads):
-        raise CompileError(f"pads cannot be combined with auto_pad {_auto_pad(node)}")
     return list(map(Window, kernel, strides, dilations, pads[:rank], pads[rank:]))
 
 

@@ -29,10 +29,11 @@ def one_node(op, inputs, constant=(), dynamic=False, opset=20, outputs=1, **attr
         arguments.append(helper.make_tensor_value_info(name, element, shape))
         feed[name] = array
     results = [f"y{i}" for i in range(outputs)]
-    node = helper.make_node(op, names, results, **attributes)
+    domain, _, op = op.rpartition(".")
+    node = helper.make_node(op, names, results, domain=domain or None, **attributes)
     ports = list(map(helper.make_empty_tensor_value_info, results))
     graph = helper.make_graph([node], op, arguments, ports, stored)
-    opsets = [helper.make_opsetid("", opset)]
+    opsets = [helper.make_opsetid("", opset), *[helper.make_opsetid(domain, 1)] * bool(domain)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=10), feed
 
 

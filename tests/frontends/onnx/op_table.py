@@ -15,8 +15,8 @@ PAGE = Path(__file__).parents[3] / "docs" / "guide" / "onnx.md"
 
 def table():
     groups = defaultdict(list)
-    for (_, op_type), entry in sorted(ENTRIES.items()):
-        groups[entry.__module__.rpartition(".")[2]].append(op_type)
+    for (domain, op_type), entry in sorted(ENTRIES.items()):
+        groups[entry.__module__.rpartition(".")[2]].append(f"*{op_type}*" if domain else op_type)
     rows = [f"| `{module}.py` | {', '.join(groups[module])} |" for module in sorted(groups)]
     return "\n".join(["| In `frontends/onnx/ops/` | Ops |", "|---|---|", *rows])
 

@@ -179,8 +179,8 @@ def test_bad_graph(text, words):
 
 
 def test_one_error_lists_all_unsupported_ops():
-    model = branching("Det(x)", "local.Frobnicate(x)", "NonZero(c)")
-    with pytest.raises(rnnc.CompileError, match=r"ops: Det, NonZero, local\.Frobnicate$"):
+    model = branching("Det(x)", "local.Frobnicate(x)", "Unique(c)")
+    with pytest.raises(rnnc.CompileError, match=r"ops: Det, Unique, local\.Frobnicate$"):
         rnnc.load(model)
 
 

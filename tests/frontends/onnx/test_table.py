@@ -147,3 +147,16 @@ def test_past_the_installed_onnx_every_op_is_refused_by_name(opset):
         rnnc.load(model)
     with pytest.raises(rnnc.CompileError, match=f"Neg of opset {opset}"):
         rnnc.load(model_of("local.F(x)", '"" : 20, "local" : 1', FUNCTION.format(opset)))
+
+
+def test_one_error_lists_all_that_is_missing():
+    model = parse("""g (float[3, 3] x, string[1] s, bool c) => (float[] y, seq(float[]) list) {
+        a = Det(x)
+        coins = Bernoulli(x)
+        list = SequenceConstruct(a, coins)
+        y = If(c) <then_branch = t () => (float[] p) { p = lab.Own(x) },
+                   else_branch = e () => (float[] q) { q = Neg(x) }>
+    }""")
+    words = r"ops: Det, RandomUniformLike, lab\.Own; input 's'.* string .*; output 'list' must be a"
+    with pytest.raises(rnnc.CompileError, match=words):
+        rnnc.load(model)
