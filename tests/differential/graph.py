@@ -28,7 +28,7 @@ _MAX_ROUNDED_16_BIT_MAGNITUDE = 4
 _LOSE_NAN = {
     *("ArgMax", "ArgMin", "TopK", "ReduceMax", "ReduceMin", "MaxPool", "GlobalMaxPool"),
     *("LSTM", "GRU", "RNN", "ThresholdedRelu", "ScatterElements", "ScatterND"),
-    *("Cast", "CastLike"),
+    *("Cast", "CastLike", "Hardmax", "Resize", "LRN", "LinearAttention"),
 }
 """The ops for which ONNX Runtime is no reference once an input is not finite."""
 
@@ -141,7 +141,7 @@ class Graph(random.Random):
 
     def value(self, arrays, is_exact=True, is_trusted=True):
         arrays = [self._rounded(np.asarray(array)) for array in arrays]
-        value = Value(f"v{next(self._counter)}", arrays, is_exact, is_trusted)
+        value = Value(self.name(), arrays, is_exact, is_trusted)
         self.values[value.name] = value
         return value
 
@@ -198,23 +198,37 @@ class Graph(random.Random):
             return [self.choice([0, *SIZES]) for _ in FEEDS]
         return [self.choice([0, 16, 33] if self.chance(0.06) else SIZES)] * len(FEEDS)
 
+    def through_sequence(self, *nodes, rounds=False):
+        """Adds nodes of which only the last gives a tensor, and gives that tensor."""
+        return self._added(nodes, rounds)[0]
+
+    def name(self):
+        return f"v{next(self._counter)}"
+
     def add(self, op, *inputs, outputs=1, rounds=False, **attributes):
         """Adds a node and gives its result, or a list of several."""
-        names = [f"v{next(self._counter)}" for _ in range(outputs)]
+        names = [self.name() for _ in range(outputs)]
         operands = [value.name if value else "" for value in inputs]
         while operands and not operands[-1]:
             operands.pop()
         node = helper.make_node(op, operands, names, name=names[0], **attributes)
-        is_exact = not rounds and all(value.is_exact for value in inputs if value)
-        is_trusted = self._can_trust(node)
+        results = self._added([node], rounds)
+        return results[0] if outputs == 1 else results
+
+    def _added(self, nodes, rounds):
+        names = nodes[-1].output
+        read = {name for node in nodes for name in names_read(node) if name in self.values}
+        read = [self.values[name] for name in sorted(read)]
+        is_exact = not rounds and all(value.is_exact for value in read)
+        is_trusted = all(self._can_trust(node, read) for node in nodes)
         results = [
             self._result(name, arrays, is_exact, is_trusted)
-            for name, *arrays in zip(names, *self._run(node), strict=True)
+            for name, *arrays in zip(names, *self._run(nodes, read), strict=True)
         ]
         self.values.update(zip(names, results, strict=True))
-        self.nodes.append(node)
+        self.nodes += nodes
         self.pool += results
-        return results[0] if outputs == 1 else results
+        return results
 
     def _result(self, name, arrays, is_exact, is_trusted):
         require(len({array.ndim for array in arrays}) == 1 and arrays[0].ndim <= 5)
@@ -227,17 +241,15 @@ class Graph(random.Random):
             is_exact = False
         return Value(name, rounded, is_exact or arrays[0].dtype.kind != "f", is_trusted)
 
-    def _can_trust(self, node):
+    def _can_trust(self, node, read):
         # A loop's later steps may meet what its first did not.
-        read = [self.values[name] for name in names_read(node)]
         is_finite = not self.has_non_finite if subgraphs(node) else all(v.is_finite for v in read)
         return all(v.is_trusted for v in read) and (is_finite or not _may_lose_nan(node))
 
-    def _run(self, node):
-        read = [self.values[name] for name in sorted(set(names_read(node)))]
+    def _run(self, nodes, read):
         ports = [value.port([None] * value.rank) for value in read]
-        results = list(map(helper.make_empty_tensor_value_info, node.output))
-        model = self.model(helper.make_graph([node], "node", ports, results))
+        results = list(map(helper.make_empty_tensor_value_info, nodes[-1].output))
+        model = self.model(helper.make_graph(nodes, "node", ports, results))
         try:
             session = onnxruntime_session(model)
             return [session.run(None, {v.name: v.arrays[feed] for v in read}) for feed in FEEDS]

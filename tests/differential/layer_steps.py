@@ -87,7 +87,11 @@ def convolution(g):
 def pool(g):
     x = _activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
     if g.chance(0.15):
-        g.add(g.choice(["GlobalAveragePool", "GlobalMaxPool"]), x, rounds=True)
+        g.add(g.choice(["GlobalAveragePool", "GlobalMaxPool", "GlobalLpPool"]), x, rounds=True)
+        return
+    if g.chance(0.15):
+        attributes = _windows(g, x, can_dilate=g.opset >= 18) | g.maybe(p=g.choice([1, 3]))
+        g.add("LpPool", x, rounds=True, **attributes)
         return
     is_max = g.chance()
     attributes = _windows(g, x, can_dilate=g.opset >= (10 if is_max else 19))
@@ -104,9 +108,16 @@ def pool(g):
 def normalization(g):
     """A large epsilon keeps the rounding of a small variance from growing."""
     x = _activations(g, range(2, 5))
-    op = g.choice(["Softmax", "LogSoftmax", "Batch", "Instance", "Group", "Layer"])
+    op = g.choice(["Softmax", "LogSoftmax", "Batch", "Instance", "Group", "Layer", "LRN", "Lp"])
     if op.endswith("Softmax"):
         g.add(op, x, rounds=True, **g.maybe(axis=g.axis(x.rank)))
+    elif op == "LRN":
+        g.add(
+            op, x, size=g.choice([1, 3, 5]), alpha=0.5, rounds=True, **g.maybe(beta=0.5, bias=2.0)
+        )
+    elif op == "Lp":
+        require(x.is_exact)
+        g.add("LpNormalization", x, axis=g.axis(x.rank), p=g.randint(1, 2), rounds=True)
     elif op == "Layer":
         axis = g.axis(x.rank)
         scales = [g.operand([s[axis:] for s in x.shapes], x.dtype) for _ in range(g.randint(1, 2))]
@@ -161,7 +172,65 @@ def reverse_sequence(g):
     g.add("ReverseSequence", x, lengths, time_axis=time, batch_axis=1 - time)
 
 
+def resize(g):
+    x = _activations(g, [4])
+    mode = g.choice(["nearest", "linear", "cubic"])
+    factors = [1, 2, 3, 1.5, *[0.5, 0.75] * (g.opset >= 10)]
+    # A scale that keeps every size makes ONNX Runtime copy the input.
+    scales = g.integers(lambda: [1, 1, g.choice(factors), g.choice([2, 3, 2.5])], dtype=np.float32)
+    if g.opset < 11:
+        g.add("Resize" if g.opset == 10 else "Upsample", x, scales, mode=mode, rounds=True)
+        return
+    placement = g.choice(["half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric"])
+    rounding = g.choice(["floor", "ceil", "round_prefer_ceil"])
+    attributes = g.maybe(coordinate_transformation_mode=placement, nearest_mode=rounding)
+    g.add("Resize", x, g.constant([], np.float32), scales, mode=mode, rounds=True, **attributes)
+
+
+def columns_to_image(g):
+    """On one axis, ONNX Runtime misplaces the blocks if the two pads differ."""
+    x = _activations(g, [3])
+    block = g.choice(_divisors(x.size(1))[:3])
+    stride, dilation, pads = g.randint(1, 3), g.randint(1, 2), [g.randint(0, 1)] * 2
+    rest = (block - 1) * dilation + 1 - sum(pads) + g.randrange(stride)
+    require((min(x.sizes(2)) - 1) * stride + rest > 0)
+    image = g.integers(lambda s: [(s[2] - 1) * stride + rest], x)
+    attributes = {"strides": [stride], "dilations": [dilation], "pads": pads}
+    g.add("Col2Im", x, image, g.constant([block]), rounds=True, **attributes)
+
+
+def stateful(g):
+    """Keys of a small norm keep the delta rule from magnifying rounding errors."""
+    x = _activations(g, [3])
+    if g.chance():
+        size = g.randint(1, 4)
+        past = g.operand([(*s[:2], size - 1) for s in x.shapes], x.dtype) if g.chance() else None
+        weight, attributes = g.weight(x.dtype, x.size(1), 1, size), g.maybe(activation="silu")
+        g.add("CausalConvWithState", x, weight, None, past, outputs=2, rounds=True, **attributes)
+        return
+    heads, rule = (
+        g.choice(_divisors(x.size(2))),
+        g.choice(["linear", "gated", "delta", "gated_delta"]),
+    )
+
+    def gate(width, scale):
+        return g.operand(
+            [(*s[:2], width) for s in x.shapes], x.dtype, lambda *a: abs(g.array(*a)) * scale
+        )
+
+    decay, beta = (
+        gate(heads, -1) if "gated" in rule else None,
+        gate(1, 0.5) if "delta" in rule else None,
+    )
+    attributes = {"q_num_heads": heads, "kv_num_heads": heads, "update_rule": rule}
+    operands = x, gate(x.size(2), 0.25), x, None, decay, beta
+    g.add("LinearAttention", *operands, outputs=2, rounds=True, **attributes)
+
+
 STEPS = {
+    resize: 1.5,
+    columns_to_image: 0.5,
+    stateful: 2,
     matmul: 4,
     gemm: 1,
     einsum: 1,

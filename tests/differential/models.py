@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import onnx
+from onnx import helper
 
 from tests.differential import layer_steps, tensor_steps
 from tests.differential.graph import FEEDS, Graph, Unfit, require
@@ -24,7 +25,7 @@ class Case:
 def random_case(seed):
     g = Graph(seed)
     _grow(g, g.randint(1, 4))
-    made = [g.values[name] for node in g.nodes for name in node.output]
+    made = [g.values[name] for node in g.nodes for name in node.output if name in g.values]
     results = list(dict.fromkeys([made[-1], *g.choices(made, k=g.randint(0, 2))]))
     graph, narrowing = g.proto(results), Narrowing(g.floats)
     narrowing.rewrite(graph)
@@ -35,7 +36,7 @@ def random_case(seed):
 
 
 def _grow(g, count):
-    steps = tensor_steps.STEPS | layer_steps.STEPS
+    steps = tensor_steps.STEPS | layer_steps.STEPS | {_sequence: 1.5}
     if g.depth < 2:
         steps |= {_branch: 1.5, _loop: 2, _scan: 2}
     while count:
@@ -85,9 +86,62 @@ def _loop(g):
     # With no trips, ONNX Runtime guesses the shape of a stacked output.
     results = [body.add("Identity", goes_on), following, output][: 2 + all(trips.arrays)]
     proto = body.proto(results, [counter.port([]), going.port([]), state.port()])
+    if len(results) == 3 and g.opset >= 13 and g.chance(0.4):
+        _append_rows(g, proto, trips, initial, output)
+        return
     g.add(
         "Loop", trips, g.constant(True), initial, body=proto, outputs=len(results) - 1, rounds=True
     )
+
+
+def _append_rows(g, body, trips, initial, row):
+    """A loop whose rows go into a list, as in a scripted PyTorch loop."""
+    before, after, empty, last, full = (g.name() for _ in range(5))
+    element = helper.np_dtype_to_tensor_dtype(row.dtype)
+    body.node.append(helper.make_node("SequenceInsert", [before, row.name], [after]))
+    body.input.append(helper.make_tensor_sequence_value_info(before, element, None))
+    body.output[2].CopyFrom(helper.make_tensor_sequence_value_info(after, element, None))
+    operands = [trips.name, g.constant(True).name, initial.name, empty]
+    g.through_sequence(
+        helper.make_node("SequenceEmpty", [], [empty], dtype=element),
+        helper.make_node("Loop", operands, [last, full], body=body),
+        _joining(g, full, row.rank),
+        rounds=True,
+    )
+
+
+def _joining(g, name, rank):
+    is_new = int(rank == 0 or g.chance())
+    attributes = {"axis": g.axis(rank + is_new), "new_axis": is_new}
+    return helper.make_node("ConcatFromSequence", [name], [g.name()], **attributes)
+
+
+def _sequence(g):
+    x = g.pick(ranks=range(1, 5), where=lambda value: not value.is_empty)
+    axis, nodes = g.axis(x.rank), []
+
+    def add(op, *inputs, **attributes):
+        nodes.append(helper.make_node(op, inputs, [g.name()], **attributes))
+        return nodes[-1].output[0]
+
+    def position():
+        return g.integers(lambda: g.randint(-2, 1)).name
+
+    if g.chance(0.7):
+        chunk = [g.integers(lambda: g.randint(1, 3)).name] * g.chance()
+        name = add("SplitToSequence", x.name, *chunk, axis=axis)
+    else:
+        name = add("SequenceConstruct", x.name, x.name)
+    for _ in range(g.randint(0, 2)):
+        op, operands = g.choice([("SequenceInsert", [x.name]), ("SequenceErase", [])])
+        name = add(op, name, *operands, *[position()] * g.chance())
+    if g.chance(0.3):
+        add("SequenceAt", name, position())
+    elif g.chance(0.2):
+        add("SequenceLength", name)
+    else:
+        nodes.append(_joining(g, name, x.rank))
+    g.through_sequence(*nodes)
 
 
 def _scan(g):

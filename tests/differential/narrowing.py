@@ -18,11 +18,13 @@ class Narrowing:
 
     def rewrite(self, graph):
         for port in (*graph.input, *graph.output):
-            port.type.tensor_type.elem_type = self._code(port.type.tensor_type.elem_type)
+            is_list = port.type.HasField("sequence_type")
+            tensor = (port.type.sequence_type.elem_type if is_list else port.type).tensor_type
+            tensor.elem_type = self._code(tensor.elem_type)
         tensors = list(graph.initializer)
         for node in graph.node:
             for attribute in node.attribute:
-                if attribute.name == "to":
+                if attribute.name in ("to", "dtype"):
                     attribute.i = self._code(attribute.i)
                 if attribute.HasField("t"):
                     tensors.append(attribute.t)

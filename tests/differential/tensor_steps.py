@@ -7,8 +7,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from tests.differential.graph import FEEDS, require
 
-_SMOOTH = "Tanh Sigmoid Exp Erf Sin Cos Softplus Softsign Elu Selu HardSigmoid LeakyRelu"
-_LATER = "Celu HardSwish Mish Gelu Swish"
+_SMOOTH = "Tanh Sigmoid Exp Erf Sin Cos Softplus Softsign Elu Selu HardSigmoid LeakyRelu Atan"
+_LATER = "Celu HardSwish Mish Gelu Swish Sinh Cosh Asinh"
+_STEEP = "Sqrt Log Reciprocal ThresholdedRelu Tan Asin Acos Acosh Atanh Round Sign"
 
 
 def _is_exact(value):
@@ -48,7 +49,7 @@ def unary(g):
 
 def steep(g):
     """Ops with a pole or a jump, which would magnify a rounding error."""
-    op = g.choice(["Sqrt", "Log", "Reciprocal", "Pow", "Div", "ThresholdedRelu"])
+    op = g.choice(["Pow", "Div", *g.sample(_STEEP.split(), 4)])
     x = g.pick("fi" if op == "Pow" else "f", where=_is_exact)
     operands = [x, _partner(g, x)] if op in ("Pow", "Div") else [x]
     if op == "Pow" and g.chance():
@@ -60,8 +61,8 @@ def steep(g):
 def binary(g):
     x = g.pick("fiu")
     operands = g.sample([x, _partner(g, x)], 2)
-    op = g.choice(["Add", "Add", "Sub", "Mul", "Mul", "Min", "Max", "Sum", "PRelu"])
-    g.add(op, *operands, rounds=op in ("Mul", "PRelu"))
+    op = g.choice(["Add", "Add", "Sub", "Mul", "Mul", "Min", "Max", "Sum", "Mean", "PRelu"])
+    g.add(op, *operands, rounds=op in ("Mul", "Mean", "PRelu"))
 
 
 def division(g):
@@ -284,9 +285,51 @@ def order(g):
         g.add("TopK", x, k, outputs=2, axis=axis, **(g.maybe(largest=0) if g.opset >= 11 else {}))
 
 
-def cumulative_sum(g):
+def cumulative(g):
     x = g.pick("fi", range(1, 5))
-    g.add("CumSum", x, g.constant(g.axis(x.rank)), **g.maybe(exclusive=1, reverse=1))
+    op = "CumProd" if g.opset >= 26 and x.is_exact and g.chance() else "CumSum"
+    attributes = {"rounds": op == "CumProd", **g.maybe(exclusive=1, reverse=1)}
+    g.add(op, x, g.constant(g.axis(x.rank)), **attributes)
+
+
+def bits(g):
+    x = g.pick("iu")
+    op = g.choice(["BitwiseAnd", "BitwiseOr", "BitwiseXor", "BitwiseNot", "BitShift"])
+    if op == "BitShift":
+        places = g.integers(lambda: g.randint(0, 4), dtype=x.dtype)
+        g.add(op, x, places, direction=g.choice(["LEFT", "RIGHT"]))
+    else:
+        g.add(op, x, *[_partner(g, x)] * (op != "BitwiseNot"))
+
+
+def mask(g):
+    x = g.pick(ranks=range(1, 5), where=_is_exact)
+    axis = g.axis(x.rank)
+    match op := g.choice(["NonZero", "Compress", "Trilu", "OneHot", "EyeLike", "Hardmax", "Is"]):
+        case "NonZero":
+            g.add(op, x)
+        case "Compress":
+            g.add(op, x, g.operand([(s[axis],) for s in x.shapes], bool), **g.maybe(axis=axis))
+        case "Trilu":
+            g.add(op, x, g.integers(lambda: g.randint(-3, 3)), **g.maybe(upper=0))
+        case "OneHot":
+            require(x.is_finite and not x.is_empty)
+            depth, values = g.integers(lambda: g.randint(1, 4)), g.weight(np.float32, 2)
+            g.add(op, g.add("Cast", x, to=TensorProto.INT64), depth, values, axis=axis)
+        case "EyeLike":
+            g.add(op, x, **g.maybe(k=g.randint(-2, 2)))
+        case "Hardmax":
+            g.add(op, x, axis=axis)
+        case _:
+            op, attributes = g.choice([("IsNaN", {}), ("IsInf", g.maybe(detect_negative=0))])
+            g.add(op, x, **attributes)
+
+
+def blocks(g):
+    x = g.pick("f", [4], _is_filled)
+    if g.chance():
+        x = g.add("SpaceToDepth", g.add("Tile", x, g.constant([1, 1, 2, 2])), blocksize=2)
+    g.add("DepthToSpace", x, blocksize=2, **(g.maybe(mode="CRD") if g.opset >= 11 else {}))
 
 
 def from_sizes(g):
@@ -328,6 +371,9 @@ STEPS = {
     scatter: 1,
     reduction: 3,
     order: 1,
-    cumulative_sum: 1,
+    cumulative: 1,
+    bits: 1,
+    mask: 2,
+    blocks: 0.5,
     from_sizes: 1,
 }
