@@ -61,6 +61,8 @@ class Folder:
             return None
         if len(op.results) == 1 and (tensor := _from_elements(op, b)) is not None:
             return [tensor]
+        if isinstance(op, prim.BroadcastOp) and isinstance(op.input.owner, prim.ConstantOp):
+            return None
         sources = _constant_operands(op, b)
         if sources is None or not (is_pure(type(op)) or is_side_effect_free(op)):
             return None
