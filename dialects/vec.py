@@ -66,7 +66,7 @@ def lane_type(type: Attribute) -> Attribute:
     return split_type(type)[0]
 
 
-def _verify_same_lanes(label: str, *types: Attribute) -> None:
+def verify_same_lanes(label: str, *types: Attribute) -> None:
     shapes = {type.get_shape() for type in types if isa(type, VectorType)}
     if len(shapes) != 1 or len(shapes.pop()) != 1:
         found = ", ".join(map(str, types))
@@ -93,7 +93,7 @@ class CompareOp(IRDLOperation):
     assembly_format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs) `to` type($result)"
 
     def verify_(self) -> None:
-        _verify_same_lanes("C1", self.lhs.type, self.result.type)
+        verify_same_lanes("C1", self.lhs.type, self.result.type)
         element = lane_type(self.lhs.type)
         is_float = isinstance(element, AnyFloat)
         known = arith.CMPF_COMPARISON_OPERATIONS if is_float else arith.CMPI_COMPARISON_OPERATIONS
@@ -120,7 +120,7 @@ class SelectOp(IRDLOperation):
     assembly_format = "$mask `,` $if_true `,` $if_false attr-dict `:` type($mask) `,` type($result)"
 
     def verify_(self) -> None:
-        _verify_same_lanes("C1", self.mask.type, self.result.type)
+        verify_same_lanes("C1", self.mask.type, self.result.type)
 
 
 @irdl_op_definition
@@ -141,7 +141,7 @@ class ConvertOp(IRDLOperation):
     assembly_format = "$kind `,` $input attr-dict `:` type($input) `to` type($result)"
 
     def verify_(self) -> None:
-        _verify_same_lanes("C1", self.input.type, self.result.type)
+        verify_same_lanes("C1", self.input.type, self.result.type)
         source, target = lane_type(self.input.type), self.result.type.element_type
         if self.kind.data not in _conversions_between(source, target):
             raise VerifyException(f"(C2) {self.kind} does not convert {source} to {target}")
@@ -215,7 +215,7 @@ class DotOp(IRDLOperation):
             raise VerifyException(f"(C2) kind must be one of {', '.join(BYTE_PRODUCTS)}")
 
 
-def _verify_access(buffer: Attribute, vector: Attribute) -> None:
+def verify_access(buffer: Attribute, vector: Attribute) -> None:
     assert isa(buffer, MemRefType)
     assert isa(vector, VectorType)
     ranks = (buffer.get_num_dims(), vector.get_num_dims())
@@ -245,7 +245,7 @@ class LoadStridedOp(IRDLOperation):
     )
 
     def verify_(self) -> None:
-        _verify_access(self.buffer.type, self.result.type)
+        verify_access(self.buffer.type, self.result.type)
 
 
 @irdl_op_definition
@@ -270,7 +270,7 @@ class StoreStridedOp(IRDLOperation):
     )
 
     def verify_(self) -> None:
-        _verify_access(self.buffer.type, self.value.type)
+        verify_access(self.buffer.type, self.value.type)
 
 
 Vec = Dialect(

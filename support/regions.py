@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from xdsl.dialects import func
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.ir.post_order import PostOrderIterator
 
 
 def blocks_of(op: Operation) -> Iterator[Block]:
@@ -31,3 +32,8 @@ def function_around(op: Operation) -> func.FuncOp | None:
     while parent is not None and not isinstance(parent, func.FuncOp):
         parent = parent.parent_op()
     return parent
+
+
+def dominators_first(entry: Block) -> list[Block]:
+    """The blocks that `entry` reaches, each after those that dominate it."""
+    return list(dict.fromkeys(reversed(list(PostOrderIterator(entry)))))

@@ -8,7 +8,6 @@ from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp, UnknownLoc
 from xdsl.ir import Block, ErasedSSAValue, Operation, Region, SSAValue
-from xdsl.ir.post_order import PostOrderIterator
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator
 from xdsl.utils.exceptions import VerifyException
 
@@ -25,6 +24,7 @@ from rnnc.dialects.module.state import STATE, states_of
 from rnnc.dialects.module.timing import TIMING, timing_of
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.support.errors import CompileError
+from rnnc.support.regions import dominators_first
 
 _LONGEST_MESSAGE = 400
 
@@ -190,7 +190,7 @@ def _dominator_tree(entry: Block) -> dict[Block, list[Block]]:
     """
     if entry.next_block is None:
         return {entry: []}
-    blocks = list(dict.fromkeys(reversed(list(PostOrderIterator(entry)))))
+    blocks = dominators_first(entry)
     numbers = {block: number for number, block in enumerate(blocks)}
     predecessors = [[numbers[p] for p in block.predecessors() if p in numbers] for block in blocks]
     parents = {0: 0}

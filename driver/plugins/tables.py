@@ -11,16 +11,19 @@ from xdsl.passes import ModulePass
 from xdsl.universe import Universe
 
 from rnnc.dialects.prim.elementwise import ADDED_OPS
+from rnnc.dialects.upstream import completed
 from rnnc.plugins.own import own_dialects, own_passes
 from rnnc.support.errors import CompileError
 from rnnc.support.plugins import Author, import_installed
 from rnnc.support.registry import Table
 
 PassFactories = dict[str, Callable[[], type[ModulePass]]]
+_Generator = TypeVar("_Generator", bound=Callable[..., object])
 _Pass = TypeVar("_Pass", bound=type[ModulePass])
 
 PASSES = Table[str, Callable[[], type[ModulePass]]](own=own_passes())
 DIALECTS = Table[str, Callable[[], Dialect]](own=own_dialects())
+GENERATORS = Table[str, Callable[..., object]]()
 
 _universe = cache(Universe.get_multiverse)
 
@@ -35,6 +38,12 @@ def register_dialect(dialect: Dialect) -> Dialect:
     """Let IR use a dialect. One at the top of a plug-in's module needs no such call."""
     _add_dialect(dialect, None)
     return dialect
+
+
+def fuzz_generator(function: _Generator) -> _Generator:
+    """Let `rnnc fuzz` draw `function(pool, x)`, which makes a tensor from `x`, or else `None`."""
+    GENERATORS.add(function.__qualname__, function)
+    return function
 
 
 def _add_pass(pass_class: type[ModulePass], author: Author | None) -> None:
@@ -84,7 +93,8 @@ def all_passes() -> PassFactories:
 def new_context() -> Context:
     _register_installed()
     context = Context()
-    for name, factory in (_universe().all_dialects | dict(DIALECTS)).items():
+    stock = _universe().all_dialects
+    for name, factory in (stock | completed(stock) | dict(DIALECTS)).items():
         context.register_dialect(name, factory)
     for name, kind in ADDED_OPS.items():
         if (known := context.get_optional_op(name)) is None:

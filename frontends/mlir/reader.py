@@ -27,6 +27,7 @@ from xdsl.utils.exceptions import ParseError
 
 from rnnc.dialects.module.verification import verify_module
 from rnnc.dialects.prim.dense_file import DenseFileAttr
+from rnnc.dialects.upstream.stand_ins import prefer_stock_ops
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_text
 from rnnc.support.limits import MAX_CONSTANT_BYTES
@@ -36,6 +37,7 @@ from rnnc.support.parsing import LinearParser
 _SIDE_FILE = "dense_file"
 PART_SEPARATOR = "// -----"
 
+_LOCATION_ALIAS = re.compile(r"^#loc\d* = loc\(.*\)$", re.MULTILINE)
 _GAP = r"(?:\s|//.*+)*+"
 _SPLAT = re.compile(
     rf'<{_GAP}(?:"0x(?P<bytes>\w{{2,32}}+)"|[\w.+(-](?:[\w.+(),-]|\s|//.*+)*+){_GAP}>{_GAP}:'
@@ -76,10 +78,13 @@ def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = T
     """The module in `text`, not verified. Side files are looked for beside the path `name`."""
     if not re.search(r"^[ \t]*(?!//)\S", text, re.MULTILINE):
         return ModuleOp([])
+    # MLIR prints the aliases of locations after their uses, and xDSL needs them before.
+    text = "".join(_LOCATION_ALIAS.findall(text)) + _LOCATION_ALIAS.sub("", text)
     parser = None
     try:
         parser = _LocatingParser(context, text, name)
-        return parser.parse_module(implicit_module)
+        prefer_stock_ops(module := parser.parse_module(implicit_module))
+        return module
     except ParseError as error:
         raise CompileError(error.msg, in_file(*error.span.get_location())) from None
     except RecursionError:

@@ -22,6 +22,7 @@ from xdsl.ir import Operation, OpResult, SSAValue
 
 from rnnc.dialects import llvm_extra, vec
 from rnnc.dialects.elements import is_narrow_float
+from rnnc.dialects.upstream import stand_ins
 from rnnc.dialects.vec import lane_type, lanes_of
 from rnnc.lowering.llvm.instructions import Instructions, Rules
 from rnnc.lowering.llvm.types import UnsupportedError, bits_of, llvm_type, with_element
@@ -158,12 +159,12 @@ def _constant(b: Instructions, op: arith.ConstantOp) -> SSAValue | None:
     return b.emit(llvm.ConstantOp, (), type, {"value": value})
 
 
-@RULES.of(arith.CmpiOp)
+@RULES.of(arith.CmpiOp, stand_ins.CmpiOp)
 def _compare_integers(b: Instructions, op: arith.CmpiOp) -> SSAValue:
     return b.icmp(arith.CMPI_COMPARISON_OPERATIONS[op.predicate.value.data], *_numbers(b, op))
 
 
-@RULES.of(arith.CmpfOp)
+@RULES.of(arith.CmpfOp, stand_ins.CmpfOp)
 def _compare_floats(b: Instructions, op: arith.CmpfOp) -> SSAValue:
     return b.fcmp(arith.CMPF_COMPARISON_OPERATIONS[op.predicate.value.data], *_numbers(b, op))
 
@@ -174,7 +175,7 @@ def _compare_lanes(b: Instructions, op: vec.CompareOp) -> SSAValue:
     return compare(op.predicate.data, *_numbers(b, op))
 
 
-@RULES.of(arith.SelectOp, vec.SelectOp)
+@RULES.of(arith.SelectOp, vec.SelectOp, stand_ins.SelectOp)
 def _select(b: Instructions, op: Operation) -> SSAValue:
     return b.select(*(b[operand] for operand in op.operands))
 
@@ -191,9 +192,10 @@ _CASTS: dict[type[Operation], type[Operation]] = {
 }
 
 
-@RULES.of(*_CASTS, vec.ConvertOp)
+@RULES.of(*_CASTS, vec.ConvertOp, *stand_ins.CONVERSIONS.values())
 def _cast(b: Instructions, op: Operation) -> SSAValue:
-    kind = vec.SCALAR_CONVERSIONS[op.kind.data] if isinstance(op, vec.ConvertOp) else type(op)
+    name = op.kind.data if isinstance(op, vec.ConvertOp) else op.name.removeprefix("arith.")
+    kind = vec.SCALAR_CONVERSIONS[name]
     (x,), result = _numbers(b, op), op.results[0].type
     if is_narrow_float(lane_type(result)):
         raise UnsupportedError(f"{lane_type(result)} is only stored: convert to f32 first")
@@ -223,9 +225,10 @@ def _resize_float(b: Instructions, op: arith.ExtFOp | arith.TruncFOp) -> SSAValu
 
 @RULES.of(vector.BroadcastOp)
 def _broadcast(b: Instructions, op: vector.BroadcastOp) -> SSAValue:
-    if lanes_of(op.source.type) is not None:
-        raise UnsupportedError("its source is no scalar")
-    return b.splat(b[op.source], lanes_of(llvm_type(op.vector.type)) or 1)
+    x, lanes = b[op.source], lanes_of(llvm_type(op.vector.type)) or 1
+    if lanes_of(x.type) is None:
+        return b.splat(x, lanes)
+    return x if lanes_of(x.type) == lanes else b.shuffle(x, [0] * lanes)
 
 
 def _static_lane(op: vector.ExtractOp | vector.InsertOp, vector: SSAValue) -> int:

@@ -5,20 +5,30 @@ Blocks are appended in the order in which they are entered, so each follows its 
 
 from collections.abc import Sequence
 
-from xdsl.dialects import func, llvm, scf
+from xdsl.dialects import cf, func, llvm, scf
 from xdsl.dialects.builtin import IntegerAttr, i32
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, Region, SSAValue
 
 from rnnc.dialects import buffer, llvm_extra
-from rnnc.lowering.llvm import arithmetic, memory
+from rnnc.lowering.llvm import arithmetic, memory, upstream
 from rnnc.lowering.llvm.instructions import Instructions, Rules
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type
 from rnnc.support.errors import CompileError
-from rnnc.support.regions import function_around
+from rnnc.support.regions import dominators_first, function_around
 
-_RULES = Rules(arithmetic.RULES | memory.RULES)
+_RULES = Rules(arithmetic.RULES | memory.RULES | upstream.RULES)
 
 _NO_SIGNED_WRAP = {"overflowFlags": IntegerAttr(1, i32)}
+
+
+def convert_body(b: Instructions, body: Region) -> None:
+    """Convert the blocks of a function that can be reached."""
+    entry, *others = dominators_first(body.blocks[0])
+    b.blocks = {block: block_for(block.args, block.name_hint or "block") for block in others}
+    convert_block(b, entry, b.block.args)
+    for block, converted in b.blocks.items():
+        b.enter(converted)
+        convert_block(b, block, converted.args)
 
 
 def convert_block(
@@ -124,6 +134,22 @@ def _if(b: Instructions, op: scf.IfOp) -> Sequence[SSAValue]:
         _jump(b, end, convert_block(b, region.block, ()))
     b.enter(end)
     return end.args
+
+
+@_RULES.of(cf.BranchOp)
+def _branch(b: Instructions, op: cf.BranchOp) -> None:
+    _jump(b, b.blocks[op.successor], [b[value] for value in op.arguments])
+
+
+@_RULES.of(cf.ConditionalBranchOp)
+def _conditional_branch(b: Instructions, op: cf.ConditionalBranchOp) -> None:
+    """Each edge gets a block, since both may lead to one block with different values."""
+    edges = block_for((), "then"), block_for((), "else")
+    b.branch(b[op.cond], *edges)
+    arguments = op.then_arguments, op.else_arguments
+    for edge, block, values in zip(edges, op.successors, arguments, strict=True):
+        b.enter(edge)
+        _jump(b, b.blocks[block], [b[value] for value in values])
 
 
 @_RULES.of(func.CallOp)

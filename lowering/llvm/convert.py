@@ -10,7 +10,7 @@ from xdsl.ir import Block, Operation, Region
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, NO_INLINE
-from rnnc.lowering.llvm.control_flow import block_for, convert_block, refusal
+from rnnc.lowering.llvm.control_flow import block_for, convert_body, refusal
 from rnnc.lowering.llvm.instructions import Instructions
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type
 from rnnc.lowering.target import target_of
@@ -60,13 +60,13 @@ def _convert_symbol(op: Operation, target: Target) -> Operation:
 def _convert_function(op: func.FuncOp, target: Target) -> llvm.FuncOp:
     inputs = [llvm_type(type) for type in op.function_type.inputs]
     outputs = [llvm_type(type) for type in op.function_type.outputs]
-    if len(outputs) > 1 or len(op.body.blocks) > 1:
-        raise UnsupportedError("it has more than one result or more than one block")
+    if len(outputs) > 1:
+        raise UnsupportedError("it has more than one result")
     body, attributes, linkage = Region(), dict(op.attributes), "external"
     if op.body.blocks:
         entry = block_for(op.args, "entry")
         instructions = Instructions(entry, target, op.location)
-        convert_block(instructions, op.body.block, entry.args)
+        convert_body(instructions, op.body)
         body = instructions.body
         if op.sym_visibility == StringAttr("private"):
             linkage = "internal"
@@ -83,7 +83,9 @@ def _convert_function(op: func.FuncOp, target: Target) -> llvm.FuncOp:
 
 
 def _is_tiny(function: func.FuncOp) -> bool:
-    computed = (op for op in function.body.block.ops if type(op) is not arith.ConstantOp)
+    computed = (
+        op for block in function.body.blocks for op in block.ops if type(op) is not arith.ConstantOp
+    )
     ops = list(islice(computed, _MAX_INLINED_OPS + 1))
     has_more_inside = any(op.regions or isinstance(op, func.CallOp) for op in ops)
     return len(ops) <= _MAX_INLINED_OPS and not has_more_inside

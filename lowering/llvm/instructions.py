@@ -35,6 +35,8 @@ class Instructions:
         self.location = location
         self.converted: dict[SSAValue, SSAValue] = {}
         """The LLVM value of each value of the loops level."""
+        self.blocks: dict[Block, Block] = {}
+        """The LLVM block at which each later block of the function starts."""
         self._entry = entry
         self._constants: dict[tuple[int | tuple[int, ...] | None, Attribute], SSAValue] = {}
 
@@ -89,6 +91,11 @@ class Instructions:
         else:
             self._entry.insert_op_before(op, first)
         return self._constants.setdefault((value, type), op.results[0])
+
+    def at_entry(self, op: Operation, type: Attribute) -> SSAValue:
+        """The result of `op`, whose one operand is a constant, once for each call."""
+        self._entry.insert_op_after(op, cast(Operation, op.operands[0].owner))
+        return self.emit(llvm.BitcastOp, op.results, type)
 
     def zero(self, type: Attribute) -> SSAValue:
         """A vector of zeros, of any element type."""

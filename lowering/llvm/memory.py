@@ -26,7 +26,7 @@ class _Place(NamedTuple):
         return max(1, bits_of(self.element) // 8)
 
 
-def _place(b: Instructions, buffer: SSAValue, offset: SSAValue) -> _Place:
+def place_of(b: Instructions, buffer: SSAValue, offset: SSAValue) -> _Place:
     element = memory_type(buffer.type)
     if known_integer(offset) == 0:
         return _Place(b[buffer], element)
@@ -85,7 +85,7 @@ def _get_global(b: Instructions, op: memref.GetGlobalOp) -> SSAValue:
 @RULES.of(memref.LoadOp, vector.LoadOp)
 def _load(b: Instructions, op: Operation) -> SSAValue:
     source, offset = op.operands
-    place = _place(b, source, offset)
+    place = place_of(b, source, offset)
     type = llvm_type(op.results[0].type)
     if _is_mask(type):
         type = with_element(type, i8)
@@ -95,7 +95,7 @@ def _load(b: Instructions, op: Operation) -> SSAValue:
 @RULES.of(memref.StoreOp, vector.StoreOp)
 def _store(b: Instructions, op: Operation) -> None:
     value, target, offset = op.operands
-    place = _place(b, target, offset)
+    place = place_of(b, target, offset)
     b.store(_to_memory(b, value), place.address, place.alignment)
 
 
@@ -127,7 +127,7 @@ def _narrow_lanes(mask: SSAValue, masking_is_cheap: bool) -> int | None:
 
 @RULES.of(vector.MaskedLoadOp)
 def _masked_load(b: Instructions, op: vector.MaskedLoadOp) -> SSAValue:
-    place = _place(b, op.base, op.indices[0])
+    place = place_of(b, op.base, op.indices[0])
     others = _to_memory(b, op.pass_thru)
     count = _narrow_lanes(op.mask, b.target.can("masked-load") and place.alignment >= 4)
     if count is None:
@@ -144,7 +144,7 @@ def _masked_load(b: Instructions, op: vector.MaskedLoadOp) -> SSAValue:
 
 @RULES.of(vector.MaskedStoreOp)
 def _masked_store(b: Instructions, op: vector.MaskedStoreOp) -> None:
-    place = _place(b, op.base, op.indices[0])
+    place = place_of(b, op.base, op.indices[0])
     value = _to_memory(b, op.value_to_store)
     count = _narrow_lanes(op.mask, b.target.can("masked-store"))
     if count is None:
@@ -172,7 +172,7 @@ _Strided = vec.LoadStridedOp | vec.StoreStridedOp
 def _scalar_places(b: Instructions, op: _Strided, lanes: int) -> list[_Place]:
     """The element of each active lane, where their number is a constant."""
     count = lanes if op.count is None else min(lanes, known_integer(op.count) or 0)
-    places = [_place(b, op.buffer, op.offset)] if count > 0 else []
+    places = [place_of(b, op.buffer, op.offset)] if count > 0 else []
     while len(places) < count:
         last = places[-1]
         address = b.address(last.address, op.stride, last.element)
@@ -180,34 +180,50 @@ def _scalar_places(b: Instructions, op: _Strided, lanes: int) -> list[_Place]:
     return places
 
 
-def _vector_place(b: Instructions, op: _Strided, lanes: int) -> _Place:
-    first = _place(b, op.buffer, op.offset)
-    strides = b.splat(b[op.stride], lanes)
-    offsets = b.emit(llvm.MulOp, (b.integer(tuple(range(lanes)), strides.type), strides))
+def indexed_access(
+    b: Instructions,
+    op: Operation,
+    buffer: SSAValue,
+    offset: SSAValue,
+    indices: SSAValue,
+    mask: SSAValue,
+    value: SSAValue | None,
+) -> SSAValue | None:
+    """A scatter of `value` if `op` has no result, and else a gather, with it or 0 in idle lanes."""
+    first, lanes = place_of(b, buffer, offset), lanes_of(indices.type)
     type, properties = vector_type(POINTER, lanes), {"element": first.element}
-    addresses = b.emit(llvm_extra.LaneAddressesOp, (first.address, offsets), type, properties)
-    return _Place(addresses, first.element)
+    addresses = b.emit(llvm_extra.LaneAddressesOp, (first.address, indices), type, properties)
+    place = _Place(addresses, first.element)
+    stored = b.zero(vector_type(first.element, lanes)) if value is None else _to_memory(b, value)
+    results = _masked(b, "gather" if op.results else "scatter", place, mask, stored)
+    return _from_memory(b, results[0], op, buffer) if results else None
+
+
+def _counted(b: Instructions, op: _Strided, lanes: int, value: SSAValue | None) -> SSAValue | None:
+    """A strided access whose number of lanes is known only at run time."""
+    assert op.count is not None
+    strides = b.splat(b[op.stride], lanes)
+    indices = b.emit(llvm.MulOp, (b.integer(tuple(range(lanes)), strides.type), strides))
+    return indexed_access(b, op, op.buffer, op.offset, indices, _mask(b, op.count, lanes), value)
 
 
 @RULES.of(vec.LoadStridedOp)
-def _load_strided(b: Instructions, op: vec.LoadStridedOp) -> SSAValue:
+def _load_strided(b: Instructions, op: vec.LoadStridedOp) -> SSAValue | None:
     lanes = lanes_of(llvm_type(op.result.type)) or 1
-    loaded = b.zero(vector_type(memory_type(op.buffer.type), lanes))
     if op.count is not None and known_integer(op.count) is None:
-        mask = _mask(b, op.count, lanes)
-        loaded = _masked(b, "gather", _vector_place(b, op, lanes), mask, loaded)[0]
-    else:
-        for lane, place in enumerate(_scalar_places(b, op, lanes)):
-            loaded = b.insert(loaded, lane, b.load(place.address, place.element, place.alignment))
+        return _counted(b, op, lanes, None)
+    loaded = b.zero(vector_type(memory_type(op.buffer.type), lanes))
+    for lane, place in enumerate(_scalar_places(b, op, lanes)):
+        loaded = b.insert(loaded, lane, b.load(place.address, place.element, place.alignment))
     return _from_memory(b, loaded, op, op.buffer)
 
 
 @RULES.of(vec.StoreStridedOp)
 def _store_strided(b: Instructions, op: vec.StoreStridedOp) -> None:
-    value = _to_memory(b, op.value)
-    lanes = lanes_of(value.type) or 1
+    lanes = lanes_of(op.value.type) or 1
     if op.count is not None and known_integer(op.count) is None:
-        _masked(b, "scatter", _vector_place(b, op, lanes), _mask(b, op.count, lanes), value)
-    else:
-        for lane, place in enumerate(_scalar_places(b, op, lanes)):
-            b.store(b.extract(value, lane), place.address, place.alignment)
+        _counted(b, op, lanes, op.value)
+        return
+    value = _to_memory(b, op.value)
+    for lane, place in enumerate(_scalar_places(b, op, lanes)):
+        b.store(b.extract(value, lane), place.address, place.alignment)

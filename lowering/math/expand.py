@@ -13,7 +13,8 @@ from xdsl.rewriter import Rewriter
 from rnnc.dialects import vec
 from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
-from rnnc.dialects.vec import lane_type, lanes_of
+from rnnc.dialects.upstream.stand_ins import CONVERSIONS
+from rnnc.dialects.vec import SCALAR_CONVERSIONS, lane_type, lanes_of
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.llvm.types import mangled
 from rnnc.lowering.math import rounding
@@ -32,6 +33,11 @@ _ROUNDINGS: dict[type[Operation], Formula] = {
     math.TruncOp: rounding.trunc,
 }
 _RESIZES = (arith.ExtFOp, arith.TruncFOp)
+_TO_FLOAT = {
+    op: kind
+    for kind in ("sitofp", "uitofp")
+    for op in (SCALAR_CONVERSIONS[kind], CONVERSIONS[kind])
+}
 
 
 @dataclass(frozen=True)
@@ -48,12 +54,16 @@ class ExpandMathPass(ModulePass):
         _Expander(op).expand_inside(op)
 
 
+def _by_way_of_f64(kind: str, to: Attribute, x: Value) -> Value:
+    return x.emitter.convert("truncf", x.emitter.convert(kind, x, f64), to)
+
+
 class _Expander:
     def __init__(self, module: ModuleOp):
         self._module = module
         self._target = target_of(module)
         self._taken = set(symbols_of(module))
-        self._candidates = {*FORMULAS, *_ROUNDINGS, *_RESIZES, vec.DotOp}
+        self._candidates = {*FORMULAS, *_ROUNDINGS, *_RESIZES, *_TO_FLOAT, vec.DotOp}
         self._names = UniqueNames(*self._taken)
         self._helpers: dict[tuple[str, Attribute, Attribute], SymbolRefAttr] = {}
 
@@ -76,6 +86,9 @@ class _Expander:
         source, result = lane_type(op.operands[0].type), lane_type(op.results[0].type)
         if isinstance(op, vec.DotOp):
             return self._dot(op.kind.data, lanes_of(op.result.type) or 1)
+        if kind in _TO_FLOAT and is_narrow_float(result):
+            # MLIR's canonicalizer drops the float32 in between.
+            return partial(_by_way_of_f64, _TO_FLOAT[kind], result)
         if kind in _RESIZES:
             if self._target.can("convert-f16") and {source, result} == {f16, f32}:
                 return None

@@ -9,6 +9,7 @@ from xdsl.dialects import math
 from xdsl.dialects.builtin import i32
 
 from rnnc.dialects import vec
+from rnnc.dialects.upstream.missing import RemfOp
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.math.common import (
     bits,
@@ -59,6 +60,7 @@ def cos(x: Value) -> Value:
     return _sine_of_half_turns(_half_turns(x) + 0.5)
 
 
+@formula(RemfOp, float64="fmod")
 @formula(vec.RemFOp, float64="fmod")
 def remainder(x: Value, y: Value) -> Value:
     """Long division, a digit at a time. The quotient of two float32 has under 280 bits."""
