@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 FOLDERS := support targets dialects interpreters rewrites lowering backend frontends runtime tools
 TORCH := .venv/torch-ready
+MLIR := .venv/mlir-ready
 OPENVINO := .venv/openvino-ready
 RELEASE := build/release-0.1
 TYPED := build/typed/rnnc
@@ -16,6 +17,13 @@ $(READY): pyproject.toml
 
 $(TORCH): $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
+	touch $@
+
+# Flax goes without its checkpointing, which brings a cloud's whole client.
+$(MLIR): $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[jax]" keras \
+		iree-base-compiler iree-base-runtime msgpack PyYAML treescope
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps flax
 	touch $@
 
 # Without its dependencies, since one of them sends usage data.
@@ -35,7 +43,7 @@ test: lint
 	$(BIN)/lit --succinct --verbose --no-progress-bar tests/filecheck
 	$(BIN)/pytest -q -n auto -m "not full"
 
-test-full: $(TORCH)
+test-full: $(MLIR) $(TORCH)
 	$(BIN)/pytest -q -n auto -m full
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.

@@ -41,6 +41,9 @@ from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
 
+FRESH = "rnnc.fresh"
+"""Marks a `memref.view` that is a new allocation: nothing that lay there before is read."""
+
 
 @cache
 def buffer_type(element: Attribute) -> MemRefType:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from xdsl.dialects import arith, math
-from xdsl.dialects.builtin import StringAttr, f64, i1
+from xdsl.dialects.builtin import StringAttr, f64, i1, i64
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim, vec
@@ -25,7 +25,8 @@ from rnnc.dialects.elements import (
 )
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.products import PRODUCTS
-from rnnc.lowering.emitter import Emitter, Operand, Value
+from rnnc.dialects.shape_rules import SIZE_LIMIT
+from rnnc.lowering.emitter import INDEX, Emitter, Operand, Value
 from rnnc.support.errors import CompileError
 from rnnc.support.registry import OpFunction
 
@@ -93,6 +94,14 @@ def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> V
         return e.convert("extf" if grows else "truncf", x, to)
     extension = "extui" if _orders_unsigned(source) else "extsi"
     return e.convert(extension if grows else "trunci", x, stored_type(to))
+
+
+def emit_index(e: Emitter, x: Value, element: Attribute) -> Value:
+    """An integer as `prim.item` reads it."""
+    wide = emit_conversion(e, x, element, i64)
+    if is_unsigned(element):
+        wide = e.select(wide < 0, SIZE_LIMIT, wide)
+    return e.convert("index_cast", e.max(e.min(wide, SIZE_LIMIT), -SIZE_LIMIT), INDEX)
 
 
 def _as_float(e: Emitter, x: Value, source: Attribute, to: Attribute) -> Value:

@@ -1,7 +1,7 @@
 """How a pass of the loops level visits the ops that it replaces."""
 
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
@@ -16,8 +16,8 @@ from rnnc.support.regions import blocks_of
 _Op = TypeVar("_Op", bound=Operation)
 
 
-def visit(module: ModuleOp, kind: type[_Op]) -> Iterator[tuple[_Op, Sizes]]:
-    """Each op of `kind`, with an emitter in front of it. The op may be erased.
+def visit(module: ModuleOp, *kinds: type[_Op]) -> Iterator[tuple[_Op, Sizes]]:
+    """Each op of `kinds`, with an emitter in front of it. The op may be erased.
 
     A size that was computed for an earlier op is used again where it dominates.
     """
@@ -25,10 +25,10 @@ def visit(module: ModuleOp, kind: type[_Op]) -> Iterator[tuple[_Op, Sizes]]:
     def walk(block: Block, sizes: Sizes) -> Iterator[tuple[_Op, Sizes]]:
         with sizes.scope():
             for op in list(block.ops):
-                if type(op) is kind:
+                if type(op) in kinds:
                     sizes.e.builder.insertion_point = InsertPoint.before(op)
                     sizes.e.location = op.location
-                    yield op, sizes
+                    yield cast(_Op, op), sizes
                 elif op.regions and type(op) is not kernel.LaunchOp:
                     for inner in blocks_of(op):
                         yield from walk(inner, sizes)

@@ -58,6 +58,8 @@ class Form(Flag):
     """No function is left for which the CPU has no instruction."""
     LLVM = auto()
     """All ops are of the llvm dialect."""
+    EXPORTED = auto()
+    """All ops are of MLIR's own dialects."""
 
 
 TENSORS = (Level.GRAPH, Level.PRIM)

@@ -33,6 +33,17 @@ class Convention:
     failures: list[str]
 
 
+@dataclass(frozen=True)
+class _Detail:
+    """A number in a message. `{0:m}` stands for the message that has it as its status."""
+
+    number: int
+    messages: dict[int, str]
+
+    def __format__(self, spec: str) -> str:
+        return self.messages[self.number] if spec == "m" else format(self.number, spec)
+
+
 class _Workspace:
     __slots__ = ("header", "memory")
 
@@ -155,8 +166,9 @@ class Executable:
     def _failure(self, status: int, workspace: _Workspace) -> RunError:
         messages = dict(enumerate(self.convention.failures, FIRST_FAILURE))
         message = messages.get(status, f"the model failed with status {status}")
+        details = (_Detail(workspace.header[slot], messages) for slot in Header.DETAILS)
         try:
-            return RunError(message.format(*(workspace.header[slot] for slot in Header.DETAILS)))
+            return RunError(message.format(*details))
         except (LookupError, ValueError, AttributeError, TypeError):
             # A file written by hand may hold a message that is no template.
             return RunError(message)

@@ -1,6 +1,4 @@
-"""The passes that lead to each level of the IR from the one before, and the places in them."""
-
-from rnnc.rewrites.contract import Form
+"""The passes that lead to each level of the IR from the one before."""
 
 _PASSES = {
     "graph": ["infer-shapes", "simplify", "roll-loops", "raise-cells"],
@@ -26,15 +24,10 @@ STAGES: dict[str, str] = {level: ",".join(passes) for level, passes in _PASSES.i
 SCHEDULING_STEPS = "tile-kernels,pack-weights,merge-axes,alternate-sweeps,split-kernels"
 """These do what `choose-schedules,apply-schedules` do, and an edit of a pipeline may name them."""
 
-PLACES = {
-    "graph": (Form.SHAPED, Form.COMPOSED),
-    "composites": (Form.COMPOSED, Form.CLAIMED | Form.DECOMPOSED),
-    "primitives": (Form.INLINED, Form.SHAPED),
-    "constant-weights": (Form.INLINED, Form.NARROWED | Form.FUSED),
-    "kernels": (Form.VIEWED, Form.BUFFERIZED),
-    "before-scheduling": (Form.BUFFERIZED, Form.SCHEDULED | Form.TILED),
-    "after-scheduling": (Form.TILED, Form.PLANNED),
-    "loops": (Form.INDEXED, Form.EXPANDED),
-    "llvm-dialect": (Form.LLVM, Form.NONE),
+EXPORTS = {
+    "linalg": ("constant-weights", "insert-checks,convert-to-linalg"),
+    "upstream-loops": ("loops", "convert-to-upstream-loops"),
 }
-"""Each is the last moment at which the first form has been left, and the second has not."""
+"""Each leaves the default passes at a place, for MLIR's own dialects."""
+
+NAMED_PIPELINES = {f"to-{end}": end for end in (*STAGES, *EXPORTS)}

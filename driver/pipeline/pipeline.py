@@ -12,10 +12,10 @@ from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
 from rnnc.pipeline import placement
-from rnnc.pipeline.default import SCHEDULING_STEPS, STAGES
+from rnnc.pipeline.default import EXPORTS, NAMED_PIPELINES, SCHEDULING_STEPS, STAGES
 from rnnc.plugins.own import own_passes
 from rnnc.plugins.tables import PassFactories, all_passes, new_context
-from rnnc.rewrites.contract import Form
+from rnnc.rewrites.contract import Form, contract_of
 from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.names import check_known, suggestion
@@ -24,7 +24,6 @@ Observer = Callable[[ModulePass, ModuleOp], None]
 """Called with each pass once it has run, and the module that it left."""
 
 LEVELS = tuple(STAGES)
-NAMED_PIPELINES = {f"to-{level}": level for level in LEVELS}
 
 
 @dataclass(frozen=True)
@@ -82,6 +81,15 @@ class Pipeline:
         """These passes, with `insert-checks` before each that needs checks and may lack them."""
         (checks,) = Pipeline.parse("insert-checks")
         return Pipeline(tuple(placement.with_checks(self.passes, checks)))
+
+    def sanitized(self) -> Pipeline:
+        """These passes, with `sanitize` after the last that works on loops."""
+        left = [contract_of(step).leaves for step in self.passes]
+        if not any(Form.INDEXED in forms for forms in left):
+            raise CompileError("there are no loops to sanitize: the pipeline stops before them")
+        ends = (i for i, forms in enumerate(left) if forms & (Form.LLVM | Form.EXPORTED))
+        at = next(ends, len(left))
+        return Pipeline((*self.passes[:at], *Pipeline.parse("sanitize"), *self.passes[at:]))
 
     def __str__(self) -> str:
         return ",".join(map(str, self.passes))
@@ -179,10 +187,18 @@ def _parse(text: str, available: PassFactories) -> Iterator[ModulePass]:
 
 
 def _instantiate(spec: ArgSpec, available: PassFactories) -> Iterator[ModulePass]:
-    if (level := NAMED_PIPELINES.get(spec.name)) is not None:
+    if (level := NAMED_PIPELINES.get(spec.name)) in EXPORTS:
+        place, last = EXPORTS[level]
+        passes = list(_instantiate(ArgSpec(f"to-{LEVELS[-1]}", spec.parameters), available))
+        yield from passes[: placement.position_of(place, passes)]
+        yield from _parse(last, available)
+    elif level is not None:
         yield from _instantiate(ArgSpec("set-target", spec.parameters), available)
         for stage in LEVELS[: LEVELS.index(level) + 1]:
             yield from _parse(STAGES[stage], available)
+    elif spec.name == "transform-interpreter":
+        # xDSL's own would not find our passes.
+        yield from _instantiate(ArgSpec(f"rnnc-{spec.name}", spec.parameters), available)
     elif spec.name in available:
         pass_class = available[spec.name]()
         try:

@@ -1,15 +1,28 @@
 """What follows from the contracts of a list of passes: where each may stand, and which matter."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.module.levels import Level, level_of
-from rnnc.pipeline.default import PLACES
 from rnnc.rewrites.contract import UNSTATED, Contract, Form, contract_of
 from rnnc.support.errors import CompileError
 from rnnc.support.names import check_known
+
+PLACES = {
+    "graph": (Form.SHAPED, Form.COMPOSED),
+    "composites": (Form.COMPOSED, Form.CLAIMED | Form.DECOMPOSED),
+    "primitives": (Form.INLINED, Form.SHAPED),
+    "constant-weights": (Form.INLINED, Form.NARROWED | Form.FUSED),
+    "kernels": (Form.VIEWED, Form.BUFFERIZED),
+    "before-scheduling": (Form.BUFFERIZED, Form.SCHEDULED | Form.TILED),
+    "after-scheduling": (Form.TILED, Form.PLANNED),
+    "loops": (Form.INDEXED, Form.EXPANDED),
+    "llvm-dialect": (Form.LLVM, Form.NONE),
+}
+"""Each is the last moment at which the first form has been left, and the second has not."""
 
 _ENTERED_BY = {
     Level.BUFFERS: (Form.BUFFERIZED, "bufferize", "constant-weights", "before-scheduling"),
@@ -17,6 +30,11 @@ _ENTERED_BY = {
     Level.LLVM_DIALECT: (Form.LLVM, "convert-to-llvm", "loops", "llvm-dialect"),
 }
 """Of a lower level: its form, the pass that leads to it, a place above it, and one in it."""
+
+_LEADS_TO = {
+    **{Level.GRAPH: Form.NONE, Level.COMPOSITE: Form.COMPOSED, Level.PRIM: Form.DECOMPOSED},
+    **{level: form for level, (form, *_) in _ENTERED_BY.items()},
+}
 
 
 def needed(passes: Sequence[ModulePass], goal: Form) -> list[ModulePass]:
@@ -49,9 +67,22 @@ def position_of(place: str, passes: Sequence[ModulePass]) -> int:
     start = next((i + 1 for i, forms in enumerate(left) if forms & after), None)
     if start is None:
         raise CompileError(f"the pipeline does not reach the place {place!r}")
-    end = next((i for i in range(start, len(left)) if left[i] & before), len(left))
+    end = next(
+        (i for i in range(start, len(left)) if left[i] & (before | Form.EXPORTED)), len(left)
+    )
     # The checks that stand there then cover the new pass too.
     return end - (end > start and Form.CHECKED in left[end - 1])
+
+
+def lead_up_to(contract: Contract, passes: Sequence[ModulePass]) -> Sequence[ModulePass]:
+    """The fewest of `passes`, up to a place, after which a pass with `contract` applies."""
+    for end in (0, *(position_of(place, passes) for place in PLACES)):
+        left = reduce(
+            Form.__or__, (contract_of(step).leaves for step in passes[:end]), Form.CHECKED
+        )
+        if (contract.needs | _LEADS_TO[contract.levels[0]]) in left:
+            return passes[:end]
+    return passes
 
 
 def applicable(passes: Sequence[ModulePass], module: ModuleOp) -> Iterator[bool]:

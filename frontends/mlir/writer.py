@@ -8,7 +8,7 @@ from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from xdsl.dialects.builtin import AnyDenseElement, DenseIntOrFPElementsAttr, ModuleOp
+from xdsl.dialects.builtin import AnyDenseElement, DenseIntOrFPElementsAttr, ModuleOp, UnknownLoc
 from xdsl.ir import Attribute, Operation
 from xdsl.printer import Printer
 
@@ -91,6 +91,21 @@ def _in_decimal(constant: _Dense) -> str | None:
         return None
     constant.print_without_type(Printer(text))
     return None if "0x" in text.getvalue() else text.getvalue()
+
+
+class _UpstreamPrinter(IRPrinter):
+    def print_op(self, op: Operation) -> None:
+        super().print_op(op)
+        if not isinstance(op.location, UnknownLoc):
+            self.print_string(" ")
+            self.print_attribute(op.location)
+
+
+def format_for_upstream(module: ModuleOp, *, elide: bool = False) -> str:
+    """One text for MLIR's own tools, with every constant and every location."""
+    text = StringIO()
+    _UpstreamPrinter(text, elide=elide).print_op(module)
+    return text.getvalue() + "\n"
 
 
 def format_mlir(module: ModuleOp, *, elide: bool = False, source_names: bool = False) -> str:

@@ -7,21 +7,20 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 from xdsl.traits import IsTerminator
 
 from rnnc.dialects import buffer, kernel, prim
-from rnnc.dialects.elements import element_type, is_unsigned, tensor_type
+from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.layout import Layout, LayoutError
 from rnnc.dialects.layout.views import common_leaves, compose_flat
 from rnnc.dialects.shape_analysis import ShapeAnalysis
-from rnnc.dialects.shape_rules import SIZE_LIMIT, Shape
+from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, at_least, symbols_in
 from rnnc.lowering.bufferize.stores import Store
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.elementwise import emit_conversion
-from rnnc.lowering.emitter import INDEX, Emitter, Value
+from rnnc.lowering.elementwise import emit_index
+from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.launch import Access, Launch, Term
 from rnnc.lowering.sizes import Sizes
 from rnnc.support.errors import CompileError
@@ -149,11 +148,7 @@ class Bufferizer:
         return self.e.load(scalar.buffer, self.sizes(scalar.offset))
 
     def load_index(self, scalar: Access, element: Attribute) -> Value:
-        """An integer as `prim.item` reads it."""
-        e, wide = self.e, emit_conversion(self.e, self.load(scalar), element, i64)
-        if is_unsigned(element):
-            wide = e.select(wide < 0, SIZE_LIMIT, wide)
-        return e.convert("index_cast", e.max(e.min(wide, SIZE_LIMIT), -SIZE_LIMIT), INDEX)
+        return emit_index(self.e, self.load(scalar), element)
 
     def item(self, value: SSAValue, position: int) -> Access:
         place = self.places[value]

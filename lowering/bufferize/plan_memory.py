@@ -13,7 +13,7 @@ from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects import func
-from xdsl.dialects.builtin import IntegerAttr, MemRefType, ModuleOp, i1, i8, i64
+from xdsl.dialects.builtin import IntegerAttr, MemRefType, ModuleOp, UnitAttr, i1, i8, i64
 from xdsl.ir import Attribute, Block, Operation
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -88,9 +88,13 @@ def _first_fit(
     return offsets, total
 
 
+def _is_resized(op: buffer.AllocOp) -> bool:
+    return any(isinstance(use.operation, buffer.ResizeOp) for use in op.result.uses)
+
+
 def _static_bytes(op: buffer.AllocOp) -> int | None:
     shape = static_shape(op.shape.data)
-    if shape is None or any(isinstance(use.operation, buffer.ResizeOp) for use in op.result.uses):
+    if shape is None or _is_resized(op):
         return None
     return _aligned(math.prod(shape) * dtype_of(_element(op)).itemsize)
 
@@ -169,6 +173,7 @@ class PlanMemoryPass(ModulePass):
             with e.each(top + 1 + count, start=top + 1, name="slot") as slot:
                 store_slot(e, slot, 0)
 
+        resized = set(filter(_is_resized, lifetimes))
         # Resizes go first, while they can still see their allocations.
         for kind in (buffer.ResizeOp, buffer.AllocOp):
             for request, sizes in visit(op, kind):
@@ -183,6 +188,11 @@ class PlanMemoryPass(ModulePass):
                 if isinstance(request, buffer.AllocOp) and request.publish is not None:
                     store_slot(e, request.publish.value.data, offset)
                 size = sizes(product(sizes.resolve(request, request.shape).data))
+                if alloc in resized:
+                    width = dtype_of(_element(request)).itemsize
+                    size = load_slot(e, top + 2 + slots[alloc]) // width
                 view = e.view(e.last_argument, offset, _element(request), size)
+                if alloc not in resized:
+                    cast(Operation, view.ssa.owner).attributes[buffer.FRESH] = UnitAttr()
                 view.ssa.name_hint = request.result.name_hint
                 Rewriter.replace_op(request, (), [view.ssa])

@@ -159,7 +159,7 @@ class Emitter(ExpressionEmitter):
             return
         block = Block(arg_types=[INDEX])
         self.create(scf.ForOp, bounds, regions=[Region(block)])
-        with self._inside(block) as (index,):
+        with self.inside(block) as (index,):
             yield index.named(name)
             self.create(scf.YieldOp)
 
@@ -203,7 +203,7 @@ class Emitter(ExpressionEmitter):
         """`if condition`, with no results."""
         block = Block()
         self.create(scf.IfOp, [self.value(condition, i1)], regions=[Region(block), Region()])
-        with self._inside(block):
+        with self.inside(block):
             yield
             self.create(scf.YieldOp)
 
@@ -218,7 +218,8 @@ class Emitter(ExpressionEmitter):
         return self.create(scf.IfOp, [flag], types, regions=[Region(block) for block in blocks])
 
     @contextmanager
-    def _inside(self, block: Block) -> Generator[list[Value]]:
+    def inside(self, block: Block) -> Generator[list[Value]]:
+        """Emit at the end of `block`, whose arguments these are."""
         outside = self.builder.insertion_point
         self.builder.insertion_point = InsertPoint.at_end(block)
         try:
@@ -229,7 +230,7 @@ class Emitter(ExpressionEmitter):
     def _fill(
         self, block: Block, body: Body, terminator: type[Operation] = scf.YieldOp
     ) -> list[Value]:
-        with self._inside(block) as arguments:
+        with self.inside(block) as arguments:
             yielded = self._values(body(*arguments))
             self.create(terminator, yielded)
         return yielded

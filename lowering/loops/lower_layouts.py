@@ -8,7 +8,7 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from rnnc.dialects.layout import LayoutError
-from rnnc.dialects.layout.ops import IndexOp
+from rnnc.dialects.layout.ops import AccessOp, IndexOp
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.lowering.walking import visit
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
@@ -33,3 +33,7 @@ class LowerLayoutsPass(ModulePass):
             except (LayoutError, ShapeError) as error:
                 raise CompileError(f"layout.index: {error.message}", index.location) from None
             Rewriter.replace_op(index, (), [sizes(offset).ssa])
+        # A user's pass that erases a kernel may leave these.
+        for access, _ in visit(op, AccessOp):
+            if access.results[0].first_use is None:
+                Rewriter.erase_op(access)

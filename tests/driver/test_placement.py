@@ -11,8 +11,8 @@ import rnnc
 from rnnc import CompileError, Pipeline
 from rnnc.dialects import prim
 from rnnc.dialects.module.levels import Level, level_of
-from rnnc.pipeline.default import PLACES
 from rnnc.pipeline.pipeline import LEVELS
+from rnnc.pipeline.placement import PLACES
 from rnnc.plugins.own import own_passes
 from rnnc.rewrites.contract import TENSORS, UNSTATED, Contract, contract_of
 from tests.helpers.small_models import parse

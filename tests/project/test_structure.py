@@ -87,7 +87,7 @@ def test_every_dialect_is_discovered():
 def test_every_pass_is_discovered_once_and_has_a_summary():
     classes = [
         value
-        for module, value in top_level_values("rnnc.rewrites", "rnnc.lowering")
+        for module, value in top_level_values("rnnc.rewrites", "rnnc.lowering", "rnnc.plugins")
         if isinstance(value, type) and value.__module__ == module.__name__
     ]
     passes = [cls for cls in classes if issubclass(cls, ModulePass) and hasattr(cls, "name")]

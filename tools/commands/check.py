@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
@@ -12,13 +13,14 @@ from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir, split_parts
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.plugins.tables import new_context
+from rnnc.rewrites.contract import Form, contract_of
 from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text
 from rnnc.tools.axis_check import check_axis_maps
 from rnnc.tools.comparison import add_tolerance, disagreement
 from rnnc.tools.exit_status import interruptible
-from rnnc.tools.flags import pipeline_flags, watch_flags
+from rnnc.tools.flags import compile_flags, pipeline_flags, watch_flags
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
 from rnnc.tools.workbench.execution import Inputs, Run, compiled, execute
 
@@ -29,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--split-input-file", action="store_true", help="check the parts between // ----- apart"
     )
     add_tolerance(parser)
+    compile_flags.add_sanitize(parser)
     pipeline_flags.add_arguments(parser)
     watch_flags.add_arguments(parser)
 
@@ -64,10 +67,12 @@ def _check_part(args: argparse.Namespace, text: str, passes: Pipeline) -> int:
         for case in cases:
             if case.error is None:
                 check_axis_maps(module, case.inputs)
+    if args.sanitize and any(Form.LLVM in contract_of(step).leaves for step in passes):
+        passes = passes.sanitized()
     passes.run(module, watch_flags.from_arguments(args, module, verify=True))
     if level_of(module).has_tensors:
         check(execute, "in the interpreter after the passes")
-    check(compiled, "in compiled code")
+    check(partial(compiled, sanitize=args.sanitize), "in compiled code")
     return len(cases)
 
 

@@ -14,6 +14,8 @@ from rnnc.backend.machine import assembly, llvm_ir
 from rnnc.backend.object_file import object_file
 from rnnc.dialects.module.entry import Signature
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
+from rnnc.frontends.mlir.writer import format_for_upstream
+from rnnc.pipeline.default import EXPORTS
 from rnnc.pipeline.pipeline import LEVELS
 from rnnc.plugins.tables import new_context
 from rnnc.runtime.interface import Interface
@@ -23,6 +25,7 @@ from rnnc.support.files import read_bytes, replacing
 from rnnc.tools import streams
 from rnnc.tools.flags import compile_flags, model_flags, output_flags
 
+_IR = (*LEVELS, *EXPORTS)
 _BINARIES = ("obj", "so")
 _Written = tuple[dict[Path, bytes], str]
 """The content of each file, and the text for standard output."""
@@ -34,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--emit",
         required=True,
-        choices=[*LEVELS, "llvm", "asm", *_BINARIES],
+        choices=[*LEVELS, *EXPORTS, "llvm", "asm", *_BINARIES],
         help="what to write; obj and so come with a C header",
     )
     output_flags.add_arguments(parser)
@@ -59,7 +62,7 @@ def _needs_listing(args: argparse.Namespace) -> bool:
 def _check_usage(args: argparse.Namespace) -> None:
     if args.optimized and args.emit != "llvm":
         args.usage_error("--optimized goes with --emit llvm")
-    if args.debug and args.emit in LEVELS:
+    if args.debug and args.emit in _IR:
         args.usage_error("-g goes with --emit llvm, asm, obj or so")
     if args.emit in _BINARIES or _needs_listing(args):
         if args.output is None:
@@ -80,7 +83,7 @@ def run(args: argparse.Namespace) -> None:
     _check_usage(args)
     if args.emit in _BINARIES:
         _check_header(args.output.with_suffix(".h"))
-    pipeline = compile_flags.pipeline(args, args.emit if args.emit in LEVELS else LEVELS[-1])
+    pipeline = compile_flags.pipeline(args, args.emit if args.emit in _IR else LEVELS[-1])
     if args.cpu is not None or args.target is not None:
         pipeline = pipeline.for_target(args.cpu, args.target)
     module = imported = model_flags.load_module(args)
@@ -90,6 +93,9 @@ def run(args: argparse.Namespace) -> None:
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
     replace(compile_flags.options(args, pipeline), cpu=None).backend().lower(module)
 
+    if args.emit in EXPORTS:
+        output_flags.write_text(format_for_upstream(module, elide=output_flags.elides(args)), args)
+        return
     if args.emit in LEVELS:
         output_flags.write_ir(module, args)
         return

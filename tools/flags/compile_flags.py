@@ -15,7 +15,7 @@ from rnnc.tools.flags import pipeline_flags, watch_flags
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
-    from rnnc.build import Native, Watch
+    from rnnc.build import Native
     from rnnc.pipeline.pipeline import Observer, Pipeline
 
 
@@ -27,6 +27,14 @@ def add_cache(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="do not use the cache on disk")
 
 
+def add_sanitize(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sanitize",
+        action="store_true",
+        help="fail if compiled code leaves a buffer, or reads what it never wrote",
+    )
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cpu(parser)
     parser.add_argument("--threads", type=int, default=1, help="how many threads a call may use")
@@ -35,24 +43,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--schedule", metavar="FILE", help="run kernels as this schedule file says")
     parser.add_argument("--verify-each", action="store_true", help="verify the IR after each pass")
+    add_sanitize(parser)
     pipeline_flags.add_arguments(parser)
     watch_flags.add_arguments(parser)
 
 
 def pipeline(args: argparse.Namespace, until: str = "llvm-dialect") -> Pipeline:
     check_threads(args.threads)
-    return pipeline_flags.from_arguments(args, default=f"to-{until}")
+    passes = pipeline_flags.from_arguments(args, default=f"to-{until}")
+    return passes.sanitized() if args.sanitize else passes
 
 
-def watch(args: argparse.Namespace, module: ModuleOp, *others: Observer) -> list[Observer]:
-    return watch_flags.from_arguments(args, module, args.verify_each, others)
+def watch(args: argparse.Namespace, module: ModuleOp) -> list[Observer]:
+    return watch_flags.from_arguments(args, module, args.verify_each)
 
 
-def options(
-    args: argparse.Namespace, passes: Pipeline | None = None, other_watch: Watch | None = None
-) -> Options:
+def options(args: argparse.Namespace, passes: Pipeline | None = None) -> Options:
     """Without `passes`, those of the flags: as text where they can be, which the cache can find."""
-    if passes is None and pipeline_flags.is_edited(args):
+    if passes is None and (args.sanitize or pipeline_flags.is_edited(args)):
         passes = pipeline(args)
     watched = args.verify_each or watch_flags.any_requested(args)
     return Options(
@@ -61,7 +69,7 @@ def options(
         check_threads(args.threads),
         args.allow_list,
         lambda note: print(f"note: {note}", file=sys.stderr),
-        other_watch or (partial(watch, args) if watched else None),
+        partial(watch, args) if watched else None,
         schedule=args.schedule,
     )
 

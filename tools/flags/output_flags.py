@@ -33,11 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def write_ir(module: ModuleOp, args: argparse.Namespace) -> None:
-    if args.output is None:
-        sys.stdout.write(format_mlir(module, elide=args.elide_constants, source_names=True))
-    elif args.elide_constants:
+def elides(args: argparse.Namespace) -> bool:
+    if args.elide_constants and args.output is not None:
         args.usage_error("--elide-constants is for standard output: a file must be whole")
+    return args.elide_constants
+
+
+def write_ir(module: ModuleOp, args: argparse.Namespace) -> None:
+    if elides(args) or args.output is None:
+        sys.stdout.write(format_mlir(module, elide=args.elide_constants, source_names=True))
     else:
         write_mlir(module, args.output)
 

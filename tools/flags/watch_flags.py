@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -35,9 +34,7 @@ def any_requested(args: argparse.Namespace) -> bool:
     return printing or args.time_passes or args.count_patterns
 
 
-def from_arguments(
-    args: argparse.Namespace, module: ModuleOp, verify: bool, others: Sequence[Observer] = ()
-) -> list[Observer]:
+def from_arguments(args: argparse.Namespace, module: ModuleOp, verify: bool) -> list[Observer]:
     from rnnc.tools.workbench.observers import Meter, PrintAfter, verify_after
 
     observers: list[Observer] = []
@@ -45,7 +42,6 @@ def from_arguments(
         observers.append(PrintAfter(module, only_changes=not args.print_between_passes))
     if verify:
         observers.append(verify_after)
-    observers += others
     metered = args.time_passes or args.count_patterns
     return [Meter(partial(_print_effort, args), observers)] if metered else observers
 

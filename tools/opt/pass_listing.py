@@ -4,15 +4,15 @@ import inspect
 
 from xdsl.passes import ModulePass, get_pass_option_infos
 
-from rnnc.pipeline.pipeline import NAMED_PIPELINES
+from rnnc.pipeline.default import NAMED_PIPELINES
 from rnnc.plugins.tables import PASSES, all_passes
 
 
 def pass_listing() -> str:
-    others = sorted(all_passes().keys() - PASSES.keys())
+    others = sorted(all_passes().keys() - PASSES.keys() - NAMED_PIPELINES.keys())
     lines = ["Pipelines, which take the options of set-target:"]
     for name, level in NAMED_PIPELINES.items():
-        lines.append(f"  {name:28} The default passes, down to the {level} level.")
+        lines.append(f"  {name:28} The default passes, down to {level}.")
     lines += ["", "Passes:"]
     for name in sorted(PASSES):
         lines += _describe(PASSES[name]())

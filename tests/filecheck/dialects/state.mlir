@@ -1,7 +1,7 @@
 // RUN: rnnc-opt %s --split-input-file --verify-diagnostics | rnnc-opt --split-input-file | filecheck %s
 
-// CHECK: rnnc.state = [{input = "input1", output = "output0", initial = dense<2> : tensor<i32>, shape = #prim.sizes<[arg0.dim0]>, steps = #prim.sizes<[1]>}]
-builtin.module attributes {rnnc.state = [{input = "input1", output = "output0", initial = dense<2> : tensor<i32>, shape = #prim.sizes<[arg0.dim0]>, steps = #prim.sizes<[1]>}]} {
+// CHECK: rnnc.state = [{input = "input1", output = "output0", initial = dense<2> : tensor<i32>, shape = "[arg0.dim0]", steps = "[1]"}]
+builtin.module attributes {rnnc.state = [{input = "input1", output = "output0", initial = dense<2> : tensor<i32>, shape = "[arg0.dim0]", steps = "[1]"}]} {
   func.func @main(%x: tensor<?xi32>, %h: tensor<?xi32>) -> tensor<?xi32> {
     return %x : tensor<?xi32>
   }
@@ -57,7 +57,7 @@ builtin.module attributes {rnnc.state = [{input = "input0", output = "output0", 
 
 // -----
 // expected-error @below {{(C4) shape does not fit}}
-builtin.module attributes {rnnc.state = [{input = "input0", output = "output0", shape = #prim.sizes<[3]>}]} {
+builtin.module attributes {rnnc.state = [{input = "input0", output = "output0", shape = "[3]"}]} {
   func.func @main(%h: tensor<2xi32>, %s: tensor<i32>) -> (tensor<2xi32>, tensor<i32>) {
     return %h, %s : tensor<2xi32>, tensor<i32>
   }
@@ -65,7 +65,7 @@ builtin.module attributes {rnnc.state = [{input = "input0", output = "output0", 
 
 // -----
 // expected-error @below {{(C4) arg1.dim0 is no size of an input}}
-builtin.module attributes {rnnc.state = [{input = "input0", output = "output0", steps = #prim.sizes<[arg1.dim0]>}]} {
+builtin.module attributes {rnnc.state = [{input = "input0", output = "output0", steps = "[arg1.dim0]"}]} {
   func.func @main(%h: tensor<2xi32>, %s: tensor<i32>) -> (tensor<2xi32>, tensor<i32>) {
     return %h, %s : tensor<2xi32>, tensor<i32>
   }

@@ -1,0 +1,1 @@
+"""Conversions to MLIR's own dialects, for its tools to take over."""

@@ -1,0 +1,1 @@
+"""From `prim` to `linalg` on tensors."""
