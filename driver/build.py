@@ -126,7 +126,7 @@ class Native:
         self.lower(module, reload)
         return Executable.of(module)
 
-    def lower(self, module: ModuleOp, reload: Reload | None = None) -> None:
+    def passes_for(self, module: ModuleOp) -> Pipeline:
         pipeline = Pipeline.default() if self.pipeline is None else self.pipeline.checked()
         if self.cpu is not None:
             pipeline = pipeline.for_target(self.cpu)
@@ -134,6 +134,10 @@ class Native:
             pipeline = pipeline.for_target(None, threads=self.threads)
         if self.allow_list is not None:
             pipeline = held_to(self.allow_list, pipeline, module)
+        return pipeline
+
+    def lower(self, module: ModuleOp, reload: Reload | None = None) -> None:
+        pipeline = self.passes_for(module)
         if (schedules := self.schedules) is not None:
             schedules.attach(module)
             reload = reload and partial(_reloaded, reload, schedules)

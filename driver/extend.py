@@ -11,7 +11,7 @@ from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.interpreters import meaning
 from rnnc.lowering.added_ops import elementwise_op
 from rnnc.plugins.loading import load_plugin
-from rnnc.plugins.tables import register_dialect, register_pass
+from rnnc.plugins.tables import fuzz_generator, register_dialect, register_pass
 from rnnc.rewrites.claims import Claim, register_claim, registered_claims, unregister_claim
 from rnnc.rewrites.contract import BUFFERS, LOOPS, TENSORS, Contract, Form
 from rnnc.rewrites.decompose.registry import decomposition
@@ -46,6 +46,7 @@ __all__ = [
     "Windowed",
     "decomposition",
     "elementwise_op",
+    "fuzz_generator",
     "level_of",
     "load_plugin",
     "meaning",

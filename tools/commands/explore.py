@@ -1,6 +1,7 @@
 """`rnnc explore`: one page with the passes, what each changed, and what each source op became."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from rnnc.support.files import write_atomically
@@ -21,8 +22,9 @@ def run(args: argparse.Namespace) -> None:
     passes = compile_flags.pipeline(args)
     module = model_flags.load_module(args)
     trace = Trace(module)
-    backend = compile_flags.options(
-        args, passes, lambda _: [trace.observer(compile_flags.watch(args, module))]
+    backend = replace(
+        compile_flags.options(args, passes),
+        watch=lambda _: [trace.observer(compile_flags.watch(args, module))],
     ).backend()
     try:
         backend.lower(module)

@@ -11,6 +11,7 @@ from rnnc.tools.exit_status import REFUSED
 from rnnc.tools.flags import trial_flags
 from rnnc.tools.fuzz import TOLERANCES, Finding, fuzz
 from rnnc.tools.reduce import write_pass_test
+from rnnc.tools.workbench.changes import Changes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
     if args.count < 1 or args.length < 1 or args.seed < 0:
         args.usage_error("--count and --length must be at least 1, and --seed at least 0")
     passes = trial_flags.pipeline(args, "to-llvm-dialect")
+    tally = Changes()
     findings = fuzz(
         passes,
         args.count,
@@ -47,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
         control_flow=not args.no_control_flow,
         tolerance=args.tolerance,
         patience=args.timeout,
+        tally=tally,
     )
     failures = 0
     for finding in findings:
@@ -55,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         if not args.keep_going:
             _write_test(args, finding)
             return REFUSED
-    print(f"{args.count - failures} of {args.count} programs passed.")
+    print(*tally.lines(), f"{args.count - failures} of {args.count} programs passed.", sep="\n")
     return REFUSED if failures else 0
 
 

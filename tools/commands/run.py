@@ -6,7 +6,7 @@ import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
     from rnnc.build import Built
-    from rnnc.pipeline.pipeline import Observer
+    from rnnc.options import Options
     from rnnc.sources import ModelLike
 
 
@@ -44,6 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="run the program after every pass, and name the first that changes a result",
     )
+    parser.add_argument(
+        "--timeout", type=float, help="with --check-each, the seconds after which a step has hung"
+    )
     add_tolerance(parser)
     parser.add_argument("--interpret", action="store_true", help="run in NumPy; compile nothing")
     parser.add_argument(
@@ -55,6 +58,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     compile_flags.add_arguments(parser)
     compile_flags.add_cache(parser)
+
+
+def _check_each(
+    args: argparse.Namespace, module: ModuleOp, inputs: dict[str, Array], options: Options
+) -> None:
+    from rnnc.tools.workbench.trial import Example, check_each
+
+    backend = options.backend()
+    module = module if backend.schedules is None else backend.schedules.attach(module.clone())
+    example = Example(module, list(inputs.values()))
+    tally = check_each(example, backend.passes_for(module), within(args.tolerance), args.timeout)
+    print(*tally.lines(), "No pass changed the outputs.", sep="\n", file=sys.stderr)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -71,19 +86,15 @@ def run(args: argparse.Namespace) -> None:
         passes = compile_flags.pipeline(args)
         passes = expose(source, args.dump, passes) if args.dump else passes
 
-    def check_each(module: ModuleOp) -> list[Observer]:
-        from rnnc.tools.workbench.check_each import CheckEach
-
-        return compile_flags.watch(args, module, CheckEach(module, inputs, within(args.tolerance)))
-
     def interpreted(case: Case) -> Built:
         from rnnc.build import Interpreted, build
 
         return build(source, Interpreted, case)
 
-    args.verify_each |= args.check_each
-    options = compile_flags.options(args, passes, check_each if args.check_each else None)
+    options = compile_flags.options(args, passes)
     with input_flags.running(args):
+        if args.check_each:
+            _check_each(args, cast("ModuleOp", source), inputs, options)
         model, declared = (
             interpreted(case) if args.interpret else built(source, options, case, not args.no_cache)
         )
@@ -101,8 +112,6 @@ def run(args: argparse.Namespace) -> None:
             raise Error(f"{subject} differs from the interpreter: {difference}")
         scope = " for the whole sequence" if case.time_axes else ""
         print(f"The outputs match the interpreter's{scope}.", file=sys.stderr)
-    if args.check_each:
-        print("No pass changed the outputs.", file=sys.stderr)
 
     if args.output is not None:
         write_arrays(args.output, outputs)

@@ -5,6 +5,7 @@ for finding in fuzz(MyPass(), count=1000):
 """
 
 from rnnc.tools.fuzz.campaign import TOLERANCES, Finding, fuzz, within_rounding
+from rnnc.tools.fuzz.pool import Pool
 from rnnc.tools.fuzz.programs import Program, random_program
 
-__all__ = ["TOLERANCES", "Finding", "Program", "fuzz", "random_program", "within_rounding"]
+__all__ = ["TOLERANCES", "Finding", "Pool", "Program", "fuzz", "random_program", "within_rounding"]

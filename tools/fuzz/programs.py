@@ -1,4 +1,4 @@
-"""Seeded programs in `prim`, with inputs on which they do not fail.
+"""Seeded programs on tensors, with inputs on which they do not fail.
 
     program = random_program(seed)
     inputs = program.inputs(0)  # other seeds give other dynamic sizes
@@ -18,8 +18,10 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import Array, is_bool, is_float
 from rnnc.dialects.symbolic import minimum, symbols_in
+from rnnc.plugins.tables import GENERATORS
+from rnnc.support.errors import CompileError
+from rnnc.tools.fuzz.layers import Layers
 from rnnc.tools.fuzz.pool import Argument, evaluated, random_array
-from rnnc.tools.fuzz.steps import Steps
 
 DYNAMIC_SIZES = [0, 1, 1, 2, 3, 4, 5, 9]
 
@@ -44,17 +46,32 @@ class Program:
 
 
 def random_program(
-    seed: int, length: int = 12, dynamic: bool = True, control_flow: bool = True
+    seed: int,
+    length: int = 12,
+    dynamic: bool = True,
+    control_flow: bool = True,
+    layers: bool = False,
 ) -> Program:
-    return _Generator(seed, dynamic, control_flow).program(length)
+    """In `prim`. With `layers` also in `nn` and `rnn`, and in what plug-ins' generators make."""
+    return _Generator(seed, dynamic, control_flow, layers).program(length)
 
 
-class _Generator(Steps):
+class _Generator(Layers):
     CONTROL_FLOW = ("scan", "loop", "branch")
 
-    def __init__(self, seed: int, dynamic: bool, control_flow: bool):
+    def __init__(self, seed: int, dynamic: bool, control_flow: bool, layers: bool):
         super().__init__(seed, dynamic)
         self.depth_left = 2 if control_flow else 0
+        self.steps = self.STEPS + (self.LAYERS if layers else ())
+        if layers and GENERATORS:
+            self.steps += ("generated",) * (len(self.steps) // 3)
+
+    def generated(self, x: Tensor) -> Tensor | None:
+        name = self.random.choice(sorted(GENERATORS))
+        y = GENERATORS[name](self, x)
+        if not isinstance(y, Tensor | None):
+            raise CompileError(f"{name} must return a Tensor or None, found {type(y).__name__}")
+        return None if y is None else self.rounded(y)
 
     def program(self, length: int) -> Program:
         for _ in range(2):
@@ -72,7 +89,7 @@ class _Generator(Steps):
     def grow(self, length: int) -> None:
         wanted = len(self.pool) + length
         while len(self.pool) < wanted:
-            steps = self.STEPS + (self.CONTROL_FLOW if self.depth_left else ())
+            steps = self.steps + (self.CONTROL_FLOW if self.depth_left else ())
             x = self.pick()
             if (y := getattr(self, self.random.choice(steps))(x)) is not None:
                 self.pool.append(y if self.is_modest(y.shape) else x)

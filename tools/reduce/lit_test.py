@@ -8,11 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
 
 from rnnc.dialects.module.entry import INPUT_NAMES, OUTPUT_NAMES, Signature
 from rnnc.dialects.module.state import STATE
 from rnnc.frontends.mlir import format_mlir
 from rnnc.pipeline.reproducer import pass_flags
+from rnnc.rewrites.contract import Form, contract_of
 from rnnc.support.errors import Error
 from rnnc.support.files import write_atomically
 from rnnc.tools.reduce.search import Reduced
@@ -33,10 +35,15 @@ def write_pass_test(path: Path, reduced: Reduced, tolerance: float) -> None:
     ]
     if reduced.failure.needs_run:
         command = ["rnnc check", _FILE, *words, f"--tolerance {tolerance:g}"]
+        command += ["--sanitize"] * (not all(map(_keeps_tensors, reduced.passes)))
     else:
         command = ["rnnc-opt", _FILE, *words]
     notes = reduced.failure.message.splitlines()[:1]
     write_atomically(path, _text(command, notes, reduced.example, reduced.failure.needs_run))
+
+
+def _keeps_tensors(step: ModulePass) -> bool:
+    return Form.BUFFERIZED not in contract_of(step).leaves
 
 
 def write_command_test(path: Path, example: Example, command: Sequence[str]) -> None:

@@ -58,7 +58,7 @@ def reduce_failure(example: Example, trial: Trial, failure: Failure) -> Reduced:
         last = len(passes) - start - 1
         if trial.compare is not None and not _runs(candidate, trial.patience):
             return False
-        again = replace(trial, passes=Pipeline(passes[start:])).failure(candidate, last - 1)
+        again = replace(trial, passes=Pipeline(passes[start:])).failure(candidate, (last - 1, last))
         if again is None or (again.position, again.kind) != (last, failure.kind):
             return False
         found[start] = again

@@ -5,6 +5,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.module.entry import Signature
+from rnnc.dialects.module.levels import level_of
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.locations import describe
@@ -34,7 +35,9 @@ class CheckEach:
         try:
             run = execute(module, self._inputs)
         except Error as error:
-            raise CompileError(f"after the pass {step.name} the program fails: {error}") from None
+            lines = [f"after the pass {step.name} the program fails: {error}"]
+            lines += [] if level_of(module).has_tensors else self._other_suspects(step)
+            raise CompileError("\n".join(lines)) from None
         if (difference := self._compare(self._names, run.outputs, self._expected)) is not None:
             lines = [
                 f"the pass {step.name} changed a result: {difference}",
@@ -43,12 +46,17 @@ class CheckEach:
             raise ChangedResultError("\n".join(lines))
         self._previous = run
 
+    def _other_suspects(self, step: ModulePass) -> list[str]:
+        if self._previous.is_compiled:
+            return []
+        needed = [other.name for other in Pipeline.needed()]
+        later = needed[needed.index(step.name) + 1 :] if step.name in needed else needed
+        names = ", ".join(dict.fromkeys(later))
+        return [f"This is the first run of compiled code, so the fault may also be in: {names}"]
+
     def _clues(self, step: ModulePass, run: Run) -> list[str]:
-        if run.is_compiled and not self._previous.is_compiled:
-            needed = [other.name for other in Pipeline.needed()]
-            later = needed[needed.index(step.name) + 1 :] if step.name in needed else needed
-            names = ", ".join(dict.fromkeys(later))
-            return [f"This is the first run of compiled code, so the fault may also be in: {names}"]
+        if run.is_compiled:
+            return self._other_suspects(step)
         if (found := self._first_difference(run)) is None:
             return []
         value, difference = found

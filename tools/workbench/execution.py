@@ -16,7 +16,7 @@ from rnnc.dialects.schedule import Request
 from rnnc.interpreters import Interpreter
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.runtime.executable import Executable
-from rnnc.runtime.interface import Interface
+from rnnc.runtime.interface import NO_SPARE, Interface
 from rnnc.runtime.model import Model
 from rnnc.support.errors import CompileError
 
@@ -56,27 +56,27 @@ def interpreted(module: ModuleOp, inputs: Inputs, patience: float = math.inf) ->
     """A loop that is still going after `patience` seconds is refused."""
     function, recorder = entry_function(module), _Recorder(patience)
     interface = Interface.of(Signature.of(module))
-    model = Model(interface, lambda arrays: recorder.block(function.body.block, arrays))
+    model = Model(interface, lambda arrays, _=NO_SPARE: recorder.block(function.body.block, arrays))
     outputs = model.run(None, inputs)
     if (end := function.get_return_op()) is not None:
         recorder.note_operands(end)
     return Run(outputs, False, recorder.values, recorder.operands)
 
 
-def compiled(module: ModuleOp, inputs: Inputs) -> Run:
+def compiled(module: ModuleOp, inputs: Inputs, sanitize: bool = False) -> Run:
     """A copy goes through only the passes that are needed to reach LLVM."""
-    copy = module.clone()
+    copy, passes = module.clone(), Pipeline.needed()
     for request in [op for op in copy.ops if isinstance(op, Request)]:
         copy.body.block.erase_op(request)  # It names what only the whole pipeline makes.
-    Pipeline.needed().run(copy, reload=module.clone)
+    (passes.sanitized() if sanitize else passes).run(copy, reload=module.clone)
     executable = Executable.of(copy)
     return Run(Model(executable.interface, executable.run).run(None, inputs), True)
 
 
 def execute(module: ModuleOp, inputs: Inputs, patience: float = math.inf) -> Run:
-    """In the interpreter if it can, and otherwise as compiled code."""
+    """In the interpreter if it can, and otherwise as sanitized code."""
     if level_of(module).has_tensors:
         # The interpreter refuses with a `CompileError` an op that has no meaning in NumPy.
         with suppress(CompileError):
             return interpreted(module, inputs, patience)
-    return compiled(module, inputs)
+    return compiled(module, inputs, sanitize=True)

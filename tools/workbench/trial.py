@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import faulthandler
 import gc
 import multiprocessing
 import signal
-from collections.abc import Sequence
+import time
+from collections import Counter
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing.connection import Connection
@@ -18,11 +21,13 @@ from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir
 from rnnc.pipeline.pipeline import Pipeline, apply_pass
+from rnnc.pipeline.placement import applicable
 from rnnc.plugins.tables import new_context
-from rnnc.support.errors import Error
+from rnnc.support.errors import CompileError, Error
 from rnnc.tools.comparison import Comparison
+from rnnc.tools.workbench.changes import Changes, is_users
 from rnnc.tools.workbench.check_each import ChangedResultError, CheckEach
-from rnnc.tools.workbench.execution import compiled
+from rnnc.tools.workbench.execution import compiled, execute
 from rnnc.tools.workbench.observers import verify_after
 
 PATIENCE = 60.0
@@ -69,22 +74,29 @@ class Trial:
     """With `None`, the program is not run."""
     patience: float = PATIENCE
 
-    def failure(self, example: Example, first_checked: int = 0) -> Failure | None:
-        """The first one. The program is run after each pass from `first_checked` on."""
+    def failure(
+        self, example: Example, checked: Container[int] | None = None, tally: Changes | None = None
+    ) -> Failure | None:
+        """The first one. The program is run after each pass, or only after those at the positions
+        `checked` and those of a user that change it. What the latter did is added to `tally`.
+        """
         _warm_up()
         receiver, sender = multiprocessing.Pipe(duplex=False)
         child = multiprocessing.get_context("fork").Process(
-            target=self._report, args=(example, first_checked, sender)
+            target=self._report, args=(example, checked, sender)
         )
         child.start()
         sender.close()
         position, running = 0, False
         try:
             while receiver.poll(self.patience):
-                message: tuple[int, bool] | Failure | None = receiver.recv()
-                if not isinstance(message, tuple):
+                message: tuple[int, bool] | Changes | Failure | None = receiver.recv()
+                if isinstance(message, tuple):
+                    position, running = message
+                elif not isinstance(message, Changes):
                     return message
-                position, running = message
+                elif tally is not None:
+                    tally.add(message)
             kind = f"takes more than {self.patience:g} s"
         except EOFError:
             child.join()
@@ -98,18 +110,27 @@ class Trial:
         subject = f"after {subject} the program" if running else subject
         return Failure(position, kind, f"{subject} {kind}", running)
 
-    def _report(self, example: Example, first_checked: int, sender: Connection) -> None:
+    def _report(self, example: Example, checked: Container[int] | None, sender: Connection) -> None:
         """In the child: says what it is about to do, and last how it went."""
         gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
+        faulthandler.disable()
         module, context = example.module, new_context()
         check = self.compare and CheckEach(module, example.inputs, self.compare)
+        has_work = applicable(self.passes.passes, module)
         for position, step in enumerate(self.passes):
             running = False
             try:
                 sender.send((position, running))
-                apply_pass(step, context, module)
-                verify_after(step, module)
-                if check is not None and position >= first_checked:
+                before = module.clone() if is_users(step) else None
+                if next(has_work):
+                    apply_pass(step, context, module)
+                    verify_after(step, module)
+                is_idle = before is not None and before.is_structurally_equivalent(module)
+                if before is not None:
+                    sender.send(Changes(Counter([step.name]), Counter({step.name: not is_idle})))
+                if check is not None and (
+                    checked is None or position in checked or (before is not None and not is_idle)
+                ):
                     sender.send((position, running := True))
                     check(step, module)
             except Exception as error:
@@ -120,6 +141,23 @@ class Trial:
                 sender.send(Failure(position, kind, message, running))
                 return
         sender.send(None)
+
+
+def check_each(
+    example: Example, passes: Pipeline, compare: Comparison, patience: float | None
+) -> Changes:
+    """Refuses the first pass after which the program fails or differs, and a user's idle pass."""
+    start, tally = time.monotonic(), Changes()
+    execute(example.module, example.inputs)
+    if patience is None:
+        patience = round(20 + 20 * (time.monotonic() - start) + example.op_count / 20)
+    if (failure := Trial(passes, compare, patience).failure(example, None, tally)) is not None:
+        if failure.kind.isidentifier() and not failure.needs_run:
+            # A pass raised, and does so again here with its traceback and a reproducer.
+            Pipeline(passes.passes[: failure.position + 1]).run(example.module.clone())
+        raise CompileError(failure.message)
+    tally.expect_some(passes, "is it at the right place?")
+    return tally
 
 
 _SMALLEST = """
@@ -136,4 +174,4 @@ def _warm_up() -> None:
     module = parse_mlir(new_context(), _SMALLEST, "")
     verify_module(module)
     Pipeline.default("prim").run(module)
-    compiled(module, {"input0": np.zeros(1, np.float32)})
+    compiled(module, {"input0": np.zeros(1, np.float32)}, sanitize=True)
