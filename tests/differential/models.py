@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from onnx import helper
 
-from tests.differential import layer_steps, tensor_steps
+from tests.differential import fourier_steps, layer_steps, tensor_steps
 from tests.differential.graph import FEEDS, Graph, Unfit, require
 from tests.differential.narrowing import Narrowing
 
@@ -36,7 +36,7 @@ def random_case(seed):
 
 
 def _grow(g, count):
-    steps = tensor_steps.STEPS | layer_steps.STEPS | {_sequence: 1.5}
+    steps = tensor_steps.STEPS | layer_steps.STEPS | fourier_steps.STEPS | {_sequence: 1.5}
     if g.depth < 2:
         steps |= {_branch: 1.5, _loop: 2, _scan: 2}
     while count:
