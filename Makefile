@@ -8,7 +8,7 @@ OPENVINO := .venv/openvino-ready
 RELEASE := build/release-0.1
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance bench bench-compile clean
+.PHONY: demo test test-full lint typed format conformance bench bench-fourier bench-compile clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -49,6 +49,10 @@ test-full: $(MLIR) $(TORCH)
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
+
+# `make bench-fourier ROWS="stft-512 rfft-512"` measures some transforms only.
+bench-fourier: $(TORCH)
+	$(BIN)/python -m benchmarks.fourier $(ROWS)
 
 # `make bench-compile ROWS="warm gtcrn"` measures some tables or models only.
 bench-compile: $(RELEASE)

@@ -3,6 +3,7 @@
 `docs/guide/extending.md` describes them, and `examples/plugin` uses them all.
 """
 
+from rnnc.dialects.builder import Complex
 from rnnc.dialects.module.levels import Level, level_of
 from rnnc.dialects.tensor_op import AxisMap, Relation, Scanned, Windowed
 from rnnc.frontends.onnx.node import Node
@@ -34,6 +35,7 @@ __all__ = [
     "AxisMap",
     "Call",
     "Claim",
+    "Complex",
     "Contract",
     "DotProduct",
     "Extension",

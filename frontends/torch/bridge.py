@@ -111,7 +111,22 @@ def read_program(exported: Any) -> Program:
     reader = _Reader(exported)
     nodes = reader.nodes(exported.graph)
     inputs, constants = dict(reader.inputs()), dict(reader.constants())
-    return Program(inputs, constants, nodes, dict(reader.outputs()), guards + exported._guards_code)
+    outputs, guards = dict(reader.outputs()), guards + exported._guards_code
+    pairs = _complex_placeholders(exported.graph) - inputs.keys()
+    return Program(inputs, constants, nodes, outputs, guards, complex_constants=pairs)
+
+
+def _complex_placeholders(graph: Any) -> frozenset[str]:
+    return frozenset(node.name for node in graph.find_nodes(op="placeholder") if _is_complex(node))
+
+
+def _is_complex(value: Any) -> bool:
+    """Whether a value, a node's value or any part of a structure is."""
+    if isinstance(value, torch.fx.Node):
+        return _is_complex(value.meta.get("val"))
+    if isinstance(value, list | tuple):
+        return any(map(_is_complex, cast(list[Any], value)))
+    return value.is_complex() if torch.is_tensor(value) else isinstance(value, complex)
 
 
 def tensors_in(tree: Any) -> set[Any]:
@@ -189,9 +204,10 @@ class _Reader:
             promoted = _promoted(arguments) if is_pointwise else None
         except CompileError as error:
             raise CompileError(f"{op}: {error.message}", named(path)) from None
+        is_complex = _is_complex([node, *arguments.values()])
         arguments = {name: self._argument(x, path) for name, x in arguments.items()}
         fields = op, arguments, frozenset(defaulted), results, path, is_pointwise, promoted
-        return Node(node.name, *fields, origin=node)
+        return Node(node.name, *fields, origin=node, is_complex=is_complex)
 
     def _argument(self, argument: Any, path: str) -> object:
         if not isinstance(argument, torch.fx.Node) or argument.op != "get_attr":
@@ -199,12 +215,18 @@ class _Reader:
         graph = argument.graph.owning_module.get_submodule(argument.target).graph
         parameters = [node.name for node in graph.find_nodes(op="placeholder")]
         results = torch.utils._pytree.tree_leaves(graph.output_node().args)
-        return Region(parameters, self.nodes(graph, path), list(map(_plain, results)))
+        return Region(
+            parameters,
+            self.nodes(graph, path),
+            list(map(_plain, results)),
+            _complex_placeholders(graph),
+        )
 
     def _recorded(self, value: Any) -> Recorded | None:
         if not isinstance(value, torch.Tensor):
             return None
-        return Recorded(_element(value.dtype), [self._size(size) for size in value.shape])
+        shape = [self._size(size) for size in value.shape]
+        return Recorded(_element(value.dtype), shape, value.is_complex())
 
     def _size(self, size: Any) -> int | Dimension:
         if isinstance(size, int) or size.node.expr.is_number:
@@ -286,7 +308,8 @@ def _module_path(node: Any, outer: str | None) -> str:
 
 
 def _element(dtype: Any) -> Attribute:
-    name = str(dtype).removeprefix("torch.")
+    """Of a complex type, that of its parts."""
+    name = str(dtype.to_real()).removeprefix("torch.")
     try:
         return element_of(ELEMENT_TYPES[name].dtype)
     except KeyError:
@@ -295,5 +318,7 @@ def _element(dtype: Any) -> Attribute:
 
 def _array(tensor: Any) -> Array:
     """By way of integers of the same width, since NumPy itself lacks some types."""
+    if tensor.is_complex():
+        return _array(torch.view_as_real(tensor.resolve_conj()))
     bits = tensor.detach().cpu().resolve_neg().view(getattr(torch, f"int{8 * tensor.itemsize}"))
     return bits.numpy().view(dtype_of(_element(tensor.dtype)))

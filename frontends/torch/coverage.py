@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from rnnc.frontends.torch.pairs import entry_of
 from rnnc.frontends.torch.program import Decomposition, Node, walk
-from rnnc.frontends.torch.table import ENTRIES, TRAINING_MODE
+from rnnc.frontends.torch.table import TRAINING_MODE
 from rnnc.support.errors import CompileError
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def decompose_or_refuse(nodes: Sequence[Node]) -> dict[int, Decomposition]:
     """The decomposition of each node that needs one, by its `id`. One error lists all the rest."""
     search, places = _Search(), dict[str, dict[str, None]]()
     for node, objection in search.unsupported(nodes, 0):
-        places.setdefault(f"{node.op} {objection}".strip(), {})[node.module_path] = None
+        places.setdefault(f"{node.title} {objection}".strip(), {})[node.module_path] = None
     if not places:
         return search.found
     listed = (f"{op} (in {', '.join(paths)})" for op, paths in places.items())
@@ -42,7 +43,7 @@ class _Search:
 
     def unsupported(self, nodes: Sequence[Node], depth: int) -> Iterator[tuple[Node, str]]:
         for node in walk(nodes):
-            entry = ENTRIES.get(node.op)
+            entry = entry_of(node)
             objection = "" if entry is None else entry.objection(node)
             if objection is not None and not self._decompose(node, depth):
                 yield node, objection

@@ -1,20 +1,21 @@
 """Turns a `Program` into a module whose @main takes its inputs and gives its outputs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.builder import Builder, Complex, Tensor
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.symbolic import Expr
 from rnnc.frontends.main import Main
 from rnnc.frontends.torch.coverage import decompose_or_refuse
 from rnnc.frontends.torch.guards import require_traced_sizes
+from rnnc.frontends.torch.pairs import entry_of, packed, unpacked
 from rnnc.frontends.torch.program import Decomposition, Node, Program, Recorded, Reference, Region
-from rnnc.frontends.torch.table import ENTRIES, Call, converted
+from rnnc.frontends.torch.table import Call, Entry, converted
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import named
 
@@ -22,11 +23,11 @@ from rnnc.support.locations import named
 def import_program(program: Program) -> ModuleOp:
     """The graph-level module of a program, with what can be computed now folded."""
     decompositions = decompose_or_refuse(program.nodes)
-    types = [tensor_type(x.element, _static(x)) for x in program.inputs.values()]
+    types = [tensor_type(x.element, _static(x.packed)) for x in program.inputs.values()]
     main = Main(list(program.inputs), types)
     b = main.builder
     values = _Importer(b, decompositions).program(program, main.arguments)
-    results = [_output(b, name, x) for name, x in zip(program.outputs, values, strict=True)]
+    results = [_output(b, name, packed(x)) for name, x in zip(program.outputs, values, strict=True)]
     return main.finish(list(program.outputs), results)
 
 
@@ -41,12 +42,15 @@ class _Importer:
         inputs = dict(zip(program.inputs, arguments, strict=True))
         require_traced_sizes(self.b, program, inputs)
         constants = {name: self.b.constant(x).named(name) for name, x in program.constants.items()}
-        return self._nodes(program.nodes, {**inputs, **constants}, program.outputs.values())
+        pairs = {name for name, x in program.inputs.items() if x.is_complex}
+        values = _unpacked({**inputs, **constants}, pairs | program.complex_constants)
+        return self._nodes(program.nodes, values, program.outputs.values())
 
     def _region(self, region: Region, *arguments: object) -> list[object]:
         outer = self.b.location
         values = dict(zip(region.parameters, arguments, strict=True))
-        results = self._nodes(region.nodes, values, region.results)
+        values = _unpacked(values, region.complex_parameters)
+        results = packed(self._nodes(region.nodes, values, region.results))
         self.b.location = outer
         return results
 
@@ -64,7 +68,7 @@ class _Importer:
     def _node(self, node: Node, values: Mapping[str, object]) -> object:
         if (decomposition := self.decompositions.get(id(node))) is not None:
             return self._decomposed(node, decomposition, values)
-        entry = ENTRIES[node.op]
+        entry = cast(Entry, entry_of(node))
         arguments = {
             n: self._resolved(a, values) for n, a in node.arguments.items() if n in entry.parameters
         }
@@ -77,8 +81,8 @@ class _Importer:
         for operand, traced in zip(decomposition.operands, program.inputs.values(), strict=True):
             value = values[operand.name]
             x = self.b.full([value], 0, traced.element) if isinstance(value, int | Expr) else value
-            arguments.append(cast(Tensor, x))
-            for size, fixed in zip(arguments[-1].shape, _static(traced), strict=True):
+            arguments.append(packed(x))
+            for size, fixed in zip(arguments[-1].shape, _static(traced.packed), strict=True):
                 message = f"{node.op} met the size {{}}, but PyTorch defined it only for {{}}"
                 self.b.require_equal(size, size if fixed is None else fixed, message)
         results = replace(self, place=self.place or node.module_path).program(program, arguments)
@@ -90,6 +94,10 @@ class _Importer:
         if isinstance(argument, Region):
             return partial(self._region, argument)
         return values[argument.name] if isinstance(argument, Reference) else argument
+
+
+def _unpacked(values: Mapping[str, Any], pairs: Collection[str]) -> dict[str, object]:
+    return {name: unpacked(x) if name in pairs else x for name, x in values.items()}
 
 
 def _static(recorded: Recorded) -> list[int | None]:
@@ -109,6 +117,10 @@ def _fitted(node: Node, result: object) -> object:
 
 def _as_recorded(x: object, recorded: Recorded | None) -> object:
     """With the element type that PyTorch found, and any size that only it could tell."""
+    if recorded is not None and recorded.is_complex:
+        pair = x if isinstance(x, Complex) else unpacked(cast(Tensor, x))
+        part = replace(recorded, is_complex=False)
+        return pair.map(lambda x: cast(Tensor, _as_recorded(x, part)))
     if recorded is None or not isinstance(x, Tensor):
         return x
     if x.rank != len(recorded.shape) or any(map(_differ, x.shape, recorded.shape)):

@@ -7,6 +7,8 @@ from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import Array
 
+ON_COMPLEX = " on complex numbers"
+
 
 @dataclass(frozen=True)
 class Reference:
@@ -34,6 +36,13 @@ class Recorded:
 
     element: Attribute
     shape: Sequence[int | Dimension]
+    is_complex: bool = False
+    """If so, `element` is the type of its parts."""
+
+    @property
+    def packed(self) -> "Recorded":
+        """As a real tensor, with the parts of a complex one along a last axis."""
+        return Recorded(self.element, (*self.shape, 2)) if self.is_complex else self
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,13 @@ class Node:
     readers: Sequence["Node"] = field(default=(), repr=False, compare=False)
     origin: object = field(default=None, repr=False, compare=False)
     """PyTorch's own node."""
+    is_complex: bool = False
+    """Whether any argument or result is."""
+
+    @property
+    def title(self) -> str:
+        """How the table of ops, and a refusal, know the node."""
+        return self.op + ON_COMPLEX * self.is_complex
 
     @property
     def regions(self) -> list["Region"]:
@@ -66,6 +82,8 @@ class Region:
     parameters: Sequence[str]
     nodes: Sequence[Node]
     results: Sequence[object]
+    complex_parameters: frozenset[str] = frozenset()
+    """The parameters that are complex."""
 
 
 def walk(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -88,6 +106,8 @@ class Program:
     """What the trace assumed of the inputs, in Python: `L['x'].size()[1] % 2 == 0`."""
     branches: Sequence[str] = ()
     """Likewise, the outcomes of the module's own tests of sizes, if it was watched."""
+    complex_constants: frozenset[str] = frozenset()
+    """These have their parts along a last axis."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 To find the shapes of `aten.lstm` and its like, `torch.export` unrolls them, which fixes the number
 of steps. Each is diverted to a stand-in: an op of ours with the same name and arguments, which has
-a rule for its shapes and nothing else. Two other ops that export mistreats are diverted too.
+a rule for its shapes and nothing else. Three other ops that export mistreats are diverted too.
 """
 
 from collections.abc import Callable, Sequence
@@ -42,7 +42,7 @@ class Diversion(torch.overrides.TorchFunctionMode):
             is_packed = any(torch.is_tensor(a) and not a.is_floating_point() for a in args[1:2])
             layer = getattr(torch.ops.rnnc, name)
             return (layer.data if is_packed else layer.input)(*args, **kwargs)
-        if name in _CELLS:
+        if name in (*_CELLS, "istft"):
             return getattr(torch.ops.rnnc, name)(*args, **kwargs)
         if name == "_pack_padded_sequence":
             return self._pack(*args)
@@ -94,6 +94,15 @@ def _pad_shapes(data: Any, batch_sizes: Any, batch_first: bool, _: Any, *sizes: 
     return padded, batch_sizes.new_empty(batch)
 
 
+def _signal_shape(x: Any, *settings: Any) -> object:
+    """As `aten.istft`, whose `length` cannot be dynamic."""
+    formals = torch.ops.aten.istft.default._schema.arguments[1:]
+    named = {formal.name: value for formal, value in zip(formals, settings, strict=False)}
+    length = named.pop("length", None)
+    y = torch.ops.aten.istft(x, **named)
+    return y.new_empty(y.shape if length is None else (*y.shape[:-1], length))
+
+
 def _define(schema: object, shapes: Callable[..., object]) -> None:
     text = str(schema).removeprefix("aten::")
     _LIBRARY.define(text)
@@ -104,6 +113,10 @@ for _layer, _cell in zip(_LAYERS, _CELLS, strict=True):
     _define(getattr(torch.ops.aten, _layer).input._schema, _layer_shapes)
     _define(getattr(torch.ops.aten, _layer).data._schema, _packed_layer_shapes)
     _define(getattr(torch.ops.aten, _cell).default._schema, _cell_shapes)
+_define(
+    str(torch.ops.aten.istft.default._schema).replace("int? length", "SymInt? length"),
+    _signal_shape,
+)
 _define(torch.ops.aten._pack_padded_sequence.default._schema, _pack_shapes)
 _define(
     "_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value,"

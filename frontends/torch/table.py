@@ -13,7 +13,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import compute_type, dtype_of, is_bool, is_float, is_integer
 from rnnc.dialects.symbolic import Expr
-from rnnc.frontends.torch.program import Node, Reference
+from rnnc.frontends.torch.program import ON_COMPLEX, Node, Reference
 from rnnc.support.registry import Table
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -99,7 +99,9 @@ def _is_plain_number(annotation: object) -> bool:
 ENTRIES = Table[str, Entry]("rnnc.frontends.torch.ops")
 
 
-def torch_op(*names: str, ignores: Sequence[str] = ()) -> Callable[[_Function], _Function]:
+def torch_op(
+    *names: str, ignores: Sequence[str] = (), on_complex: bool = False
+) -> Callable[[_Function], _Function]:
     """Import ops with a function. `names` are a namespace and its ops, or each `namespace::op`.
 
         @torch_op("lab", "leaky")
@@ -110,6 +112,8 @@ def torch_op(*names: str, ignores: Sequence[str] = ()) -> Callable[[_Function], 
     ATen's `self` or `input` is `x`. One that it does not name is refused, unless it has its default
     or is in `ignores`. So is a value known only at run time, for a plain `int` or `float`. Each
     result is converted to the element type that PyTorch recorded.
+
+    With `on_complex` it serves the uses that have a complex argument or result, as a `Complex`.
     """
     ops = list(map(str, names))
     if ops and "::" not in ops[0]:
@@ -121,7 +125,8 @@ def torch_op(*names: str, ignores: Sequence[str] = ()) -> Callable[[_Function], 
         _call, *parameters = inspect.signature(function).parameters.items()
         for op in ops:
             unread = (*ignores, *_WITHOUT_BEARING) if op.startswith("aten::") else ignores
-            ENTRIES.add(op.replace("::", "."), Entry(function, dict(parameters), unread))
+            title = op.replace("::", ".") + ON_COMPLEX * on_complex
+            ENTRIES.add(title, Entry(function, dict(parameters), unread))
         return function
 
     return register

@@ -11,3 +11,11 @@ def test_rows_of_the_benchmark(capsys, tmp_path):
     assert benchmark(["gru-step", "others", "--rounds", "1", "--chart", str(chart)]) == 0
     assert ">layer-norm-lstm<" in chart.read_text()
     assert re.search(r"^\| gru-step \| .* µs .* \| \d+\.\d\d \|$", capsys.readouterr().out, re.M)
+
+
+@pytest.mark.full
+def test_a_row_of_the_fourier_transforms(capsys):
+    from benchmarks import fourier
+
+    assert fourier.main(["rfft-320", "--rounds", "1"]) == 0
+    assert re.search(r"^\| rfft-320 (\| .* µs ){3}\| \d+\.\d\d \|$", capsys.readouterr().out, re.M)

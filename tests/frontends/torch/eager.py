@@ -26,16 +26,23 @@ def normal(*shape, dtype=torch.float32):
     return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape))).to(dtype)
 
 
+def as_real(x):
+    """A complex input or output has its parts along a last axis."""
+    if not torch.is_tensor(x):
+        return x
+    return torch.view_as_real(x.resolve_conj()) if x.is_complex() else x.resolve_neg()
+
+
 def check(module, calls, dynamic_shapes=None, source=None, engines=(interpreted, compiled)):
     """Import once, with the first call as the example, and make every call."""
     source = source or rnnc.from_torch(module, calls[0], dynamic_shapes)
     names = [info.name for info in source_of(source).interface({}).inputs]
     for run in (engine(source) for engine in engines):
         for args in calls:
-            inputs = dict(zip(names, tree_leaves(args), strict=True))
+            inputs = dict(zip(names, map(as_real, tree_leaves(args)), strict=True))
             outputs = [y for y in tree_leaves(module(*args)) if y is not None]
             for found, expected in zip(run(inputs), outputs, strict=True):
-                assert_close(found, torch.as_tensor(expected).detach())
+                assert_close(found, as_real(torch.as_tensor(expected).detach()))
 
 
 def assert_close(found, expected):

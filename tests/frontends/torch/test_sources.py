@@ -120,7 +120,6 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
         (Lambda(lambda x: x[x > 0]), "a mask as an index"),
         (Lambda(lambda x: x.long() & 1), "only on bools"),
         (Lambda(lambda x: x.view(torch.int32)), "aten.view without size"),
-        (Lambda(torch.fft.fft), "complex64 is not supported"),
         (torch.relu, "expected a torch.nn.Module"),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import rnnc.frontends.torch.stand_ins  # noqa: F401
+from rnnc.frontends.torch.program import ON_COMPLEX
 from rnnc.frontends.torch.table import _WITHOUT_BEARING, ENTRIES
 
 pytestmark = pytest.mark.full
@@ -15,7 +16,7 @@ ATEN = {op: entry for op, entry in ENTRIES.items() if op.startswith("aten.")}
 
 def schema_arguments(op):
     """Of all its overloads, and of its stand-in's."""
-    name = op.removeprefix("aten.")
+    name = op.removeprefix("aten.").removesuffix(ON_COMPLEX)
     schemas = [
         s
         for space in ("aten", "rnnc")
