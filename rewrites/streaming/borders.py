@@ -14,7 +14,7 @@ from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import Array, dtype_of, element_type
 from rnnc.dialects.symbolic import Size, maximum, total
 from rnnc.rewrites.folding import splat_value
-from rnnc.rewrites.streaming.track import Time, Track
+from rnnc.rewrites.streaming.track import KeptTrack, Time, Track
 from rnnc.rewrites.streaming.tracker import Refusal, Tracker
 
 Border = Array | Sequence[SSAValue]
@@ -96,7 +96,7 @@ def _bordered(
     assert padded is not None
     is_settled = track.delay == track.settled_delay and not track.is_free
     if isinstance(head, np.ndarray) and is_settled and padded.delay < padded.settled_delay:
-        t.tracks[result] = t.kept(result, padded, head)
+        t.tracks[result] = KeptTrack(padded, t.step, result, head)
 
 
 def _repeated(op: nn.PadOp, track: Track, before: int, after: Size, t: Tracker) -> None:

@@ -87,13 +87,14 @@ class Clock:
     def sorted_checks(self, checks: Sequence[Requirement]) -> Checks:
         least, most, others = list[Size](), list[Requirement](), list[Requirement]()
         for check in dict.fromkeys(checks):
-            for margin in check.margins:
-                if at_least(self._exact(margin), 0):
-                    least.append(margin)
-                else:
-                    fails = at_least(-1, self._exact(margin))
-                    (most if fails else others).append(replace(check, margins=(margin,)))
-        return Checks([*dict.fromkeys(least)], most, others)
+            # That two lengths differ is no matter of their being short.
+            slack = {x: int(len(self.frames.keys() & symbols_in(x)) > 1) for x in check.margins}
+            short = [x for x in check.margins if at_least(self._exact(x), slack[x])]
+            least += short
+            if margins := tuple(x for x in check.margins if x not in short):
+                fails = any(at_least(-1, self._exact(x)) for x in margins)
+                (most if fails else others).append(replace(check, margins=margins))
+        return Checks(least, most, others)
 
     def greatest(self, size: Size) -> int | None:
         """The greatest value of a size that depends only on where in a step the sequence ends."""

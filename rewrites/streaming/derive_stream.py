@@ -191,7 +191,8 @@ class _Derivation:
             t.checks.clear()
             with suppress(Retimed):
                 for x, axis in self.axes.items():
-                    t.tracks[x] = t.kept(x, Track.given(t.time(x, axis), self.chunks, x))
+                    track = Track.given(t.time(x, axis), self.chunks, x)
+                    t.tracks[x] = KeptTrack(track, self.step, x)
                 follow_time(self.main.body.block, t)
                 break
         self.outputs = [*map(self._output, self.signature.outputs, self.end.operands)]

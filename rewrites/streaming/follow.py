@@ -93,7 +93,7 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
         case _, Scanned() as relation, _:
             return scans.scanned(op, axes, label, relation, t)
         case _, Relation.REDUCED, _:
-            raise Refusal("it reduces over time, so it needs the whole sequence")
+            raise Refusal("it reduces or indexes time, so it needs the whole sequence")
         case _:
             raise Refusal("each of its frames may depend on the whole sequence")
 

@@ -7,11 +7,11 @@ import numpy as np
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Block, SSAValue
 
-from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import Array, tensor_type
 from rnnc.dialects.module.convention import LENGTHS, TOTALS
-from rnnc.dialects.shape_rules import Fact, Shape
-from rnnc.dialects.symbolic import Size, maximum, substitute, symbols_in
+from rnnc.dialects.shape_rules import Fact, Shape, unless_empty
+from rnnc.dialects.symbolic import Size, maximum, minimum, substitute, symbols_in
 from rnnc.rewrites.streaming.clock import Checks
 from rnnc.support.names import UniqueNames, identifier
 
@@ -57,11 +57,19 @@ class Step:
         self._frames = frames
         self._lengths = self.state(LENGTHS, i64, (len(frames),), np.array(-1))
         self.set_next(self._lengths, self._lengths)
-        self.size = self._with_lengths(self.b.where(self._lengths < 0, _NO_END, self._lengths))
+
+    def size(self, size: Size) -> Size:
         """A size of the whole model. Until the end is known, it is that of a very long sequence."""
+        return self._size_if_ended(size)
+
+    @cached_property
+    def _size_if_ended(self) -> Callable[[Size], Size]:
+        return self._with_lengths(
+            self.b.where(self._lengths < 0, _NO_END, self._lengths).named("length")
+        )
 
     def _with_lengths(self, lengths: Tensor) -> Callable[[Size], Size]:
-        b, known = self.b, dict(zip(self._frames, lengths.named("length").items(), strict=True))
+        b, known = self.b, dict(zip(self._frames, lengths.items(), strict=True))
 
         def value(size: Size) -> Size:
             for name in symbols_in(size):
@@ -74,19 +82,21 @@ class Step:
     def finish(self, totals: Sequence[Size], checks: Checks) -> None:
         """A sequence that is too short for the whole model gives no frames. Other faults fail."""
         b, lengths = self.b, self._lengths
-        frames = b.sizes([maximum(self.size(total), 0) for total in totals])
-        has_ended = lengths.reduce("max", keep=True) > 0
-        if checks.least:
-            is_long = b.sizes([*map(self.size, checks.least)]).reduce("min", keep=True) >= 0
-            frames, has_ended = b.where(is_long, frames, 0), has_ended & is_long
-        self.set_next(self.state(TOTALS, i64, (len(totals),), None), frames.named("totals"))
-        for check in checks.others:
-            (excused,) = b.where(has_ended, b.constant([-1]), 0).items()
-            margins = [maximum(self.size(margin), excused) for margin in check.margins]
-            b.require(margins, check.message, *map(self.size, check.details))
         for check in checks.most:
             so_far = (self.number + 1) * b.constant([*self._frames.values()])
             size = self._with_lengths(b.where(lengths < 0, so_far, lengths))
             b.require([*map(size, check.margins)], check.message, *map(size, check.details))
+        size = self._with_lengths(lengths)
+
+        def at_end() -> Tensors:
+            for check in checks.others:
+                margins = [unless_empty(sum(lengths.items()), size(x)) for x in check.margins]
+                b.require(margins, check.message, *map(size, check.details))
+            return [b.sizes([maximum(size(total), 0) for total in totals])]
+
+        has_ended = b.sizes([minimum(lengths.items()[0], *map(size, checks.least))]) >= 0
+        branches = b.branch(at_end), b.branch(lambda: [b.constant([0] * len(totals))])
+        (frames,) = b.choose(has_ended.named("has_ended"), *branches)
+        self.set_next(self.state(TOTALS, i64, (len(totals),), None), frames.named("totals"))
         if "number" in vars(self):
             self.set_next(self.number, self.number + 1)

@@ -1,11 +1,11 @@
 """A tensor of the whole model that has a time axis, as the steps of a stream see it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xdsl.ir import SSAValue
 
-from rnnc.dialects import prim
+from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array
 from rnnc.dialects.shape_rules import Shape
@@ -103,26 +103,42 @@ class Track:
 class KeptTrack(Track):
     """Each step computes the newest `rate` frames. The older ones that are read are state."""
 
-    def __init__(self, track: Track, step: Step, name: str, before: Array | None = None):
+    def __init__(self, track: Track, step: Step, value: SSAValue, before: Array | None = None):
         """`before` is the value of the frames before the first step's, if that matters."""
         super().__init__(track.time, track.delay, self._recalled)
-        self._newest, self._step, self._name, self._before = track.compute, step, name, before
+        self._compute, self._step, self._value, self._before = track.compute, step, value, before
         self._past = 0
 
     def advance(self) -> None:
-        self._frames = self._newest(-self.delay, self.time.rate)
+        """Build the newest frames."""
+        self._newest = self._compute(-self.delay, self.time.rate)
 
     def _recalled(self, start: int, count: int) -> Tensor:
         time, past = self.time, -self.delay - start
+        if past <= 0:
+            return time.narrow(self._newest, -past, count, time.rate)
+        # Convolutions are computed with channels last. A state in that order is just copied.
+        if channels_last := time.axis > 1 and _meets_convolution(self._value):
+            batch, size, *others = time.others
+            time = replace(time, axis=time.axis - 1, others=(batch, *others, size))
+        if not self._past:
+            self._frames = self._newest.move_axis(1, -1) if channels_last else self._newest
         if (more := past - self._past) > 0:
-            shape, known = time.shape(more), self._past + time.rate
-            state = self._step.state(
-                f"{self._name}.past", self._frames.element, shape, self._before
-            )
+            name, known = f"{self._value.name_hint or 'frames'}.past", self._past + time.rate
+            state = self._step.state(name, self._frames.element, time.shape(more), self._before)
             self._frames = time.concat((state, more), (self._frames, known))
             self._step.set_next(state, time.narrow(self._frames, time.rate, more, more + known))
             self._past = past
-        return time.narrow(self._frames, self._past - past, count, self._past + time.rate)
+        frames = time.narrow(self._frames, self._past - past, count, self._past + time.rate)
+        return frames.move_axis(-1, 1) if channels_last else frames
+
+
+def _meets_convolution(value: SSAValue) -> bool:
+    return any(
+        isinstance(user, nn.ConvolutionOp)
+        or (isinstance(user, nn.PadOp) and _meets_convolution(user.result))
+        for user in (use.operation for use in value.uses)
+    )
 
 
 @dataclass(frozen=True)

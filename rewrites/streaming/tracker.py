@@ -9,7 +9,6 @@ from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
-from rnnc.dialects.elements import Array
 from rnnc.dialects.shape_rules import Requirement, Shape
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import Expr, Size, exact_quotient, symbols_in
@@ -168,7 +167,8 @@ class Tracker:
                 return x
 
             track = Track(time, delay, result, wait, is_free, is_uniform)
-            self.tracks[value] = track if is_lazy else self.kept(value, _settled(track))
+            settled = replace(track, delay=track.settled_delay)
+            self.tracks[value] = track if is_lazy else KeptTrack(settled, self.step, value)
 
     def add_latches(self, op: Operation, wait: int, compute: Callable[[], Tensors]) -> None:
         results = cache(compute)
@@ -179,9 +179,6 @@ class Tracker:
         """The first step at which the latches that `op` reads are right."""
         reads = map(self.tracks.get, read_by(op))
         return max((x.wait for x in reads if isinstance(x, Latch)), default=0)
-
-    def kept(self, value: SSAValue, track: Track, before: Array | None = None) -> KeptTrack:
-        return KeptTrack(track, self.step, value.name_hint or "frames", before)
 
     def read_like(self, track: Track, other: Time, start: int, count: int) -> Tensor:
         """`track.read`, for a uniform one in the shape that `other` has for those frames."""
@@ -204,7 +201,3 @@ class Tracker:
         properties = {name: fixed(x) for name, x in fields.items()}
         regions = [region.clone() for region in op.regions]
         return self.b.ops(type(op), regions=regions, **(properties | with_operands(op, operands)))
-
-
-def _settled(track: Track) -> Track:
-    return replace(track, delay=track.settled_delay)
