@@ -12,6 +12,9 @@ from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.streaming.step import Step
 
+_LONG_PAST = 8
+"""A past of this many steps is worth a state that is one step longer."""
+
 
 @dataclass(frozen=True)
 class Time:
@@ -123,14 +126,23 @@ class KeptTrack(Track):
             time = replace(time, axis=time.axis - 1, others=(batch, *others, size))
         if not self._past:
             self._frames = self._newest.move_axis(1, -1) if channels_last else self._newest
-        if (more := past - self._past) > 0:
-            name, known = f"{self._value.name_hint or 'frames'}.past", self._past + time.rate
-            state = self._step.state(name, self._frames.element, time.shape(more), self._before)
-            self._frames = time.concat((state, more), (self._frames, known))
-            self._step.set_next(state, time.narrow(self._frames, time.rate, more, more + known))
-            self._past = past
+        if past > self._past:
+            self._keep(past - self._past, time)
         frames = time.narrow(self._frames, self._past - past, count, self._past + time.rate)
         return frames.move_axis(-1, 1) if channels_last else frames
+
+    def _keep(self, more: int, time: Time) -> None:
+        """Put a state of `more` frames before those at hand."""
+        known = self._past + time.rate
+        # If the state has room for the newest frames too, one copy serves this step and the next.
+        room = known if more >= _LONG_PAST * known and not self._past else 0
+        name, shape = f"{self._value.name_hint or 'frames'}.past", time.shape(more + room)
+        state = self._step.state(name, self._frames.element, shape, self._before)
+        older = time.narrow(state, room, more, more + room)
+        self._frames = time.concat((older, more), (self._frames, known))
+        following = time.narrow(self._frames, time.rate - room, more + room, more + known)
+        self._step.set_next(state, following)
+        self._past += more
 
 
 def _meets_convolution(value: SSAValue) -> bool:
