@@ -4,11 +4,12 @@ READY := .venv/ready
 FOLDERS := support targets dialects interpreters rewrites lowering backend frontends runtime tools
 TORCH := .venv/torch-ready
 MLIR := .venv/mlir-ready
+MODULES := .venv/modules-ready
 OPENVINO := .venv/openvino-ready
 RELEASE := build/release-0.1
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance bench bench-fourier bench-compile clean
+.PHONY: demo test test-full lint typed format conformance torch-ops bench bench-fourier bench-compile clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -24,6 +25,12 @@ $(MLIR): $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[jax]" keras \
 		iree-base-compiler iree-base-runtime msgpack PyYAML treescope
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps flax
+	touch $@
+
+# Published PyTorch modules. Those without their dependencies would bring audio and training libraries.
+$(MODULES): $(TORCH)
+	$(BIN)/pip install --quiet --disable-pip-version-check expecttest transformers==5.27.1
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps denoiser==0.1.5 minGRU-pytorch==0.2.1
 	touch $@
 
 # Without its dependencies, since one of them sends usage data.
@@ -43,7 +50,7 @@ test: lint
 	$(BIN)/lit --succinct --verbose --no-progress-bar tests/filecheck
 	$(BIN)/pytest -q -n auto -m "not full"
 
-test-full: $(MLIR) $(TORCH)
+test-full: $(MLIR) $(MODULES)
 	$(BIN)/pytest -q -n auto -m full
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
@@ -61,6 +68,10 @@ bench-compile: $(RELEASE)
 # `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
 conformance: $(READY)
 	$(BIN)/python -m tests.frontends.onnx.conformance $(CASES)
+
+# `make torch-ops OPS="'cum.*' --samples 10"` runs some of PyTorch's op_db only.
+torch-ops: $(MODULES)
+	$(BIN)/python -m tests.frontends.torch.op_db $(OPS)
 
 # pyright skips links unless each is named.
 lint: $(READY) typed

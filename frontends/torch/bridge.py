@@ -5,6 +5,7 @@ PyTorch is optional, so it is imported by name and has no types. Other modules t
 
 import linecache
 import logging
+import math
 import re
 import sys
 import traceback
@@ -47,6 +48,7 @@ _WITH_REGIONS = {
     "higher_order.while_loop": "cond_fn body_fn carried_inputs additional_inputs",
 }
 """These have no schema to name their arguments."""
+_ON_STORAGE = ("aten.as_strided", "aten.sym_stride")
 _REWORKED = ("higher_order.wrap", "python._add_batch_dim")
 """Regions such as `no_grad`, and `vmap`."""
 _DATA_DEPENDENT = ("GuardOnDataDependentSymNode", "DataDependentOutputException")
@@ -277,7 +279,21 @@ def _bound(node: Any) -> tuple[dict[str, Any], set[str]]:
         arguments[name] = node.kwargs.get(formal.name, given)
         if formal.has_default_value() and arguments[name] == formal.default_value:
             defaulted.add(name)
+    if _op_name(node) in _ON_STORAGE and not _is_dense(node.args[0].meta["val"]):
+        arguments["an operand that is not contiguous"] = True
     return arguments, defaulted
+
+
+def _is_dense(x: Any) -> bool:
+    """At the sizes of the example. Asking PyTorch would leave a guard."""
+    shape, strides = (list(map(example_of, sizes)) for sizes in (x.shape, x.stride()))
+    dense = (n == 1 or strides[i] == math.prod(shape[i + 1 :]) for i, n in enumerate(shape))
+    return all(dense) and example_of(x.storage_offset()) == 0
+
+
+def example_of(size: Any) -> int:
+    """Any will do for a size that depends on values, since what a trace assumes is checked."""
+    return torch.fx.experimental.symbolic_shapes.optimization_hint(size, 7)
 
 
 def _promoted(arguments: Mapping[str, Any]) -> Attribute | None:

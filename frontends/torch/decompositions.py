@@ -10,15 +10,13 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.bridge import example_of, torch
 from rnnc.frontends.torch.export import export_program
 from rnnc.frontends.torch.program import Decomposition, Node, Program, Reference
 from rnnc.support.errors import CompileError
 
 _IN_PYTHON: Any = import_module("torch._decomp").decomposition_table
 _COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
-_UNKNOWN_SIZE = 7
-"""The example of a size that depends on values. What a trace assumes of it is checked."""
 
 
 class Decompositions:
@@ -72,12 +70,6 @@ def _shape(value: Any) -> Sequence[Any]:
     return value.shape if torch.is_tensor(value) else [value]
 
 
-def _example(size: Any) -> int:
-    if isinstance(size, int):
-        return size
-    return torch.fx.experimental.symbolic_shapes.optimization_hint(size, _UNKNOWN_SIZE)
-
-
 def _arguments(call: Any, operands: Sequence[Any]) -> Any:
     given = dict(zip(call.all_input_nodes, operands, strict=True))
     return torch.utils._pytree.tree_map_only(
@@ -100,7 +92,7 @@ def _trace(definition: _Definition, call: Any, values: Sequence[Any]) -> Program
     ]
     with suppress(CompileError, RuntimeError):
         examples = [
-            torch.empty(list(map(_example, _shape(x))), dtype=getattr(x, "dtype", None))
+            torch.empty(list(map(example_of, _shape(x))), dtype=getattr(x, "dtype", None))
             for x in values
         ]
         # As in PyTorch's own use of them, their tests of sizes 0 and 1 are taken for short cuts.

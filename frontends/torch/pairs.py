@@ -33,6 +33,7 @@ _LINEAR = """
     scatter_add select select_scatter slice slice_scatter split split_with_sizes squeeze stack sub
     sum swapaxes swapdims sym_numel sym_size t tile to transpose tril triu type_as unbind unflatten
     unfold unsqueeze view view_as where zero zeros zeros_like
+    as_strided col2im diagonal diagonal_scatter im2col masked_select tensor_split
 """
 _CONVOLUTIONS = [f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in (1, 2, 3)]
 _FACTORS = {

@@ -2,7 +2,7 @@
 
 To find the shapes of `aten.lstm` and its like, `torch.export` unrolls them, which fixes the number
 of steps. Each is diverted to a stand-in: an op of ours with the same name and arguments, which has
-a rule for its shapes and nothing else. Three other ops that export mistreats are diverted too.
+a rule for its shapes and nothing else. Some other ops that export mistreats are diverted too.
 """
 
 from collections.abc import Callable, Sequence
@@ -35,6 +35,14 @@ class Diversion(torch.overrides.TorchFunctionMode):
         if name == "max_pool1d":
             # It fixes the length of its input, and its sibling does not.
             return torch.nn.functional.max_pool1d_with_indices(*args, **kwargs)[0]
+        if name in ("tensor", "as_tensor") and args and _has_traced_integers(args[0]):
+            # Such as those of `.tolist()`, whose values PyTorch would ask for.
+            items = [torch.scalar_tensor(x, dtype=torch.int64) for x in args[0]]
+            return torch.stack(items).to(dtype=kwargs.get("dtype"))
+        if name == "linspace" and isinstance(
+            kwargs.get("steps", args[-1:] and args[-1]), torch.SymInt
+        ):
+            return _linspace(*args, **kwargs)
         if function is not getattr(torch._C._VariableFunctions, name, None):
             return function(*args, **kwargs)
         if name in _LAYERS:
@@ -57,6 +65,17 @@ class Diversion(torch.overrides.TorchFunctionMode):
         torch._check(batch_sizes.shape[0] <= steps)
         self.batches[batch_sizes] = batch
         return data, batch_sizes
+
+
+def _has_traced_integers(values: Any) -> bool:
+    kinds = set(map(type, values)) if values.__class__ in (list, tuple) else set[type]()
+    return kinds - {int} == {torch.SymInt}
+
+
+def _linspace(start: Any, end: Any, steps: Any, dtype: Any = None, **_: Any) -> Any:
+    """PyTorch's own would fix `steps`."""
+    places = torch.arange(steps, dtype=torch.float64) / torch.sym_max(steps - 1, 1)
+    return (start + (end - start) * places).to(dtype or torch.get_default_dtype())
 
 
 def _is_zero(index: object) -> bool:

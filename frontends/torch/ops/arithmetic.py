@@ -8,7 +8,8 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
-from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power
+from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power, round_even, sign
+from rnnc.frontends.operations.elementary import ELEMENTARY
 from rnnc.frontends.torch.table import Call, torch_op
 
 _UNARY = {
@@ -33,6 +34,11 @@ def unary(call: Call, x: Tensor) -> Tensor:
     return call.b.op(_UNARY[call.name], call.tensor(x))
 
 
+@torch_op("aten", *ELEMENTARY)
+def elementary(call: Call, x: Tensor, other: Tensor | None = None) -> Tensor:
+    return ELEMENTARY[call.name](*call.aligned(*(t for t in (x, other) if t is not None)))
+
+
 @torch_op("aten", "floor", "ceil")
 def rounded(call: Call, x: Tensor) -> Tensor:
     kind = prim.FloorOp if call.name == "floor" else prim.CeilOp
@@ -46,15 +52,13 @@ def truncated(call: Call, x: Tensor) -> Tensor:
 
 
 @torch_op("aten", "round")
-def nearest(call: Call, x: Tensor) -> Tensor:
-    """A tie goes to the even neighbour."""
+def nearest(call: Call, x: Tensor, decimals: int = 0) -> Tensor:
     if not is_float(x.element):
         return x
-    b, x = call.b, call.tensor(x)
-    below = b.op(prim.FloorOp, x)
-    is_odd = b.op(prim.FloorOp, below / 2) * 2 < below
-    goes_up = (x > below + 0.5) | (b.compare("eq", x - below, 0.5) & is_odd)
-    return b.where(goes_up, b.op(prim.CeilOp, x), below)
+    x, scale = call.tensor(x), 10.0 ** abs(decimals)
+    if decimals == 0:
+        return round_even(x)
+    return round_even(x * scale) / scale if decimals > 0 else round_even(x / scale) * scale
 
 
 @torch_op("aten", "reciprocal", "rsqrt")
@@ -68,14 +72,21 @@ def logarithm(call: Call, x: Tensor) -> Tensor:
 
 
 @torch_op("aten", "sign")
-def sign(call: Call, x: Tensor) -> Tensor:
-    x = call.tensor(x)
-    return call.tensor(x > 0) - call.tensor(x < 0)
+def signum(call: Call, x: Tensor) -> Tensor:
+    return sign(call.tensor(x))
 
 
 @torch_op("aten", *_BINARY)
 def binary(call: Call, x: Operand, other: Operand) -> Tensor:
     return call.b.op(_BINARY[call.name], *call.aligned(x, other))
+
+
+@torch_op("aten", "fmax", "fmin")
+def extreme_number(call: Call, x: Tensor, other: Tensor) -> Tensor:
+    """NaN only if both are."""
+    b, (x, other) = call.b, call.aligned(x, other)
+    wins = x > other if call.name == "fmax" else x < other
+    return b.where(wins | b.compare("ne", other, other), x, other)
 
 
 @torch_op("aten", "add", "sub", "rsub")
@@ -105,8 +116,7 @@ def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = N
     b, floors = call.b, rounding_mode == "floor" or call.name == "floor_divide"
     if not is_float(x.element):
         _require_divisor(other)
-        # Taking the remainder from `x` first could overflow.
-        return x / other - _is_cut_upwards(x, other).astype(x.element) if floors else x / other
+        return floor_quotient(x, other) if floors else x / other
     quotient = x / other
     if floors:
         # Not the floor of the rounded quotient: 1 // 0.1 is 9.
@@ -115,6 +125,11 @@ def divide(call: Call, x: Operand, other: Operand, rounding_mode: str | None = N
         whole = b.where(_is_cut_upwards(x, other), whole - 1, whole)
         return b.where(b.compare("eq", other, 0), quotient, whole)
     return truncated(call, quotient) if rounding_mode else quotient
+
+
+def floor_quotient(x: Tensor, divisor: Tensor) -> Tensor:
+    """Of integers. Taking the remainder from `x` first could overflow."""
+    return x / divisor - _is_cut_upwards(x, divisor).astype(x.element)
 
 
 def _is_cut_upwards(x: Tensor, divisor: Tensor) -> Tensor:

@@ -1,20 +1,17 @@
-"""Indexing by tensors, and masks by position."""
+"""Reading a tensor by indices and masks."""
 
 from collections.abc import Sequence
 
 from xdsl.dialects.builtin import i64
 
-from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_bool, is_unsigned
 from rnnc.dialects.symbolic import Size
+from rnnc.frontends.operations import masks
 from rnnc.frontends.operations.indexing import (
     as_rows,
     checked_elements,
     checked_indices,
-    flat_offsets,
-    positions,
     take_at,
 )
 from rnnc.frontends.torch.table import Call, torch_op
@@ -47,33 +44,14 @@ def index_select(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
     return y if x.rank else y.reshape()
 
 
-def _coordinates(x: Tensor, index: Tensor, dim: int) -> list[Tensor]:
+def element_coordinates(x: Tensor, index: Tensor, dim: int) -> list[Tensor]:
     """A scalar counts as a vector of one element."""
     return checked_elements(x.with_rank(1), _natural(index).with_rank(1), dim)
 
 
 @torch_op("aten", "gather", ignores=("sparse_grad",))
 def gather(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
-    return take_at(x.with_rank(1), _coordinates(x, index, dim)).reshape(*index.shape)
-
-
-@torch_op("aten", "scatter", "scatter_add")
-def scatter(
-    call: Call, x: Tensor, dim: int, index: Tensor, src: Tensor | None = None, value: Operand = 0
-) -> Tensor:
-    if src is None:
-        src = call.tensor(value, x.element).broadcast_to(index.shape)
-    updates = src.with_rank(1).slice([(0, size, 1) for size in index.with_rank(1).shape])
-    y = _put(x.with_rank(1), _coordinates(x, index, dim), updates, call.name == "scatter_add")
-    return y.reshape(*x.shape)
-
-
-def _put(x: Tensor, coordinates: Sequence[Tensor], updates: Tensor, accumulate: bool) -> Tensor:
-    """What `x[coordinates] = updates` leaves in `x`."""
-    offsets = flat_offsets(x, coordinates)
-    kind = ("max" if is_bool(x.element) else "sum") if accumulate else "replace"
-    rows = as_rows(x, len(coordinates)), *(as_rows(t, offsets.rank) for t in (offsets, updates))
-    return x.builder.op(prim.ScatterOp, *rows, kind=kind).reshape(*x.shape)
+    return take_at(x.with_rank(1), element_coordinates(x, index, dim)).reshape(*index.shape)
 
 
 def _is_mask(index: Tensor) -> bool:
@@ -81,13 +59,26 @@ def _is_mask(index: Tensor) -> bool:
     return is_bool(index.element) or is_unsigned(index.element)
 
 
-class _Subscript:
+def _without_masks(x: Tensor, indices: Sequence[Tensor | None]) -> list[Tensor | None]:
+    """A mask stands for the indices of its true elements, on as many axes as it has."""
+    plain: list[Tensor | None] = []
+    for index in indices:
+        if index is None or not _is_mask(index):
+            plain.append(index)
+            continue
+        if not index.rank:
+            raise CompileError("a mask of rank 0 is not supported as an index: use torch.where")
+        for found, size in zip(index.shape, x.shape[len(plain) :], strict=False):
+            x.builder.require_equal(found, size, "a mask of size {} indexes an axis of size {}")
+        plain += masks.nonzero(index)
+    return plain
+
+
+class Subscript:
     """`x[indices]`, with the axes that have an index moved to the front."""
 
     def __init__(self, x: Tensor, indices: Sequence[Tensor | None]):
-        given = {axis: index for axis, index in enumerate(indices) if index is not None}
-        if any(_is_mask(index) for index in given.values()):
-            raise CompileError("a mask as an index is not supported: use torch.where")
+        given = {a: i for a, i in enumerate(_without_masks(x, indices)) if i is not None}
         self.axes = [*given, *(axis for axis in range(x.rank) if axis not in given)]
         self.rows = x.transpose(*self.axes)
         checked = (checked_indices(index.astype(i64), x, axis) for axis, index in given.items())
@@ -103,34 +94,35 @@ class _Subscript:
         ]
 
 
-def _inverse(axes: Sequence[int]) -> list[int]:
-    return sorted(range(len(axes)), key=axes.__getitem__)
-
-
-@torch_op("aten", "index")
+@torch_op("aten", "index", "_unsafe_index")
 def index(call: Call, x: Tensor, indices: Sequence[Tensor | None]) -> Tensor:
-    subscript = _Subscript(x, indices)
+    subscript = Subscript(x, indices)
     return take_at(subscript.rows, subscript.coordinates).transpose(*subscript.order)
 
 
-@torch_op("aten", "index_put")
-def index_put(
-    call: Call, x: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool
-) -> Tensor:
-    *skipped, mask = indices
-    if mask is not None and is_bool(mask.element) and not any(skipped) and values.rank == 0:
-        mask = mask[(..., *[None] * (x.rank - len(skipped) - mask.rank))]
-        values = call.tensor(x) + call.tensor(values) if accumulate else values
-        return call.b.where(mask, call.tensor(values, x.element), x)
-    subscript = _Subscript(x, indices)
-    updates = values.with_rank(len(subscript.shape)).transpose(*_inverse(subscript.order))
-    y = _put(
-        subscript.rows, subscript.coordinates, updates.broadcast_to(subscript.shape), accumulate
-    )
-    return y.transpose(*_inverse(subscript.axes))
+@torch_op("aten", "masked_select")
+def masked_select(call: Call, x: Tensor, mask: Tensor) -> Tensor:
+    x, mask = call.b.align(x, mask)
+    return as_rows(x, x.rank).take(masks.nonzero_offsets(mask))
+
+
+@torch_op("aten", "nonzero")
+def nonzero(call: Call, x: Tensor) -> Tensor:
+    columns = call.b.concat([indices[:, None] for indices in masks.nonzero(x)], 1)
+    return columns.narrow(1, 0, x.rank)
 
 
 @torch_op("aten", "tril", "triu")
 def triangle(call: Call, x: Tensor, diagonal: Size) -> Tensor:
-    offsets = positions(x, x.rank - 1) - positions(x, x.rank - 2)
-    return call.b.where(offsets <= diagonal if call.name == "tril" else offsets >= diagonal, x, 0)
+    return masks.triangle(x, diagonal, upper=call.name == "triu")
+
+
+@torch_op("aten", "as_strided")
+def as_strided(
+    call: Call, x: Tensor, size: Sequence[Size], stride: Sequence[Size], storage_offset: Size | None
+) -> Tensor:
+    """Only the elements of `x` itself can be read."""
+    offsets = call.tensor(storage_offset or 0, i64)
+    for count, step in zip(size, stride, strict=True):
+        offsets = offsets[..., None] + call.b.iota(count) * step
+    return as_rows(x, x.rank).take(offsets)

@@ -2,14 +2,14 @@
 
 import math
 
-from xdsl.dialects.builtin import f64, i1
+from xdsl.dialects.builtin import f64, i1, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
-from rnnc.dialects.elements import is_bool, is_float, largest_finite
+from rnnc.dialects.elements import is_float, largest_finite
+from rnnc.frontends.operations.arithmetic import shift_left, shift_right
 from rnnc.frontends.torch.table import Call, torch_op
-from rnnc.support.errors import CompileError
 
 _LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
 
@@ -43,20 +43,32 @@ def nan_to_num(
     "aten", *(form.format(n) for n in _LOGICAL for form in ("logical_{}", "bitwise_{}", "__{}__"))
 )
 def logical(call: Call, x: Operand, other: Operand) -> Tensor:
-    _expect_bools(call)
+    """The result of a logical op is a bool, and so its operands become bools."""
     kind = _LOGICAL[call.name.strip("_").rpartition("_")[2]]
-    return call.b.op(kind, *call.aligned(x, other, element=i1))
+    return call.b.op(kind, *call.aligned(x, other, element=call.element))
 
 
 @torch_op("aten", "logical_not", "bitwise_not")
 def logical_not(call: Call, x: Tensor) -> Tensor:
-    _expect_bools(call)
-    return ~x.astype(i1)
+    return ~x.astype(call.element)
 
 
-def _expect_bools(call: Call) -> None:
-    if not is_bool(call.element):
-        raise CompileError(f"it is supported only on bools, found {call.element}")
+@torch_op("aten", "bitwise_left_shift", "bitwise_right_shift", "__lshift__", "__rshift__")
+def shift(call: Call, x: Operand, other: Operand) -> Tensor:
+    is_left = call.name in ("bitwise_left_shift", "__lshift__")
+    return (shift_left if is_left else shift_right)(*call.aligned(x, other))
+
+
+@torch_op("aten", "signbit")
+def signbit(call: Call, x: Tensor) -> Tensor:
+    """NaN counts as positive."""
+    x = x.widened() if is_float(x.element) else x.astype(f64)
+    return (x < 0) | (1 / x < 0)
+
+
+@torch_op("aten", "_assert_async")
+def assert_true(call: Call, x: Tensor, assert_msg: str = "an assertion failed") -> None:
+    call.b.require(x.astype(i1).astype(i64).items()[0] - 1, assert_msg)
 
 
 @torch_op("aten", "where")

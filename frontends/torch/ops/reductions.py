@@ -4,12 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from xdsl.dialects.builtin import i1
+from xdsl.dialects.builtin import f64, i1, i64
 
 from rnnc.dialects import prim
-from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder import Tensor, Tensors
+from rnnc.dialects.builder.tensor import Operand
+from rnnc.dialects.elements import is_float
+from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.symbolic import Size, product
+from rnnc.frontends.operations.indexing import as_rows
+from rnnc.frontends.operations.masks import nonzero_offsets
 from rnnc.frontends.operations.reductions import (
+    cumulative_log_sum_exp,
+    cumulative_product,
     cumulative_sum,
     log_sum_exp,
     position_of_extreme,
@@ -19,6 +26,11 @@ from rnnc.frontends.torch.table import Call, torch_op
 
 _Dims: TypeAlias = int | Sequence[int] | None
 _KINDS = {"sum": "sum", "prod": "product", "amax": "max", "amin": "min"}
+_CUMULATIVE = {
+    "cumsum": cumulative_sum,
+    "cumprod": cumulative_product,
+    "logcumsumexp": cumulative_log_sum_exp,
+}
 
 
 def _axes(x: Tensor, dim: _Dims) -> Sequence[int]:
@@ -126,6 +138,54 @@ def sort(call: Call, x: Tensor, dim: int, descending: bool) -> Tensor | list[Ten
     return [values, indices] if call.name == "sort" else indices
 
 
-@torch_op("aten", "cumsum")
-def cumsum(call: Call, x: Tensor, dim: int) -> Tensor:
-    return cumulative_sum(call.tensor(x), dim) if x.rank else x
+@torch_op("aten", "searchsorted", "bucketize", ignores=("out_int32",))
+def search(
+    call: Call,
+    x: Operand,
+    right: bool,
+    sorted_sequence: Tensor | None = None,
+    boundaries: Tensor | None = None,
+    side: str | None = None,
+) -> Tensor:
+    """By counting, which suits the short tables that models have."""
+    table = sorted_sequence or boundaries
+    assert table is not None
+    table = table if table.rank == 1 else table[..., None, :]
+    floats = [t for t in (x, table) if isinstance(t, float) or is_float(getattr(t, "element", i64))]
+    x, table = (call.tensor(t, f64 if floats else i64) for t in (x, table))
+    beyond = table > x[..., None] if right or side == "right" else table >= x[..., None]
+    return (~beyond).astype(i64).reduce("sum", [-1])
+
+
+@torch_op("aten", "cdist", "_cdist_forward", ignores=("compute_mode",))
+def distances(call: Call, x1: Tensor, x2: Tensor, p: float) -> Tensor:
+    return vector_norm(call, x1[..., None, :] - x2[..., None, :, :], p, -1, keepdim=False)
+
+
+@torch_op("aten", "pdist", "_pdist_forward")
+def pair_distances(call: Call, x: Tensor, p: float) -> Tensor:
+    b, count = call.b, x.shape[0]
+    pairs = nonzero_offsets(b.iota(count)[:, None] < b.iota(count))
+    return as_rows(distances(call, x, x, p), 2).take(pairs.narrow(0, 0, count * (count - 1) // 2))
+
+
+@torch_op("aten", *_CUMULATIVE)
+def cumulative(call: Call, x: Tensor, dim: int) -> Tensor:
+    return _CUMULATIVE[call.name](call.tensor(x), dim) if x.rank else x
+
+
+@torch_op("aten", "cummax", "cummin")
+def running_extreme(call: Call, x: Tensor, dim: int) -> list[Tensor]:
+    """The last of equal elements, and NaN before any."""
+    b, rows = call.b, call.tensor(x).with_rank(1).move_axis(dim, 0)
+
+    def step(best: Tensors, new: Tensors) -> tuple[Tensors, Tensors]:
+        wins = b.compare("ge" if call.name == "cummax" else "le", new[0], best[0])
+        wins |= b.compare("ne", new[0], new[0])
+        best = [b.where(wins, *pair) for pair in zip(new, best, strict=True)]
+        return best, best
+
+    shape, worst = rows.shape[1:], identity(call.name.removeprefix("cum"), rows.element)
+    start = [b.full(shape, worst, rows.element), b.full(shape, 0, i64)]
+    _, found = b.scan(step, start, [rows, b.iota(rows.shape[0])])
+    return [y.move_axis(0, dim).reshape(*x.shape) for y in found]

@@ -118,6 +118,11 @@ def size(call: Call, x: Tensor, dim: int) -> Size:
     return x.shape[dim]
 
 
+@torch_op("aten", "sym_stride")
+def stride(call: Call, x: Tensor, dim: int) -> Size:
+    return product(maximum(size, 1) for size in x.shape[x.axis(dim) + 1 :])
+
+
 @torch_op("aten", "sym_numel")
 def element_count(call: Call, x: Tensor) -> Size:
     return product(x.shape)

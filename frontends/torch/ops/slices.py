@@ -1,7 +1,7 @@
 """Ops that cut tensors, write to a slice, and join them."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
@@ -94,6 +94,17 @@ def split(call: Call, x: Tensor, split_size: Size | list[Size], dim: int) -> lis
 @torch_op("aten", "chunk", "unsafe_chunk")
 def chunk(call: Call, x: Tensor, chunks: int, dim: int) -> list[Tensor]:
     return split(call, x, ceildiv(x.shape[dim], chunks), dim)
+
+
+@torch_op("aten", "tensor_split")
+def tensor_split(
+    call: Call, x: Tensor, dim: int, sections: int = 0, indices: Sequence[Size] = ()
+) -> list[Tensor]:
+    """The first parts are one longer, where they cannot be equal."""
+    size = x.shape[dim]
+    cuts = [i * (size // sections) + minimum(i, size % sections) for i in range(1, sections)]
+    bounds = pairwise([0, *cuts, *indices, size])
+    return [slice_(call, x, dim, start, end, 1) for start, end in bounds]
 
 
 @torch_op("aten", "unbind")

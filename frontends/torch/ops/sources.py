@@ -28,6 +28,11 @@ def filled(
     return value.broadcast_to(shape or ())
 
 
+@torch_op("aten", "empty_strided", "new_empty_strided", ignores=("x", "stride"))
+def empty_strided(call: Call, size: Sequence[Size]) -> Tensor:
+    return filled(call, size=size)
+
+
 @torch_op("aten", "fill", "zero")
 def fill(call: Call, x: Tensor, value: Operand = 0) -> Tensor:
     return call.tensor(value, x.element).broadcast_to(x.shape)

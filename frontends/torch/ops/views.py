@@ -145,3 +145,13 @@ def unfold(call: Call, x: Tensor, dimension: int, size: int, step: int) -> Tenso
     axis = x.axis(dimension)
     call.b.require(x.shape[axis] - size, "a window of {} does not fit {}", size, x.shape[axis])
     return x.window(axis, (x.shape[axis] - size) // step + 1, size, step).move_axis(axis + 1, -1)
+
+
+@torch_op("aten", "diagonal")
+def diagonal(call: Call, x: Tensor, offset: int, dim1: int, dim2: int) -> Tensor:
+    pair = x.axis(dim1), x.axis(dim2)
+    x = x.transpose(*(axis for axis in range(x.rank) if axis not in pair), *pair)
+    *others, rows, columns = x.shape
+    count = maximum(minimum(rows + min(offset, 0), columns - max(offset, 0)), 0)
+    first = offset if offset >= 0 else -offset * columns
+    return x.reshape(*others, rows * columns).narrow(-1, first, count, columns + 1)

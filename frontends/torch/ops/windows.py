@@ -13,7 +13,8 @@ from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.nn import Window, window_fields
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
-from rnnc.dialects.symbolic import Size, at_least, maximum, minimum
+from rnnc.dialects.symbolic import Size, at_least, maximum, minimum, product
+from rnnc.frontends.operations.windows import col2im
 from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
@@ -103,6 +104,41 @@ def convolution(
     return _like(call.b.op(kind, batched, weight, bias, groups=groups, **window_fields(windows)), x)
 
 
+@torch_op("aten", "im2col")
+def im2col(
+    call: Call,
+    x: Tensor,
+    kernel_size: _PerAxis,
+    dilation: _PerAxis,
+    padding: _PerAxis,
+    stride: _PerAxis,
+) -> Tensor:
+    windows = _windows(_each(kernel_size, 2), stride, dilation, padding)
+    widths = [*[0] * (x.rank - 2), *_each(padding, 2)]
+    y = _padded(x, widths, widths, "constant")
+    for axis, w, size in zip((-2, -1), windows, x.shape[-2:], strict=True):
+        call.b.require(w.count(size) - 1, "a block of {} does not fit an axis of {}", w.size, size)
+        y = y.window(axis, w.count(size), w.size, w.stride, w.dilation)
+    *batch, channels, rows, height, columns, width = y.shape
+    y = y.move_axis(-4, -3).move_axis(-1, -3)
+    return y.reshape(*batch, channels * height * width, rows * columns)
+
+
+@torch_op("aten", "col2im")
+def fold(
+    call: Call,
+    x: Tensor,
+    output_size: _PerAxis,
+    kernel_size: _PerAxis,
+    dilation: _PerAxis,
+    padding: _PerAxis,
+    stride: _PerAxis,
+) -> Tensor:
+    windows = _windows(_each(kernel_size, 2), stride, dilation, padding)
+    y = col2im(call.tensor(x).with_rank(3), _each(output_size, 2), windows)
+    return y if x.rank == 3 else y[0]
+
+
 def _pool(kind: type[nn.PoolOp], x: Tensor, windows: Sequence[Window], **flags: bool) -> Tensor:
     batched, kernel = x.with_rank(len(windows) + 2), [window.size for window in windows]
     return _like(x.builder.op(kind, batched, kernel=kernel, **window_fields(windows), **flags), x)
@@ -135,13 +171,27 @@ def avg_pool(
     padding: _PerAxis,
     ceil_mode: bool,
     count_include_pad: bool,
+    divisor_override: int | None = None,
 ) -> Tensor:
     kernel = _each(kernel_size, _spatial_rank(call))
     windows = _windows(kernel, stride or kernel, 1, padding)
-    return _pool(nn.AveragePoolOp, x, windows, ceil_mode=ceil_mode, count_pads=count_include_pad)
+    if divisor_override is None:
+        return _pool(
+            nn.AveragePoolOp, x, windows, ceil_mode=ceil_mode, count_pads=count_include_pad
+        )
+    for axis, (window, size) in enumerate(zip(windows, x.shape[-len(windows) :], strict=True)):
+        end = (window.count(size, ceil_mode) - 1) * window.stride + window.size
+        windows[axis] = replace(window, after=maximum(end - size - window.before, 0))
+    y = _pool(nn.AveragePoolOp, call.tensor(x), windows, count_pads=True)
+    return y * product(kernel) / divisor_override
 
 
-@torch_op("aten", *_at_each_rank("adaptive_avg_pool{}d", "adaptive_max_pool{}d"))
+@torch_op(
+    "aten",
+    *_at_each_rank("adaptive_avg_pool{}d", "adaptive_max_pool{}d"),
+    "_adaptive_avg_pool2d",
+    "_adaptive_avg_pool3d",
+)
 def adaptive_pool(call: Call, x: Tensor, output_size: _PerAxis) -> Tensor | list[Tensor]:
     """The indices of the maxima are left off."""
     y, kind, rank = call.tensor(x), "sum" if "avg" in call.name else "max", _spatial_rank(call)

@@ -126,6 +126,30 @@ EXPRESSIONS = {
         *(F.max_pool1d(x, 2), F.max_pool1d(x, 3, 2, 1), torch.max_pool1d(x, 2, dilation=2)),
         *(F.adaptive_avg_pool1d(x, 1), F.adaptive_avg_pool2d(x, (2, 1))),
     ],
+    "resizing": lambda x: [
+        *(F.interpolate(x, scale_factor=f) for f in (2, 0.5, 0.7)),
+        *(F.interpolate(x, 5, mode=mode) for mode in ("nearest-exact", "linear")),
+        *(F.interpolate(x[None], None, 2.0, "bilinear", corners) for corners in (False, True)),
+        F.interpolate(x[None], (3, 2 * x.size(2)), mode="bicubic"),
+        F.interpolate(x[None], None, 0.5, "bilinear", antialias=True),
+    ],
+    "blocks": lambda x: [
+        columns := F.unfold(x[:, None], (2, 3), (2, 1), (1, 0), (1, 2)),
+        F.fold(columns, x.shape[1:], (2, 3), (2, 1), (1, 0), (1, 2)),
+        *(x.tensor_split(4, 2), x.tensor_split([2, -1], 2), x.diagonal(1, 1, 2)),
+        x.as_strided((x.size(0), 3, 4), (x.stride(0), 2, 1)),
+    ],
+    "masks": lambda x: [
+        *(x[x > 0], x[x[:, 0, 0] > 0], x[:, x[0] > 0], x[x > 9], torch.where(x > 1)),
+        *(x.masked_scatter(x[0] > 0, -x), x.index_put((x > 0,), x[x > 0].flip(0))),
+    ],
+    "bits": lambda x: [
+        *((i := integers(x)) & 5, i | i[0], i ^ -3, ~i, i << 2, i >> (i & 3), ~i.byte()),
+    ],
+    "running": lambda x: [
+        *(x.cumprod(2), x.logcumsumexp(2), x.cummax(2), torch.linspace(-1, 2, x.size(2))),
+        *(x.atan2(x[0]), x.tan().atan(), x.scatter_reduce(1, integers(x) % 4, x, "mean")),
+    ],
     "assignment": assigned,
     "indexing": indexed,
     "attention": attended,
@@ -217,10 +241,9 @@ def test_fmod_of_integers_by_zero_is_refused():
 
 def test_bytes_as_an_index_are_a_mask():
     def masked(x):
-        return x.index_put((x.byte(),), torch.tensor(5))
+        return x.index_put((x.byte(),), torch.tensor([5, 6]))
 
-    with pytest.raises(rnnc.CompileError, match="mask"):
-        rnnc.from_torch(Lambda(masked), (torch.tensor([1, 0, 1]),))
+    check(Lambda(masked), [(torch.tensor([1, 0, 1]),)], engines=[interpreted])
 
 
 def test_borders_are_read_before_a_crop():

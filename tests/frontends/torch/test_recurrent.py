@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_
 
 import rnnc
 from tests.frontends.torch.eager import DYNAMIC, Lambda, check, normal
+from tests.helpers.engines import interpreted
 
 pytestmark = pytest.mark.full
 
@@ -144,3 +145,12 @@ def test_sequences_must_be_packed_by_a_module_that_rnnc_traces():
     exported = torch.export.export(Lambda(lambda x: pack_padded_sequence(*x).data), ((x, lengths),))
     with pytest.raises(rnnc.CompileError, match=r"must be passed to rnnc\.from_torch"):
         rnnc.load(exported)
+
+
+def test_lengths_as_a_list():
+    def forward(x, layer):
+        lengths = [n - n // 4 for n in (x[..., 0] > -1).sum(1).clamp(min=1).tolist()]
+        return layer(pack_padded_sequence(x, lengths, True, False))[1]
+
+    calls = [(normal(3, 5, 3),), (normal(3, 8, 3),)]
+    check(Lambda(forward, nn.GRU(3, 4)), calls, [{1: DYNAMIC}], engines=[interpreted])

@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+import re
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,6 +11,8 @@ import torch
 import rnnc.frontends.torch.stand_ins  # noqa: F401
 from rnnc.frontends.torch.program import ON_COMPLEX
 from rnnc.frontends.torch.table import _WITHOUT_BEARING, ENTRIES
+from tests.frontends.torch.eager import Lambda, check, normal
+from tests.helpers.engines import interpreted
 
 pytestmark = pytest.mark.full
 ATEN = {op: entry for op, entry in ENTRIES.items() if op.startswith("aten.")}
@@ -53,3 +57,30 @@ def test_an_entry_names_only_ops_and_arguments_that_exist():
     for op, entry in ATEN.items():
         siblings = [arguments[other] for other in ATEN if ATEN[other].function is entry.function]
         assert {*entry.parameters, *entry.ignored} <= set(_WITHOUT_BEARING).union(*siblings), op
+
+
+def test_each_core_op_is_imported_or_listed_with_its_reason():
+    manual = (Path(__file__).parents[3] / "docs/guide/pytorch.md").read_text("utf-8")
+    table = manual.partition("## The Core ATen set")[2].partition("\n## ")[0]
+    rows = [row.split("|")[1:3] for row in table.splitlines() if row.startswith("| `")]
+    listed = {name: why for names, why in rows for name in re.findall(r"`(\w+)`", names)}
+    names = (name for name in torch._C._dispatch_get_all_op_names() if name.startswith("aten::"))
+    overloads = (torch._library.utils.lookup_op(name) for name in names)
+    core = {op._schema.name.removeprefix("aten::") for op in overloads if torch.Tag.core in op.tags}
+    assert len(core) > 150
+    imported = {op.removeprefix("aten.").removesuffix(ON_COMPLEX) for op in ENTRIES}
+    assert core - imported == listed.keys()
+    assert {name for name, why in listed.items() if "Decomposed" in why} == DECOMPOSED.keys()
+
+
+DECOMPOSED = {
+    "grid_sampler_2d": lambda op, x: op(x, x[..., :2], 0, 0, False),
+    "native_group_norm": lambda op, x: op(x, None, None, 2, 4, 15, 2, 1e-5),
+    "native_layer_norm": lambda op, x: op(x, [5], x[0, 0, 0], None, 1e-5),
+}
+
+
+@pytest.mark.parametrize("name", DECOMPOSED)
+def test_a_core_op_that_is_listed_as_decomposed(name):
+    model = Lambda(lambda x: DECOMPOSED[name](getattr(torch.ops.aten, name), x))
+    check(model, [(normal(2, 4, 3, 5),)], engines=[interpreted])
