@@ -188,10 +188,11 @@ def resize(g):
 
 
 def columns_to_image(g):
-    """On one axis, ONNX Runtime misplaces the blocks if the two pads differ."""
+    """On one axis, ONNX Runtime misplaces dilated blocks of several channels."""
     x = _activations(g, [3])
     block = g.choice(_divisors(x.size(1))[:3])
-    stride, dilation, pads = g.randint(1, 3), g.randint(1, 2), [g.randint(0, 1)] * 2
+    stride, pads = g.randint(1, 3), [g.randint(0, 1), g.randint(0, 1)]
+    dilation = g.randint(1, 2) if block == x.size(1) else 1
     rest = (block - 1) * dilation + 1 - sum(pads) + g.randrange(stride)
     require((min(x.sizes(2)) - 1) * stride + rest > 0)
     image = g.integers(lambda s: [(s[2] - 1) * stride + rest], x)
@@ -201,6 +202,7 @@ def columns_to_image(g):
 
 def stateful(g):
     """Keys of a small norm keep the delta rule from magnifying rounding errors."""
+    require(g.opset >= 27)
     x = _activations(g, [3])
     if g.chance():
         size = g.randint(1, 4)
@@ -230,7 +232,7 @@ def stateful(g):
 STEPS = {
     resize: 1.5,
     columns_to_image: 0.5,
-    stateful: 2,
+    stateful: 8,
     matmul: 4,
     gemm: 1,
     einsum: 1,

@@ -339,3 +339,8 @@ def test_regular_constant_indices_need_no_gather_or_scatter():
     box, _ = one_node("ScatterND", [X, BOX, normal(2, 2, 5)], constant=[1])
     assert op_names(rnnc.load(windows)) == ["prim.window"]
     assert set(op_names(rnnc.load(box))) == {"prim.slice", "prim.concat"}
+
+
+def test_a_constant_beside_a_tensor_that_is_empty_at_every_size():
+    model = parse("g (float[n, 0] x) => (float[] y) { y = Mul(x, half) }", half=np.float32(0.5))
+    assert rnnc.interpret(model, {"x": normal(3, 0)})[0].shape == (3, 0)
