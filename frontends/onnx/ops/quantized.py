@@ -13,17 +13,15 @@ from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.ops.recurrent import lstm
 from rnnc.frontends.onnx.ops.windows import convolution_windows
-from rnnc.frontends.onnx.table import Outputs, onnx_op
+from rnnc.frontends.onnx.table import ORT, Outputs, onnx_op
 from rnnc.frontends.operations.products import matmul
 from rnnc.rewrites.decompose.convolution import convolve
 from rnnc.rewrites.decompose.quant import rounded_to_range
 from rnnc.support.errors import CompileError
 
-_MICROSOFT = "com.microsoft"
-
 
 @onnx_op("", "QuantizeLinear")
-@onnx_op(_MICROSOFT, "QuantizeLinear")
+@onnx_op(ORT, "QuantizeLinear")
 def quantize_linear(node: Node, b: Builder) -> Tensor:
     node.ignore("saturate")  # Integers always do.
     x, scale, zero_point = node.input(0), node.input(1), node.optional(2)
@@ -37,7 +35,7 @@ def quantize_linear(node: Node, b: Builder) -> Tensor:
 
 
 @onnx_op("", "DequantizeLinear")
-@onnx_op(_MICROSOFT, "DequantizeLinear")
+@onnx_op(ORT, "DequantizeLinear")
 def dequantize_linear(node: Node, b: Builder) -> Tensor:
     x, scale = node.input(0), node.input(1)
     y = _scaled(quant.DequantizeOp, node, x, scale.widened(), node.optional(2))
@@ -63,7 +61,7 @@ def qlinear_matmul(node: Node, b: Builder) -> Tensor:
     return _requantized(y, y_scale, y_zero)
 
 
-@onnx_op(_MICROSOFT, "MatMulIntegerToFloat")
+@onnx_op(ORT, "MatMulIntegerToFloat")
 def matmul_integer_to_float(node: Node, b: Builder) -> Tensor:
     x, w, x_scale, w_scale = map(node.input, range(4))
     sums = _integer_matmul(x, node.optional(4), w, node.optional(5))
@@ -71,7 +69,7 @@ def matmul_integer_to_float(node: Node, b: Builder) -> Tensor:
     return y if (bias := node.optional(6)) is None else y + bias
 
 
-@onnx_op(_MICROSOFT, "DynamicQuantizeMatMul")
+@onnx_op(ORT, "DynamicQuantizeMatMul")
 def dynamic_quantize_matmul(node: Node, b: Builder) -> Tensor:
     x, x_scale, x_zero = dynamic_quantize_linear(node, b)
     sums = _integer_matmul(x, x_zero, node.input(1), node.optional(3))
@@ -94,7 +92,7 @@ def qlinear_conv(node: Node, b: Builder) -> Tensor:
     return _requantized(y, y_scale, y_zero)
 
 
-@onnx_op(_MICROSOFT, "DynamicQuantizeLSTM")
+@onnx_op(ORT, "DynamicQuantizeLSTM")
 def dynamic_quantize_lstm(node: Node, b: Builder) -> Outputs:
     """ONNX Runtime has one range for the whole input. The state has one for each row here."""
 

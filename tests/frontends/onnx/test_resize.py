@@ -12,9 +12,11 @@ from tests.frontends.onnx.graphs import (
     ints,
     one_node,
     op_names,
+    run_in_onnxruntime,
 )
 from tests.helpers.arrays import normal
 from tests.helpers.small_models import parse
+from tests.rewrites.streaming.streams import derived, fed, interpreted_stream, joined
 
 FILTERS = [
     {"mode": "nearest"},
@@ -49,6 +51,18 @@ def test_a_dynamic_axis(scale, attributes, engine):
 @pytest.mark.parametrize("scale", [160, 2, 0.5])
 def test_a_whole_factor_needs_no_gather(scale, attributes):
     assert "prim.gather" not in op_names(rnnc.load(by_scale(scale, **attributes)[0]))
+
+
+@pytest.mark.parametrize(
+    ("scale", "attributes"), [(3, FILTERS[0]), (2, FILTERS[5]), (0.25, FILTERS[4])]
+)
+def test_a_whole_factor_can_be_streamed(scale, attributes):
+    inputs = [normal(1, 2, 1, 23), None, np.float32([1, 1, 1, scale])]
+    model, feed = one_node("Resize", inputs, (2,), **attributes)
+    model.graph.input[0].type.tensor_type.shape.dim[3].dim_param = "time"
+    stream = interpreted_stream(derived(rnnc.load(model), {"x0": 3}))
+    calls = fed(stream, feed, {"x0": 3}, np.random.default_rng(0))
+    assert_same(joined(calls, [3]), run_in_onnxruntime(model, feed))
 
 
 @engines
