@@ -116,12 +116,12 @@ def from_torch(
     """A `torch.nn.Module` as a graph-level module. The PyTorch module is not changed.
 
     The other arguments are those of `torch.export.export`, but the steps and the batch of a
-    recurrent layer may be dynamic too.
+    recurrent layer may be dynamic too. What the module keeps between calls becomes declared state.
     """
     from rnnc.frontends.torch import export, import_program
 
-    program = export.export_program(module, example_args, example_kwargs, dynamic_shapes)
-    return import_program(program)
+    programs = export.export_programs(module, example_args, example_kwargs, dynamic_shapes)
+    return import_program(*programs)
 
 
 def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:

@@ -16,6 +16,7 @@ from rnnc.dialects.prim import CastOp
 from rnnc.frontends.case import Case, Needs
 from rnnc.frontends.extent import check_extent
 from rnnc.rewrites.streaming.declare_state import declare_state
+from rnnc.rewrites.streaming.derive_stream import derive_stream
 from rnnc.runtime.interface import Interface, Shapes, TensorInfo
 from rnnc.support.errors import CompileError
 
@@ -38,7 +39,7 @@ class Source(ABC):
             return module
         declare_state(module, [State(input, output) for output, input in case.state.items()])
         if is_derived:
-            raise CompileError("time_axes: deriving a stream is not implemented")
+            derive_stream(module, case.time_axes, case.chunk)
         return module
 
     @abstractmethod

@@ -22,7 +22,17 @@ from typing import Any, cast
 from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import Array, dtype_of, element_of
-from rnnc.frontends.torch.program import Dimension, Node, Program, Recorded, Reference, Region
+from rnnc.dialects.module.convention import State
+from rnnc.frontends.torch.program import (
+    Dimension,
+    Node,
+    Program,
+    Recorded,
+    Reference,
+    Region,
+    carrying,
+    next_of,
+)
 from rnnc.support.element_types import ELEMENT_TYPES
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_bytes
@@ -32,11 +42,6 @@ try:
     torch: Any = import_module("torch")
 except ImportError:
     raise CompileError("PyTorch is not installed: pip install 'rnnc[torch]'") from None
-
-WRITES_TO = (
-    "the module writes to {!r}: call .eval() if it is in training mode, "
-    "and pass any state in and out as tensors"
-)
 
 _PYTHON: Any = import_module("torch.utils._sympy.printers").PythonPrinter()
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "rnnc", "sympy", "torch"}
@@ -113,9 +118,20 @@ def read_program(exported: Any) -> Program:
     reader = _Reader(exported)
     nodes = reader.nodes(exported.graph)
     inputs, constants = dict(reader.inputs()), dict(reader.constants())
-    outputs, guards = dict(reader.outputs()), guards + exported._guards_code
-    pairs = _complex_placeholders(exported.graph) - inputs.keys()
-    return Program(inputs, constants, nodes, outputs, guards, complex_constants=pairs)
+    outputs, states = dict(reader.outputs()), list[State]()
+    for name, key, recorded, value in reader.written():
+        inputs[name], outputs[next_of(name)] = recorded, value
+        placeholder = Node(
+            key, "", {}, frozenset(), [recorded], name, is_complex=recorded.is_complex
+        )
+        state, alias = carrying(name, constants.pop(key), placeholder)
+        states.append(state)
+        nodes.insert(0, alias)
+    guards, left = guards + exported._guards_code, [state.output for state in states]
+    pairs = _complex_placeholders(exported.graph).intersection(constants)
+    return Program(
+        inputs, constants, nodes, outputs, guards, complex_constants=pairs, states=states, left=left
+    )
 
 
 def _complex_placeholders(graph: Any) -> frozenset[str]:
@@ -171,7 +187,7 @@ class _Reader:
         for node, spec in self.specs:
             if spec.kind.name != "USER_INPUT" and node.users:
                 with refusing(f"cannot read the values of {spec.target!r}"):
-                    yield node.name, _array(tensors[spec.target])
+                    yield node.name, array_of(tensors[spec.target])
 
     def outputs(self) -> Iterator[tuple[str, object]]:
         """An output in a dictionary takes the name of its key."""
@@ -179,12 +195,21 @@ class _Reader:
         for value, spec in zip(values, self.exported.graph_signature.output_specs, strict=True):
             if spec.kind.name == "USER_OUTPUT":
                 results.append(value)
-            elif spec.kind.name != "USER_INPUT_MUTATION":
-                raise CompileError(WRITES_TO.format(spec.target))
+            elif not spec.kind.name.endswith("_MUTATION"):
+                raise CompileError(f"the program has an output of the kind {spec.kind.name}")
         keys = _keys(self.exported.call_spec.out_spec)
         present = [(position, value) for position, value in enumerate(results) if value is not None]
         for count, (position, value) in enumerate(present):
             yield keys[position] if keys else f"output{count}", _plain(value)
+
+    def written(self) -> Iterator[tuple[str, str, Recorded, object]]:
+        """Each buffer that is state: its name, its placeholder's, its type and its new value."""
+        (values,) = self.exported.graph.output_node().args
+        held = {spec.target: node for node, spec in self.specs if spec.target and node.users}
+        for value, spec in zip(values, self.exported.graph_signature.output_specs, strict=True):
+            if spec.kind.name in ("BUFFER_MUTATION", "PARAMETER_MUTATION") and spec.target in held:
+                recorded = cast(Recorded, self._recorded((node := held[spec.target]).meta["val"]))
+                yield f"state.{spec.target}", node.name, recorded, _plain(value)
 
     def nodes(self, graph: Any, outer: str | None = None) -> list[Node]:
         calls = (node for node in graph.nodes if node.op == "call_function")
@@ -332,9 +357,9 @@ def _element(dtype: Any) -> Attribute:
         raise CompileError(f"element type {name} is not supported") from None
 
 
-def _array(tensor: Any) -> Array:
+def array_of(tensor: Any) -> Array:
     """By way of integers of the same width, since NumPy itself lacks some types."""
     if tensor.is_complex():
-        return _array(torch.view_as_real(tensor.resolve_conj()))
+        return array_of(torch.view_as_real(tensor.resolve_conj()))
     bits = tensor.detach().cpu().resolve_neg().view(getattr(torch, f"int{8 * tensor.itemsize}"))
     return bits.numpy().view(dtype_of(_element(tensor.dtype)))

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from rnnc.frontends.torch.bridge import example_of, torch
-from rnnc.frontends.torch.export import export_program
+from rnnc.frontends.torch.export import export_programs
 from rnnc.frontends.torch.program import Decomposition, Node, Program, Reference
 from rnnc.support.errors import CompileError
 
@@ -96,5 +96,6 @@ def _trace(definition: _Definition, call: Any, values: Sequence[Any]) -> Program
             for x in values
         ]
         # As in PyTorch's own use of them, their tests of sizes 0 and 1 are taken for short cuts.
-        return replace(export_program(module, (examples, None), None, (sizes, None)), branches=())
+        (program,) = export_programs(module, (examples, None), None, (sizes, None))
+        return replace(program, branches=())
     return None

@@ -3,12 +3,15 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rnnc.frontends.torch.bridge import read_program, refusing, torch
+from rnnc.frontends.torch.phases import Phase, tell_apart_repeats
 from rnnc.frontends.torch.program import Program
 from rnnc.frontends.torch.snapshot import Snapshot
 from rnnc.frontends.torch.stand_ins import Diversion
+from rnnc.frontends.torch.state import KeepsState
 from rnnc.frontends.torch.watch import Watch
 from rnnc.support.errors import CompileError
 
@@ -16,12 +19,27 @@ _STATIC_AT_SIZE_1 = (torch.export.Dim.STATIC, torch.export.Dim.AUTO)
 """`AUTO` does not promise that the module works at another size: the axis may be of channels."""
 
 
-def export_program(
+def export_programs(
     module: Any, args: Any, kwargs: Mapping[str, Any] | None, dynamic_shapes: Any
-) -> Program:
-    """The arguments are those of `torch.export.export`."""
+) -> list[Program]:
+    """One, or one for each phase of the state. The arguments are those of `torch.export.export`."""
     if not isinstance(module, torch.nn.Module):
         raise CompileError(f"expected a torch.nn.Module, found {type(module).__name__}")
+    export = partial(_export, module, args, kwargs, dynamic_shapes)
+    try:
+        return [export(None)]
+    except KeepsState as found:
+        phases = [Phase(found.plan, index) for index in range(len(found.plan.phases))]
+    return [phase.completed(export(phase), module) for phase in phases]
+
+
+def _export(
+    module: Any,
+    args: Any,
+    kwargs: Mapping[str, Any] | None,
+    dynamic_shapes: Any,
+    phase: Phase | None,
+) -> Program:
     with refusing(f"torch.export refuses {type(module).__name__}"):
         given = (args,) if torch.is_tensor(args) else tuple(args), dict(kwargs or {})
         # PyTorch would take a tensor that is given twice, as in `(h, h)`, for one input.
@@ -29,7 +47,8 @@ def export_program(
         examples = inspect.signature(module.forward).bind(*positional, **named)
         examples.arguments = _enlarged(examples.arguments, dynamic_shapes)
         with Snapshot(module).restoring(), Diversion():
-            watch = Watch(module)
+            tell_apart_repeats(module)
+            watch = Watch(module, phase)
             for layer in module.modules():
                 if isinstance(layer, torch.nn.RNNBase):
                     # It would fix the batch of a packed sequence. The `rnn` ops check the same.

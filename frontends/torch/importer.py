@@ -5,30 +5,86 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, i64
+from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Builder, Complex, Tensor
 from rnnc.dialects.elements import tensor_type
+from rnnc.dialects.module.convention import State
 from rnnc.dialects.symbolic import Expr
 from rnnc.frontends.main import Main
 from rnnc.frontends.torch.coverage import decompose_or_refuse
 from rnnc.frontends.torch.guards import require_traced_sizes
 from rnnc.frontends.torch.pairs import entry_of, packed, unpacked
-from rnnc.frontends.torch.program import Decomposition, Node, Program, Recorded, Reference, Region
+from rnnc.frontends.torch.program import (
+    Decomposition,
+    Node,
+    Program,
+    Recorded,
+    Reference,
+    Region,
+    next_of,
+)
 from rnnc.frontends.torch.table import Call, Entry, converted
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import named
 
+_PHASE = "rnnc.phase"
+"""The state that tells which program the next call runs."""
 
-def import_program(program: Program) -> ModuleOp:
-    """The graph-level module of a program, with what can be computed now folded."""
-    decompositions = decompose_or_refuse(program.nodes)
-    types = [tensor_type(x.element, _static(x.packed)) for x in program.inputs.values()]
-    main = Main(list(program.inputs), types)
-    b = main.builder
-    values = _Importer(b, decompositions).program(program, main.arguments)
-    results = [_output(b, name, packed(x)) for name, x in zip(program.outputs, values, strict=True)]
-    return main.finish(list(program.outputs), results)
+
+def import_program(*programs: Program) -> ModuleOp:
+    """The graph-level module of a program, with what can be computed now folded.
+
+    Several are the phases of a module's state, of which a call runs one.
+    """
+    decompositions = decompose_or_refuse([node for program in programs for node in program.nodes])
+    states = {state.input: state for program in reversed(programs) for state in program.states}
+    types = _input_types(programs)
+    if len(programs) > 1:
+        states[_PHASE], types[_PHASE] = State(_PHASE, next_of(_PHASE)), tensor_type(i64, ())
+    main = Main(list(types), list(types.values()))
+    b, arguments = main.builder, dict(zip(types, main.arguments, strict=True))
+    feeds = {state.output: state.input for state in states.values()}
+    names = [*_output_names(programs), *feeds]
+
+    def run(program: Program) -> list[Tensor]:
+        values = _Importer(b, decompositions).program(
+            program, [arguments[x] for x in program.inputs]
+        )
+        found: dict[str, object] = {output: arguments[input] for output, input in feeds.items()}
+        found |= dict(zip(program.outputs, values, strict=True))
+        found[next_of(_PHASE)] = program.following
+        return [_output(b, name, packed(found[name])) for name in names]
+
+    def run_one(phases: Sequence[Program]) -> list[Tensor]:
+        *earlier, last = phases
+        if not earlier:
+            return run(last)
+        branches = b.branch(partial(run, last)), b.branch(partial(run_one, earlier))
+        return b.choose(b.compare("eq", arguments[_PHASE], len(earlier)), *branches)
+
+    return main.finish(names, run_one(programs), list(states.values()))
+
+
+def _input_types(programs: Sequence[Program]) -> dict[str, Attribute]:
+    """A size that one phase has fixed is fixed for all."""
+    shapes: dict[str, list[int | None]] = {}
+    elements = {name: x.element for program in programs for name, x in program.inputs.items()}
+    for program in programs:
+        for name, x in program.inputs.items():
+            pairs = zip(shapes.get(name, _static(x.packed)), _static(x.packed), strict=True)
+            shapes[name] = [own if size is None else size for size, own in pairs]
+    return {name: tensor_type(elements[name], shape) for name, shape in shapes.items()}
+
+
+def _output_names(programs: Sequence[Program]) -> list[str]:
+    """Those that are not state."""
+    first, *later = ([x for x in p.outputs if x not in p.left] for p in programs)
+    for call, names in enumerate(later, 2):
+        if names != first:
+            raise CompileError(f"the first call returns {first}, but call {call} returns {names}")
+    return first
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """An exported PyTorch program as plain data, so that the importer needs nothing of PyTorch."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import Array
+from rnnc.dialects.module.convention import State
 
 ON_COMPLEX = " on complex numbers"
 
@@ -108,6 +109,23 @@ class Program:
     """Likewise, the outcomes of the module's own tests of sizes, if it was watched."""
     complex_constants: frozenset[str] = frozenset()
     """These have their parts along a last axis."""
+    states: Sequence[State] = ()
+    """Those that it reads, which are among its inputs."""
+    left: Collection[str] = ()
+    """The outputs that set a state."""
+    following: int = 0
+    """Which of a module's programs its next call runs, if that is not always the same."""
+
+
+def next_of(state: str) -> str:
+    """The name of the output that feeds a state."""
+    return f"{state}.next"
+
+
+def carrying(name: str, initial: Array | None, node: Node) -> tuple[State, Node]:
+    """A state, and what takes the place of `node` so that its readers read that."""
+    alias = replace(node, op="aten.alias", arguments={"x": Reference(name)}, defaulted=frozenset())
+    return State(name, next_of(name), initial), alias
 
 
 @dataclass(frozen=True)

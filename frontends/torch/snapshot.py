@@ -6,16 +6,15 @@ through them from the root make a path, such as `encoder.cache['h']`.
 
 import gc
 import logging
-import re
 import threading
 import weakref
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Generator, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from types import CodeType, FrameType, FunctionType, MemberDescriptorType, ModuleType
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from rnnc.dialects.elements import Array
 from rnnc.frontends.torch.bridge import is_library, torch
 
 _ABSENT = object()
-_ATOMS = (int, float, complex, str, bytes, type(None), np.generic, CodeType)
+ATOMS = (int, float, complex, str, bytes, type(None), np.generic, CodeType)
 _SHARED = (ModuleType, FrameType, logging.Logger, threading.Thread)
 """These lead to the rest of the process."""
 _REGISTERED = ("_parameters", "_buffers", "_modules")
@@ -51,15 +50,16 @@ class Slots:
             self.fill(wanted)
 
 
-@dataclass(frozen=True)
-class Change:
-    """A slot that held or holds a tensor or an array. `None` stands for anything else."""
+class Holding(NamedTuple):
+    """One slot, with what it held."""
 
     path: str
-    old: Any
-    new: Any
-    owner: Any
-    """The last object on the path that is still the same one."""
+    value: Any
+    slots: Slots
+    name: Any
+
+    def put(self, value: object) -> None:
+        self.slots.write({**self.slots.read(), self.name: value})
 
 
 class Snapshot:
@@ -69,11 +69,11 @@ class Snapshot:
         self._arrays: dict[int, tuple[Array, Array]] = {}
         pending: list[Any] = [root]
         while pending:
-            if isinstance(value := pending.pop(), _ATOMS) or id(value) in self._objects:
+            if isinstance(value := pending.pop(), ATOMS) or id(value) in self._objects:
                 continue
             self._objects[id(value)] = [(slots, dict(slots.read())) for slots in _slots_of(value)]
             pending += (x for _, held in self._objects[id(value)] for x in held.values())
-            if _is_array(value) and value.flags.writeable:
+            if is_array(value) and value.flags.writeable:
                 self._arrays[id(value)] = value, value.copy()
 
     @contextmanager
@@ -87,49 +87,31 @@ class Snapshot:
                 for slots, held in parts:
                     slots.write(held)
 
-    def substitute(self, old: object, new: object) -> None:
-        """Put `new` in each slot that held `old`."""
-        for parts in self._objects.values():
-            for slots, held in parts:
-                slots.write({key: new if x is old else x for key, x in held.items()})
-
     def written_arrays(self) -> list[Array]:
         return [a for a, saved in self._arrays.values() if a.tobytes() != saved.tobytes()]
 
-    def holdings(self) -> Iterator[tuple[str, Any]]:
-        """Each tensor and array, by its shortest path."""
-        return ((change.path, change.new) for change in Snapshot(None).changes(self))
+    def holdings(self, closed: Container[Hashable] = ()) -> dict[Hashable, Holding]:
+        """Every slot, by a key that is the same for its path in another snapshot.
 
-    def changes(self, later: "Snapshot") -> Iterator[Change]:
-        """Walks both in step, so that an object which moved to another slot counts too."""
-        pending = deque[tuple[str, Any, Any, Any]]([("", self._root, later._root, None)])
-        seen = set[tuple[int, int]]()
+        Only the shortest path to an object goes on through it, and none whose key is in `closed`.
+        """
+        found: dict[Hashable, Holding] = {}
+        pending, seen = deque[tuple[Hashable, str, Any]]([((), "", self._root)]), {id(self._root)}
         while pending:
-            path, old, new, owner = pending.popleft()
-            if _leaf(old) is not _leaf(new):
-                # A sequence changes as a whole.
-                name = re.sub(r"(\[\d+\])+$", "", path).lstrip(".")
-                yield Change(name, _leaf(old), _leaf(new), owner)
-            if (id(old), id(new)) not in seen:
-                seen.add((id(old), id(new)))
-                owner = new if old is new else owner
-                olds, news = self._children(old), later._children(new)
-                for step, key in {**olds, **news}:
-                    inner = (path + step.format(key)) if step[:1] != "^" else step[1:].format(key)
-                    pending.append((inner, olds.get((step, key)), news.get((step, key)), owner))
-
-    def _children(self, value: object) -> dict[tuple[str, Any], Any]:
-        parts = self._objects.get(id(value), ())
-        pairs = (((slots.step, key), x) for slots, held in parts for key, x in held.items())
-        return {step: x for step, x in pairs if not isinstance(x, _ATOMS)}
+            outer, path, owner = pending.popleft()
+            for part, (slots, held) in enumerate(self._objects.get(id(owner), ())):
+                start, step = ("", slots.step[1:]) if slots.step[:1] == "^" else (path, slots.step)
+                for name, value in held.items():
+                    key, inner = (outer, part, name), (start + step.format(name)).lstrip(".")
+                    found[key] = Holding(inner, value, slots, name)
+                    if id(value) in self._objects and id(value) not in seen and key not in closed:
+                        seen.add(id(value))
+                        pending.append((key, inner, value))
+        return found
 
 
-def _is_array(value: Any) -> bool:
+def is_array(value: Any) -> bool:
     return issubclass(value.__class__, np.ndarray) and not value.dtype.hasobject
-
-
-def _leaf(value: object) -> object:
-    return value if torch.is_tensor(value) or _is_array(value) else None
 
 
 def _slots_of(value: Any) -> Iterator[Slots]:
@@ -144,7 +126,12 @@ def _slots_of(value: Any) -> Iterator[Slots]:
         yield from (_items(own[name], ".{}") for name in _REGISTERED if name in own)
         yield _entries(own, ".{}", lambda: (name for name in own if name not in _REGISTERED))
         yield from (_members(value), _fixed([kind]))
-    elif _leaf(value) is None and not isinstance(value, _SHARED) and not _is_machinery(value):
+    elif not (
+        torch.is_tensor(value)
+        or is_array(value)
+        or isinstance(value, _SHARED)
+        or _is_machinery(value)
+    ):
         if issubclass(own.__class__, dict):
             yield _entries(own, ".{}", own.keys)
         yield from (_members(value), _contents(value), _fixed([kind]))
@@ -174,9 +161,13 @@ def _contents(value: Any) -> Slots:
         return _fixed([value()])
     if hasattr(value, "__dict__") and not callable(value):
         return _fixed([])
-    # An object of C's, such as a generator, shows what it holds only to the collector.
-    own = getattr(value, "__dict__", None)
-    return Slots("", lambda: {id(x): x for x in gc.get_referents(value) if x is not own})
+
+    def referents() -> dict[int, object]:
+        """An object of C's, such as a generator, shows what it holds only to the collector."""
+        named = {id(getattr(value, "__dict__", None)), *map(id, _members(value).read().values())}
+        return {id(x): x for x in gc.get_referents(value) if id(x) not in named}
+
+    return Slots("", referents)
 
 
 def _fixed(values: Iterable[object]) -> Slots:

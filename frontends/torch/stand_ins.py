@@ -122,6 +122,10 @@ def _signal_shape(x: Any, *settings: Any) -> object:
     return y.new_empty(y.shape if length is None else (*y.shape[:-1], length))
 
 
+def _state_shapes(name: str, shape: Any, dtype: Any) -> object:
+    return torch.empty(shape, dtype=dtype)
+
+
 def _define(schema: object, shapes: Callable[..., object]) -> None:
     text = str(schema).removeprefix("aten::")
     _LIBRARY.define(text)
@@ -142,3 +146,4 @@ _define(
     " SymInt total_length, SymInt batch) -> (Tensor, Tensor)",
     _pad_shapes,
 )
+_define("state(str name, SymInt[] shape, ScalarType dtype) -> Tensor", _state_shapes)

@@ -1,165 +1,74 @@
 """Finds the state that a module keeps from one call to the next, which a trace would forget.
 
-A `Snapshot` tells which slots a call changed, and `Effects` which tensors it read and wrote.
+The module is called until what it holds has an outline that it has had before: tensors of the same
+types in the same slots, and the same numbers. Each call up to there is a phase, with a trace of
+its own. A module that starts from `None` has two.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, cast
 
 from numpy.lib.array_utils import byte_bounds
 
-from rnnc.frontends.torch.bridge import WRITES_TO, tensors_in, torch
-from rnnc.frontends.torch.snapshot import Change, Snapshot
+from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.effects import Effects, Substitution
+from rnnc.frontends.torch.rehearsal import (
+    SYMBOLIC,
+    Arguments,
+    Call,
+    Forward,
+    Moment,
+    call,
+    others,
+    untraced,
+)
+from rnnc.frontends.torch.snapshot import Holding, Snapshot, is_array
 from rnnc.support.errors import CompileError
+from rnnc.support.names import UniqueNames
 
-_TRACER: Any = import_module("torch.fx.experimental.proxy_tensor")
-_DISPATCH: Any = import_module("torch.utils._python_dispatch")
-_Arguments = tuple[Sequence[Any], dict[str, Any]]
-
-
-class Effects(_DISPATCH.TorchDispatchMode):
-    """What the ops of one call do to memory. A storage stands for the tensors that view it."""
-
-    supports_higher_order_operators = True
-
-    def __init__(self) -> None:
-        _DISPATCH.TorchDispatchMode.__init__(self)
-        self.read, self.written = set[Any](), set[Any]()
-        self.varying = set[Any]()
-        """That which follows from the values of the inputs."""
-        self.depends_on_views = False
-        """Whether it matters to a write that an op gave a view and not a copy, or the reverse."""
-        self._maybe_shared = set[Any]()
-        self._viewed: dict[Any, Any] = {}
-        """A view of a real tensor is a fake one, with a storage of its own."""
-
-    @classmethod
-    def ignore_compile_internals(cls) -> bool:
-        return True
-
-    def memory(self, tree: Any) -> set[Any]:
-        with torch._C.DisableTorchFunction():
-            storages = [x.untyped_storage() for x in tensors_in(tree) if x.layout == torch.strided]
-        return {self._viewed.get(storage, storage) for storage in storages}
-
-    def may_share(self, tree: Any) -> None:
-        self._maybe_shared |= self.memory(tree)
-
-    def __torch_dispatch__(
-        self, op: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        kwargs = kwargs or dict[str, Any]()
-        formals = op._schema.arguments if isinstance(op, torch._ops.OpOverload) else ()
-        given = dict(zip((formal.name for formal in formals), args, strict=False)) | kwargs
-        targets = tensors_in([given.get(formal.name) for formal in formals if formal.is_write])
-        self.written |= (written := self.memory(list(targets)))
-        if not all(isinstance(x, torch._subclasses.FakeTensor) for x in targets):
-            # PyTorch might carry it out.
-            raise CompileError("the module writes to a tensor that is not of the call")
-        self.depends_on_views |= bool(written & self._maybe_shared)
-        result = op(*args, **kwargs)
-        name, operands = op.__name__.partition(".")[0], self.memory((args, kwargs))
-        if name == "lift_fresh_copy" or (formals and op.is_view):
-            self._viewed |= {x: y for x in self.memory(result) for y in self.memory(args[0])}
-        elif op.namespace != "prim" and not name.startswith(("sym_", "new_", "_assert_tensor")):
-            self.read |= operands
-            if operands & self.varying and not name.endswith("_like"):
-                self.varying |= self.memory(result) | written
-        return result
+MAX_PHASES = 33
+"""Enough for a queue of 32 that starts empty."""
 
 
-class _Assignments(torch.overrides.TorchFunctionMode):
-    """Stops at `x.data = y`, which no op stands for."""
+@dataclass(frozen=True)
+class Plan:
+    phases: Sequence[Mapping[Hashable, str]]
+    """For each, the name of the state in each slot that it starts from."""
+    repeats_from: int
+    """The phase that follows the last."""
+    unread: frozenset[Hashable]
+    """The slots of logs and counters, which no call reads."""
 
-    def __init__(self, effects: Effects):
-        self._effects = effects
+    def following(self, phase: int) -> int:
+        return phase + 1 if phase + 1 < len(self.phases) else self.repeats_from
 
-    def __torch_function__(
-        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        if not torch.compiler.is_dynamo_compiling() and function == torch.Tensor.data.__set__:
-            self._effects.written |= self._effects.memory(args[0])
-            raise CompileError("an assignment to a tensor's .data cannot be traced")
-        return function(*args, **(kwargs or {}))
+
+class KeepsState(CompileError):
+    """Ends a trace that would forget the state."""
+
+    def __init__(self, plan: Plan):
+        super().__init__("the module keeps state")
+        self.plan = plan
 
 
 def call_without_state(
-    module: Any, forward: Callable[..., Any], arguments: _Arguments, first: Effects
+    module: Any, forward: Forward, arguments: Arguments, effects: Effects
 ) -> Any:
-    """The outputs of `forward`. It may leave behind only what makes no later call differ."""
-    outputs, left = _call(module, forward, arguments, first)
-    if not (kept := [change for change in left if change.new is not None]):
-        return outputs
-    # A state that starts as `None` is first read by the next call, which is not traced.
-    sizes, second = torch._guards.detect_fake_mode().shape_env, Effects()
-    with _TRACER.disable_proxy_modes_tracing(), sizes.ignore_fresh_unbacked_symbols():
-        _, again = _call(module, forward, _others(arguments), second)
-        for change in kept:
-            # What the first call computed from no input, and then used itself, is only a cache.
-            memory = first.memory(change.new)
-            if _is_read(change.new, second) and (memory & first.varying or memory - first.read):
-                raise _kept(change)
-        # What grows or moves up with each call may be read by a much later one.
-        queues = {id(c.owner): c for c in again if c.old is None or _is_a(c.owner, deque)}
-        for change in queues.values():
-            if not _is_only_a_log(change.owner, module, forward, arguments):
-                raise _kept(change)
+    """The outputs of `forward`, if it leaves behind only what makes no later call differ."""
+    search = _Search(module, forward, arguments)
+    outputs = search.call(arguments, effects)
+    (first,) = search.calls
+    if first.replaced() or any(map(first.writes, first.before.tensors().values())):
+        with untraced():
+            if (plan := search.plan()) is not None:
+                raise KeepsState(plan)
     return outputs
 
 
-def _call(
-    module: Any, forward: Callable[..., Any], arguments: _Arguments, effects: Effects
-) -> tuple[Any, list[Change]]:
-    """Refuses a write to what the module held, and the replacement of what the call read."""
-    before, (args, kwargs) = Snapshot(module), arguments
-    effects.varying |= effects.memory(arguments)
-    try:
-        with _Assignments(effects), effects:
-            outputs = forward(*args, **kwargs)
-    finally:
-        # Such a write is also the likely cause of any error.
-        for path in _written(before, effects):
-            raise CompileError(WRITES_TO.format(path))
-    effects.read |= effects.memory(outputs)
-    changes = [c for c in before.changes(Snapshot(module)) if not _is_same_view(c, effects)]
-    for change in changes:
-        if change.old is not None and _is_read(change.old, effects):
-            raise _kept(change)
-    return outputs, changes
-
-
-def _written(before: Snapshot, effects: Effects) -> Iterator[str]:
-    arrays = set(map(id, before.written_arrays()))
-    # `torch.from_numpy` shares an array's memory.
-    addresses = [x.data_ptr() for x in effects.written if x.device.type == "cpu"]
-    for path, x in before.holdings() if arrays or effects.written else ():
-        if torch.is_tensor(x):
-            if effects.memory(x) & effects.written:
-                yield path
-        elif id(x) in arrays or any(address in range(*byte_bounds(x)) for address in addresses):
-            yield path
-
-
-def _is_read(x: Any, effects: Effects) -> bool:
-    """NumPy's reading cannot be seen."""
-    return not torch.is_tensor(x) or bool(effects.memory(x) & effects.read)
-
-
-def _is_same_view(change: Change, effects: Effects) -> bool:
-    if not (torch.is_tensor(change.old) and torch.is_tensor(change.new)):
-        return False
-    # As text, since comparing symbolic sizes would leave a guard.
-    old, new = (
-        (effects.memory(x), str((x.dtype, x.shape, x.stride(), x.storage_offset())))
-        for x in (change.old, change.new)
-    )
-    return old == new
-
-
-class _Log:
-    """Stands for a list that may be added to, and fails any other use."""
+class _Unread:
+    """Stands for a log or a counter: it may be added to, and fails any other use."""
 
     __bool__ = __eq__ = __hash__ = cast(Any, None)
 
@@ -168,28 +77,167 @@ class _Log:
 
     extend = append
 
+    def __add__(self, other: object) -> "_Unread":
+        return self if isinstance(other, (int, float, list, *SYMBOLIC)) else NotImplemented
 
-def _is_only_a_log(
-    owner: Any, module: Any, forward: Callable[..., Any], arguments: _Arguments
-) -> bool:
-    if not _is_a(owner, list):
-        return False
-    Snapshot(module).substitute(owner, _Log())
-    length, (args, kwargs) = len(owner), _others(arguments)
-    try:
-        forward(*args, **kwargs)
-    except Exception:
-        return False
-    return len(owner) == length
+    __sub__ = __add__
 
 
-def _is_a(value: object, kind: type) -> bool:
-    return isinstance(value, kind)
+class _Search:
+    def __init__(self, module: Any, forward: Forward, arguments: Arguments):
+        self._module, self._forward, self._arguments = module, forward, arguments
+        self._substitution = Substitution()
+        self._moments = [Moment(module, self._substitution)]
+        self._unread = frozenset[Hashable]()
+        self.calls: list[Call] = []
+
+    def call(self, arguments: Arguments, effects: Effects | None = None) -> Any:
+        effects = effects or Effects(self.calls[-1].effects)
+        self._substitution = substitution = Substitution(self._substitution)
+        outputs = call(self._forward, arguments, substitution, effects)
+        self._moments.append(after := Moment(self._module, substitution))
+        after.close(self._unread)
+        self.calls.append(Call(self._moments[-2], after, substitution, effects))
+        _refuse_what_cannot_be_carried(self.calls[-1])
+        return outputs
+
+    def plan(self) -> Plan | None:
+        self.call(others(self._arguments))
+        self._overlook_unread_slots()
+        # Only the calls from here on would show that one of those is read after all.
+        start = 2 if self._unread else 0
+        outlines = [moment.outline() for moment in self._moments]
+        while outlines[-1] not in outlines[start:-1] and len(self.calls) < MAX_PHASES:
+            self.call(others(self._arguments))
+            outlines.append(self._moments[-1].outline())
+
+        count = next((n for n, outline in enumerate(outlines) if outline in outlines[:n]), None)
+        has_state = any(self._shows_state(index) for index in range(len(self.calls)))
+        if count is None:
+            holdings = self._moments[-2].holdings | self._moments[-1].holdings
+            moving = [x for k, x in holdings.items() if outlines[-1].get(k) != outlines[-2].get(k)]
+            if has_state or any(torch.is_tensor(holding.value) for holding in moving):
+                raise CompileError(
+                    f"the state in {_whole(moving[0])!r} never settles: it is still changing its "
+                    f"structure after {MAX_PHASES} calls. Keep it in tensors of a fixed shape"
+                )
+        if count is None or not has_state:
+            return None
+        return Plan(self._phases(count), outlines.index(outlines[count]), self._unread)
+
+    def _overlook_unread_slots(self) -> None:
+        """Tries each that is still changing, or that holds a size of this call."""
+        earlier, moment = self._moments[-2].outline(), self._moments[-1]
+        for key, found in moment.outline().items():
+            holding = moment.holdings.get(key)
+            if holding is None or (
+                earlier.get(key, found) == found and not _symbols(holding.value)
+            ):
+                continue
+            if self._is_unread(holding):
+                holding.put(_Unread())
+                self._unread |= {key}
+                for each in self._moments:
+                    each.close(self._unread)
+
+    def _is_unread(self, holding: Holding) -> bool:
+        modes = Substitution(self._substitution), Effects(self.calls[-1].effects)
+        with Snapshot(self._module).restoring():
+            try:
+                holding.put(_Unread())
+                outputs = call(self._forward, others(self._arguments), *modes)
+            except Exception:
+                return False
+        return not any(isinstance(x, _Unread) for x in torch.utils._pytree.tree_leaves(outputs))
+
+    def _shows_state(self, index: int) -> bool:
+        """Whether that call changed what it read, or what a later one reads."""
+        this, later = self.calls[index], self.calls[index + 1 :]
+        for _, old, new in this.replaced():
+            if this.is_same_view(old, new):
+                continue
+            if old is not None and this.reads(old):
+                return True
+            if new is not None and any(other.reads(new) for other in later):
+                # What a call computed from no input, and then used itself, is only a cache.
+                memory = this.memory(new, this.after)
+                if memory & this.effects.varying or memory - this.effects.read:
+                    return True
+        return any(map(this.writes, this.before.tensors().values()))
+
+    def _carried(self) -> set[Hashable]:
+        """The slots that change, and whose tensor is used there or in one that it moves to."""
+        changed, live, sources = set[Hashable](), set[Hashable](), dict[Hashable, set[Hashable]]()
+        for each in self.calls:
+            slots: dict[Any, set[Hashable]] = {}
+            for key, x in each.before.tensors().items():
+                slots.setdefault(x, set()).add(key)
+                changed |= {key} if each.writes(x) else set()
+                live |= {key} if x in each.substitution.used or each.reads(x) else set()
+            for key, _, new in each.replaced():
+                changed.add(key)
+                sources.setdefault(key, set()).update(slots.get(new, ()))
+        while more := set[Hashable]().union(*(sources.get(key, ()) for key in live)) - live:
+            live |= more
+        return changed & live
+
+    def _phases(self, count: int) -> list[dict[Hashable, str]]:
+        """A slot has a state for each type that it holds. The last goes by the plain path."""
+        carried, names, taken = self._carried(), dict[Hashable, str](), UniqueNames()
+        phases: list[dict[Hashable, str]] = []
+        for moment in reversed(self._moments[:count]):
+            slots = {x: key for key, x in reversed(moment.tensors().items()) if key in carried}
+            phases.insert(0, {})
+            for x, key in reversed(slots.items()):
+                if (key, moment.type(x)) not in names:
+                    names[key, moment.type(x)] = taken.claim(f"state.{moment.holdings[key].path}")
+                phases[0][key] = names[key, moment.type(x)]
+            # A trace takes a size of an earlier call for its own, and only the state checks that.
+            checked = set[Any]().union(*(_symbols(n) for x in slots for n in moment.shape(x)))
+            for key, holding in moment.holdings.items():
+                if key not in self._unread and _symbols(holding.value) - checked:
+                    raise _not_carried(holding, "is a dynamic size of an earlier call")
+        return phases
 
 
-def _others(arguments: _Arguments) -> _Arguments:
-    return torch.utils._pytree.tree_map_only(torch.Tensor, torch.clone, arguments)
+def _symbols(value: Any) -> set[Any]:
+    sizes = value if isinstance(value, torch.Size) else [value]
+    return {s for x in sizes if isinstance(x, SYMBOLIC) for s in x.node.expr.free_symbols}
 
 
-def _kept(change: Change) -> CompileError:
-    return CompileError(f"the module keeps state in {change.path!r}: pass it in and out as tensors")
+def _refuse_what_cannot_be_carried(this: Call) -> None:
+    for holding in _changed_arrays(this):
+        raise _not_carried(holding, "is a NumPy array")
+    holders: dict[Any, Any] = {}
+    for key, x in this.before.tensors().items() if this.effects.written else ():
+        for memory in this.memory(x) & this.effects.written:
+            if holders.setdefault(memory, x) is not x:
+                raise _not_carried(
+                    this.before.holdings[key], "shares its memory with another tensor"
+                )
+    if this.effects.spared - holders.keys():
+        raise CompileError("the module writes to a tensor that is not of the call")
+
+
+def _changed_arrays(this: Call) -> Iterator[Holding]:
+    written = set(map(id, this.before.snapshot.written_arrays()))
+    # `torch.from_numpy` shares an array's memory.
+    addresses = [x.data_ptr() for x in this.effects.written if x.device.type == "cpu"]
+    for key, holding in this.before.holdings.items():
+        if is_array(x := holding.value) and (
+            id(x) in written
+            or this.after.holdings.get(key, holding).value is not x
+            or any(address in range(*byte_bounds(x)) for address in addresses)
+        ):
+            yield holding
+
+
+def _not_carried(holding: Holding, reason: str) -> CompileError:
+    return CompileError(
+        f"the state in {_whole(holding)!r} {reason}: keep it in a tensor of its own"
+    )
+
+
+def _whole(holding: Holding) -> str:
+    """A sequence changes as a whole."""
+    return re.sub(r"(\[\d+\])+$", "", holding.path)

@@ -13,7 +13,9 @@ from importlib import import_module
 from typing import Any
 
 from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.state import Effects, call_without_state
+from rnnc.frontends.torch.effects import Effects
+from rnnc.frontends.torch.phases import Phase
+from rnnc.frontends.torch.state import call_without_state
 
 _TRACER: Any = import_module("torch.fx.experimental.proxy_tensor")
 _SHAPES: Any = import_module("torch.fx.experimental.symbolic_shapes")
@@ -42,7 +44,7 @@ class Watch:
     _traced: int
     """How many guards there were when the call ended."""
 
-    def __init__(self, module: Any):
+    def __init__(self, module: Any, phase: Phase | None):
         self.branches: list[str] = []
         """The outcomes of the module's own tests of sizes."""
         # Unlike `forward`, this runs the hooks too.
@@ -50,13 +52,23 @@ class Watch:
 
         def watched(*args: Any, **kwargs: Any) -> Any:
             self._ops = ops = _Ops()
+            for layer in module.modules():
+                if isinstance(layer, torch.nn.RNNBase):
+                    # It would catch up with export's fake weights during the call, as if on state.
+                    layer._update_flat_weights()
             with ops:
-                outputs = call_without_state(module, call, (args, kwargs), ops.effects)
+                trace = call_without_state if phase is None else phase.call
+                outputs = trace(module, call, (args, kwargs), ops.effects)
             self.branches += _branches(ops.nodes_between(), outputs)
             self._traced = len(ops.sizes.guards)
             return outputs
 
+        def register_buffer(name: str, tensor: Any, persistent: bool = True) -> None:
+            module._buffers[name] = tensor
+
         module._call_impl = watched
+        # Export's own hook would turn an assignment to a buffer into a write, and needs a trace.
+        module.register_buffer = register_buffer
 
     def guards_on_layout(self) -> set[str]:
         """Those that only chose strides, or between a view and a copy. rnnc has neither."""

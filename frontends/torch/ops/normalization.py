@@ -24,6 +24,7 @@ def softmax(call: Call, x: Tensor, dim: int) -> Tensor:
     "batch_norm",
     "native_batch_norm",
     "_native_batch_norm_legit",
+    "_native_batch_norm_legit_functional",
     "_native_batch_norm_legit_no_training",
     ignores=("momentum", "cudnn_enabled"),
 )

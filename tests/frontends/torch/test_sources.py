@@ -68,9 +68,13 @@ def test_a_program_that_took_two_inputs_for_one_is_refused(tmp_path):
             rnnc.load(source)
 
 
-def assigning_data(x):
-    x.data = x + 1
-    return x
+def test_an_assignment_to_data():
+    def assigning(x):
+        before = (y := -x)[0]
+        y.data = x + 1
+        return y * before
+
+    check(Lambda(assigning), [(normal(2, 3),)], engines=[interpreted])
 
 
 class Named(nn.Module):
@@ -114,9 +118,8 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
         (nn.Sequential(nn.Dropout(inplace=True)), "dropout: training mode"),
         (nn.GRU(3, 5, 2, dropout=0.5), "aten.gru: dropout in training mode"),
         (nn.InstanceNorm1d(2, track_running_stats=True), "training mode"),
-        (Lambda(assigning_data), r"assignment to a tensor's \.data"),
         (Lambda(lambda x: torch.arange(0.5, 4, dtype=int)), "must be whole numbers"),
-        (nn.BatchNorm1d(2), r"writes to 'running_mean': call \.eval\(\)"),
+        (nn.BatchNorm1d(2), r"training mode is not supported: call \.eval\(\)"),
         (Lambda(lambda x: x[x > 0]), "a mask as an index"),
         (Lambda(lambda x: x.long() & 1), "only on bools"),
         (Lambda(lambda x: x.view(torch.int32)), "aten.view without size"),

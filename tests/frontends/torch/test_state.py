@@ -1,4 +1,4 @@
-"""State that a module keeps is refused by its path, wherever it lies, and is left as it was."""
+"""State that a module keeps is carried, wherever it lies. The right values are eager PyTorch's."""
 
 import dataclasses
 import functools
@@ -12,9 +12,12 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.utils._pytree import tree_leaves
 
 import rnnc
-from tests.frontends.torch.eager import DYNAMIC, check, normal
+from rnnc.build import Interpreted, Native, build
+from rnnc.frontends.case import Case
+from tests.frontends.torch.eager import DYNAMIC, assert_close, check, normal
 from tests.helpers.engines import interpreted
 
 pytestmark = pytest.mark.full
@@ -63,9 +66,22 @@ def cyclic(h):
     return kept
 
 
-def refused(model, path):
-    with pytest.raises(rnnc.CompileError, match=f"(state in|writes to) {re.escape(repr(path))}"):
-        rnnc.from_torch(model, X)
+def refused(model, path, reason, sizes=None):
+    with pytest.raises(rnnc.CompileError, match=f"state in {re.escape(repr(path))} {reason}"):
+        rnnc.from_torch(model, X, sizes)
+
+
+def carried(model, calls=None, sizes=None, source=None, backend=Interpreted):
+    """The eager calls come after the import, so they show too that it left the module unchanged."""
+    calls = calls or [X * (step - 1.5) + step for step in range(5)]
+    source = source or rnnc.from_torch(model, calls[0], sizes)
+    stream = build(source, backend, Case())[0].stream()
+    found = [stream(x) for x in calls]
+    with torch.no_grad():
+        for x, outputs in zip(calls, found, strict=True):
+            for output, expected in zip(outputs, tree_leaves(model(x.clone())), strict=True):
+                assert_close(output, expected)
+    return stream
 
 
 def replace(kept, x):
@@ -109,16 +125,16 @@ STEPS = [
 @pytest.mark.parametrize(
     ("holder", "step"),
     [
-        *((holder, step) for holder in (Cache, as_module, as_buffer) for step in STEPS),
+        *((holder, step) for holder in (Cache, as_buffer) for step in STEPS),
         *((holder, replace) for holder in (Slotted, cyclic, lambda h: SimpleNamespace(h=h))),
+        (as_module, add_without_grad),
+        (lambda h: as_module(nn.Parameter(h)), assign_data),
     ],
 )
 def test_a_tensor_that_changes(holder, step):
-    h = torch.ones(2, 3)
-    kept = holder(h)
-    refused(Keeper(step, kept), "kept.h")
-    assert kept.h is h
-    assert h.tolist() == [[1] * 3] * 2
+    assert list(carried(Keeper(step, holder(normal(3, 2).T.clone().contiguous()))).state) == [
+        "state.kept.h"
+    ]
 
 
 def remember_the_first(kept, x):
@@ -140,8 +156,7 @@ def use_from_the_second_call(kept, x):
     "step", [replace, delay, remember_the_first, count, use_from_the_second_call]
 )
 def test_a_state_that_starts_as_none(step):
-    refused(nn.Sequential(Keeper(step, kept := Cache(None))), "0.kept.h")
-    assert kept.h is None
+    carried(nn.Sequential(Keeper(step, Cache(None))))
 
 
 def push(kept, x):
@@ -151,7 +166,7 @@ def push(kept, x):
 
 def push_and_wait(kept, x):
     kept.append(x)
-    return kept[-9] if len(kept) > 8 else -x
+    return kept[-3] if len(kept) > 2 else -x
 
 
 def rotate(kept, x):
@@ -196,31 +211,88 @@ def objects(*items):
     return array
 
 
+def ring(kept, x):
+    """The index comes round, and the counter and the log are never read."""
+    y, kept.rows[kept.at] = kept.rows[kept.at], x
+    kept.at, kept.calls = (kept.at + 1) % 3, kept.calls + 1
+    kept.log.append(y)
+    return {"delayed": y, "sum": x + y}
+
+
+def after_the_first(kept, x):
+    kept.h, kept.started = kept.h + x if kept.started else x * 2, True
+    return kept.h
+
+
+def both_in_place(kept, x):
+    """Two slots hold one tensor."""
+    kept[0].add_(x)
+    return -kept[1]
+
+
 @pytest.mark.parametrize(
-    ("step", "kept", "path"),
+    ("step", "kept"),
     [
-        (push, [], "kept"),
-        (push, deque([X, -X], 2), "kept"),
-        (push_and_wait, [], "kept"),
-        (push_and_wait, deque(maxlen=9), "kept"),
-        (rotate, deque([X, -X]), "kept"),
-        (swap, [Cache(X), Cache(-X)], "kept[1].h"),
-        (add_to_set, set(), "kept"),
-        (set_item, objects(X), "kept"),
-        (functools.partial(set_item, key="h"), OrderedDict(h=X), "kept['h']"),
-        (lambda k, x: replace(k[1]["a"][0], x), Pair(1, {"a": [Cache(X)]}), "kept[1]['a'][0].h"),
-        (lambda k, x: replace(next(iter(k)), x), frozenset([Slotted(X)]), "kept.h"),
-        (read_as_a_number, [torch.ones(())], "kept"),
-        (set_array, np.ones((1, 3), np.float32), "kept"),
-        (roll_array, [np.arange(3.0)], "kept"),
-        (lambda kept, x: -torch.from_numpy(kept).add_(x), np.ones((2, 3), np.float32), "kept"),
+        (push, deque([X, -X], 2)),
+        (push_and_wait, deque(maxlen=3)),
+        (rotate, deque([X, -X])),
+        (swap, [Cache(X), Cache(-X)]),
+        (set_item, objects(X)),
+        (functools.partial(set_item, key="h"), OrderedDict(h=X)),
+        (lambda k, x: replace(k[1]["a"][0], x), Pair(1, {"a": [Cache(X)]})),
+        (lambda k, x: replace(next(iter(k)), x), frozenset([Slotted(X)])),
+        (read_as_a_number, [torch.ones(())]),
+        (ring, SimpleNamespace(rows=[X, -X, 2 * X], at=0, calls=0, log=[])),
+        (after_the_first, SimpleNamespace(h=X, started=False)),
+        (both_in_place, (X.clone(),) * 2),
     ],
 )
-def test_a_container_that_changes(step, kept, path):
-    before = repr(kept), list(map(id, kept)) if not isinstance(kept, np.ndarray) else None
-    refused(Keeper(step, kept), path)
-    assert before[0] == repr(kept)
-    assert before[1] is None or before[1] == list(map(id, kept))
+def test_a_container_that_changes(step, kept):
+    carried(Keeper(step, kept))
+
+
+def test_a_queue_of_one_repeated_tensor_has_one_phase():
+    assert len(carried(Keeper(push, deque([X] * 40, 40))).state) == 39
+
+
+def grow(kept, x):
+    kept.h = torch.cat([kept.h, x])
+    return kept.h.sum(0)
+
+
+def average(kept, x):
+    kept.h, kept.calls = kept.h + x, kept.calls + 1
+    return kept.h / kept.calls
+
+
+def scale_by_the_last_length(kept, x):
+    kept.h, kept.length = kept.h + x.sum(0) * kept.length, x.shape[0]
+    return kept.h
+
+
+@pytest.mark.parametrize(
+    ("step", "kept", "path", "reason"),
+    [
+        (push, [], "kept", "never settles"),
+        (push_and_wait, [], "kept", "never settles"),
+        (add_to_set, set(), "kept", "never settles"),
+        (grow, Cache(X), "kept.h", "never settles"),
+        (average, SimpleNamespace(h=X, calls=0), "kept.calls", "never settles"),
+        (set_array, np.ones((1, 3), np.float32), "kept", "is a NumPy array"),
+        (roll_array, [np.arange(3.0)], "kept", "is a NumPy array"),
+        (lambda k, x: -torch.from_numpy(k).add_(x), X.numpy().copy(), "kept", "is a NumPy array"),
+        (both_in_place, [h := X.clone(), h[0]], "kept", "shares its memory"),
+    ],
+)
+def test_what_cannot_be_carried_is_refused_and_left_as_it_was(step, kept, path, reason):
+    before = repr(kept)
+    refused(Keeper(step, kept), path, reason)
+    assert repr(kept) == before
+
+
+def test_a_size_of_an_earlier_call_is_refused():
+    model = Keeper(scale_by_the_last_length, SimpleNamespace(h=X[0], length=1))
+    refused(model, "kept.length", "is a dynamic size", [{0: DYNAMIC}])
 
 
 TOTAL = X
@@ -260,22 +332,45 @@ def test_state_outside_the_module():
         h = h + x
         return h
 
-    refused(Keeper(in_a_closure, None), "in_a_closure.<closure>.h")
-    refused(Keeper(lambda *args: in_a_global(*args), None), f"{__name__}.TOTAL")
-    refused(Keeper(in_another_module, None), "settings.h")
-    refused(Keeper(in_a_default, None), "in_a_default.<defaults>[0].h")
-    refused(Keeper(replace, local), "kept.h")
-    refused(Keeper(lambda step, x: step(x), functools.partial(replace, Cache(X))), "kept[0].h")
-    refused(Shared(), "Shared.h")
-    assert all(x is X for x in (h, TOTAL, SETTINGS.h, Shared.h, local.h))
+    for model, path in [
+        (Keeper(in_a_closure, None), "in_a_closure.<closure>.h"),
+        (Keeper(lambda *args: in_a_global(*args), None), f"{__name__}.TOTAL"),
+        (Keeper(in_another_module, None), "settings.h"),
+        (Keeper(in_a_default, None), "in_a_default.<defaults>[0].h"),
+        (Keeper(replace, local), "kept.h"),
+        (Keeper(lambda step, x: step(x), functools.partial(replace, Cache(X))), "kept[0].h"),
+        (Shared(), "Shared.h"),
+    ]:
+        assert list(carried(model).state) == [f"state.{path}"]
 
 
 def test_state_that_a_hook_keeps_through_a_reference_to_the_module():
     layer = nn.Linear(3, 3)
     layer.h = None
     layer.register_forward_hook(lambda _, args, y: replace(layer, y))
-    refused(layer, "h")
-    assert layer.h is None
+    carried(layer)
+
+
+class Assigned(nn.Module):
+    """Export has its own handling of an assignment to a buffer of the outermost module."""
+
+    def __init__(self, h):
+        super().__init__()
+        self.register_buffer("h", h)
+
+    def forward(self, x):
+        return replace(self, x)
+
+
+@pytest.mark.parametrize("h", [X, None])
+def test_an_assignment_to_a_buffer(h):
+    carried(Assigned(h))
+
+
+def test_a_buffer_of_an_exported_program(tmp_path):
+    model = Keeper(assign_row, as_buffer(X.clone()))
+    torch.export.save(torch.export.export(model, (X,)), tmp_path / "m.pt2")
+    assert list(carried(model, source=tmp_path / "m.pt2").state) == ["state.kept.h"]
 
 
 def test_the_state_of_a_recurrent_layer():
@@ -283,10 +378,49 @@ def test_the_state_of_a_recurrent_layer():
         y, kept.h = kept.lstm(x, kept.h)
         return y
 
-    for h in (None, tuple(normal(2, 1, 5))):
-        kept = as_module(h)
-        kept.lstm = nn.LSTM(3, 5)
-        refused(Keeper(step, kept), "kept.h")
+    kept = as_module(None)
+    kept.lstm = nn.LSTM(3, 5)
+    calls = [normal(steps, 3, 3) for steps in (4, 1, 6)]
+    source = rnnc.from_torch(
+        model := Keeper(step, kept), normal(2, 2, 3), [{0: DYNAMIC, 1: DYNAMIC}]
+    )
+    stream = carried(model, calls, source=source, backend=Native())
+    assert stream.state["state.kept.h[1]"].shape == (1, 3, 5)
+    with pytest.raises(rnnc.RunError, match=r"'state.kept.h\[0\]' has size 3, but"):
+        stream(normal(4, 2, 3))
+
+
+def test_state_that_the_body_of_a_branch_closes_over():
+    def step(kept, x):
+        y = torch.cond(x.sum() > 0, lambda x: x + kept.h, lambda x: x - kept.h, (x,))
+        kept.h = y
+        return y
+
+    carried(Keeper(step, Cache(X)))
+
+
+def test_a_complex_state():
+    def step(kept, x):
+        kept.h = kept.h * (0.5 + 0.25j) + x
+        return kept.h.imag
+
+    carried(Keeper(step, Cache(torch.complex(X, -X))))
+
+
+def test_a_count_in_a_tensor_may_choose_rows_but_not_as_the_bound_of_a_slice():
+    def step(choose, kept, x):
+        kept.h = (kept.h + 1) % 2
+        return choose(x, kept.h).sum(0)
+
+    def stale(kept, x):
+        y, kept.h = x[: kept.h].sum(0), (kept.h + 1) % 2
+        return y
+
+    carried(
+        Keeper(functools.partial(step, lambda x, n: x.index_select(0, n)), Cache(torch.tensor([0])))
+    )
+    with pytest.raises(rnnc.CompileError, match=r"'state.kept.h' is used where no op is given it"):
+        rnnc.from_torch(Keeper(stale, Cache(torch.tensor(1))), X)
 
 
 class Reader(nn.Module):
@@ -316,6 +450,7 @@ def test_a_module_whose_calls_do_not_depend_on_each_other_compiles_and_is_unchan
     model = Reader()
     attributes, calls = dict(vars(model)), [(X,), (normal(5, 3),), (-X,)]
     module = rnnc.from_torch(model, X, [{0: DYNAMIC}])
+    assert "rnnc.state" not in module.attributes
     assert list(vars(model)) == list(attributes)
     assert all(vars(model)[name] is value for name, value in attributes.items())
     assert (model.tables, model.log, list(model.children())) == ({}, [], [model.linear])
