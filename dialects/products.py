@@ -5,7 +5,6 @@ To tiles, layouts and packing a word is an ordinary element. Only the step of th
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,8 +25,8 @@ class Product:
     """The cycles that a step on vectors takes."""
     registers: int
     """How many it needs for itself."""
-    step: Callable[..., Any] | None = None
-    """`step(e, total, *operands)` emits the next total. By default that is a `vec.dot`."""
+    step: Callable[..., Any]
+    """`step(e, total, *operands)` emits the next total with the `Emitter` `e`."""
 
 
 def _byte_products(dtype: str, x: Array, w: Array) -> Array:
@@ -35,16 +34,38 @@ def _byte_products(dtype: str, x: Array, w: Array) -> Array:
     return np.asarray(sum(a.astype(np.int32) * b for a, b in pairs))
 
 
-BYTE_PRODUCTS = {"dot.i8": "int8", "dot.i8.symmetric": "int8", "dot.ui8": "uint8"}
+BYTE_PRODUCTS = {
+    "dot.i8": "int8",
+    "dot.i8.symmetric": "int8",
+    "dot.ui8": "uint8",
+    "dot.magnitudes": "uint8",
+}
 """Each sums the products of the four bytes of one `i32`, of this type, and four signed bytes.
 
-Those of `dot.i8.symmetric` are never -128.
+The second bytes of `dot.i8.symmetric` are never -128, and the first of `dot.magnitudes` are at most
+128. Either way a pair of products fits in 16 bits.
 """
+
+
+def _of_bytes(kind: str) -> Product:
+    def numpy(x: Array, w: Array) -> Array:
+        return _byte_products(BYTE_PRODUCTS[kind], x, w)
+
+    return Product([i32] * 2, i32, numpy, 1.0, 3, lambda e, *operands: e.dot(kind, *operands))
+
+
+def _flipped_step(e: Any, total: Any, magnitudes: Any, flips: Any, w: Any) -> Any:
+    return e.dot("dot.magnitudes", total, magnitudes, w ^ flips)
+
+
+def _flipped(magnitudes: Array, flips: Array, w: Array) -> Array:
+    return _byte_products("uint8", magnitudes, w ^ flips)
+
 
 PRODUCTS = Table[str, Product](
     own={
-        kind: Product([i32, i32], i32, partial(_byte_products, dtype), cost=1.0, registers=3)
-        for kind, dtype in BYTE_PRODUCTS.items()
+        **{kind: _of_bytes(kind) for kind in BYTE_PRODUCTS},
+        "dot.flipped": Product([i32] * 3, i32, _flipped, 1.0, 3, _flipped_step),
     }
 )
-"""By the kind of term."""
+"""By the kind of term. `dot.flipped` is `dot.magnitudes` of its first word and the others' xor."""

@@ -193,7 +193,7 @@ class DotOp(IRDLOperation):
     """`total` plus the products of the four bytes of `lhs` with those of `rhs`, in each lane.
 
     (C1) The operands are `i32`, or vectors of it.
-    (C2) `kind` says how the bytes are read: `dot.i8`, `dot.i8.symmetric` or `dot.ui8`.
+    (C2) `kind` says how the bytes are read, and is one of `BYTE_PRODUCTS`.
     """
 
     name = "vec.dot"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from xdsl.dialects import arith, math
-from xdsl.dialects.builtin import StringAttr, f64, i1, i64
+from xdsl.dialects.builtin import f64, i1, i64
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim, vec
@@ -24,7 +24,6 @@ from rnnc.dialects.elements import (
     stored_type,
 )
 from rnnc.dialects.prim.reductions import REDUCTIONS
-from rnnc.dialects.products import PRODUCTS
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.lowering.emitter import INDEX, Emitter, Operand, Value
 from rnnc.support.errors import CompileError
@@ -62,14 +61,6 @@ def emit_reduction_step(e: Emitter, kind: str, element: Attribute, a: Value, b: 
     if _orders_unsigned(element):
         return e.binary(arith.MaxUIOp if kind == "max" else arith.MinUIOp, a, b)
     return e.max(a, b) if kind == "max" else e.min(a, b)
-
-
-def emit_product_step(e: Emitter, kind: str, total: Value, words: Sequence[Value]) -> Value:
-    """`total` and one more step of a product of words."""
-    operands = [total, *(e.broadcast(word, total.lanes) for word in words)]
-    if (step := PRODUCTS[kind].step) is not None:
-        return step(e, *operands)
-    return e.create(vec.DotOp, operands, [total.type], {"kind": StringAttr(kind)})[0]
 
 
 def emit_horizontal_reduction(e: Emitter, kind: str, element: Attribute, x: Value) -> Value:

@@ -4,6 +4,7 @@ A sum may be taken in any order, so word `j` holds entry `j` of each quarter of 
 Packing is then elementwise, in the kernel that computes the bytes, and shuffles no lanes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,7 +25,6 @@ from rnnc.targets import Target
 
 _LEAST_REUSE = 4
 """A word that has a part in fewer sums is not worth packing."""
-_SIGNS = 0x80808080 - 2**32
 
 
 def _packed_product(op: prim.ContractOp, b: Builder, target: Target) -> Tensor | None:
@@ -41,28 +41,47 @@ def _packed_product(op: prim.ContractOp, b: Builder, target: Target) -> Tensor |
     weights = w.tensor.array
     if weights is None or not weights.size or not at_least(w.reuse(x), _LEAST_REUSE):
         return None
-    kinds = ["dot.ui8", "dot.i8", *["dot.i8.symmetric"] * bool(weights.min() > -128)]
+    kinds = [
+        "dot.ui8",
+        "dot.i8",
+        "dot.magnitudes",
+        *["dot.i8.symmetric"] * bool(weights.min() > -128),
+    ]
     kind = next((x.kind for x in target.dot_products(target.lanes(4)) if x.kind in kinds), None)
     if kind is None or (axis := w.longest_summed) is None or weights.shape[axis] < 4:
         return None
 
-    size = weights.shape[axis]
+    size, letter = weights.shape[axis], w.letters[axis]
     count = -(-size // 4)
     # If the size is no multiple of 4, the last quarters overlap those before, under zero weights.
     starts = [min(quarter * count, size - count) for quarter in range(4)]
     quarters = [weights.take(range(start, start + count), axis) for start in starts]
     for quarter, (start, values) in enumerate(zip(starts, quarters, strict=True)):
         np.moveaxis(values, axis, 0)[: quarter * count - start] = 0
-    w_words = b.constant(np.stack(quarters, -1).view(np.int32)[..., 0])
+    w_words = replace(w, tensor=b.constant(np.stack(quarters, -1).view(np.int32)[..., 0]))
 
-    x = x.with_rows_last(w.letters[axis])
-    parts = [x.tensor.narrow(x.letters.index(w.letters[axis]), start, count) for start in starts]
-    words = sum((p.astype(i32) * 256**n for n, p in enumerate(parts[1:], 1)), parts[0].astype(i32))
-    words += _SIGNS  # Each byte is now unsigned, and 128 too great.
-    if kind != "dot.ui8":
-        words = b.elementwise(prim.XorOp, words, _SIGNS)
-    y = word_product(kind, [replace(x, tensor=words), replace(w, tensor=w_words)])
-    return y - w.totals(w.tensor, i32) * 128 if kind == "dot.ui8" else y
+    x = x.with_rows_last(letter)
+    parts = [x.tensor.narrow(x.letters.index(letter), start, count).astype(i32) for start in starts]
+
+    def words(of: Callable[[Tensor], Tensor]) -> Side:
+        """Of unsigned bytes."""
+        first, *others = map(of, parts)
+        return replace(x, tensor=sum((y * 256**n for n, y in enumerate(others, 1)), first))
+
+    if kind == "dot.ui8":
+        # x * w = (x + 128) * w - 128 * w
+        sums = word_product(kind, [words(lambda y: y + 128), w_words])
+        return sums - w.totals(w.tensor, i32) * 128
+    if kind == "dot.magnitudes":
+        # For a negative x, x * w = |x| * ~w - |x| * ~0. The last term is the same for every w.
+        split = [words(abs), words(lambda y: b.where(y < 0, b.constant(255, i32), 0))]
+        rows = "".join(letter for letter in x.result if letter in x.letters)
+        zeros = replace(x, tensor=b.full([1] * x.tensor.rank, 0, i32))
+        excess = word_product("dot.flipped", [replace(y, result=rows) for y in (*split, zeros)])
+        return word_product("dot.flipped", [*split, w_words]) - excess.transpose(
+            *map(rows.find, x.result)
+        )
+    return word_product(kind, [words(lambda y: b.elementwise(prim.AndOp, y, 255)), w_words])
 
 
 @dataclass(frozen=True)

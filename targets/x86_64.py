@@ -14,7 +14,7 @@ from rnnc.targets.systems import BARE, HOSTED
 _AS_BYTES = ["%xs = bitcast {i32} %x to {i8}", "%ws = bitcast {i32} %w to {i8}"]
 
 
-def _by_halves(lanes: int, pmaddwd: str) -> DotProduct:
+def _by_halves() -> DotProduct:
     """The even bytes and the odd ones, each widened to 16 bits where they lie."""
     lines: list[str] = []
     for v in "xw":
@@ -24,31 +24,23 @@ def _by_halves(lanes: int, pmaddwd: str) -> DotProduct:
             f"%{v}.even = ashr {{i16}} %{v}.high, splat (i16 8)",
             f"%{v}.odd = ashr {{i16}} %{v}.pairs, splat (i16 8)",
         ]
-    for half in ("even", "odd"):
-        operands = f"{{i16}} %x.{half}, {{i16}} %w.{half}"
-        lines.append(f"%{half} = call {{i32}} @llvm.x86.{pmaddwd}({operands})")
-    lines += ["%all = add {i32} %even, %odd", "%result = add {i32} %total, %all"]
-    return DotProduct("dot.i8", lanes, lines)
+    lines += [
+        "%even = call {i32} @llvm.x86.sse2.pmadd.wd({i16} %x.even, {i16} %w.even)",
+        "%odd = call {i32} @llvm.x86.sse2.pmadd.wd({i16} %x.odd, {i16} %w.odd)",
+        "%all = add {i32} %even, %odd",
+        "%result = add {i32} %total, %all",
+    ]
+    return DotProduct("dot.i8", 4, lines)
 
 
-def _by_signs(lanes: int, pmaddubsw: str, pmaddwd: str, psignb: str | None) -> DotProduct:
-    """`|x| * (w * sign(x))`. A pair of these is at most 2 * 128 * 127, and cannot saturate."""
-    signed = [f"%signed = call {{i8}} @llvm.x86.{psignb}({{i8}} %ws, {{i8}} %xs)"]
-    if psignb is None:
-        signed = [
-            "%flips = icmp slt {i8} %xs, zeroinitializer",
-            "%negated = sub {i8} zeroinitializer, %ws",
-            f"%signed = select <{4 * lanes} x i1> %flips, {{i8}} %negated, {{i8}} %ws",
-        ]
+def _by_pairs(lanes: int, pmaddubsw: str, pmaddwd: str) -> list[DotProduct]:
+    """A pair of products saturates at 16 bits, which 2 * 128 * -128 just fits."""
     lines = [
-        *_AS_BYTES,
-        *signed,
-        "%size = call {i8} @llvm.abs({i8} %xs, i1 false)",
-        f"%pairs = call {{i16}} @llvm.x86.{pmaddubsw}({{i8}} %size, {{i8}} %signed)",
+        f"%pairs = call {{i16}} @llvm.x86.{pmaddubsw}({{i8}} %xs, {{i8}} %ws)",
         f"%all = call {{i32}} @llvm.x86.{pmaddwd}({{i16}} %pairs, {{i16}} splat (i16 1))",
         "%result = add {i32} %total, %all",
     ]
-    return DotProduct("dot.i8.symmetric", lanes, lines)
+    return [DotProduct("dot.magnitudes", lanes, [*_AS_BYTES, *lines])]
 
 
 def _vnni(lanes: int) -> DotProduct:
@@ -57,16 +49,9 @@ def _vnni(lanes: int) -> DotProduct:
     return DotProduct("dot.ui8", lanes, [*_AS_BYTES, call])
 
 
-_SSE2_DOTS = [_by_halves(4, "sse2.pmadd.wd")]
-_SSSE3_DOTS = [_by_signs(4, "ssse3.pmadd.ub.sw.128", "sse2.pmadd.wd", "ssse3.psign.b.128")]
-_AVX2_DOTS = [
-    _by_halves(8, "avx2.pmadd.wd"),
-    _by_signs(8, "avx2.pmadd.ub.sw", "avx2.pmadd.wd", "avx2.psign.b"),
-]
-_AVX512_DOTS = [
-    _by_halves(16, "avx512.pmaddw.d.512"),
-    _by_signs(16, "avx512.pmaddubs.w.512", "avx512.pmaddw.d.512", None),
-]
+_SSSE3_DOTS = _by_pairs(4, "ssse3.pmadd.ub.sw.128", "sse2.pmadd.wd")
+_AVX2_DOTS = _by_pairs(8, "avx2.pmadd.ub.sw", "avx2.pmadd.wd")
+_AVX512_DOTS = _by_pairs(16, "avx512.pmaddubs.w.512", "avx512.pmaddw.d.512")
 
 register_architecture(
     Architecture(
@@ -75,7 +60,7 @@ register_architecture(
         systems=[*HOSTED, BARE],
         baseline="x86-64",
         extensions=[
-            Extension("sse2", vector_bytes=16, registers=16, dot_products=_SSE2_DOTS),
+            Extension("sse2", vector_bytes=16, registers=16, dot_products=[_by_halves()]),
             Extension("sse3", ["sse2"]),
             Extension("ssse3", ["sse3"], dot_products=_SSSE3_DOTS),
             Extension("sse4.1", ["ssse3"], ["round"]),

@@ -229,6 +229,11 @@ class ExpressionEmitter:
             return a * b + c
         return self.create(math.FmaOp if a.lanes is None else vector.FMAOp, (a, b, c), [a.type])[0]
 
+    def dot(self, kind: str, total: Operand, lhs: Operand, rhs: Operand) -> Value:
+        """`total` and the products of the bytes of `lhs` and `rhs`, as `vec.dot` has it."""
+        values = self._alike(total, lhs, rhs)
+        return self.create(vec.DotOp, values, [values[0].type], {"kind": _string(kind)})[0]
+
     def compare(self, predicate: str, lhs: Operand, rhs: Operand) -> Value:
         """`predicate` is one of `arith.cmpi` or `arith.cmpf`, such as "ult" or "oge"."""
         a, b = self._alike(lhs, rhs)

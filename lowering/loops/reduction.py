@@ -17,11 +17,7 @@ from rnnc.dialects.elements import compute_type, element_type, stored_type
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.products import PRODUCTS
 from rnnc.dialects.schedule import ENOUGH_SUMS, Schedule
-from rnnc.lowering.elementwise import (
-    emit_horizontal_reduction,
-    emit_product_step,
-    emit_reduction_step,
-)
+from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
@@ -117,7 +113,8 @@ class Reduction:
                 }
                 factors = [loaded[x] for x in term.operands]
                 if is_packed:
-                    new = emit_product_step(e, term.kind, old, factors)
+                    vectors = (e.broadcast(x, self.lanes) for x in factors)
+                    new = PRODUCTS[term.kind].step(e, old, *vectors)
                 elif len(factors) == 2:
                     new = e.fma(factors[0], factors[1], old)
                 else:

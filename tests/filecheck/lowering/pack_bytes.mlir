@@ -1,17 +1,22 @@
-// RUN: rnnc-opt %s -p 'set-target{cpu=haswell},pack-bytes' | filecheck %s
+// RUN: rnnc-opt %s -p 'set-target{cpu=cortex-a53},pack-bytes' | filecheck %s
 // RUN: rnnc-opt %s -p 'set-target{cpu=cascadelake},pack-bytes' | filecheck %s --check-prefix VNNI
+// RUN: rnnc-opt %s -p 'set-target{cpu=haswell},pack-bytes' | filecheck %s --check-prefix AVX2
 
 // CHECK-LABEL: func.func @words
 // CHECK:         prim.slice %x, starts = [12]
-// CHECK:         prim.xor
 // CHECK:         prim.constant dense<50529027>
 // CHECK:         %[[Y:\w+]] = kernel.product {{.*}} kind = "dot.i8.symmetric", rank = 1
 // CHECK-NEXT:    return %[[Y]]
 // VNNI-LABEL:  func.func @words
-// VNNI-NOT:      prim.xor
+// VNNI-NOT:      prim.and
 // VNNI:          %[[Y:\w+]] = kernel.product {{.*}} kind = "dot.ui8"
 // VNNI:          %[[EXCESS:\w+]] = prim.constant dense<6144>
 // VNNI:          prim.sub %[[Y]], %[[EXCESS]]
+// AVX2-LABEL:  func.func @words
+// AVX2:          prim.abs
+// AVX2:          kernel.product {{.*}} kind = "dot.flipped", rank = 0
+// AVX2:          %[[Y:\w+]] = kernel.product {{.*}} kind = "dot.flipped", rank = 1
+// AVX2:          prim.sub %[[Y]]
 func.func @words(%x: tensor<16xi8>) -> tensor<16xi32> {
   %q = prim.constant dense<3> : tensor<16x16xi8>
   %wide = prim.convert %x, to = i32 : tensor<16xi32>
