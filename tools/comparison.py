@@ -14,6 +14,9 @@ from rnnc.support.element_types import float_info
 TOLERANCE = 1e-4
 """The error allowed, as a share of the largest finite expected value of that output."""
 
+SNR = 15.0
+"""The decibels by which an output must exceed its error, after a pass that loses precision."""
+
 Comparison = Callable[[Sequence[str], Sequence[Array], Sequence[Array]], str | None]
 """Given names, actual arrays and expected ones, describes a difference if there is one."""
 
@@ -64,6 +67,33 @@ def disagreement(
                 f"output {name!r} at {list(index)} is {found[index]}, expected {wanted[index]} "
                 f"({np.count_nonzero(wrong)} of {wrong.size} elements differ)"
             )
+    return None
+
+
+def decibels(found: Array, wanted: Array) -> float:
+    """The ratio of signal to noise. There is no signal if `found` hides what is not finite."""
+    found, wanted = found.astype(np.float64), wanted.astype(np.float64)
+    is_finite = np.isfinite(wanted)
+    if (np.isfinite(found) != is_finite).any():
+        return -np.inf
+    signal, noise = (
+        np.sum(x**2) for x in (wanted[is_finite], found[is_finite] - wanted[is_finite])
+    )
+    with np.errstate(divide="ignore"):
+        return float(10 * np.log10(signal / noise)) if noise else np.inf
+
+
+def too_noisy(
+    names: Sequence[str], actual: Sequence[Array], expected: Sequence[Array], least: float = SNR
+) -> str | None:
+    """As `disagreement`, after a loss of precision. Integers, such as classes, may then change."""
+    if len(actual) != len(expected):
+        return disagreement(names, actual, expected)
+    for name, found, wanted in zip(names, actual, expected, strict=True):
+        if _type(found) != _type(wanted):
+            return disagreement([name], [found], [wanted])
+        if wanted.dtype.kind not in "biu" and (ratio := decibels(found, wanted)) < least:
+            return f"output {name!r} is {ratio:.1f} dB above its noise, expected {least:g}"
     return None
 
 

@@ -12,13 +12,21 @@ import pytest
 
 from rnnc.backend.object_file import object_file
 from rnnc.support.errors import CompileError
-from tests.backend.c_programs import assert_prints, built, linked, output_of, program, static_call
+from tests.backend.c_programs import (
+    assert_prints,
+    built,
+    linked,
+    on_aarch64,
+    on_cortex_m4,
+    output_of,
+    program,
+    static_call,
+)
 from tests.helpers.arrays import normal
 from tests.helpers.models import input_shapes, model_path
 from tests.helpers.small_models import classifier, parse, quoted
 
 X = normal(28, 1, 28)
-BARE_METAL = Path(__file__).parent / "cortex_m4"
 
 
 @pytest.fixture(scope="module")
@@ -113,21 +121,14 @@ def test_the_name_is_an_identifier(name):
 @pytest.mark.full
 def test_aarch64_under_qemu(tmp_path):
     objects = {"net": built(classifier(), cpu="cortex-a72")}
-    source = program(objects, X, static_call("net"))
-    binary = linked(tmp_path, objects, source, ["aarch64-linux-gnu-gcc", "-static"])
-    assert_prints(output_of("qemu-aarch64", binary), classifier(), x=X)
+    assert_prints(on_aarch64(tmp_path, objects, X), classifier(), x=X)
 
 
 @pytest.mark.full
 def test_bare_cortex_m4_under_qemu(tmp_path):
     objects = {"net": built(classifier(), cpu="cortex-m4")}
     assert objects["net"].code_bytes <= 8 * 1024
-    compiler = ["arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mfloat-abi=hard", "-ffreestanding"]
-    compiler += ["-nostdlib", BARE_METAL / "start.c", "-T", BARE_METAL / "memory.ld", "-lgcc"]
-    binary = linked(tmp_path, objects, program(objects, X, static_call("net")), compiler)
-    emulator = ["qemu-system-arm", "-M", "mps2-an386", "-nodefaults", "-display", "none"]
-    emulator += ["-chardev", "stdio,id=out", "-semihosting-config", "enable=on,chardev=out"]
-    assert_prints(output_of(*emulator, "-kernel", binary, input=b""), classifier(), x=X)
+    assert_prints(on_cortex_m4(tmp_path, objects, X), classifier(), x=X)
 
 
 @pytest.mark.full

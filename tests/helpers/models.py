@@ -80,6 +80,8 @@ def seeded_inputs(name, shapes=None):
                 return np.full(shape, 16000)
             case "thai2rom_enc", "input_lengths":
                 return np.full(shape, shapes["input_tensor"][1])
+            case ("rawi_int8", _) | ("bilstm_int8", _):
+                return random.integers(4, 30, shape)
             case ("thai2rom_enc", _) | ("nakdimon", _):
                 return random.integers(1, 40, shape)
         return random.normal(0, 0.3, shape)
