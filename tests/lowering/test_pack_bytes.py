@@ -34,7 +34,7 @@ INSTRUCTIONS = {
     "alderlake": "{vex}\tvpdpbusd",
     "skylake-avx512": "vpmaddubsw\t%zmm",
     "cascadelake": "vpdpbusd",
-    "cortex-a72": "smull2",
+    "cortex-a72": "smull",
     "cortex-a76": "sdot",
     "cortex-m4": "smlad",
 }

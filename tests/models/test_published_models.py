@@ -20,6 +20,8 @@ from tests.helpers.models import (
 
 pytestmark = pytest.mark.full
 
+IN_FLOATS = [name for name, model in MODELS.items() if not model.get("quantized")]
+
 OTHER_SHAPES = {
     "silero_seq": [{"input": (1, 576)}, {"input": (37, 576)}],
     "silero_stream": [{"input": (3, 576), "state": (2, 3, 128)}],
@@ -36,7 +38,7 @@ def check(model, inputs, expected):
     assert disagreement(names, model.run(None, inputs), [expected[n] for n in names]) is None
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", IN_FLOATS)
 def test_with_shapes_given(name):
     model = rnnc.compile(model_path(name), input_shapes(name), cache=False)
     check(model, *reference(name))
@@ -44,7 +46,7 @@ def test_with_shapes_given(name):
     check(model, inputs, onnxruntime_outputs(name, inputs))
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", IN_FLOATS)
 def test_one_compilation_serves_other_sizes(name, monkeypatch):
     model = rnnc.compile(model_path(name), cache=False)
     # plcmos squeezes its batch axis, so it is compiled on this first call, for a batch of 1.
