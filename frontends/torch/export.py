@@ -9,6 +9,7 @@ from typing import Any
 from rnnc.frontends.torch.bridge import read_program, refusing, torch
 from rnnc.frontends.torch.phases import Phase, tell_apart_repeats
 from rnnc.frontends.torch.program import Program
+from rnnc.frontends.torch.quantized import traceable
 from rnnc.frontends.torch.snapshot import Snapshot
 from rnnc.frontends.torch.stand_ins import Diversion
 from rnnc.frontends.torch.state import KeepsState
@@ -25,12 +26,13 @@ def export_programs(
     """One, or one for each phase of the state. The arguments are those of `torch.export.export`."""
     if not isinstance(module, torch.nn.Module):
         raise CompileError(f"expected a torch.nn.Module, found {type(module).__name__}")
-    export = partial(_export, module, args, kwargs, dynamic_shapes)
-    try:
-        return [export(None)]
-    except KeepsState as found:
-        phases = [Phase(found.plan, index) for index in range(len(found.plan.phases))]
-    return [phase.completed(export(phase), module) for phase in phases]
+    with traceable(module) as module:
+        export = partial(_export, module, args, kwargs, dynamic_shapes)
+        try:
+            return [export(None)]
+        except KeepsState as found:
+            phases = [Phase(found.plan, index) for index in range(len(found.plan.phases))]
+        return [phase.completed(export(phase), module) for phase in phases]
 
 
 def _export(

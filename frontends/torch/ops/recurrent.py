@@ -7,10 +7,11 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import compute_type
 from rnnc.dialects.rnn.layer import BACK
 from rnnc.frontends.torch.ops.packing import BatchSizes
+from rnnc.frontends.torch.ops.quantized import HIGHEST, QuantizedWeights, rounded
 from rnnc.frontends.torch.ops.sources import dropout as refuse_dropout
 from rnnc.frontends.torch.table import Call, torch_op
 
-_KINDS: Mapping[str, tuple[type[rnn.LayerOp], Mapping[str, str]]] = {
+_KINDS: Mapping[str, tuple[type[rnn.LayerOp], Mapping[str, object]]] = {
     "lstm": (rnn.LstmOp, {}),
     "gru": (rnn.GruOp, {}),
     "rnn_tanh": (rnn.SimpleOp, {}),
@@ -40,12 +41,15 @@ def layers(
     assert y is not None
     y = packing.unpack(y) if packing else y.move_axis(1, 0) if batch_first else y
 
+    if is_quantized := isinstance(params[0], QuantizedWeights):
+        properties = {**properties, "quantized_state": HIGHEST}
     suffixes = ("", BACK) if bidirectional else ("",)
     sweeps = _sweeps(kind, params, has_biases, num_layers * len(suffixes))
     initial = [_per_layer(state, num_layers, len(suffixes)) for state in _states(hx)]
     final: list[Sequence[Tensor]] = []
     for layer, states in enumerate(zip(*initial, strict=True)):
         y = refuse_dropout(call, y, dropout, train) if layer else y
+        y = rounded(call, y) if is_quantized else y
         weights = {
             name + suffix: weight for suffix in suffixes for name, weight in next(sweeps).items()
         }
@@ -77,6 +81,8 @@ def cell(
 ) -> Tensor | list[Tensor]:
     """A layer that takes one step."""
     kind, properties = _KINDS[call.name.removesuffix("_cell")]
+    if isinstance(w_ih, QuantizedWeights):
+        x, properties = rounded(call, x), {**properties, "quantized_state": HIGHEST}
     fields = {"output_sequence": False, **_weights(kind, w_ih, w_hh, b_ih, b_hh), **properties}
     states = call.b.ops(kind, x[None], *_states(hx), regions=(), **fields)
     return states[0] if isinstance(hx, Tensor) else states
