@@ -9,7 +9,7 @@ OPENVINO := .venv/openvino-ready
 RELEASE := build/release-0.1
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance torch-ops bench bench-fourier bench-compile clean
+.PHONY: demo test test-full lint typed format conformance torch-ops bench bench-fourier bench-compile bench-quantized clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -60,6 +60,10 @@ bench: $(OPENVINO) $(TORCH)
 # `make bench-fourier ROWS="stft-512 rfft-512"` measures some transforms only.
 bench-fourier: $(TORCH)
 	$(BIN)/python -m benchmarks.fourier $(ROWS)
+
+# `make bench-quantized ROWS="lstm-512 rawi_int8"` measures some rows only.
+bench-quantized: $(TORCH)
+	$(BIN)/python -m benchmarks.quantized $(ROWS)
 
 # `make bench-compile ROWS="warm gtcrn"` measures some tables or models only.
 bench-compile: $(RELEASE)

@@ -48,17 +48,18 @@ class Cell:
     body: str
     states: str
     weights: dict[str, tuple[int, ...]]
+    size: int = SIZE
 
     def inputs(self):
         random = np.random.default_rng(1)
-        shapes = dict.fromkeys(self.states, (1, SIZE)) | {"X": (STEPS, 1, SIZE)}
+        shapes = dict.fromkeys(self.states, (1, self.size)) | {"X": (STEPS, 1, self.size)}
         return {name: random.standard_normal(shape, np.float32) for name, shape in shapes.items()}
 
     def onnx_model(self):
         def each(text):
             return ", ".join(text.format(state) for state in self.states)
 
-        row, rows = f"float[1,{SIZE}]", f"float[{STEPS},1,{SIZE}]"
+        row, rows = f"float[1,{self.size}]", f"float[{STEPS},1,{self.size}]"
         graph = f"""
             cell ({each(row + " {}")}, {rows} X) => ({each(row + " last_{}")}, {rows} Y) {{
                 {each("last_{}")}, Y = Scan <num_scan_inputs = 1, body =
@@ -67,7 +68,7 @@ class Cell:
                         y = Identity (h1)
                     }}> ({each("{}")}, X)
             }}"""
-        random, bound = np.random.default_rng(0), SIZE**-0.5
+        random, bound = np.random.default_rng(0), self.size**-0.5
         weights = {
             name: random.uniform(-bound, bound, shape).astype(np.float32)
             for name, shape in self.weights.items()
@@ -83,6 +84,12 @@ class Trivial:
         return parse("relu (float[4] x) => (float[4] y) {y = Relu (x)}", 17)
 
 
+def _minimal_gated_unit(size):
+    matrices = dict.fromkeys(("Wf", "Rf", "Wn", "Rn"), (size, size))
+    biases = dict.fromkeys(("bias_f", "bias_n"), (size,))
+    return Cell(_MINIMAL_GATED_UNIT, "h", matrices | biases, size)
+
+
 CELLS = {
     "layer-norm-lstm": Cell(
         _LAYER_NORM_LSTM,
@@ -91,11 +98,7 @@ CELLS = {
         | dict.fromkeys(("gain_x", "gain_h", "bias"), (4 * SIZE,))
         | {"gain_c": (SIZE,)},
     ),
-    "minimal-gated-unit": Cell(
-        _MINIMAL_GATED_UNIT,
-        "h",
-        dict.fromkeys(("Wf", "Rf", "Wn", "Rn"), (SIZE, SIZE))
-        | dict.fromkeys(("bias_f", "bias_n"), (SIZE,)),
-    ),
+    "minimal-gated-unit": _minimal_gated_unit(SIZE),
+    "minimal-gated-unit-512": _minimal_gated_unit(512),
     "trivial": Trivial(),
 }

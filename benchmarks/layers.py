@@ -54,7 +54,7 @@ class Layer:
             }}"""
         return parse(graph, 14, **self.weights())
 
-    def torch_call(self, inputs, threads=1):
+    def torch_call(self, inputs, threads=1, int8=False):
         """A call of the same layer in PyTorch, and how to read its result as ONNX's outputs."""
         import torch
 
@@ -72,6 +72,8 @@ class Layer:
                 reordered = np.concatenate([gates[position] for position in order])
                 getattr(module, name + suffix).copy_(torch.from_numpy(reordered))
 
+        if int8:
+            module = torch.ao.quantization.quantize_dynamic(torch.nn.Sequential(module))[0]
         x, *states = (torch.from_numpy(array) for array in inputs.values())
         state = tuple(states) if self.op == "LSTM" else states[0]
 
