@@ -51,7 +51,10 @@ def _of_bytes(kind: str) -> Product:
     def numpy(x: Array, w: Array) -> Array:
         return _byte_products(BYTE_PRODUCTS[kind], x, w)
 
-    return Product([i32] * 2, i32, numpy, 1.0, 3, lambda e, *operands: e.dot(kind, *operands))
+    def step(e: Any, total: Any, x: Any, w: Any) -> Any:
+        return e.dot(kind, total, x, w)
+
+    return Product([i32] * 2, i32, numpy, 1.0, 3, step)
 
 
 def _flipped_step(e: Any, total: Any, magnitudes: Any, flips: Any, w: Any) -> Any:

@@ -17,6 +17,7 @@ _COMMANDS = {
     "schedule": "write how each kernel would run, as a file to edit",
     "bench": "time a model, beside ONNX Runtime where it is installed",
     "profile": "time each source op of a model",
+    "quantize": "measure each layer in narrow formats, and write a model that meets a bound",
     "allow-list": "list every op, or the fewest that build some models",
     "check": "hold a .mlir file to the numbers in its comments",
     "reduce": "cut a failing model down to a small test",

@@ -13,7 +13,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint
 
-from rnnc.dialects import prim
+from rnnc.dialects import prim, quant
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, element_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
@@ -73,6 +73,14 @@ def quantize(module: ModuleOp, formats: Mapping[Operation, Format]) -> None:
         return table and table.take(x.tensor, op.axis.value.data)
 
     rewrite_each(module, narrowed)
+
+
+def rounds_at_run_time(module: ModuleOp) -> bool:
+    """Whether a float's last bit may decide an integer, so that two right runs differ by noise."""
+    return any(
+        isinstance(op, quant.QuantizeOp) or "quantized_state" in op.properties
+        for op in module.walk()
+    )
 
 
 @dataclass(frozen=True)

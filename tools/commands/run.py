@@ -12,12 +12,19 @@ import numpy as np
 
 from rnnc.cache import built
 from rnnc.dialects.module.convention import format_shape
-from rnnc.frontends.case import Case
+from rnnc.frontends.case import Case, Needs
 from rnnc.support.archives import write_arrays
 from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 from rnnc.tools import streams
-from rnnc.tools.comparison import add_tolerance, disagreement, within
+from rnnc.tools.comparison import (
+    SNR,
+    add_tolerance,
+    disagreement,
+    tolerance_flag,
+    too_noisy,
+    within,
+)
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
 
 if TYPE_CHECKING:
@@ -48,6 +55,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--timeout", type=float, help="with --check-each, the seconds after which a step has hung"
     )
     add_tolerance(parser)
+    parser.add_argument(
+        "--snr",
+        metavar="DB",
+        type=tolerance_flag,
+        default=SNR,
+        help="what checks ask instead of a quantized model: signal over error (%(default)g dB)",
+    )
     parser.add_argument("--interpret", action="store_true", help="run in NumPy; compile nothing")
     parser.add_argument(
         "--dump",
@@ -68,8 +82,20 @@ def _check_each(
     backend = options.backend()
     module = module if backend.schedules is None else backend.schedules.attach(module.clone())
     example = Example(module, list(inputs.values()))
-    tally = check_each(example, backend.passes_for(module), within(args.tolerance), args.timeout)
+    passes = backend.passes_for(module)
+    tally = check_each(example, passes, within(args.tolerance), args.timeout, args.snr)
     print(*tally.lines(), "No pass changed the outputs.", sep="\n", file=sys.stderr)
+
+
+def _is_noisy(source: ModelLike, case: Case, options: Options) -> bool:
+    from rnnc.rewrites.contract import contract_of
+    from rnnc.rewrites.narrow.quantize import rounds_at_run_time
+    from rnnc.sources import source_of
+
+    if any(contract_of(step).loses_precision for step in options.backend().pipeline or ()):
+        return True
+    module = source_of(source).load(case)
+    return not isinstance(module, Needs) and rounds_at_run_time(module)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -107,10 +133,14 @@ def run(args: argparse.Namespace) -> None:
 
     if expected is not None:
         found, wanted = list(outputs.values()), [expected[name] for name in outputs]
-        if (difference := disagreement(list(outputs), found, wanted, args.tolerance)) is not None:
+        difference, scope = disagreement(list(outputs), found, wanted, args.tolerance), ""
+        if difference is not None and _is_noisy(source, whole, options):
+            difference = too_noisy(list(outputs), found, wanted, args.snr)
+            scope = f" to {args.snr:g} dB or better"
+        if difference is not None:
             subject = "the stream" if case.time_axes else "compiled code"
             raise Error(f"{subject} differs from the interpreter: {difference}")
-        scope = " for the whole sequence" if case.time_axes else ""
+        scope += " for the whole sequence" if case.time_axes else ""
         print(f"The outputs match the interpreter's{scope}.", file=sys.stderr)
 
     if args.output is not None:

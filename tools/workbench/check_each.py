@@ -1,5 +1,7 @@
 """Runs the program after every pass, to name the first pass that changes a result."""
 
+from functools import partial
+
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
@@ -7,9 +9,11 @@ from xdsl.passes import ModulePass
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.levels import level_of
 from rnnc.pipeline.pipeline import Pipeline
+from rnnc.rewrites.contract import contract_of
+from rnnc.rewrites.narrow.quantize import rounds_at_run_time
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.locations import describe
-from rnnc.tools.comparison import Comparison
+from rnnc.tools.comparison import SNR, Comparison, too_noisy
 from rnnc.tools.workbench.execution import Inputs, Run, execute
 
 
@@ -18,12 +22,18 @@ class ChangedResultError(CompileError):
 
 
 class CheckEach:
-    """Holds the outputs after each pass to those before the first."""
+    """Holds the outputs after each pass to those before the first.
 
-    def __init__(self, module: ModuleOp, inputs: Inputs, compare: Comparison):
+    A pass that is meant to lose precision is held to `snr` decibels instead, and the later ones to
+    its outputs. So is every pass of a program that quantizes at run time.
+    """
+
+    def __init__(self, module: ModuleOp, inputs: Inputs, compare: Comparison, snr: float = SNR):
         self._inputs = inputs
         self._compare = compare
+        self._noisy = partial(too_noisy, least=snr)
         self._names = [port.name for port in Signature.of(module).outputs]
+        self._rounds = rounds_at_run_time(module)
         self._checked = module.clone()
         self._previous = execute(module, inputs)
         self._expected = self._previous.outputs
@@ -38,12 +48,16 @@ class CheckEach:
             lines = [f"after the pass {step.name} the program fails: {error}"]
             lines += [] if level_of(module).has_tensors else self._other_suspects(step)
             raise CompileError("\n".join(lines)) from None
-        if (difference := self._compare(self._names, run.outputs, self._expected)) is not None:
+        loses = contract_of(step).loses_precision
+        compare = self._noisy if loses or self._rounds else self._compare
+        if (difference := compare(self._names, run.outputs, self._expected)) is not None:
             lines = [
                 f"the pass {step.name} changed a result: {difference}",
                 *self._clues(step, run),
             ]
             raise ChangedResultError("\n".join(lines))
+        if loses:
+            self._expected, self._rounds = run.outputs, rounds_at_run_time(module)
         self._previous = run
 
     def _other_suspects(self, step: ModulePass) -> list[str]:

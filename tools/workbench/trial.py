@@ -24,7 +24,7 @@ from rnnc.pipeline.pipeline import Pipeline, apply_pass
 from rnnc.pipeline.placement import applicable
 from rnnc.plugins.tables import new_context
 from rnnc.support.errors import CompileError, Error
-from rnnc.tools.comparison import Comparison
+from rnnc.tools.comparison import SNR, Comparison
 from rnnc.tools.workbench.changes import Changes, is_users
 from rnnc.tools.workbench.check_each import ChangedResultError, CheckEach
 from rnnc.tools.workbench.execution import compiled, execute
@@ -73,6 +73,7 @@ class Trial:
     compare: Comparison | None
     """With `None`, the program is not run."""
     patience: float = PATIENCE
+    snr: float = SNR
 
     def failure(
         self, example: Example, checked: Container[int] | None = None, tally: Changes | None = None
@@ -115,7 +116,7 @@ class Trial:
         gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
         faulthandler.disable()
         module, context = example.module, new_context()
-        check = self.compare and CheckEach(module, example.inputs, self.compare)
+        check = self.compare and CheckEach(module, example.inputs, self.compare, self.snr)
         has_work = applicable(self.passes.passes, module)
         for position, step in enumerate(self.passes):
             running = False
@@ -144,14 +145,14 @@ class Trial:
 
 
 def check_each(
-    example: Example, passes: Pipeline, compare: Comparison, patience: float | None
+    example: Example, passes: Pipeline, compare: Comparison, patience: float | None, snr: float
 ) -> Changes:
     """Refuses the first pass after which the program fails or differs, and a user's idle pass."""
     start, tally = time.monotonic(), Changes()
     execute(example.module, example.inputs)
     if patience is None:
         patience = round(20 + 20 * (time.monotonic() - start) + example.op_count / 20)
-    if (failure := Trial(passes, compare, patience).failure(example, None, tally)) is not None:
+    if (failure := Trial(passes, compare, patience, snr).failure(example, None, tally)) is not None:
         if failure.kind.isidentifier() and not failure.needs_run:
             # A pass raised, and does so again here with its traceback and a reproducer.
             Pipeline(passes.passes[: failure.position + 1]).run(example.module.clone())

@@ -1,0 +1,73 @@
+"""`rnnc quantize`, on a cell with state and a layer whose input has an outlier."""
+
+import re
+
+import numpy as np
+import onnx
+import pytest
+
+import rnnc
+from rnnc.tools.comparison import decibels
+from tests.helpers.arrays import normal
+from tests.helpers.commands import command, printed
+from tests.helpers.small_models import parse
+
+pytestmark = pytest.mark.usefixtures("_in_empty_folder")
+
+W, R = normal(96, 96) / 4, normal(96, 96, seed=1) / 8
+W[0] = 0
+X = normal(6, 1, 96)
+X[..., 0] = 20  # It sets the scale of each row, and the weights ignore it.
+GRAPH = """g (float[1, 96] x, float[1, 96] h) => (float[1, 96] y, float[1, 96] next) {
+    [fragile] a = MatMul(x, w)
+    [sturdy] b = MatMul(h, r)
+    s = Add(a, b)
+    next = Tanh(s)
+    y = Neg(next)
+}"""
+QUANTIZE = ["quantize", "model.onnx", "--inputs", "in.npz", "--state", "next=h", "-o", "out.mlir"]
+
+
+@pytest.fixture(autouse=True)
+def _files(_in_empty_folder):
+    onnx.save(parse(GRAPH, w=W, r=R), "model.onnx")
+    np.savez("in.npz", x=X)
+
+
+def written_decibels():
+    stream, h, expected = rnnc.compile("out.mlir").stream(), np.zeros((1, 96)), []
+    for x in X:
+        expected.append(-(h := np.tanh(x @ W + h @ R)))
+    return decibels(np.array([stream(x)[0] for x in X]), np.array(expected))
+
+
+def test_a_bound_widens_the_layer_that_needs_it():
+    text = printed(*QUANTIZE, "--snr", 35)
+    assert re.search(r"^int8 +(19|20)\.\d dB +9,600 .* fragile$", text, re.MULTILINE)
+    assert re.search(r"^float16 +[78]\d\.\d dB +18,432 .* sturdy$", text, re.MULTILINE)
+    assert re.search(r"Chosen:\s+float16 +fragile\s+int8 +sturdy", text)
+    assert written_decibels() > 35
+    assert f"\n{written_decibels():.1f} dB, 28,032 of 73,728 bytes" in text
+    printed("run", "out.mlir", "--check", "-o", "out.npz")
+
+
+@pytest.mark.full
+def test_a_bound_that_nothing_meets_leaves_float32():
+    assert re.search(r"float32 +fragile\s+float32 +sturdy", printed(*QUANTIZE, "--snr", 200))
+
+
+@pytest.mark.full
+def test_static_scales_come_from_the_inputs():
+    printed(*QUANTIZE, "--static", "--formats", "int8")
+    module = rnnc.load("out.mlir")
+    assert "quant.range" not in str(module)
+    scales = [op.scale.owner.value for op in module.walk() if op.name == "quant.quantize"]
+    assert max(scale.get_values()[0] for scale in scales) == pytest.approx(20 / 127)
+    # Steps of 20 / 127 leave a noise of 0.045 on inputs of 0.5, which is 21 dB.
+    assert 19 < written_decibels() < 23
+
+
+def test_mistakes():
+    assert "unknown format 'int3'" in command(*QUANTIZE, "--formats", "int3").errors
+    np.savez("in.npz", x=X[:0])
+    assert "one number of calls" in command(*QUANTIZE).errors
