@@ -1,7 +1,7 @@
 """Where a tensor is written: straight where its user wants it, if that can be.
 
 A result of the function, a row of a loop's output and a piece of a concatenation each have such a
-*home*, and so has whatever they are a transpose or a reshape of.
+*home*, and so has whatever they are a transpose, a reshape or a flip of.
 """
 
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from rnnc.dialects.elements import element_type
 from rnnc.dialects.layout import Layout, LayoutError, Leaf, compose_at
 from rnnc.dialects.layout.views import common_leaves, view_through
 from rnnc.dialects.shape_rules import Shape
-from rnnc.dialects.symbolic import Size, product
+from rnnc.dialects.symbolic import Size, at_least, product
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
 from rnnc.lowering.launch import Access
 
@@ -70,22 +70,27 @@ def _through_view(b: Bufferizer, op: prim.ViewOp, reach: int) -> tuple[Access | 
     if product(shape) != product(b.shape(op.result)) or not b.is_settled(b.shape(op.result)):
         return None, {}
     view, offset = view_through(op, Layout.row_major(shape), b.shapes)
-    if offset != 0 or not (views := _homes(b, op.result, reach)):
+    flipped = sum((extent - 1) * -step for extent, step in view.leaves if at_least(-1, step))
+    if offset != flipped or not (views := _homes(b, op.result, reach)):
         return None, {}
-    layout = _undo(view, views[op.result].layout, shape)
+    layout, start = _undo(view, views[op.result].layout, shape)
     last = next((mode for mode in reversed(layout.modes) if mode.size != 1), None)
     # Other readers would pay for the scattered elements.
     if last is not None and last.leaves[0][1] != 1 and not op.input.has_one_use():
         return None, {}
-    return views[op.result].through(layout), views
+    return views[op.result].through(layout, start), views
 
 
-def _undo(view: Layout, home: Layout, shape: Shape) -> Layout:
-    """The layout of a tensor of `shape` whose `view` has the layout `home`."""
+def _undo(view: Layout, home: Layout, shape: Shape) -> tuple[Layout, Size]:
+    """The layout and the offset of a tensor of `shape` whose `view` has the layout `home`."""
     leaves: dict[Size, Leaf] = {}
+    start: Size = 0
     for modes in zip(view.modes, home.modes, strict=True):
         seen, placed = common_leaves(modes, modes[0].size)
         for (extent, position), leaf in zip(seen.leaves, placed.leaves, strict=True):
+            if at_least(-1, position):
+                start += (extent - 1) * leaf[1]
+                position, leaf = -position, (extent, -leaf[1])
             if extent != 1 and leaves.setdefault(position, leaf) is not leaf:
                 raise LayoutError(f"{view} repeats elements")
     in_order: list[Leaf] = []
@@ -94,5 +99,5 @@ def _undo(view: Layout, home: Layout, shape: Shape) -> Layout:
             raise LayoutError(f"{view} is no permutation")
         in_order.append(leaf)
     if not shape:
-        return Layout((), ())
-    return compose_at(Layout.of_leaves(in_order), Layout.row_major(shape), 0)[0]
+        return Layout((), ()), start
+    return compose_at(Layout.of_leaves(in_order), Layout.row_major(shape), 0)[0], start

@@ -52,3 +52,17 @@ func.func @main(%x: tensor<1x?xf32>, %n: tensor<i64>) -> tensor<?x?xf32> {
   %y = prim.concat (%rows, %b), axis = 0 : tensor<?x?xf32>
   return %y : tensor<?x?xf32>
 }
+
+// -----
+
+// A kernel writes backwards through a flip.
+// CHECK-LABEL: func.func @main
+// CHECK-NOT:     buffer.alloc
+// CHECK:         layout.access %output0, layout = (2,3):(3,-1), offset = [2]
+// CHECK:         prim.neg
+// CHECK-NOT:     kernel.launch
+func.func @main(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %negated = prim.neg %x : tensor<2x3xf32>
+  %y = prim.slice %negated, starts = [0, 2], shape = [2, 3], steps = [1, -1] : tensor<2x3xf32>
+  return %y : tensor<2x3xf32>
+}
