@@ -85,16 +85,25 @@ class Term:
 
 
 def shared_loops(terms: Sequence[tuple[str, Sequence[Hashable]]]) -> Groups:
-    """Products that share an operand share a loop, as the gates of a cell do."""
+    """Products that share an operand share a loop, as the gates of a cell do.
+
+    So do groups whose other operands are all the same, as the halves of a complex product do.
+    """
     uses = Counter(x for kind, operands in terms if kernel.is_product(kind) for x in operands)
     groups: dict[object, list[int]] = {}
     for index, (kind, operands) in enumerate(terms):
         if kind != kernel.ELEMENT:
             key = max(operands, key=uses.__getitem__) if kernel.is_product(kind) else (kind, index)
             groups.setdefault(key, []).append(index)
+    loops: dict[object, list[int]] = {}
+    for key, group in groups.items():
+        others = {(terms[i][0], x) for i in group for x in terms[i][1] if x != key}
+        loops.setdefault(frozenset(others) if len(others) > 1 and key in uses else key, []).extend(
+            group
+        )
     return tuple(
         tuple(group[start : start + _LARGEST_GROUP])
-        for group in groups.values()
+        for group in loops.values()
         for start in range(0, len(group), _LARGEST_GROUP)
     )
 

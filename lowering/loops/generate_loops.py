@@ -16,6 +16,7 @@ from rnnc.dialects.layout import LayoutError
 from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
 from rnnc.lowering.emitter import INDEX, Emitter
 from rnnc.lowering.launch import Access, Launch, Tiling, erase_launch, launches
+from rnnc.lowering.loops.interleaving import interleaved_outputs
 from rnnc.lowering.loops.loop_nest import PART, PARTS, LoopNest
 from rnnc.lowering.schedule.apply_schedules import check_reductions
 from rnnc.lowering.schedule.choose_schedules import choose_schedules
@@ -69,6 +70,7 @@ def _key(launch: Launch) -> Hashable:
         tuple((x.element, x.layout.map_sizes(lambda s: parameters.get(s, s))) for x in accesses),
         tuple((term.kind, *map(accesses.get, term.operands)) for term in launch.terms),
         tuple(map(accesses.get, launch.outputs)),
+        interleaved_outputs(launch),
         launch.tiling and _tiling_inside(launch.tiling, parameters),
         launch.schedule and _emitted_fields(launch.schedule),
         _body_key(launch.body),
@@ -104,7 +106,8 @@ def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.
         layout = x.layout.map_sizes(lambda size: parameters.get(size, size))
         return Access(buffers[x].ssa, layout)
 
-    LoopNest(launch.map_accesses(inside), tiling, sizes, location is not None).emit()
+    pairs = interleaved_outputs(launch)
+    LoopNest(launch.map_accesses(inside), tiling, sizes, location is not None, pairs).emit()
     return e.finish()
 
 

@@ -17,8 +17,9 @@ from rnnc.dialects.symbolic import Size, ceildiv, symbol
 from rnnc.lowering.elementwise import emit_elementwise
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Launch, Tiling
+from rnnc.lowering.loops.interleaving import Pairs, store_interleaved
 from rnnc.lowering.loops.reduction import Reduction, Slot
-from rnnc.lowering.loops.tiles import Axis, Span, Tile, Values
+from rnnc.lowering.loops.tiles import Axis, Point, Span, Tile, Values
 from rnnc.lowering.sizes import Sizes
 
 PART, PARTS = symbol("part"), symbol("parts")
@@ -28,10 +29,10 @@ PART, PARTS = symbol("part"), symbol("parts")
 class LoopNest:
     """Emits `launch`, whose accesses have no offsets. Ops keep their locations if `located`."""
 
-    def __init__(self, launch: Launch, tiling: Tiling, sizes: Sizes, located: bool):
+    def __init__(self, launch: Launch, tiling: Tiling, sizes: Sizes, located: bool, pairs: Pairs):
         self.launch, self.tiling, self.sizes, self.located = launch, tiling, sizes, located
         assert launch.schedule is not None
-        self.e, self.schedule = sizes.e, launch.schedule
+        self.e, self.schedule, self.pairs = sizes.e, launch.schedule, pairs
 
     def emit(self, spans: Sequence[Span] = ()) -> Values:
         tiling, depth = self.tiling, len(spans)
@@ -83,8 +84,18 @@ class LoopNest:
                 else:
                     value = sums[index, point]
                 values[argument] = value.named(argument.name_hint or term.kind)
-            for output, value in zip(launch.outputs, self._body(values), strict=True):
-                tiles[output].store(e.broadcast(value, lanes), tiles[output].address(point, axis))
+            results = [e.broadcast(value, lanes) for value in self._body(values)]
+            self._store(results, [tiles[output] for output in launch.outputs], point)
+
+    def _store(self, results: Values, tiles: Sequence[Tile], point: Point) -> None:
+        addresses = [tile.address(point, self.tiling.vector_axis) for tile in tiles]
+        stored = set[int]()
+        for first, second in self.pairs:
+            if store_interleaved(tiles[first], addresses[first], results[first], results[second]):
+                stored |= {first, second}
+        for position, tile in enumerate(tiles):
+            if position not in stored:
+                tile.store(results[position], addresses[position])
 
     def _body(self, values: dict[SSAValue, Value]) -> Values:
         e, location = self.e, self.e.location

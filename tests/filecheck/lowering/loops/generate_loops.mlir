@@ -61,3 +61,39 @@ func.func @negative_no_tile(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<?xf
   }
   return
 }
+
+// -----
+
+// Outputs that alternate in memory are zipped, and need no scattered store.
+// CHECK-LABEL: func.func @interleaved
+// CHECK:         vector.shuffle {{.*}} [0, 4, 1, 5]
+// CHECK:         vector.store
+// CHECK:         vector.shuffle {{.*}} [2, 6, 3, 7]
+// CHECK:         vector.store
+// CHECK-NOT:     vec.store_strided
+func.func @interleaved(%x: memref<?xf32>, %y: memref<?xf32>) {
+  %in = layout.access %x, layout = (8):(1) : !layout.access<f32>
+  %even = layout.access %y, layout = (8):(2) : !layout.access<f32>
+  %odd = layout.access %y, layout = (8):(2), offset = [1] : !layout.access<f32>
+  kernel.launch (%in), outputs = (%even, %odd), terms = [element], tile = [4], lanes = 4, vector_axis = 0 {
+  ^bb0(%value: tensor<f32>):
+    %negated = prim.neg %value : tensor<f32>
+    prim.yield %value, %negated : tensor<f32>, tensor<f32>
+  }
+  return
+}
+
+// -----
+
+// CHECK-LABEL: func.func @negative_outputs_with_a_gap
+// CHECK-COUNT-2: vec.store_strided
+func.func @negative_outputs_with_a_gap(%x: memref<?xf32>, %y: memref<?xf32>) {
+  %in = layout.access %x, layout = (8):(1) : !layout.access<f32>
+  %first = layout.access %y, layout = (8):(4) : !layout.access<f32>
+  %third = layout.access %y, layout = (8):(4), offset = [2] : !layout.access<f32>
+  kernel.launch (%in), outputs = (%first, %third), terms = [element], tile = [4], lanes = 4, vector_axis = 0 {
+  ^bb0(%value: tensor<f32>):
+    prim.yield %value, %value : tensor<f32>, tensor<f32>
+  }
+  return
+}
