@@ -11,11 +11,12 @@ from statistics import geometric_mean
 import rnnc
 from benchmarks import chart
 from benchmarks.layers import LAYERS
-from benchmarks.limits import least_seconds, products_per_second
+from benchmarks.limits import least_seconds
 from benchmarks.peers import installed_peers
 from benchmarks.rows import GROUPS, model_and_inputs, print_row
 from rnnc.targets import Target
 from rnnc.tools.comparison import disagreement
+from rnnc.tools.measuring.machine import products_per_second
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 
 

@@ -1,71 +1,15 @@
 """The least time in which one core could do a model's products, from its measured limits."""
 
 import math
-from functools import cache, partial
 
-import numpy as np
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import SymbolRefAttr, f32
-from xdsl.traits import SymbolTable
 
 import rnnc
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.layout.ops import ViewOp
 from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.shape_analysis import ShapeAnalysis
-from rnnc.lowering.emitter import Emitter, buffer_type
-from rnnc.runtime.memory import aligned_bytes
-from rnnc.targets import Target
-from rnnc.tools.timing import best_times
-from tests.helpers.functions import function_of
-
-LANES = Target.host().lanes(4)
-SUMS = 12
-STEPS = 1 << 18
-
-
-def _seconds(floats, loop):
-    """The time of `loop(emitter, buffer, sums) -> sums` on a buffer of that many floats."""
-    e = Emitter.function("probe", {"x": buffer_type(f32), "y": buffer_type(f32)})
-    x, y = e.arguments
-    sums = loop(e, x, [e.load(x, n, LANES) for n in range(SUMS)])
-    e.store(sum(sums[1:], sums[0]), y, 0)
-
-    def build(b, x):
-        SymbolTable.insert_or_update(x.value.owner.get_toplevel_object(), e.finish())
-        like = [b.full([LANES], 0, f32)]
-        return [b.op(kernel.CallOp, [x], like=like, callee=SymbolRefAttr("probe"))]
-
-    module = function_of(build, (f32, [floats]))
-
-    aligned = aligned_bytes(4 * floats, 64).view(np.float32)
-    aligned[:] = 1
-    return best_times({"probe": partial(rnnc.compile(module), aligned)})["probe"]
-
-
-@cache
-def products_per_second():
-    def loop(e, x, sums):
-        half = e.load(x, 0, LANES) * 0.5
-        return e.loop(STEPS, lambda _, *sums: [e.fma(s, half, half) for s in sums], sums)
-
-    return STEPS * SUMS * LANES / _seconds(64, loop)
-
-
-@cache
-def bytes_per_second(size):
-    """When `size` bytes are read again and again."""
-    stride = SUMS * LANES
-    floats = max(size // 4 // stride, 1) * stride
-    sweeps = math.ceil(STEPS * stride / floats)
-
-    def loop(e, x, sums):
-        def step(i, *sums):
-            return [e.fma(e.load(x, i + n * LANES, LANES), 0.5, s) for n, s in enumerate(sums)]
-
-        return e.loop(sweeps, lambda _, *sums: e.loop(floats, step, sums, step=stride), sums)
-
-    return sweeps * floats * 4 / _seconds(floats, loop)
+from rnnc.tools.measuring.machine import bytes_per_second, products_per_second
 
 
 def _work(op, shapes):

@@ -182,6 +182,11 @@ class FieldsAttr(_Fields):
         return Schedule(**self.fields) if len(self.data) == len(self.FORMS) else None
 
 
+def format_fields(given: Fields) -> str:
+    """As in a schedule file: `<tile = [6, 16], unroll = 2>`."""
+    return str(FieldsAttr.of(given)).removeprefix(f"#{FieldsAttr.name}")
+
+
 @irdl_attr_definition
 class PlacementAttr(_Fields):
     """Where a value is computed: `#schedule.value<fuse = false, hoist = false>`."""

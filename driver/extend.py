@@ -5,12 +5,16 @@
 
 from rnnc.dialects.builder import Complex
 from rnnc.dialects.module.levels import Level, level_of
+from rnnc.dialects.schedule import Schedule
 from rnnc.dialects.tensor_op import AxisMap, Relation, Scanned, Windowed
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.interpreters import meaning
 from rnnc.lowering.added_ops import elementwise_op
+from rnnc.lowering.schedule.cost_model import cost_model, predicted_cycles
+from rnnc.lowering.schedule.facts import KernelFacts
+from rnnc.lowering.schedule.search import schedule_search
 from rnnc.plugins.loading import load_plugin
 from rnnc.plugins.tables import fuzz_generator, register_dialect, register_pass
 from rnnc.rewrites.claims import Claim, register_claim, registered_claims, unregister_claim
@@ -40,12 +44,15 @@ __all__ = [
     "DotProduct",
     "Extension",
     "Form",
+    "KernelFacts",
     "Level",
     "Node",
     "Relation",
     "Scanned",
+    "Schedule",
     "System",
     "Windowed",
+    "cost_model",
     "decomposition",
     "elementwise_op",
     "fuzz_generator",
@@ -54,12 +61,14 @@ __all__ = [
     "meaning",
     "model_format",
     "onnx_op",
+    "predicted_cycles",
     "register_architecture",
     "register_claim",
     "register_cpu",
     "register_dialect",
     "register_pass",
     "registered_claims",
+    "schedule_search",
     "torch_op",
     "unregister_claim",
     "weight_format",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import LocationAttr, ModuleOp
 
 from rnnc.build import Native
 from rnnc.dialects import kernel
@@ -29,6 +29,7 @@ class ScheduledKernel:
     schedule: Schedule
     values: tuple[str, ...]
     """The names of the values that it computes."""
+    location: LocationAttr
 
     def summary(self) -> str:
         """`[128] from 4 x dot over [128], 5 x element`"""
@@ -107,7 +108,9 @@ def scheduled_kernels(module: ModuleOp) -> dict[str, ScheduledKernel]:
     name_kernels(module)
     facts = FactFinder(module)
     return {
-        launch.label: ScheduledKernel(launch.label, facts(op, launch), schedule, _values(launch))
+        launch.label: ScheduledKernel(
+            launch.label, facts(op, launch), schedule, _values(launch), op.location
+        )
         for op, launch, _ in launches(module)
         if launch.label and launch.tiling is None and (schedule := launch.schedule)
     }

@@ -1,6 +1,7 @@
 """Whether two runs of a model agree."""
 
 import argparse
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -95,6 +96,20 @@ def too_noisy(
         if wanted.dtype.kind not in "biu" and (ratio := decibels(found, wanted)) < least:
             return f"output {name!r} is {ratio:.1f} dB above its noise, expected {least:g}"
     return None
+
+
+def relative_error(actual: Sequence[Array], expected: Sequence[Array]) -> float:
+    """The largest error of any output, as a share of that output's largest finite value."""
+    worst = 0.0
+    for found, wanted in zip(actual, expected, strict=True):
+        if found.shape != wanted.shape:
+            return math.inf
+        found, wanted = found.astype(np.float64), wanted.astype(np.float64)
+        differs = (found != wanted) & ~(np.isnan(found) & np.isnan(wanted))
+        errors = np.nan_to_num(np.abs(found[differs] - wanted[differs]), nan=np.inf, posinf=np.inf)
+        largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=0) or 1
+        worst = max(worst, float(errors.max(initial=0) / largest))
+    return worst
 
 
 def _type(array: Array) -> str:

@@ -15,8 +15,13 @@ _HANDOVER = 16
 """The operations that it costs to read an element that another core wrote."""
 
 
+def steps_of(shape: Shape, reduced: Sequence[Shape]) -> Size:
+    """The steps of all terms at all points. `reduced` has the further axes of each term."""
+    return product(shape) * (sum(map(product, reduced)) or 1)
+
+
 def shared_operations(shape: Shape, reduced: Sequence[Shape], body_ops: int) -> Size:
-    """Those that sharing a kernel could save. `reduced` has the further axes of each term."""
+    """Those that sharing a kernel could save."""
     return product(shape) * (sum(map(product, reduced)) + body_ops - _HANDOVER)
 
 

@@ -133,10 +133,34 @@ function draw() {
   byId("rows").replaceChildren(...visible.map((r, i) => drawRow(r, first + i)));
 }
 
+// Both MLIR and LLVM IR. The name of each group is a class of the style sheet.
+const SYNTAX = new RegExp(
+  [
+    /(?<value>%(?:"[^"]*"|[\w.$#-]+))/,
+    /(?<symbol>[@^](?:"[^"]*"|[\w.$-]+))/,
+    /(?<string>"(?:[^"\\]|\\.)*")/,
+    /(?<type>[!#][\w.]+|\b(?:tensor|memref|vector)<[^<>]*>|\b(?:(?:b?f|u?i)\d+|index|ptr|float|double)\b(?!\.))/,
+    /(?<op>\b[a-z_]+\.[a-z][\w.]*|(?<=^\s*(?:%\S+ = )?(?:tail )?)[a-z]+\b(?!:))/,
+    /(?<number>(?<![\w.])-?\d[\w.+-]*)/,
+  ].map((part) => part.source).join("|"),
+  "g",
+);
+
+function coloured(text) {
+  const parts = [];
+  let end = 0;
+  for (const match of text.matchAll(SYNTAX)) {
+    const kind = Object.keys(match.groups).find((name) => match.groups[name] !== undefined);
+    parts.push(text.slice(end, match.index), element("span", kind, match[0]));
+    end = match.index + match[0].length;
+  }
+  return [...parts, text.slice(end)];
+}
+
 function drawRow(r, index) {
   const isGap = r.kind === "gap";
-  const text = isGap ? `⋯ ${r.hidden.length} more` : trace.lines[r.stage.lines[r.at]];
-  const node = element("div", `row ${r.kind}${isLit(r) ? " lit" : ""}`, text);
+  const parts = isGap ? [`⋯ ${r.hidden.length} more`] : coloured(trace.lines[r.stage.lines[r.at]]);
+  const node = element("div", `row ${r.kind}${isLit(r) ? " lit" : ""}`, ...parts);
   const sources = sourcesOf(r);
   node.dataset.margin = isGap ? "" : `${r.at + 1} ${MARKS[r.kind]}`;
   node.title = sources.slice(0, 8).map((source) => trace.sources[source][0]).join("\n");
@@ -202,6 +226,21 @@ function sourceButton([name, ops], index) {
   return button;
 }
 
+function kernelEntry({ name, source, computes, schedule, seconds }, slowest) {
+  const time = seconds === null ? "" : `${(seconds * 1e6).toFixed(seconds < 1e-5 ? 2 : 0)} µs`;
+  const heading = element("summary", "", element("span", "", name), element("span", "quiet", time));
+  heading.title = name;
+  heading.style.setProperty("--share", `${(100 * seconds) / slowest}%`);
+  const fields = schedule.slice(1, -1).replace(/, (?=\w+ =)/g, "\n");
+  const entry = element("details", "kernel", heading, element("p", "quiet", computes), element("pre", "", fields));
+  heading.onclick = () => {
+    if (entry.open || source === null) return;
+    light(source);
+    update({});
+  };
+  return entry;
+}
+
 function start() {
   const times = stages.map((stage) => stage.seconds).filter((time) => time !== undefined);
   document.title = byId("title").textContent = trace.title;
@@ -211,6 +250,10 @@ function start() {
   byId("error").hidden = trace.error === null;
   stages.forEach((stage, i) => byId("stages").append(stageButton(stage, i, Math.max(...times, 1e-9))));
   trace.sources.forEach((source, i) => byId("sources").append(sourceButton(source, i)));
+  const slowest = trace.kernels[0]?.seconds || 1;
+  trace.kernels.forEach((kernel) => byId("kernels").append(kernelEntry(kernel, slowest)));
+  byId("kernels").hidden = byId("kernels-heading").hidden = !trace.kernels.length;
+  if (trace.kernels.length) byId("kernels").firstChild.open = true;
   // A pass that changed nothing has no listing of its own.
   stages.forEach((stage, i) => {
     stage.lines ??= stages[i - 1].lines;

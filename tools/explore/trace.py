@@ -1,6 +1,6 @@
 """A record of a module's way through a pipeline, in the form that the page reads."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from xdsl.dialects import func, llvm
@@ -10,8 +10,10 @@ from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator
 
 from rnnc.dialects import prim
+from rnnc.dialects.schedule import format_fields
 from rnnc.pipeline.pipeline import Observer
 from rnnc.support.locations import file_position, source_name
+from rnnc.survey import ScheduledKernel
 from rnnc.tools.explore.listing import Lister, Listing, Origin, llvm_listing, origins
 from rnnc.tools.workbench.observers import Effort, Meter
 
@@ -37,6 +39,7 @@ class Trace:
         self._stages: list[dict[str, object]] = []
         self._listing: Listing = []
         self._error: str | None = None
+        self._kernels: list[dict[str, object]] = []
         self._sources = _sources(module)
         self._numbers = {location: number for number, location in enumerate(self._sources)}
         self._add({"name": "input", "ops": sum(1 for _ in module.walk())}, self._listed())
@@ -65,6 +68,13 @@ class Trace:
             listing = llvm_listing(self._module, origins(self._module, self._numbers))
             self._add({"name": "LLVM IR"}, listing)
 
+    def add_kernels(self, kernels: Iterable[ScheduledKernel], seconds: Mapping[str, float]) -> None:
+        """The costliest first, or with no times in the order in which they run."""
+        for x in sorted(kernels, key=lambda x: -seconds.get(x.name, 0)):
+            described = {"computes": x.summary(), "schedule": format_fields(x.brief())}
+            place = {"name": x.name, "source": self._numbers.get(x.location)}
+            self._kernels.append({**place, **described, "seconds": seconds.get(x.name)})
+
     def fail(self, message: str) -> None:
         self._error = message
 
@@ -74,6 +84,7 @@ class Trace:
             "lines": list(self._lines.numbers),
             "origins": [sorted(origin) for origin in self._origins.numbers],
             "stages": self._stages,
+            "kernels": self._kernels,
             "error": self._error,
         }
 

@@ -1,0 +1,1 @@
+"""Times kernels inside their model, and the machine that they run on."""
