@@ -14,6 +14,7 @@ from xdsl.rewriter import InsertPoint
 from rnnc.dialects import buffer as buffer_ops
 from rnnc.dialects import vec
 from rnnc.dialects.buffer import buffer_type
+from rnnc.dialects.upstream.missing import PrefetchOp
 from rnnc.dialects.vec import vector_type
 from rnnc.lowering.emitter.expressions import ExpressionEmitter
 from rnnc.lowering.emitter.value import INDEX, Operand, Value
@@ -131,6 +132,10 @@ class Emitter(ExpressionEmitter):
             self.create(vector.MaskedStoreOp, (target, start, self.mask(*active, x.lanes), x))
         else:
             self.create(vector.StoreOp, (x, target, start))
+
+    def prefetch(self, buffer: Operand, offset: Operand) -> None:
+        """Ask for the cache line of an element, which need not exist."""
+        self.insert(PrefetchOp(self.value(buffer).ssa, self.value(offset).ssa))
 
     def mask(self, count: Operand, lanes: int) -> Value:
         """True in the lanes below `count`, which may be negative or exceed `lanes`."""

@@ -13,14 +13,17 @@ from typing import TypeAlias
 from xdsl.ir import Attribute
 
 from rnnc.dialects import kernel
-from rnnc.dialects.elements import compute_type, element_type, stored_type
+from rnnc.dialects.elements import compute_type, dtype_of, element_type, stored_type
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.products import PRODUCTS
 from rnnc.dialects.schedule import ENOUGH_SUMS, Schedule
+from rnnc.dialects.symbolic import Size
 from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
+
+_LINE_BYTES = 64
 
 Slot: TypeAlias = tuple[int, Point]
 """A term, by its position in the kernel, at a point of the tile."""
@@ -92,7 +95,14 @@ class Reduction:
         tiles = {x: self.tiles[x].enter(spans) for x in self.operands}
 
         @cache
+        def prefetch(x: Access, line: Size) -> None:
+            if (ahead := self.schedule.prefetch * self.unit * x.strides[-1]) != 0:
+                e.prefetch(tiles[x].buffer, self.sizes(line + ahead))
+
+        @cache
         def load(read: _Read, element: Attribute) -> Value:
+            if self.schedule.prefetch and spans and read[1].stride == 1:
+                prefetch(read[0], _line_start(*read))
             return tiles[read[0]].load(read[1], self.lanes, element)
 
         for step, k in enumerate(product(*(span.starts for span in spans))):
@@ -125,6 +135,12 @@ class Reduction:
                     )
                 sums[position] = new.named(self.kind)
         return sums
+
+
+def _line_start(x: Access, address: Address) -> Size:
+    """One hint serves all the loads of a cache line."""
+    offset, elements = address.offset, _LINE_BYTES // dtype_of(x.element).itemsize
+    return offset - offset % elements if isinstance(offset, int) else offset
 
 
 def _by_passing_side(reads: Sequence[Sequence[_Read]]) -> list[int]:

@@ -69,7 +69,7 @@ def test_the_roofline_puts_a_kernel_at_its_intensity_and_speed():
 
 
 def test_variants_are_timed_with_their_errors(tmp_path):
-    w = normal(40, 64)
+    w = normal(40, 256)
     model = function_of(lambda b, x: [x @ b.constant(w)], (f32, [1, 40]))
     write_mlir(model, path := tmp_path / "model.mlir")
     np.savez(inputs := tmp_path / "in.npz", **by_position(x := normal(1, 40)))
