@@ -119,6 +119,24 @@ def center_of_pairs(call, b):
 extend.register_claim(extend.Claim("center-of-pairs", "center", center_of_pairs))
 
 
+# A search for `rnnc tune --search lab-unrolling`, and a cost model
+
+
+@extend.schedule_search("lab-unrolling")
+def unrolling(kernel, start, cost):
+    """Unroll further for as long as that is no slower."""
+    for unroll in (2, 4, 8) if start.groups else ():
+        outcome = yield {"unroll": unroll}
+        if outcome is None or outcome[1] > 1:
+            break
+
+
+@extend.cost_model("lab-small-code")
+def small_code(kernel, schedule):
+    """Each row or vector of a tile is code of its own."""
+    return extend.predicted_cycles(kernel, schedule) * max(schedule.counts, default=1) ** 2
+
+
 # A model format
 
 

@@ -1,6 +1,7 @@
 """The example plug-in, as a `--load` file and as an installed package."""
 
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import numpy as np
 import onnx
 import pytest
 
+from rnnc import Schedules
 from tests.helpers.commands import command
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
@@ -126,3 +128,12 @@ def test_an_installed_plugin_joins_the_key_of_the_cache(site):
     source = Path(site, "rnnc_lab.py")
     source.write_text(source.read_text().replace("x.flip(-1)) / 2", "x.flip(-1)) / 0.5"))
     assert python(site, "-c", script) == "12.0 True\n"
+
+
+def test_a_search_and_a_cost_model_are_found(rnnc):
+    Path("net.mlp").write_text(json.dumps([MATRIX]))
+    small = "choose-schedules{cost_model=lab-small-code}"
+    flags = ["net.mlp", "--shape", "x=64x2", "--replace", "choose-schedules", small]
+    tuned = rnnc("tune", *flags, "--search", "lab-unrolling", "--seconds", "0.001")
+    (fields,) = map((schedules := Schedules.parse(tuned)).__getitem__, schedules)
+    assert math.prod(fields["tile"]) == fields["lanes"]

@@ -72,6 +72,15 @@ def test_a_source_op_is_followed_into_llvm(model, page):
     assert "<img" not in page.read_text("utf-8")
 
 
+def test_each_kernel_has_its_schedule_and_if_it_ran_its_time(model, page):
+    for calls in (0, 2):
+        printed("explore", model, "-o", page, "--calls", calls, "--cpu", "x86-64")
+        (kernel,) = trace_of(page)["kernels"]
+        assert (kernel["name"], kernel["source"]) == ("squash/tanh", 1)
+        assert "lanes = 4" in kernel["schedule"]
+        assert (kernel["seconds"] is None) == (calls == 0)
+
+
 def test_a_pass_that_only_rebuilds_the_program_shows_no_change(page):
     passes = "infer-shapes,infer-shapes,hoist-from-loops"
     printed("explore", CELL, "-o", page, "-p", passes)

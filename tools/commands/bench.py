@@ -48,6 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _variants(args: argparse.Namespace) -> dict[str, argparse.Namespace]:
     """The flags of each: those of the command, and then its own."""
     variants = {_OWN: args}
+    if args.variant:
+        args.loaded = {}  # A pass that was loaded need not be in all of them.
     for text in args.variant:
         name, equals, flags = text.partition("=")
         if not (name and equals) or name in (*variants, _PEER):
