@@ -9,7 +9,7 @@ OPENVINO := .venv/openvino-ready
 RELEASE := build/release-0.1
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance torch-ops bench bench-fourier bench-compile bench-quantized clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-fourier bench-compile bench-quantized clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -52,6 +52,10 @@ test: lint
 
 test-full: $(MLIR) $(MODULES)
 	$(BIN)/pytest -q -n auto -m full
+
+# `make fuzz-streams SEEDS=0,5000` holds the streams of more random graphs to the whole.
+fuzz-streams: $(READY)
+	RNNC_STREAM_SEEDS=$(or $(SEEDS),0,1000) $(BIN)/pytest -q -n auto tests/rewrites/streaming/test_random_graphs.py
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)

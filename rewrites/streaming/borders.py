@@ -81,12 +81,13 @@ def _bordered(
         y = track.read(start - before, count)
         if head is not None and before > 0 and start < before:
             positions = t.step.positions(time.rate, start, count)
-            y = b.where(time.along(positions < before), frames_of(head, positions), y)
+            is_early = time.along((positions < before).named("is_before_start"))
+            y = b.where(is_early, frames_of(head, positions), y)
         if tail is not None:
-            past = t.step.positions(time.rate, start - before, count) - t.step.size(
-                track.time.length
-            )
-            y = b.where(time.along(past >= 0), frames_of(tail, past), y)
+            positions = t.step.positions(time.rate, start - before, count)
+            length = t.step.size(track.time.length)
+            is_past = time.along((positions >= length).named("is_past_end"))
+            y = b.where(is_past, frames_of(tail, positions - length), y)
         return [y]
 
     (result,) = op.results

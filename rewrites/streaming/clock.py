@@ -18,6 +18,7 @@ from rnnc.dialects.symbolic import (
     Expr,
     Size,
     at_least,
+    maximum,
     product,
     substitute,
     symbol,
@@ -32,6 +33,9 @@ _LONG = 1 << 20
 _ENDLESS = 10**9
 """Exporters write a bound of at least this for a slice that goes to the end."""
 _STEPS = "stream steps"
+
+ON_LENGTHS = {**FUNCTIONS, "broadcast": maximum}
+"""A stream does not stretch one frame to many: lengths that broadcast are checked to be equal."""
 
 
 class Retimed(Exception):
@@ -145,8 +149,7 @@ class Clock:
 
         @cache
         def long(size: Size) -> Size:
-            terms = terms_of(size)
-            return total(scale * product(map(long_atom, atoms)) for atoms, scale in terms)
+            return map_atoms(size, long_atom)
 
         def long_atom(atom: Atom) -> Size:
             if atom.text in self.frames:
@@ -164,12 +167,16 @@ class Clock:
                     meet(*pair)
             if atom.function == "min":
                 arguments = [x for x in arguments if not is_endless(x)]
-            return _with_batches(FUNCTIONS[atom.function.replace("broadcast", "max")], arguments)
+            return _with_batches(ON_LENGTHS[atom.function], arguments)
 
         def is_endless(size: Size) -> bool:
             return isinstance(size, int) and (size >= _ENDLESS or size in limits)
 
         return long
+
+
+def map_atoms(size: Size, value: Callable[[Atom], Size]) -> Size:
+    return total(scale * product(map(value, atoms)) for atoms, scale in terms_of(size))
 
 
 def coefficient(size: Size) -> int:

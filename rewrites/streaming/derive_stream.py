@@ -13,7 +13,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import element_type
+from rnnc.dialects.elements import declared_shape, element_type
 from rnnc.dialects.module import entry
 from rnnc.dialects.module.convention import State, Timed, Timing, size_name
 from rnnc.dialects.module.levels import expect_tensors
@@ -75,6 +75,7 @@ def derive_stream(module: ModuleOp, time_axes: Mapping[str, int], chunk: int | N
     derivation = _Derivation(main, signature, {arguments[x]: a for x, a in time_axes.items()})
     derivation.plan(chunk)
     derivation.build(module)
+    SimplifyPass().apply(Context(), module)
 
 
 def _checked(
@@ -245,11 +246,12 @@ class _Derivation:
         """`names` has what a `State` calls each size of an input."""
         old = self.signature
         taken, states = UniqueNames(*(port.name for port in old.outputs)), list[State]()
+        steps = None if all(all(declared_shape(x)) for x in self.main.args) else 1
         for x, (name, initial) in self.step.states.items():
             shape = self.b.shapes.shape(x)
             is_told = symbols_in(*shape) and names.keys() >= set(symbols_in(*shape))
             told = tuple(substitute(size, names) for size in shape) if is_told else None
-            states.append(State(name, taken.claim(f"{name}.next"), initial, told, steps=1))
+            states.append(State(name, taken.claim(f"{name}.next"), initial, told, steps))
         _set_ports(
             module,
             [*(port.name for port in old.inputs), *(state.input for state in states)],

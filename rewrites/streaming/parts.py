@@ -36,8 +36,10 @@ def _padded(x: Tensor, axis: int, before: Size, after: Size, **fields: object) -
     b = x.builder
     widths = [width if a == axis else 0 for width in (before, after) for a in range(x.rank)]
     if (static := static_shape(widths)) is None:
-        return b.op(nn.PadOp, x, pads=b.sizes(widths), **fields)
-    return b.op(nn.PadOp, x, before=static[: x.rank], after=static[x.rank :], **fields)
+        fields["pads"] = b.sizes(widths)
+    else:
+        fields |= {"before": static[: x.rank], "after": static[x.rank :]}
+    return b.op(nn.PadOp, x, **fields).named(f"{x.value.name_hint or 'frames'}.padded")
 
 
 def _padded_conv(op: nn.ConvOp, axis: int, b: Builder) -> Tensors | None:

@@ -84,7 +84,9 @@ def windowed(op: TensorOp, axes: AxisMap, label: Label, t: Tracker) -> None:
 
     delays = [track.delay for track in reads if not track.is_uniform]
     delay = (max(delays) + offset + extent - 1) // stride if delays else time.shortfall
-    is_cheap = extent == 1 and Relation.REDUCED not in map(axes.relation, axes.labels)
+    own = (labels for x, labels in zip(op.operands, axes.operands, strict=False) if x in tracks)
+    reduces = any(axes.relation(label) is Relation.REDUCED for labels in own for label in labels)
+    is_cheap = extent == 1 and (isinstance(op, prim.ViewOp) or not reduces)
     t.add(op, times, reads, delay, compute, is_cheap, is_uniform=not delays)
 
 

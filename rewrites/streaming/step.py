@@ -1,7 +1,7 @@
 """What one step of a stream knows beside its inputs: its state, its number, and the end."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from xdsl.dialects.builtin import i64
@@ -11,8 +11,8 @@ from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import Array, tensor_type
 from rnnc.dialects.module.convention import LENGTHS, TOTALS
 from rnnc.dialects.shape_rules import Fact, Shape, unless_empty
-from rnnc.dialects.symbolic import Size, maximum, minimum, substitute, symbols_in
-from rnnc.rewrites.streaming.clock import Checks
+from rnnc.dialects.symbolic import Atom, Size, maximum, minimum, symbol
+from rnnc.rewrites.streaming.clock import ON_LENGTHS, Checks, map_atoms
 from rnnc.support.names import UniqueNames, identifier
 
 _NO_END = 1 << 44
@@ -50,7 +50,9 @@ class Step:
 
     def positions(self, rate: int, start: int, count: int) -> Tensor:
         """Which frames these are: at step `k`, `count` numbers from `k * rate + start` on."""
-        return self.number * rate + self.b.constant(np.arange(start, start + count))
+        first = self.number if rate == 1 else self.number * rate
+        offsets = np.arange(start, start + count)
+        return (first + self.b.constant(offsets)).named("position") if offsets.any() else first
 
     def begin(self, frames: Mapping[str, int]) -> None:
         """`frames` has those of a step, by the whole model's symbol for each input's length."""
@@ -71,13 +73,15 @@ class Step:
     def _with_lengths(self, lengths: Tensor) -> Callable[[Size], Size]:
         b, known = self.b, dict(zip(self._frames, lengths.items(), strict=True))
 
-        def value(size: Size) -> Size:
-            for name in symbols_in(size):
-                if name in b.shapes.abbreviations and name not in known:
-                    (known[name],) = b.sizes([value(b.shapes.abbreviations[name])]).items()
-            return substitute(size, known)
+        def value(atom: Atom) -> Size:
+            if atom.function is not None:
+                return ON_LENGTHS[atom.function](*(map_atoms(x, value) for x in atom.arguments))
+            if atom.text in b.shapes.abbreviations and atom.text not in known:
+                long = map_atoms(b.shapes.abbreviations[atom.text], value)
+                (known[atom.text],) = b.sizes([long]).items()
+            return known.get(atom.text, symbol(atom.text, signed=atom.range[0] < 0))
 
-        return value
+        return partial(map_atoms, value=value)
 
     def finish(self, totals: Sequence[Size], checks: Checks) -> None:
         """A sequence that is too short for the whole model gives no frames. Other faults fail."""

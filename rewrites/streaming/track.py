@@ -121,7 +121,11 @@ class KeptTrack(Track):
         if past <= 0:
             return time.narrow(self._newest, -past, count, time.rate)
         # Convolutions are computed with channels last. A state in that order is just copied.
-        if channels_last := time.axis > 1 and _meets_convolution(self._value):
+        if (
+            channels_last := time.axis > 1
+            and time.others[1] != 1
+            and _meets_convolution(self._value)
+        ):
             batch, size, *others = time.others
             time = replace(time, axis=time.axis - 1, others=(batch, *others, size))
         if not self._past:

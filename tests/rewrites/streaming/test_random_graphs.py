@@ -1,4 +1,7 @@
-"""A stream of a random causal graph gives what the interpreter gives on the whole sequence."""
+"""A stream of a random causal graph gives what the interpreter gives on the whole sequence.
+
+`make fuzz-streams` tries many more seeds.
+"""
 
 import os
 
@@ -27,6 +30,7 @@ class CausalGraph:
         steady = [self.conv, self.conv, self.pool, self.conv_transpose, self.pad, self.pad]
         steady += [self.crop, self.recurrent, self.cumulative, self.position, self.border]
         steady += [self.branches, self.branches, self.dual_path, self.across, self.lookup]
+        steady += [self.from_start, self.overlap]
         for _ in range(count):
             self.keeps_rate = keeps_rate or self.strides >= 2
             others = [] if self.keeps_rate else [self.fold, self.unfold, self.conv, self.crop]
@@ -112,9 +116,16 @@ class CausalGraph:
         return x / (self.b.iota(x.shape[2]).astype(f32) + 1) + 0.5
 
     def lookup(self, x):
-        """The position picks the row, and an index that means nothing would be out of range."""
-        rows = self.b.elementwise(prim.RemOp, self.b.iota(x.shape[2]), 3)
-        return x + self.weights(3).take(rows)
+        return x + self.weights(3).take(self.b.elementwise(prim.RemOp, self.b.iota(x.shape[2]), 3))
+
+    def from_start(self, x):
+        first = x.narrow(2, self.number(0, 2), 1)
+        return self.b.concat([first, x], 2) if self.number(0, 1) else x - self.b.tanh(first)
+
+    def overlap(self, x):
+        size, stride = self.number(3, 5), self.stride()
+        frames = x.window(2, maximum(x.shape[2] - size + stride, 0) // stride, size, stride)
+        return self.b.op(nn.OverlapAddOp, frames * self.weights(size), axis=2, stride=stride)
 
     def branches(self, x):
         y = self.layers(x, self.number(1, 2), keeps_rate=True)
