@@ -69,6 +69,9 @@ bench-fourier: $(TORCH)
 bench-quantized: $(TORCH)
 	$(BIN)/python -m benchmarks.quantized $(ROWS)
 
+bench-jax: $(MLIR)
+	$(BIN)/python -m benchmarks.from_jax $(ROWS)
+
 # `make bench-compile ROWS="warm gtcrn"` measures some tables or models only.
 bench-compile: $(RELEASE)
 	$(BIN)/python -m benchmarks.compiling --against $(RELEASE) $(ROWS)

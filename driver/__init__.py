@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rnnc import extend, onnx_backend
-    from rnnc.api import compile, from_torch, interpret, load, schedule
+    from rnnc.api import compile, from_jax, from_torch, interpret, load, schedule
     from rnnc.pipeline.pipeline import Pipeline
     from rnnc.runtime.interface import TensorInfo
     from rnnc.runtime.model import Model
@@ -33,6 +33,7 @@ __all__ = [
     "TensorInfo",
     "compile",
     "extend",
+    "from_jax",
     "from_torch",
     "interpret",
     "load",
@@ -50,6 +51,7 @@ _HOMES = {
     "Stream": "runtime.stream",
     "TensorInfo": "runtime.interface",
     "compile": "api",
+    "from_jax": "api",
     "from_torch": "api",
     "interpret": "api",
     "load": "api",

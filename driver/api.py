@@ -124,6 +124,16 @@ def from_torch(
     return import_program(*programs)
 
 
+def from_jax(function: object, example_args: object) -> ModuleOp:
+    """A JAX function as a graph-level module. What it closes over, such as weights, is constant.
+
+    An argument may be a `jax.ShapeDtypeStruct`, whose symbolic sizes stay dynamic.
+    """
+    from rnnc.frontends.stablehlo import bridge, source
+
+    return source.read_stablehlo(bridge.export_function(function, example_args))
+
+
 def interpret(source: ModelLike, inputs: Mapping[str, object]) -> list[Array]:
     """The outputs of a tensor-level model as NumPy computes them, with no compilation."""
     from rnnc.build import Interpreted, build

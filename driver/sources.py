@@ -32,6 +32,11 @@ class ExportedProgram(Protocol):
 
 
 ModelLike: TypeAlias = "str | os.PathLike[str] | ModelProto | ExportedProgram | ModuleOp"
+_STABLEHLO = re.compile(
+    rb'\AML\xefR|^module @\S+ attributes \{[^"\n]*mhlo\.|^[ \t]*(%[^=\n]+= )?"?(stablehlo|chlo)\.',
+    re.MULTILINE,
+)
+"""Bytecode, or a line of text that JAX would write."""
 _Reader = TypeVar("_Reader", bound=Callable[[Path], ModuleOp])
 
 
@@ -43,11 +48,25 @@ def _torch(origin: object) -> Source:
     return resolve_name("rnnc.frontends.torch.source:torch_source")(origin)
 
 
+def _stablehlo(origin: object) -> Source:
+    return resolve_name("rnnc.frontends.stablehlo.source:stablehlo_source")(origin)
+
+
 def _mlir(path: Path) -> Source:
+    if _STABLEHLO.search(read_bytes(path)):
+        return _stablehlo(path)
     return ModuleSource(partial(read_mlir, new_context(), path), partial(side_files, path))
 
 
-FORMATS = Table[str, Callable[[Path], Source]](own={".onnx": _onnx, ".pt2": _torch, ".mlir": _mlir})
+FORMATS = Table[str, Callable[[Path], Source]](
+    own={
+        ".onnx": _onnx,
+        ".pt2": _torch,
+        ".mlir": _mlir,
+        ".mlirbc": _stablehlo,
+        ".stablehlo": _stablehlo,
+    }
+)
 
 
 def model_format(
@@ -96,6 +115,8 @@ def source_of(model: ModelLike) -> Source:
     classes = {f"{cls.__module__}.{cls.__name__}" for cls in type(model).__mro__}
     if "torch.export.exported_program.ExportedProgram" in classes:
         return _torch(model)
+    if "jax._src.export._export.Exported" in classes:
+        return _stablehlo(model)
     if "torch.nn.modules.module.Module" in classes:
         raise CompileError("a PyTorch module needs example inputs: pass it to rnnc.from_torch")
     if not isinstance(model, resolve_name("onnx:ModelProto")):

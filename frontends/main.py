@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, Region
-from xdsl.rewriter import InsertPoint
+from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.module.convention import State
@@ -14,7 +14,9 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import FoldingBuilder
 from rnnc.rewrites.patterns.effects import is_dead, release
 from rnnc.rewrites.streaming.declare_state import declare_state
+from rnnc.support.names import identifier
 from rnnc.support.regions import defined_by
+from rnnc.support.symbols import symbol_names, symbols_of
 
 
 class Main:
@@ -29,6 +31,20 @@ class Main:
         self.arguments = [
             b.tensor(x).named(name) for x, name in zip(block.args, names, strict=True)
         ]
+
+    def add_function(self, hint: str, module: ModuleOp) -> str:
+        """Take over what another `Main` has finished, as a private function. Gives its name."""
+        names = symbol_names(self._module)
+        renamed = {name: names.claim(identifier(hint)) for name in symbols_of(module)}
+        for op in module.walk():
+            for key, x in op.properties.items():
+                if isinstance(x, SymbolRefAttr):
+                    op.properties[key] = SymbolRefAttr(renamed[x.string_value()])
+            if isinstance(op, func.FuncOp):
+                op.sym_name = StringAttr(renamed[op.sym_name.data])
+                op.sym_visibility = StringAttr("private")
+        Rewriter.inline_block(module.body.block, InsertPoint.at_end(self._module.body.block))
+        return renamed[ENTRY_NAME]
 
     def finish(
         self, names: Sequence[str], results: Sequence[Tensor], states: Sequence[State] = ()

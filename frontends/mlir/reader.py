@@ -96,6 +96,10 @@ def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = T
         raise CompileError(str(error) or f"malformed op ({error!r})", location) from error
 
 
+def parse_attribute(context: Context, text: str) -> Attribute:
+    return _LocatingParser(context, text, "").parse_attribute()
+
+
 class _LocatingParser(LinearParser):
     def __init__(self, context: Context, text: str, name: str):
         super().__init__(context, text, name)

@@ -1,0 +1,1 @@
+"""The entries of StableHLO's ops. Its specification says what each means."""
