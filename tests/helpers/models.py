@@ -87,6 +87,8 @@ def seeded_inputs(name, shapes=None):
         match name, input:
             case _, "sr":
                 return np.full(shape, 16000)
+            case "dfn3_stream", "states" | "atten_lim_db":
+                return np.zeros(shape)
             case "thai2rom_enc", "input_lengths":
                 return np.full(shape, shapes["input_tensor"][1])
             case ("rawi_int8", _) | ("bilstm_int8", _):

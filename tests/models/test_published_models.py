@@ -66,6 +66,22 @@ def test_a_stream_of_chunks_equals_the_whole_sequence():
     assert disagreement(["speech_probs"], [np.concatenate(chunks)], [expected]) is None
 
 
+def test_a_denoiser_streams_a_voiced_sound():
+    """On noise alone it gives silence, which would show little."""
+    seconds = np.arange(16 * 512) / 48000
+    phase = 2 * np.pi * (140 * seconds + 150 * seconds**2)
+    sound = sum(np.sin(k * phase) / k**1.5 for k in range(1, 25)) / 8
+    stream = rnnc.compile(model_path("dfn3_stream")).stream(MODELS["dfn3_stream"]["state"])
+    inputs, peak = seeded_inputs("dfn3_stream"), 0
+    for frame in sound.astype(np.float32).reshape(-1, 512):
+        expected = onnxruntime_outputs("dfn3_stream", inputs | {"input_frame": frame})
+        inputs["states"] = expected.pop("new_states")
+        found = stream(input_frame=frame, atten_lim_db=inputs["atten_lim_db"])
+        assert disagreement(list(expected), found, list(expected.values())) is None
+        peak = max(peak, np.abs(found[0]).max())
+    assert peak > 0.01
+
+
 @pytest.mark.parametrize("name", ["silero_stream", "silero_623"])
 @pytest.mark.parametrize(("rate", "samples"), [(16000, 576), (8000, 288)])
 @pytest.mark.parametrize("with_shapes", [True, False])
