@@ -2,13 +2,14 @@
 
 import numpy as np
 import onnxruntime
+import pytest
 
 from rnnc.dialects.elements import element_of, tensor_type
 from rnnc.dialects.module.convention import State
 from rnnc.frontends.main import Main
 from tests.backend.c_programs import built, linked, output_of, program
 from tests.helpers.arrays import normal, ramp
-from tests.helpers.small_models import parse
+from tests.helpers.small_models import look_ahead, parse
 
 WORKSPACE = """
   static _Alignas(64) char memory[1 << 16];
@@ -79,3 +80,62 @@ def test_a_state_that_grows_is_refused_and_one_of_open_size_has_no_struct(tmp_pa
   print(state.in_h[state.steps % 2], 2);"""
     net = built(model, shapes={"h": [2]}, state={"next": "h"})
     assert floats(tmp_path, net, ramp(1), body).tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("chunk", [2, 6])
+def test_a_derived_stream_takes_any_pieces_of_sequences_of_any_length(chunk, tmp_path):
+    """Time is the last axis of the input and of one output, so that pieces are not contiguous."""
+    x, lengths = normal(2, 3, 14), [14, 1, 2, 7]
+    net = built(look_ahead(), shapes={"x": (2, 3, None)}, time_axes={"x": 2}, chunk=chunk)
+    body = f"""
+  static const int lengths[] = {{{", ".join(map(str, lengths))}}};
+  const float gain = 1.5f;
+  for (int sequence = 0; sequence < {len(lengths)}; sequence++) {{
+    float piece[NET_IN_X_ELEMENTS], y[NET_OUT_Y_ELEMENTS], ahead[NET_OUT_AHEAD_ELEMENTS];
+    float all_y[7][8], all_ahead[6][14];
+    int64_t ys = 0, aheads = 0, new_ys, new_aheads;
+    int status = NET_MORE;
+    for (int at = 0, call = 0; status == NET_MORE; call++) {{
+      int left = lengths[sequence] - at, count = call * 5 % (NET_IN_X_FRAMES + 1);
+      if (count > left) count = left;
+      for (int i = 0; i < 6 * count; i++) piece[i] = x[i / count * 14 + at + i % count];
+      if (left && net_step(&state, piece, NET_IN_X_FRAMES + 1, &gain, y, &new_ys, ahead,
+                           &new_aheads, workspace) != NET_WRONG_SIZE) return 1;
+      if (!left) status = net_flush(&state, &gain, y, &new_ys, ahead, &new_aheads, workspace);
+      else if (net_step(&state, piece, count, &gain, y, &new_ys, ahead, &new_aheads, workspace))
+        return 2;
+      for (int i = 0; i < 8 * new_ys; i++) all_y[ys + i / 8][i % 8] = y[i];
+      for (int i = 0; i < 6 * new_aheads; i++)
+        all_ahead[i / new_aheads][aheads + i % new_aheads] = ahead[i];
+      at += count, ys += new_ys, aheads += new_aheads;
+    }}
+    if (status != NET_SUCCESS) return 3;
+    print(all_y, 8 * ys);
+    for (int row = 0; row < 6; row++) print(all_ahead[row], aheads);
+  }}"""
+    session = onnxruntime.InferenceSession(look_ahead().SerializeToString())
+    runs = (session.run(None, {"x": x[..., :n], "gain": np.float32([1.5])}) for n in lengths)
+    expected = np.concatenate([output.ravel() for outputs in runs for output in outputs])
+    np.testing.assert_allclose(floats(tmp_path, net, x, body), expected, atol=1e-5)
+
+
+def test_two_inputs_may_be_fed_apart_and_a_refused_flush_leaves_the_stream(tmp_path):
+    model = parse("g (float[T] a, float[T] b) => (float[] y) { y = Sub(a, b) }")
+    net = built(model, time_axes={"a": 0, "b": 0})
+    body = """
+  float y;
+  int64_t frames;
+  if (net_step(&state, x, 1, 0, 0, &y, &frames, workspace) || frames) return 1;
+  if (net_step(&state, x + 1, 1, 0, 0, &y, &frames, workspace) || frames) return 2;
+  if (net_step(&state, x, 1, 0, 0, &y, &frames, workspace) != NET_WRONG_SIZE) return 3;
+  if (net_flush(&state, &y, &frames, workspace) <= NET_SUCCESS) return 4;
+  for (int i = 2; i < 4; i++) {
+    if (net_step(&state, 0, 0, x + i, 1, &y, &frames, workspace)) return 5;
+    print(&y, frames);
+  }
+  if (net_flush(&state, &y, &frames, workspace) || frames) return 6;
+"""
+    x = np.float32([1, 2, 10, 30])
+    assert floats(tmp_path, net, x, body).tolist() == [-9, -28]
+    (tmp_path / "main.cpp").write_text('#include "net.h"\n')
+    output_of("cc", "-x", "c++", "-fsyntax-only", "-Wall", "-Werror", "main.cpp", folder=tmp_path)

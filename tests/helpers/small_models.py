@@ -55,3 +55,19 @@ def classifier(steps=28, seed=0):
             [softmax] y = Softmax(logits)
         }}"""
     return parse(graph, **weights)
+
+
+def look_ahead(steps="T"):
+    """Of whole sequences: a convolution that looks 2 frames ahead, and a GRU at half the rate."""
+    rng = np.random.default_rng(0)
+    shapes = {"K": (3, 3, 4), "W": (1, 12, 3), "R": (1, 12, 4)}
+    weights = {name: rng.normal(0, 0.5, shape).astype(np.float32) for name, shape in shapes.items()}
+    graph = f"""
+        g (float[batch, 3, {steps}] x, float[1] gain) => (float[] y, float[] ahead) {{
+            sums = Conv<pads = [1, 2]>(x, K)
+            ahead = Mul(sums, gain)
+            halved = MaxPool<kernel_shape = [2], strides = [2], pads = [0, 1]>(ahead)
+            steps = Transpose<perm = [2, 0, 1]>(halved)
+            y = GRU<hidden_size = 4>(steps, W, R)
+        }}"""
+    return parse(graph, **weights)
