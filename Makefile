@@ -7,9 +7,10 @@ MLIR := .venv/mlir-ready
 MODULES := .venv/modules-ready
 OPENVINO := .venv/openvino-ready
 RELEASE := build/release-0.1
+TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-fourier bench-compile bench-quantized clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-fourier bench-compile bench-quantized bench-streams clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -36,6 +37,10 @@ $(MODULES): $(TORCH)
 # Without its dependencies, since one of them sends usage data.
 $(OPENVINO): $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps openvino
+	touch $@
+
+$(TRACT): $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check "tract==0.23.*"
 	touch $@
 
 $(RELEASE): | $(READY)
@@ -75,6 +80,9 @@ bench-jax: $(MLIR)
 # `make bench-compile ROWS="warm gtcrn"` measures some tables or models only.
 bench-compile: $(RELEASE)
 	$(BIN)/python -m benchmarks.compiling --against $(RELEASE) $(ROWS)
+
+bench-streams: $(TRACT)
+	$(BIN)/python -m benchmarks.streams $(ROWS)
 
 # `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
 conformance: $(READY)

@@ -9,9 +9,11 @@ import wave
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 import pytest
 
 import rnnc
+from tests.backend.c_programs import C_FLAGS
 from tests.helpers.commands import command
 from tests.helpers.models import SHARED, model_path
 
@@ -91,3 +93,39 @@ def test_vad_finds_the_speech(name, tmp_path):
         expected = [float(line.split()[0]) for line in labels.read_text().splitlines()]
         found = re.findall(r"\d+\.\d+", run("vad.py", model_path(name), labels.with_suffix(".wav")))
         assert [float(seconds) for seconds in found] == pytest.approx(expected, abs=0.2)
+
+
+def denoised(samples):
+    """NSNet2 in ONNX Runtime on the whole recording, with NumPy's transforms round it."""
+    window = np.sqrt(np.hanning(321)[:-1])
+    padded = np.pad(samples / 32768, (160, 160 + -len(samples) % 160))
+    spectra = np.fft.rfft(np.lib.stride_tricks.sliding_window_view(padded, 320)[::160] * window)
+    features = np.log10(np.maximum(abs(spectra) ** 2, 1e-12))[None].astype(np.float32)
+    (gains,) = onnxruntime.InferenceSession(model_path("nsnet2")).run(None, {"input": features})
+    clean = np.zeros_like(padded)
+    for index, frame in enumerate(np.fft.irfft(spectra * gains[0]) * window):
+        clean[160 * index : 160 * index + 320] += frame
+    return 32768 * clean[160 : 160 + len(samples)]
+
+
+@pytest.mark.full
+@pytest.mark.usefixtures("_in_empty_folder")
+def test_denoising_in_python_and_in_c_equals_the_whole_model():
+    time, random = np.arange(8123) / 16000, np.random.default_rng(0)
+    voice = 6000 * np.sin(2 * np.pi * 150 * time * (1 + time)) ** 7
+    samples = (voice + random.normal(0, 500, len(time))).astype(np.int16)
+    with wave.open("noisy.wav", "wb") as noisy:
+        noisy.setparams((1, 2, 16000, 0, "NONE", ""))
+        noisy.writeframes(samples.tobytes())
+    run("denoise.py", model_path("nsnet2"), "noisy.wav", "clean.wav", "--save", "denoiser.onnx")
+    with wave.open("clean.wav") as clean:
+        from_python = clean.readframes(clean.getnframes())
+
+    (line,) = re.findall(r"\* +rnnc (.*)", (EXAMPLES / "denoise.c").read_text())
+    assert command(*shlex.split(line)).status == 0
+    subprocess.run(["cc", *C_FLAGS, "-I.", EXAMPLES / "denoise.c", "denoiser.o"], check=True)
+    from_c = subprocess.check_output("./a.out", input=samples.tobytes())
+    expected = denoised(samples)
+    assert expected.std() > 100
+    for content in (from_python, from_c):
+        np.testing.assert_allclose(np.frombuffer(content, np.int16), expected, atol=2)
