@@ -13,6 +13,7 @@ import numpy as np
 from onnx import helper, numpy_helper
 
 from rnnc.frontends.onnx.ordering import names_read, subgraphs
+from rnnc.frontends.onnx.table import ORT
 from tests.frontends.onnx.graphs import onnxruntime_session
 
 FEEDS = range(2)
@@ -257,7 +258,7 @@ class Graph(random.Random):
             raise Unfit from error
 
     def model(self, graph):
-        opsets = [helper.make_opsetid("", self.opset)]
+        opsets = [helper.make_opsetid("", self.opset), helper.make_opsetid(ORT, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=10)
 
     def proto(self, results, arguments=None):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rnnc.frontends.onnx.table import ORT
 from tests.differential.graph import SIZES, require
 
 
@@ -201,13 +202,16 @@ def columns_to_image(g):
 
 
 def stateful(g):
-    """Keys of a small norm keep the delta rule from magnifying rounding errors."""
-    require(g.opset >= 27)
+    """Keys of a small norm keep the delta rule from magnifying rounding errors.
+
+    ONNX Runtime runs the convolution at open sizes only in its own domain.
+    """
     x = _activations(g, [3])
     if g.chance():
         size = g.randint(1, 4)
         past = g.operand([(*s[:2], size - 1) for s in x.shapes], x.dtype) if g.chance() else None
         weight, attributes = g.weight(x.dtype, x.size(1), 1, size), g.maybe(activation="silu")
+        attributes["domain"] = ORT
         g.add("CausalConvWithState", x, weight, None, past, outputs=2, rounds=True, **attributes)
         return
     heads, rule = (
@@ -225,6 +229,7 @@ def stateful(g):
         gate(1, 0.5) if "delta" in rule else None,
     )
     attributes = {"q_num_heads": heads, "kv_num_heads": heads, "update_rule": rule}
+    attributes["domain"] = ORT if g.opset < 27 else ""
     operands = x, gate(x.size(2), 0.25), x, None, decay, beta
     g.add("LinearAttention", *operands, outputs=2, rounds=True, **attributes)
 
@@ -232,7 +237,7 @@ def stateful(g):
 STEPS = {
     resize: 1.5,
     columns_to_image: 0.5,
-    stateful: 8,
+    stateful: 1.5,
     matmul: 4,
     gemm: 1,
     einsum: 1,
