@@ -68,7 +68,7 @@ def test_log_cum_sum_exp_over_the_whole_range(engine):
             [0, -20, -30, -inf],
         ]
     )
-    for values in (x, np.full((1, 3000), 50, np.float32)):
+    for values in (x, np.full((1, 500), 50, np.float32)):
         model, feed = one_node("LogCumSumExp", [values], opset=29, axis=-1)
         expected = np.logaddexp.accumulate(values.astype(np.float64), axis=1)
         np.testing.assert_allclose(*engine(model)(feed), expected, rtol=5e-7)

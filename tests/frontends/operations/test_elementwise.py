@@ -37,7 +37,10 @@ def assert_signs_of_zeros(found, exact):
     np.testing.assert_array_equal(np.signbit(found[exact == 0]), np.signbit(exact[exact == 0]))
 
 
-@pytest.mark.parametrize(("dtype", "ulps"), [(np.float32, 4), (np.float64, 4), (np.float16, 0.51)])
+@pytest.mark.parametrize(
+    ("dtype", "ulps"),
+    [(np.float32, 4), (np.float64, 4), pytest.param(np.float16, 0.51, marks=pytest.mark.full)],
+)
 def test_elementary_functions_over_the_whole_range(dtype, ulps):
     x = samples(dtype)
     y = np.random.default_rng(1).permutation(x)
