@@ -9,7 +9,7 @@ import numpy as np
 
 from rnnc.dialects.module.convention import LENGTHS, TOTALS, Timed, Timing, format_shape
 from rnnc.runtime.interface import Function, InputCheck, Interface, TensorInfo, by_name, wrong_names
-from rnnc.runtime.stream import Stream, as_dict
+from rnnc.runtime.stream import SHAPE, Stream, as_dict
 from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
@@ -83,7 +83,7 @@ class DerivedStream(Stream):
         if (piece := check.arrays(by_name(check.names, positional, named))) is None:
             raise wrong_names(check.names, named)
         old, held = self._state, self._held
-        if old is None or held is None or [x.shape for x in piece] != self._steady_shapes:
+        if old is None or held is None or [*map(SHAPE, piece)] != self._steady_shapes:
             return self._feed(piece)
         results, self._state = self._step(piece, old)
         self._steps += 1

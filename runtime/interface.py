@@ -131,20 +131,30 @@ class InputCheck:
                 and array.shape == input.last_shape
                 and array.flags.carray
             ):
-                array = input.info.accept(array)
-                input.last_shape = array.shape
+                array = input.accept(array)
             arrays.append(array)
         return arrays if len(feed) == len(arrays) else None
 
 
 class _Input:
-    __slots__ = ("dtype", "info", "last_shape", "name")
+    __slots__ = ("dtype", "info", "last_number", "last_shape", "name")
 
     def __init__(self, info: TensorInfo):
         self.info = info
         self.name = info.name
         self.dtype = info.dtype
         self.last_shape: tuple[int, ...] | None = None
+        self.last_number: tuple[object, Array] | None = None
+        """An integer such as a sample rate comes with each call, and is slow to convert."""
+
+    def accept(self, value: object) -> Array:
+        if type(value) is not int:
+            array = self.info.accept(value)
+            self.last_shape = array.shape
+            return array
+        if (last := self.last_number) is None or last[0] != value:
+            last = self.last_number = value, self.info.accept(value)
+        return last[1]
 
 
 def _element_type(name: str) -> ElementType:
@@ -183,8 +193,8 @@ def by_name(
     """The arguments of a call, of which the first were given by position."""
     if len(positional) > len(names):
         raise RunError(f"expected {len(names)} inputs ({quoted(names)}), found {len(positional)}")
-    for name, value in zip(names, positional, strict=False):
-        if name in named:
+    for position, value in enumerate(positional):
+        if (name := names[position]) in named:
             raise RunError(f"input {name!r} is given both by position and by name")
         named[name] = value
     return named

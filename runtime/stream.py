@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from rnnc.runtime.interface import (
 from rnnc.runtime.state import KnownSizes, StatesFor, idle_states, with_initial_state
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
+
+SHAPE = attrgetter("shape")
 
 
 class Stream:
@@ -44,7 +47,10 @@ class Stream:
         self._sources = [outputs.index(state.output) for state in interface.states]
         self._results = [i for i in range(len(outputs)) if i not in self._sources]
         self._arguments = InputCheck(x for x in interface.inputs if x.name not in self._names)
-        self._order = [[*self._arguments.names, *self._names].index(name) for name in infos]
+        order = [[*self._arguments.names, *self._names].index(name) for name in infos]
+        self._in_order, self._results_of, self._state_of = map(
+            _picker, (order, self._results, self._sources)
+        )
         if unknown := [name for name in as_dict("initial", initial) if name not in self._names]:
             raise RunError(f"{quoted(unknown)} has an initial value, but is not a state input")
         self._initial = {name: infos[name].accept(x).copy() for name, x in initial.items()}
@@ -97,16 +103,16 @@ class Stream:
     def _step(self, chunk: list[Array], state: list[Array]) -> tuple[list[Array], list[Array]]:
         """The results and the next state. It writes to neither argument."""
         arrays = chunk + state
-        if (shapes := [array.shape for array in arrays]) != self._last_shapes:
+        if (shapes := [*map(SHAPE, arrays)]) != self._last_shapes:
             # An output with a dynamic size may not fit the input that it feeds.
             idle = self._idle(self._interface.accept(self._named(chunk, state)))
             self._last_shapes, self._last_idle = shapes, idle
         spare = self._spares.pop() if self._spares else NO_SPARE
-        outputs = self._function([arrays[i] for i in self._order], spare)
-        return [outputs[i] for i in self._results], [outputs[i] for i in self._sources]
+        outputs = self._function(self._in_order(arrays), spare)
+        return self._results_of(outputs), self._state_of(outputs)
 
     def _retire(self, state: list[Array]) -> None:
-        self._spares.append(dict(zip(self._sources, state, strict=True)))
+        self._spares.append(dict(zip(self._sources, state)))  # noqa: B905 (a keyword is slow)
 
     def _named(self, chunk: list[Array], state: list[Array]) -> dict[str, Array]:
         """Either may be empty."""
@@ -172,13 +178,21 @@ class PairedStream(Stream):
             except RunError as error:
                 refusals += f"\n  with size {size}: {error}"
                 continue
-            state = self._named([], [outputs[i] for i in self._sources])
+            state = self._named([], self._state_of(outputs))
             if all(state[name].shape == inputs[name].shape for name in open_names):
                 return inputs
         raise RunError(
             f"found no size for the state {quoted(open_names)} that suits these inputs; "
             f"`initial=` can give it{refusals}"
         )
+
+
+def _picker(positions: list[int]) -> Callable[[list[Array]], list[Array]]:
+    """A slice where it can be, as for declared state: a comprehension shows in a small step."""
+    start = positions[0] if positions else 0
+    if positions == list(range(start, stop := start + len(positions))):
+        return itemgetter(slice(start, stop))
+    return lambda arrays: [arrays[position] for position in positions]
 
 
 def as_dict(name: str, mapping: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -63,6 +63,10 @@ def test_ordinary_input_arrives_dense_and_native(model, x):
     assert arrived.flags.aligned
 
 
+def test_an_integer_may_change_between_calls(model):
+    assert [model(X, n)[1] for n in (7, 7, 8, 7)] == [7, 7, 8, 7]
+
+
 def test_a_dense_array_is_not_copied(model):
     assert model(X, N)[0] is X
 
