@@ -71,6 +71,11 @@ def logarithm(call: Call, x: Tensor) -> Tensor:
     return call.b.log(call.tensor(x)) / math.log(int(call.name.removeprefix("log")))
 
 
+@torch_op("aten", "exp2")
+def power_of_two(call: Call, x: Tensor) -> Tensor:
+    return power(call, 2, x)
+
+
 @torch_op("aten", "sign")
 def signum(call: Call, x: Tensor) -> Tensor:
     return sign(call.tensor(x))

@@ -51,6 +51,8 @@ def element_coordinates(x: Tensor, index: Tensor, dim: int) -> list[Tensor]:
 
 @torch_op("aten", "gather", ignores=("sparse_grad",))
 def gather(call: Call, x: Tensor, dim: int, index: Tensor) -> Tensor:
+    if 0 in index.shape:
+        return call.b.full(index.shape, 0, x.element)
     return take_at(x.with_rank(1), element_coordinates(x, index, dim)).reshape(*index.shape)
 
 

@@ -20,6 +20,14 @@ def linear(call: Call, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor
     return y if bias is None else y + call.tensor(bias)
 
 
+@torch_op("aten", "bilinear")
+def bilinear(
+    call: Call, input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
+) -> Tensor:
+    y = einsum(call, "...i,nij,...j->...n", [input1, weight, input2])
+    return y if bias is None else y + call.tensor(bias)
+
+
 @torch_op("aten", "matmul")
 def matmul(call: Call, x: Tensor, other: Tensor) -> Tensor:
     return products.matmul(call.tensor(x), call.tensor(other))

@@ -138,6 +138,26 @@ def sort(call: Call, x: Tensor, dim: int, descending: bool) -> Tensor | list[Ten
     return [values, indices] if call.name == "sort" else indices
 
 
+@torch_op("aten", "kthvalue", "median")
+def ranked(
+    call: Call, x: Tensor, k: Size = 0, dim: int | None = None, keepdim: bool = False
+) -> Tensor | list[Tensor]:
+    """Of two middle elements the median is the lower, and with any NaN it is NaN."""
+    b, rows = call.b, as_rows(x, x.rank) if dim is None else x.with_rank(1).move_axis(dim, -1)
+    count = rows.shape[-1]
+    b.require(count - 1, f"there is no {call.name} of no elements")
+    values, indices = top_k(rows, -1, count, largest=False)
+    place = (count - 1) // 2 if call.name == "median" else k - 1
+    has_nan = b.compare("ne", values[..., -1:], values[..., -1:])
+    found = [y.narrow(-1, place, 1) for y in (values, indices)]
+    if call.name == "median":
+        found = [
+            b.where(has_nan, y[..., -1:], z) for y, z in zip((values, indices), found, strict=True)
+        ]
+    found = [y.move_axis(-1, dim or 0) if keepdim and x.rank else y[..., 0] for y in found]
+    return found[0] if dim is None else found
+
+
 @torch_op("aten", "searchsorted", "bucketize", ignores=("out_int32",))
 def search(
     call: Call,

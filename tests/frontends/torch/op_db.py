@@ -11,18 +11,19 @@ import warnings
 from collections import Counter
 from itertools import islice
 
-import numpy as np
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.utils import _pytree as pytree
 
 import rnnc
+from tests.frontends.torch.eager import as_real, assert_close
 
 DIFFERENCES = {
     r"(new_)?empty.*": "PyTorch's values are arbitrary",
     "masked_select": "PyTorch's export bounds the count by the operands before they broadcast",
 }
 """Each is in the table of differences of docs/guide/pytorch.md."""
+_NUMBERS = {float: torch.float64, complex: torch.complex128}
 
 
 class Samples(torch.nn.Module):
@@ -49,7 +50,7 @@ def verdict(op, samples):
         return "needs its own storage", str(error)
     try:
         module = rnnc.from_torch(model, (model.tensors, None))
-        inputs = {f"tensors_{i}": x.resolve_conj().numpy() for i, x in enumerate(model.tensors)}
+        inputs = {f"tensors_{i}": as_real(x) for i, x in enumerate(model.tensors)}
         outputs = rnnc.interpret(module, inputs)
     except rnnc.CompileError as error:
         return "refused", str(error)
@@ -57,11 +58,8 @@ def verdict(op, samples):
         return "crashed", repr(error)
     try:
         for found, wanted in zip(outputs, [y for y in expected if y is not None], strict=True):
-            wanted = wanted.detach().resolve_neg() if torch.is_tensor(wanted) else np.array(wanted)
-            wanted = (
-                torch.view_as_real(wanted.resolve_conj()) if np.iscomplexobj(wanted) else wanted
-            )
-            np.testing.assert_allclose(found, np.asarray(wanted), 1e-3, 1e-4, strict=True)
+            wanted = as_real(torch.as_tensor(wanted, dtype=_NUMBERS.get(type(wanted))).detach())
+            assert_close(found, wanted)
     except (AssertionError, ValueError) as error:
         return "wrong", str(error)
     return "right", ""
@@ -85,7 +83,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default=".*", help="the ops, as a regular expression")
     parser.add_argument("--samples", type=int, default=1000, help="the most for each op and type")
-    parser.add_argument("--types", default="float32,int64,bool")
+    parser.add_argument("--types", default="float32,int64,bool,complex64")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
     total = Counter()

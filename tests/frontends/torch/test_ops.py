@@ -148,6 +148,7 @@ EXPRESSIONS = {
     ],
     "running": lambda x: [
         *(x.cumprod(2), x.logcumsumexp(2), x.cummax(2), torch.linspace(-1, 2, x.size(2))),
+        *(x.median(2), x.kthvalue(2, 1, True), x.exp2(), F.bilinear(x.mT, x.mT, x[:1, :, :4])),
         *(x.atan2(x[0]), x.tan().atan(), x.scatter_reduce(1, integers(x) % 4, x, "mean")),
     ],
     "assignment": assigned,
