@@ -30,7 +30,7 @@ _LONGEST_PRODUCT = 128
 """Beyond this side, a matrix loses to the two transforms of a convolution."""
 _LONGEST_PLANNED = 1 << 22
 """Twiddles are constants as large as the signal. A longer one computes its own."""
-_BUTTERFLIES = (32, 16, 8)
+_BUTTERFLIES = (64, 32, 16, 8)
 
 
 def transform(x: Signal, n: Size, bins: Size) -> Complex:

@@ -60,7 +60,9 @@ def check_dft(engine, kind, n, element=f32):
     assert_close(run(by_position(*parts)), [y.swapaxes(1, 2) for y in expected], element)
 
 
-@pytest.mark.parametrize("n", [1, 2, 7, 32, 33, 64, 127, 131, 128, 262, 320, 323, 400, 512, 960])
+@pytest.mark.parametrize(
+    "n", [1, 2, 7, 32, 33, 64, 127, 131, 128, 262, 320, 323, 400, 512, 960, 1024]
+)
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("engine", [interpreted, decomposed])
 def test_dft(engine, kind, n):
