@@ -45,6 +45,12 @@ class Call:
         return recorded.element
 
     @property
+    def gives_complex(self) -> bool:
+        """Whether the first result is complex. `element` is then the type of its parts."""
+        recorded = self.node.results[0]
+        return recorded is not None and recorded.is_complex
+
+    @property
     def working_type(self) -> Attribute:
         """The type in which to compute the first result."""
         return i32 if is_bool(self.element) else compute_type(self.element)

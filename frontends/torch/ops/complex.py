@@ -9,6 +9,7 @@ from xdsl.ir import Attribute
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Complex, Operand, Tensor
 from rnnc.frontends.operations.elementary import atan2, cosh, hypot, sinh
+from rnnc.frontends.operations.reductions import cumulative_product, cumulative_sum
 from rnnc.frontends.torch.ops import logic, reductions, sources, views
 from rnnc.frontends.torch.pairs import unpacked
 from rnnc.frontends.torch.table import Call, torch_op
@@ -60,8 +61,9 @@ def getitem(call: Call, x: Sequence[object], other: int) -> object:
 @torch_op("aten", "ones", "ones_like", "new_ones", on_complex=True)
 def ones(
     call: Call, x: Complex | Tensor | None = None, size: Sequence[int] | None = None
-) -> Complex:
-    return Complex.of_real(sources.filled(call, x.real if isinstance(x, Complex) else x, size))
+) -> Complex | Tensor:
+    y = sources.filled(call, x.real if isinstance(x, Complex) else x, size)
+    return Complex.of_real(y) if call.gives_complex else y
 
 
 _CONJUGATES = "conj", "_conj", "conj_physical", "_conj_physical"
@@ -124,6 +126,20 @@ def vector_norm(
     return reductions.vector_norm(call, magnitude(call, x), ord, dim, keepdim)
 
 
+@torch_op("aten", "prod", "cumprod", on_complex=True)
+def product(call: Call, x: Complex, dim: int | None = None, keepdim: bool = False) -> Complex:
+    """Magnitudes are multiplied, and angles added."""
+    sizes, angles = magnitude(call, x), angle(call, x)
+    if dim is None or not sizes.rank:
+        return polar(call, sizes.reduce("product"), angles.reduce("sum"))
+    if call.name == "prod":
+        return polar(
+            call, sizes.reduce("product", [dim], keepdim), angles.reduce("sum", [dim], keepdim)
+        )
+    axis = sizes.axis(dim)
+    return polar(call, cumulative_product(sizes, axis), cumulative_sum(angles, axis))
+
+
 # Arithmetic
 
 
@@ -151,14 +167,31 @@ def exp(call: Call, x: Complex) -> Complex:
     return polar(call, call.b.exp(x.real), x.imaginary)
 
 
+@torch_op("aten", "expm1", on_complex=True)
+def expm1(call: Call, x: Complex) -> Complex:
+    """`cos(b) - 1` is `-2 sin(b / 2)^2`, in which nothing cancels."""
+    a, b = _pair(call, x)
+    half, turn = call.b.op(prim.SinOp, b / 2), polar(call, call.tensor(1), b)
+    real = call.b.op(prim.Expm1Op, a) * turn.real - 2 * half * half
+    return Complex(real, call.b.exp(a) * turn.imaginary)
+
+
+@torch_op("aten", "tanh", on_complex=True)
+def tanh(call: Call, x: Complex) -> Complex:
+    a, b = _pair(call, x)
+    t, (cos, sin) = call.b.tanh(a), polar(call, call.tensor(1), b)
+    return divide(call, Complex(t * cos, sin), Complex(cos, t * sin))
+
+
 @torch_op("aten", "log", on_complex=True)
 def log(call: Call, x: Complex) -> Complex:
     return Complex(call.b.log(magnitude(call, x)), angle(call, x))
 
 
-@torch_op("aten", "sqrt", on_complex=True)
+@torch_op("aten", "sqrt", "rsqrt", on_complex=True)
 def sqrt(call: Call, x: Complex) -> Complex:
-    return polar(call, call.b.sqrt(magnitude(call, x)), angle(call, x) / 2)
+    root = polar(call, call.b.sqrt(magnitude(call, x)), angle(call, x) / 2)
+    return root if call.name == "sqrt" else reciprocal(call, root)
 
 
 @torch_op("aten", "sin", "cos", on_complex=True)

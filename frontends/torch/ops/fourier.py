@@ -159,8 +159,8 @@ def stft(
     stride = n_fft // 4 if hop_length is None else hop_length
     onesided = len(parts) == 1 if onesided is None else onesided
     parts = call.b.ops(nn.STFTOp, parts[0], weights, *parts[1:], stride=stride, onesided=onesided)
-    y, (recorded,) = Complex(*parts).map(lambda part: part.move_axis(-1, -2)), call.node.results
-    return y if recorded and recorded.is_complex else y.interleaved()
+    y = Complex(*parts).map(lambda part: part.move_axis(-1, -2))
+    return y if call.gives_complex else y.interleaved()
 
 
 @torch_op("aten", "istft", ignores=("onesided",), on_complex=True)
