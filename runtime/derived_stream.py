@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
 
 import numpy as np
 
@@ -45,21 +44,6 @@ class DerivedStream(Stream):
         outputs = {timed.name: timed for timed in timing.outputs}
         self._outputs = [outputs[interface.outputs[i].name] for i in self._results]
         self.reset()
-
-    @property
-    def chunk(self) -> int:
-        """The frames of the first timed input that one step takes."""
-        return self._timing.inputs[0].frames
-
-    @property
-    def rates(self) -> dict[str, Fraction]:
-        """The frames of each output for one frame of the first timed input."""
-        return {timed.name: Fraction(timed.frames, self.chunk) for timed in self._outputs}
-
-    @property
-    def delays(self) -> dict[str, int]:
-        """By how many of its own frames each output lags behind that rate."""
-        return {timed.name: timed.delay for timed in self._outputs}
 
     @property
     def state(self) -> dict[str, Array]:

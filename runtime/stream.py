@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -74,6 +75,24 @@ class Stream:
         if self._state is None:
             return self._interface.state_bytes
         return sum(array.nbytes for array in self._state)
+
+    @property
+    def chunk(self) -> int | None:
+        """Of a derived stream: the frames of the first timed input that one step takes."""
+        timing = self._interface.timing
+        return None if timing is None else timing.inputs[0].frames
+
+    @property
+    def rates(self) -> dict[str, Fraction]:
+        """Of a derived stream: the frames of each output for one frame of that input."""
+        timing = self._interface.timing
+        return {t.name: Fraction(t.frames, self.chunk) for t in (timing.outputs if timing else ())}
+
+    @property
+    def delays(self) -> dict[str, int]:
+        """Of a derived stream: by how many of its own frames each output lags behind that rate."""
+        timing = self._interface.timing
+        return {timed.name: timed.delay for timed in (timing.outputs if timing else ())}
 
     def reset(self) -> None:
         self._state = None
