@@ -79,7 +79,7 @@ class Bytes(ByteWeights):
     def product(self, x: Side, w: Side) -> Tensor | None:
         b, x = x.tensor.builder, x.with_rows_last(w.letters[cast(int, w.longest_summed)])
         if self.bound is None:
-            return super().product(replace(x, tensor=rounded_to_range(x.tensor, x.summed, i8)), w)
+            return super().product(replace(x, tensor=rounded_to_range(x.tensor, x.summed, quant.ui8)), w)
         ones = [1] * x.tensor.rank
         scale, zero = b.full(ones, self.bound / 127 or 1, f32), b.full(ones, 0, i8)
         rounded = b.op(quant.DequantizeOp, b.op(quant.QuantizeOp, x.tensor, scale, zero), scale)
