@@ -20,6 +20,7 @@ from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.narrow.factors import factor_of
 from rnnc.rewrites.narrow.products import Side, rewrite_each, sides, word_product
+from rnnc.rewrites.narrow.windows import Windows
 from rnnc.rewrites.views.push_slices import PushSlicesPass
 from rnnc.targets import Target
 
@@ -60,13 +61,17 @@ def _packed_product(op: prim.ContractOp, b: Builder, target: Target) -> Tensor |
         np.moveaxis(values, axis, 0)[: quarter * count - start] = 0
     w_words = replace(w, tensor=b.constant(np.stack(quarters, -1).view(np.int32)[..., 0]))
 
-    x = x.with_rows_last(letter)
-    parts = [x.tensor.narrow(x.letters.index(letter), start, count).astype(i32) for start in starts]
+    windows = Windows.of(x.tensor)
+    if (along := windows.source_axis(x.letters.index(letter))) is None:
+        x = x.with_rows_last(letter)
+        windows, along = Windows(x.tensor, ()), x.letters.index(letter)
+    parts = [windows.source.narrow(along, start, count).astype(i32) for start in starts]
 
     def words(of: Callable[[Tensor], Tensor]) -> Side:
         """Of unsigned bytes."""
         first, *others = map(of, parts)
-        return replace(x, tensor=sum((y * 256**n for n, y in enumerate(others, 1)), first))
+        packed = sum((y * 256**n for n, y in enumerate(others, 1)), first)
+        return replace(x, tensor=windows.again(packed))
 
     if kind == "dot.ui8":
         # x * w = (x + 128) * w - 128 * w

@@ -15,14 +15,18 @@ from rnnc.dialects import quant
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_of
 from rnnc.dialects.products import PRODUCTS, Product
+from rnnc.dialects.symbolic import at_least
 from rnnc.rewrites.decompose.quant import rounded_to_range
 from rnnc.rewrites.folding import LEAST_NARROW
 from rnnc.rewrites.narrow.products import Side, word_product
+from rnnc.rewrites.narrow.windows import Windows
 from rnnc.support.errors import CompileError
 from rnnc.support.registry import Table
 
 _LEAST_WEIGHTS = 8192
 """Fewer float32 weights fit in the first-level cache, where narrow ones are no faster."""
+_MOST_OVERLAP = 3
+"""Windows that overlap more share a scale, and are not each quantized as a row of their own."""
 
 
 class Format:
@@ -77,13 +81,23 @@ class Bytes(ByteWeights):
         return super().pays(depth, sums) and depth >= 16 and sums >= 48
 
     def product(self, x: Side, w: Side) -> Tensor | None:
-        b, x = x.tensor.builder, x.with_rows_last(w.letters[cast(int, w.longest_summed)])
-        if self.bound is None:
-            return super().product(replace(x, tensor=rounded_to_range(x.tensor, x.summed, quant.ui8)), w)
-        ones = [1] * x.tensor.rank
-        scale, zero = b.full(ones, self.bound / 127 or 1, f32), b.full(ones, 0, i8)
-        rounded = b.op(quant.DequantizeOp, b.op(quant.QuantizeOp, x.tensor, scale, zero), scale)
+        windows = Windows.of(x.tensor)
+        if self.bound is not None:
+            rounded = windows.again(self._rounded_statically(windows.source, self.bound))
+        elif at_least(windows.overlap, _MOST_OVERLAP + 1):
+            rows = [windows.source_axis(a) for a in range(x.tensor.rank) if a not in x.summed]
+            axes = [axis for axis in range(windows.source.rank) if axis not in rows]
+            rounded = windows.again(rounded_to_range(windows.source, axes, quant.ui8))
+        else:
+            x = x.with_rows_last(w.letters[cast(int, w.longest_summed)])
+            rounded = rounded_to_range(x.tensor, x.summed, quant.ui8)
         return super().product(replace(x, tensor=rounded), w)
+
+    @staticmethod
+    def _rounded_statically(x: Tensor, bound: float) -> Tensor:
+        b, ones = x.builder, [1] * x.rank
+        scale, zero = b.full(ones, bound / 127 or 1, f32), b.full(ones, 0, i8)
+        return b.op(quant.DequantizeOp, b.op(quant.QuantizeOp, x, scale, zero), scale)
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,15 @@ CONV = parse(
     w=normal(96, 30, 3),
     b=normal(96),
 )
+IMAGE = parse(
+    "g (float[n, 18, 5, 6] x) => (float[n, 64, 5, 6] y) { y = Conv <pads = [1, 1, 1, 1]> (x, w) }",
+    w=normal(64, 18, 3, 3),
+)
 TABLE = parse("g (int64[n] x) => (float[n, 72] y) { y = Gather(w, x) }", w=W)
 MODELS = {
     "gru": (GRU, normal(9, 1, 96)),
     "conv": (CONV, normal(1, 30, 11)),
+    "image": (IMAGE, normal(2, 18, 5, 6)),
     "table": (TABLE, np.array([129, 0, -3])),
 }
 

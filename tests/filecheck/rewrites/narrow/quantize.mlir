@@ -2,7 +2,7 @@
 // RUN: rnnc-opt %s -p 'quantize{format=float16}' | filecheck %s --check-prefix HALF
 
 // CHECK-LABEL: func.func @dense
-// CHECK:         %[[S:\w+]], %[[Z:\w+]] = quant.range %x, axes = [1], to = i8
+// CHECK:         %[[S:\w+]], %[[Z:\w+]] = quant.range %x, axes = [1], to = ui8
 // CHECK-NEXT:    %[[Q:\w+]] = quant.quantize %x, %[[S]], zero_point = %[[Z]]
 // CHECK-NEXT:    %[[X:\w+]] = quant.dequantize %[[Q]], %[[S]]
 // CHECK-NEXT:    prim.constant dense<127> : tensor<64x128xi8>
