@@ -118,9 +118,10 @@ def from_torch(
     The other arguments are those of `torch.export.export`, but the steps and the batch of a
     recurrent layer may be dynamic too. What the module keeps between calls becomes declared state.
     """
-    from rnnc.frontends.torch import export, import_program
+    from rnnc.frontends.torch import casts, export, import_program
 
-    programs = export.export_programs(module, example_args, example_kwargs, dynamic_shapes)
+    arguments = module, example_args, example_kwargs, dynamic_shapes
+    programs = casts.with_traced_casts(module, lambda: export.export_programs(*arguments))
     return import_program(*programs)
 
 

@@ -32,7 +32,7 @@ _OPERATORS: Mapping[type[ast.AST], str] = {
     ast.LtE: "le",
     ast.Lt: "lt",
 }
-_FUNCTIONS = ("sym_float", "_sym_sqrt", "trunc", "floor", "ceil")
+_FUNCTIONS = ("sym_float", "_sym_sqrt", "trunc", "floor", "ceil", "round")
 _SIZE_OF_INPUT = re.compile(r"(\bL\[[\w'.\[\]]*)\.size\(\)\[(\d+)\]")
 _STRIDE = re.compile(r"\.(stride|storage_offset)\(")
 
@@ -141,7 +141,7 @@ def _evaluate(b: Builder, tree: ast.expr, inputs: Mapping[str, Tensor]) -> Any:
             return apply(_OPERATORS[type(op)], *operands)
         case ast.Call(ast.Name("max" | "min" as name), operands):
             return apply(f"sym_{name}", *operands)
-        case ast.Call(ast.Attribute(_, name), [operand]) if name in _FUNCTIONS:
+        case ast.Call(ast.Attribute(_, name) | ast.Name(name), [operand]) if name in _FUNCTIONS:
             return apply(name, operand)
         case _:
             raise CompileError(f"{ast.unparse(tree)} is no arithmetic on sizes")

@@ -4,6 +4,7 @@ An integer is a size, a truth value is the size 0 or 1, and a float is a float64
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from xdsl.dialects.builtin import f64, i64
 
@@ -15,12 +16,14 @@ from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import (
     Expr,
     Size,
+    ceildiv,
     clamp,
     is_nonzero,
     maximum,
     minimum,
     product,
 )
+from rnnc.frontends.operations.arithmetic import round_even
 from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.support.errors import CompileError
 
@@ -54,6 +57,14 @@ _ON_FLOATS = {
 }
 
 
+@dataclass(frozen=True)
+class _Quotient(Tensor):
+    """`size / divisor`, which rounds to a size that the shape analysis can follow."""
+
+    size: Size
+    divisor: int
+
+
 @torch_op("python", *{*_ON_SIZES, *_COMPARISONS, *_ON_FLOATS})
 def binary(call: Call, x: Operand, other: Operand) -> Operand:
     if isinstance(x, int | Expr) and isinstance(other, int | Expr):
@@ -66,7 +77,10 @@ def binary(call: Call, x: Operand, other: Operand) -> Operand:
         return as_size(call.b.compare(call.name, *operands))
     if call.name not in _ON_FLOATS:
         raise CompileError("it is supported only on integers")
-    return call.b.op(_ON_FLOATS[call.name], *operands)
+    y = call.b.op(_ON_FLOATS[call.name], *operands)
+    if call.name == "truediv" and isinstance(x, Expr) and isinstance(other, int) and other > 0:
+        return _Quotient(call.b, y.value, x, other)
+    return y
 
 
 @torch_op("python", "neg")
@@ -89,10 +103,20 @@ def to_float(call: Call, x: Operand) -> Tensor:
     return call.tensor(x, f64) if call.name == "sym_float" else call.b.sqrt(call.tensor(x, f64))
 
 
-@torch_op("python", "trunc", "floor", "ceil")
-def to_integer(call: Call, x: Operand) -> Size:
+@torch_op("python", "trunc", "floor", "ceil", "round")
+def to_integer(call: Call, x: Operand, other: object = None) -> Size:
+    if other is not None:
+        raise CompileError("a traced number cannot be rounded to some digits")
+    if isinstance(x, int | Expr):
+        return x
+    if isinstance(x, _Quotient) and call.name != "round":
+        below, above = x.size // x.divisor, ceildiv(x.size, x.divisor)
+        towards_zero = maximum(below, 0) + minimum(above, 0)
+        return {"floor": below, "ceil": above, "trunc": towards_zero}[call.name]
     x = call.tensor(x, f64)
-    if call.name != "trunc":
+    if call.name == "round":
+        x = round_even(x)
+    elif call.name != "trunc":
         x = call.b.op(prim.FloorOp if call.name == "floor" else prim.CeilOp, x)
     return as_size(x)
 

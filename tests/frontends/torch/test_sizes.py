@@ -220,3 +220,28 @@ def test_a_squeezed_batch_of_1_stays_where_it_changes_no_value():
 def test_uses_of_a_size_that_are_refused(forward, message):
     with pytest.raises(rnnc.CompileError, match=message):
         rnnc.from_torch(Lambda(forward), normal(4), [{0: DYNAMIC}])
+
+
+def cropping(x):
+    half, whole = int(x.size(1) / 2), int(x.size(1) * 0.3)
+    parts = [x[:, : int(n)] for n in (half, whole)]
+    return parts, int((3 - x.size(1)) / 4), round(x.size(1) / 2), x * float(x.max()) + int("11", 2)
+
+
+def test_int_and_float_leave_sizes_dynamic_and_the_function_as_it_was():
+    code, names = cropping.__code__, set(globals())
+    calls = [(normal(2, steps),) for steps in (20, 5, 7, 33)]
+    check(Lambda(cropping), calls, [{1: DYNAMIC}], engines=[interpreted])
+    assert (cropping.__code__, set(globals())) == (code, names)
+
+
+@pytest.mark.parametrize(
+    "forward",
+    [
+        lambda x: x * {4: 2, 8: 3}[int(x.size(1))],
+        lambda x: x * {int: 2}.get(type(int(2.5)), 3),
+        lambda x: x.int() * int(2.5) * int.from_bytes(b"a"),
+    ],
+)
+def test_int_is_pythons_own_where_that_is_needed(forward):
+    check(Lambda(forward), [(normal(2, 4),)], [{1: Dim.AUTO}], engines=[interpreted])

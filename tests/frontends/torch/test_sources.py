@@ -1,5 +1,6 @@
 """The ways in for a PyTorch model, and what is refused."""
 
+import math
 import pickle
 import re
 import runpy
@@ -137,14 +138,13 @@ def test_refusals(model, message):
         lambda x: x if x.sum() > 0 else -x,
         lambda x: x if x.max().item() > 0 else -x,
         lambda x: sum(x for _ in range(x.argmax())),
-        lambda x: x * float(x.sum()),
+        lambda x: x * math.exp(x.sum()),
         lambda x: x * [1, 2, 3][x.argmax().item()],
         lambda x: x * sorted(x.long().flatten().tolist())[0],
         lambda x: x * x.numpy().sum(),
         lambda x: x * np.asarray(x).sum(),
         lambda x: x if torch.equal(x, -x) else -x,
         lambda x: x if torch.allclose(x, -x) else -x,
-        lambda x: nn.utils.rnn.pack_padded_sequence(x, x[0, :, 0].long().tolist()).data,
     ],
 )
 def test_python_that_needs_values_is_refused_at_its_line_and_in_silence(forward, capfd):
