@@ -23,6 +23,7 @@ def dft(g):
     axis = g.randrange(x.rank - 1) - x.rank * g.chance(0.3)
     lengths = [2, 5, 8, 12, 34, 48, 128, 131, 200]
     length = g.integers(lambda: g.choice(lengths)) if g.chance() else None
+    require(length is not None or not (inverse and onesided) or min(x.sizes(axis)) > 1)
     inputs, attributes = ([], {"axis": axis}) if g.opset < 20 else ([g.constant(axis)], {})
     g.add("DFT", x, length, *inputs, inverse=inverse, onesided=onesided, rounds=True, **attributes)
 
