@@ -24,7 +24,7 @@ _VECTOR_ACCESS = 1.0
 _STRIDED_LANE = 1.25
 _HORIZONTAL = 4.0
 _TILE = 2.0
-_FAR_ROWS = 0.05
+_FAR_ROWS = 0.1
 """The share that rows lose to the caches for each axis that lies between them in memory."""
 
 
