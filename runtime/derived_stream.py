@@ -94,10 +94,12 @@ class DerivedStream(Stream):
         self._blanks = [
             _cut(x, t, 0, 0).copy() for x, t in zip(outputs, self._outputs, strict=True)
         ]
-        self._held = [
-            (x if timed is None else _cut(x, timed, count * timed.frames)).copy()
+        rests = (
+            x if timed is None else _cut(x, timed, count * timed.frames)
             for x, timed in zip(held, self._inputs, strict=True)
-        ]
+        )
+        # An input that was fed far ahead is not copied again for each piece of another.
+        self._held = [x.copy() if new.size else x for x, new in zip(rests, piece, strict=True)]
         if count and self._state is not None:
             self._retire(self._state)
         self._state, self._steps = state, self._steps + count
@@ -173,7 +175,7 @@ class DerivedStream(Stream):
                     f"input {timed.name!r} must have shape {format_shape(shape)} until the "
                     f"sequence ends, found {format_shape(new.shape)}"
                 )
-            joined[i] = np.concatenate([old, new], timed.axis)
+            joined[i] = np.concatenate([old, new], timed.axis) if new.shape[timed.axis] else old
         return joined
 
     def _chunk(self, held: list[Array], step: int) -> list[Array]:

@@ -9,10 +9,12 @@ import onnxruntime
 import pytest
 
 import rnnc
+from rnnc.build import Interpreted, build
+from rnnc.frontends.case import Case
 from rnnc.runtime.derived_stream import DerivedStream
 from tests.helpers.arrays import normal
 from tests.helpers.commands import command, printed
-from tests.helpers.small_models import look_ahead, sum_along
+from tests.helpers.small_models import look_ahead, parse, sum_along
 
 X, GAIN = normal(2, 3, 13), np.float32([1.5])
 TIME = ["--time-axis", "x=2"]
@@ -50,6 +52,14 @@ def test_the_chunk_is_in_the_key_and_a_length_in_the_file_or_the_shapes_does_not
         )
 
 
+def test_one_input_may_be_fed_far_ahead_of_another():
+    graph = parse("g (float[T] a, float[T] b) => (float[] y) { y = Sub(a, b) }")
+    stream = build(graph, Interpreted, Case(time_axes={"a": 0, "b": 0}))[0].stream()
+    calls = [stream([1, 2, 3], []), stream([], [10]), stream([], []), stream([4], [20, 30, 40])]
+    assert [y.tolist() for (y,) in [*calls, stream.flush()]] == [[], [-9], [], [-18, -27, -36], []]
+
+
+@pytest.mark.full
 def test_the_pass_may_be_part_of_a_pipeline():
     check(rnnc.compile(look_ahead(), pipeline='derive-stream{time_axes="x=2"},to-llvm-dialect'))
 
@@ -96,6 +106,7 @@ def test_check_notices_a_stream_that_differs_from_the_whole(monkeypatch):
     assert (status, "the stream differs from the interpreter" in errors) == (1, True)
 
 
+@pytest.mark.full
 @pytest.mark.usefixtures("_files")
 @pytest.mark.parametrize(
     ("words", "expected"),
