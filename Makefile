@@ -31,7 +31,8 @@ $(MLIR): $(READY)
 # Published PyTorch modules. Those without their dependencies would bring audio and training libraries.
 $(MODULES): $(TORCH)
 	$(BIN)/pip install --quiet --disable-pip-version-check expecttest transformers==5.27.1
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps denoiser==0.1.5 minGRU-pytorch==0.2.1
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps denoiser==0.1.5 minGRU-pytorch==0.2.1 \
+		mambapy==1.2.0 ncps==1.0.1
 	touch $@
 
 # Without its dependencies, since one of them sends usage data.

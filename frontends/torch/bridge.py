@@ -56,7 +56,7 @@ _WITH_REGIONS = {
 _ON_STORAGE = ("aten.as_strided", "aten.sym_stride")
 _REWORKED = ("higher_order.wrap", "python._add_batch_dim")
 """Regions such as `no_grad`, and `vmap`."""
-_DATA_DEPENDENT = ("GuardOnDataDependentSymNode", "DataDependentOutputException")
+DATA_DEPENDENT = ("GuardOnDataDependentSymNode", "DataDependentOutputException")
 _KEEP_IN_TENSORS = (
     "this line is data-dependent: Python needs a tensor's values, which a trace does not have. "
     "Write torch.where(condition, a, b) for an `if`, give a loop a fixed number of steps and a "
@@ -85,7 +85,7 @@ def _refusal(what: str, error: Exception) -> CompileError:
     frames = traceback.walk_tb(error.__traceback__)
     own = [(f, n) for f, n in frames if not is_library(f.f_globals.get("__name__", ""))]
     lines = [line for line in str(error).splitlines() if line.strip()] or [repr(error)]
-    if type(error).__name__ in _DATA_DEPENDENT or lines[0].startswith(".numpy() is not"):
+    if type(error).__name__ in DATA_DEPENDENT or lines[0].startswith(".numpy() is not"):
         lines = [_KEEP_IN_TENSORS]
     if not own:
         return CompileError(f"{what}: " + "\n".join(lines[:4]))

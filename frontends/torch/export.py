@@ -2,11 +2,14 @@
 
 import inspect
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from rnnc.frontends.torch.bridge import read_program, refusing, torch
+from rnnc.frontends.torch.loops.capture import Capture, with_loops
+from rnnc.frontends.torch.loops.folding import fold_loops
 from rnnc.frontends.torch.phases import Phase, tell_apart_repeats
 from rnnc.frontends.torch.program import Program
 from rnnc.frontends.torch.quantized import traceable
@@ -27,12 +30,18 @@ def export_programs(
     if not isinstance(module, torch.nn.Module):
         raise CompileError(f"expected a torch.nn.Module, found {type(module).__name__}")
     with traceable(module) as module:
-        export = partial(_export, module, args, kwargs, dynamic_shapes)
-        try:
-            return [export(None)]
-        except KeepsState as found:
-            phases = [Phase(found.plan, index) for index in range(len(found.plan.phases))]
-        return [phase.completed(export(phase), module) for phase in phases]
+        return with_loops(partial(_phases, module, args, kwargs, dynamic_shapes))
+
+
+def _phases(
+    module: Any, args: Any, kwargs: Mapping[str, Any] | None, sizes: Any, loops: Capture | None
+) -> list[Program]:
+    export = partial(_export, module, args, kwargs, sizes, loops)
+    try:
+        return [export(None)]
+    except KeepsState as found:
+        phases = [Phase(found.plan, index) for index in range(len(found.plan.phases))]
+    return [phase.completed(export(phase), module) for phase in phases]
 
 
 def _export(
@@ -40,6 +49,7 @@ def _export(
     args: Any,
     kwargs: Mapping[str, Any] | None,
     dynamic_shapes: Any,
+    loops: Capture | None,
     phase: Phase | None,
 ) -> Program:
     with refusing(f"torch.export refuses {type(module).__name__}"):
@@ -48,7 +58,8 @@ def _export(
         positional, named = torch.utils._pytree.tree_map_only(torch.Tensor, _copied, given)
         examples = inspect.signature(module.forward).bind(*positional, **named)
         examples.arguments = _enlarged(examples.arguments, dynamic_shapes)
-        with Snapshot(module).restoring(), Diversion():
+        lending = nullcontext() if loops is None else loops.tracing(module)
+        with lending, Snapshot(module).restoring(), Diversion():
             tell_apart_repeats(module)
             watch = Watch(module, phase)
             for layer in module.modules():
@@ -63,6 +74,7 @@ def _export(
                 strict=False,
             )
     program, needless = read_program(exported), watch.guards_on_layout()
+    program = program if loops is None else fold_loops(program, loops.traced)
     guards = [guard for guard in program.guards if guard not in needless]
     return replace(program, guards=guards, branches=watch.branches)
 

@@ -1,0 +1,214 @@
+"""Lends the user's modules a `range`, and a few other builtins, that take a symbolic length."""
+
+from __future__ import annotations
+
+import builtins
+import traceback
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import reduce
+from types import FunctionType
+from typing import Any
+
+from rnnc.frontends.torch.bridge import DATA_DEPENDENT, is_library, torch
+from rnnc.frontends.torch.coverage import decompose_or_refuse
+from rnnc.frontends.torch.loops.frames import (
+    feeds_for_statement,
+    refusal,
+    starts_for_statement,
+    users_frame,
+)
+from rnnc.frontends.torch.loops.indexing import indexed
+from rnnc.frontends.torch.loops.iteration import Iteration
+from rnnc.frontends.torch.loops.marks import Traced
+from rnnc.frontends.torch.loops.sequences import ITERATE, Collected, Steps
+from rnnc.frontends.torch.program import Program
+from rnnc.frontends.torch.snapshot import Snapshot
+from rnnc.support.errors import CompileError
+
+LONG_LOOP = 32
+"""From this many steps on, a loop of a fixed length is worth tracing only once too."""
+
+
+class Capture(torch.overrides.TorchFunctionMode):
+    """With `fixed`, also of long loops whose length is no symbol."""
+
+    def __init__(self, fixed: bool):
+        self._iterations: list[Iteration] = []
+        self._fixed = fixed
+        self.met_symbolic = self.met_fixed = False
+        """Whether the user's code was given something that Python would not have given it."""
+
+    @property
+    def traced(self) -> list[Traced]:
+        return [iteration.traced for iteration in self._iterations]
+
+    @contextmanager
+    def tracing(self, module: Any) -> Generator[None]:
+        own = {"range": self._range, "len": _len, "enumerate": _enumerate, "zip": _zip}
+        own |= {"reversed": _reversed}
+        lent = [(space, name) for space in _namespaces(module) for name in own if name not in space]
+        for space, name in lent:
+            space[name] = _Builtin(getattr(builtins, name), own[name], self)
+        token = ITERATE.set(self._iterate)
+        try:
+            with self:
+                yield
+        except Exception as error:
+            self._explain(error)
+            raise
+        finally:
+            ITERATE.reset(token)
+            for space, name in lent:
+                space.pop(name, None)
+
+    def _explain(self, error: Exception) -> None:
+        """PyTorch takes the step's number for a value that was read from a tensor."""
+        frames = traceback.walk_tb(error.__traceback__)
+        own = [(f, n) for f, n in frames if not is_library(f.f_globals.get("__name__", ""))]
+        open_loops = [x for x in self._iterations if not x.traced.is_finished]
+        read = set(map(str, getattr(getattr(error, "cond", None), "free_symbols", ())))
+        is_of_step = not read or any(read & x.symbols for x in open_loops)
+        if type(error).__name__ in DATA_DEPENDENT and own and open_loops and is_of_step:
+            problem = (
+                "Python needs the number of the step here, and can tell only the first from the "
+                "others. Use it in tensor operations, such as torch.where"
+            )
+            raise refusal(problem, (own[-1][0].f_code.co_filename, own[-1][1])) from error
+
+    def __torch_function__(
+        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        kwargs = kwargs or dict[str, Any]()
+        if torch.compiler.is_dynamo_compiling():
+            return function(*args, **kwargs)
+        if not all(iteration.traced.is_finished for iteration in self._iterations):
+            args = indexed(function, args)
+        if function in _CUTS:
+            steps = _CUTS[function](*args, **kwargs)
+            if steps is not None and _is_symbolic(steps.count):
+                self.met_symbolic = True
+                return steps
+        return function(*args, **kwargs)
+
+    def _range(self, *bounds: Any) -> Steps | list[Any] | None:
+        if not any(map(_is_symbolic, bounds)):
+            whole = range(*bounds)
+            if self._fixed and whole[LONG_LOOP - 1 :] and feeds_for_statement(users_frame()):
+                return Steps(len(whole), lambda position: whole.start + whole.step * position)
+            return None
+        start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
+        step = int(step)
+        distance = stop - start if step > 0 else start - stop
+        count = distance if abs(step) == 1 else (distance + abs(step) - 1) // abs(step)
+        if not _is_symbolic(count) and int(count) < LONG_LOOP:
+            return [start + step * position for position in range(int(count))]
+        return Steps(count, lambda position: start + step * position)
+
+    def _iterate(self, steps: Steps) -> Iterator[Any]:
+        if not starts_for_statement(frame := users_frame()):
+            raise refusal("only a `for` statement can go through the steps, in a plain function")
+        self._iterations.append(Iteration(len(self._iterations), steps, frame))
+        return iter(self._iterations[-1])
+
+
+def with_loops(trace: Callable[[Capture | None], list[Program]]) -> list[Program]:
+    """What cannot be traced once is unrolled, if that is possible without fixing a dynamic size."""
+    capture = Capture(fixed=True)
+    try:
+        programs = trace(capture)
+        for program in programs if capture.met_fixed else ():
+            decompose_or_refuse(program.nodes)
+        return programs
+    except CompileError as error:
+        refused = error
+    if capture.met_fixed:
+        try:
+            return trace(capture := Capture(fixed=False))
+        except CompileError as error:
+            refused = error
+    if capture.met_symbolic:
+        with suppress(CompileError):
+            return trace(None)
+    raise refused
+
+
+class _Builtin:
+    """Python's own, unless `special` has something else for the arguments."""
+
+    def __init__(self, plain: Any, special: Callable[..., Any], capture: Capture):
+        self.plain, self.special, self.capture = plain, special, capture
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if torch.compiler.is_dynamo_compiling() or torch._guards.detect_fake_mode() is None:
+            return self.plain(*args, **kwargs)
+        if (found := self.special(*args, **kwargs)) is None:
+            return self.plain(*args, **kwargs)
+        if isinstance(found, Steps) and isinstance(found.count, int):
+            self.capture.met_fixed = True
+        else:
+            self.capture.met_symbolic = True
+        return found
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, self.plain)
+
+
+def _is_symbolic(size: object) -> bool:
+    return isinstance(size, torch.SymInt) and not size.node.expr.is_number
+
+
+def _steps(items: Any) -> Steps | None:
+    if torch.is_tensor(items) and items.dim() and _is_symbolic(items.size(0)):
+        return Steps.along(items, 0)
+    if isinstance(items, Collected):
+        return items.steps()
+    return items if isinstance(items, Steps) else None
+
+
+def _len(items: Any) -> Any:
+    steps = _steps(items)
+    return None if steps is None else torch.sym_max(steps.count, 0)
+
+
+def _reversed(items: Any) -> Steps | None:
+    steps = _steps(items)
+    return None if steps is None else steps.__reversed__()
+
+
+def _enumerate(iterable: Any, start: Any = 0) -> Steps | None:
+    steps = _steps(iterable)
+    return None if steps is None else Steps(steps.count, lambda n: (start + n, steps.item(n)))
+
+
+def _zip(*iterables: Any, strict: bool = False) -> Steps | None:
+    parts = [steps for steps in map(_steps, iterables) if steps is not None]
+    if not parts or len(parts) < len(iterables):
+        return None
+    for part in parts if strict else ():
+        torch._check(part.count == parts[0].count)
+    count = reduce(torch.sym_min, {repr(part.count): part.count for part in parts}.values())
+    return Steps(count, lambda position: tuple(part.item(position) for part in parts))
+
+
+def _unbind(input: Any, dim: int = 0) -> Steps:
+    return Steps.along(input, dim)
+
+
+def _split(tensor: Any, split_size: Any = None, dim: int = 0, **others: Any) -> Steps | None:
+    if not isinstance(split_size, int) or split_size != 1:
+        return None
+    return Steps(tensor.size(dim), lambda position: tensor.select(dim, position).unsqueeze(dim))
+
+
+_CUTS: dict[object, Callable[..., Steps | None]] = {
+    **dict.fromkeys((torch.unbind, torch.Tensor.unbind), _unbind),
+    **dict.fromkeys((torch.split, torch.Tensor.split), _split),
+}
+
+
+def _namespaces(module: Any) -> list[dict[str, Any]]:
+    """The globals of each of the user's functions that `module` can reach."""
+    values = (holding.value for holding in Snapshot(module).holdings().values())
+    spaces = {id(x.__globals__): x.__globals__ for x in values if isinstance(x, FunctionType)}
+    return [space for space in spaces.values() if not is_library(space.get("__name__", ""))]

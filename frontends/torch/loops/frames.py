@@ -1,0 +1,69 @@
+"""The running frame of the user's code: where it is, what it does next, and its variables."""
+
+import ctypes
+import dis
+import inspect
+import linecache
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from types import CodeType, FrameType
+
+from rnnc.frontends.torch.bridge import is_library
+from rnnc.support.errors import CompileError
+from rnnc.support.locations import in_file
+
+Line = tuple[str, int]
+
+
+def users_frame() -> FrameType:
+    """The innermost one that is neither ours nor a library's."""
+    frame = inspect.currentframe()
+    assert frame is not None
+    while is_library(frame.f_globals.get("__name__", "")) and frame.f_back is not None:
+        frame = frame.f_back
+    return frame
+
+
+def line_of(frame: FrameType) -> Line:
+    return frame.f_code.co_filename, frame.f_lineno
+
+
+def refusal(problem: str, line: Line | None = None) -> CompileError:
+    """At `line`, or else at the user's line that is running."""
+    file, number = line or line_of(users_frame())
+    quoted = f"\n  {linecache.getline(file, number).strip()}".rstrip()
+    message = f"a loop cannot be traced for every length: {problem}{quoted}"
+    return CompileError(message, in_file(file, number, 1))
+
+
+@lru_cache(maxsize=256)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    return [x for x in dis.get_instructions(code) if x.opname != "EXTENDED_ARG"]
+
+
+def _coming(frame: FrameType) -> list[str]:
+    """The instruction that is running, and the next two."""
+    code = _instructions(frame.f_code)
+    at = sum(x.offset <= frame.f_lasti for x in code) - 1
+    # Python 3.11 may carry a call out in the instruction before it.
+    at += code[at].opname == "PRECALL"
+    return [x.opname for x in code[at : at + 3]]
+
+
+def starts_for_statement(frame: FrameType) -> bool:
+    """Whether the iterator that is being asked for goes to a `for`, and to nothing else."""
+    is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR
+    return not is_generator and _coming(frame)[:2] == ["GET_ITER", "FOR_ITER"]
+
+
+def feeds_for_statement(frame: FrameType) -> bool:
+    """Whether the call that is running gives what a `for` goes through."""
+    is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR
+    return not is_generator and _coming(frame)[1:] == ["GET_ITER", "FOR_ITER"]
+
+
+def assign(frame: FrameType, variables: Mapping[str, object]) -> None:
+    frame.f_locals.update(variables)
+    if sys.version_info < (3, 13):
+        ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), ctypes.c_int(0))
