@@ -1,6 +1,7 @@
 """ONNX's Fourier ops, windows and mel bands."""
 
 import numpy as np
+import onnx.parser
 import pytest
 from onnx import TensorProto
 
@@ -77,9 +78,22 @@ def test_stft(parts, onesided, window, length):
 
 
 @engines
-def test_a_signal_with_no_axis_for_its_parts(engine):
-    x = noise(2, 40).astype(np.float32) / 8
-    assert_as_onnxruntime(engine, *one_node("STFT", [x, 4, None, 16], [1, 3], dynamic=True))
+def test_a_spectrogram_into_an_lstm(engine):
+    """As PyTorch exports it: the signal has no axis for its parts."""
+    model = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["" : 17]>
+        main (float[1, n] wave, float[1, 16, 9] w, float[1, 16, 4] r) => (float[t, 1, 1, 4] y)
+        <int64[4] pads = {0, 8, 0, 8}, int64 step = {8}, int64 size = {16}> {
+            padded = Pad <mode = "reflect"> (wave, pads)
+            window = HannWindow(size)
+            spectrum = STFT(padded, step, window, size)
+            magnitudes = ReduceL2 <axes = [-1], keepdims = 0> (spectrum)
+            frames = Transpose <perm = [1, 0, 2]> (magnitudes)
+            y = LSTM <hidden_size = 4> (frames, w, r)
+        }""")
+    shapes = [{"wave": (1, n), "w": (1, 16, 9), "r": (1, 16, 4)} for n in (64, 9, 101)]
+    feeds = [{name: np.float32(noise(*x) / 4) for name, x in feed.items()} for feed in shapes]
+    assert_as_onnxruntime(engine, model, *feeds)
 
 
 @pytest.mark.parametrize("op", ["HannWindow", "HammingWindow", "BlackmanWindow"])
