@@ -103,7 +103,7 @@ def _bordered(
 def _repeated(op: nn.PadOp, track: Track, before: int, after: Size, t: Tracker) -> None:
     """y[i] = x[fold(i - before)], which is read from the recent frames of `x`"""
     b, time, reflects = t.b, _time(op, track, t), op.mode.data == "reflect"
-    if (widest := t.clock.greatest(after)) is None:
+    if (widest := max(t.clock.values(after), default=None)) is None:
         raise Refusal("the width of its last border is not known when compiling")
 
     def compute(start: int, count: int) -> Tensors:

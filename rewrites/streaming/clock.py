@@ -100,15 +100,19 @@ class Clock:
                 (most if fails else others).append(replace(check, margins=margins))
         return Checks(least, most, others)
 
-    def greatest(self, size: Size) -> int | None:
-        """The greatest value of a size that depends only on where in a step the sequence ends."""
+    def values(self, size: Size) -> set[int]:
+        """Those of a size that depends only on where in a step the sequence ends; else none."""
         inputs = self.inputs_of(size)
-        if len(inputs) > 1 or self.growth(size)[0] != 0:
-            return None
+        if (
+            len(inputs) > 1
+            or not isinstance((growth := self.growth(size))[1], int)
+            or growth[0] != 0
+        ):
+            return set()
         ends = [{name: n} for name in inputs for n in range(self.frames[name])] or [{}]
-        sizes = [substitute(self._apart(size), end) for end in ends]
-        numbers = [size for size in sizes if isinstance(size, int)]
-        return max(numbers) if numbers == sizes else None
+        sizes = {substitute(self._apart(size), end) for end in ends}
+        numbers = {size for size in sizes if isinstance(size, int)}
+        return numbers if numbers == sizes else set()
 
     def growth(self, size: Size) -> tuple[Size, Size]:
         """`size` is `slope * n + start` after `n` steps. Steps are made longer until that is so."""

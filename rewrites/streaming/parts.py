@@ -12,6 +12,7 @@ from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import Size, at_least, ceildiv, maximum, minimum
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.decompose.registry import DECOMPOSITIONS
+from rnnc.rewrites.streaming.gathered_windows import as_windows
 from rnnc.rewrites.views.storage_order import viewed
 
 
@@ -24,6 +25,8 @@ def parts_of(op: Operation, axis: int, b: Builder) -> Tensors | None:
             return _padded_conv_transpose(op, axis, b)
         case nn.PadOp():
             return _pad_by_axes(op, axis, b)
+        case prim.GatherOp() if axis == op.axis.value.data:
+            return as_windows(op, b)
         case LayerOp() if _has_full_lengths(op, b):
             return b.rebuild(op, lengths=None)
         case TensorOp() if meaning := DECOMPOSITIONS.get(type(op)):

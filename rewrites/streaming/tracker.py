@@ -76,6 +76,8 @@ class Tracker:
         return self._known(fixed)
 
     def number(self, size: Size, what: str) -> int:
+        if len(values := self.clock.values(size)) == 1:
+            return values.pop()
         if not isinstance(number := self.fixed(size, what), int):
             raise Refusal(f"{what} is not known when compiling")
         return number

@@ -1,5 +1,7 @@
 """What random graphs do not show of a derived stream: its delays, its inputs, and its failures."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from xdsl.dialects.builtin import f32, i64
@@ -9,11 +11,14 @@ from rnnc.dialects import nn, prim, rnn
 from rnnc.dialects.module.convention import State
 from rnnc.dialects.module.timing import timing_of
 from rnnc.dialects.symbolic import minimum
+from rnnc.extend import load_plugin
 from rnnc.frontends.operations.arithmetic import floor_remainder
 from rnnc.interpreters import run_module
+from rnnc.plugins.tables import new_context
 from rnnc.rewrites.streaming.declare_state import declare_state
 from tests.helpers.arrays import normal
 from tests.helpers.functions import by_position, function_of
+from tests.rewrites.optimised import ops_of
 from tests.rewrites.streaming.streams import derived, fed, interpreted_stream, joined
 
 SIGNAL, TIME = (f32, [1, 2, None]), {"input0": 2}
@@ -51,6 +56,17 @@ def up_to_a_multiple(x):
     return conv(pad(x, 0, extra, "reflect"), 4, stride=4)
 
 
+def padded_as_same(x):
+    """The pads come to 2 or 3 by the length, but the first is always 1."""
+    both = 2 + x.shape[2] % 2
+    return conv(x, 4, both // 2, both - both // 2, stride=2)
+
+
+def gathered_frames(x):
+    b = x.builder
+    return x.take(b.constant([[1], [4], [3]]) + b.iota((x.shape[2] - 2) // 3) * 3, 2)
+
+
 def counted_in_floats(x):
     b = x.builder
     (count,) = b.op(prim.CeilOp, b.sizes([x.shape[2]]).astype(f32) / 2).astype(i64).items()
@@ -81,6 +97,8 @@ def check(module, time_axes, inputs, chunk=None, expected=None):
         (lambda x: conv(x, 8, 0, 4, stride=4, kind=nn.ConvTransposeOp), 1, 4, 0),
         (lambda x: x - x[:, :, 2:3], 1, 1, 2),
         (lambda x: gru(x, lengths=x.builder.sizes(x.shape[2:]))[0], 1, 1, 0),
+        (gathered_frames, 3, 1, 1),
+        (padded_as_same, 2, 1, 1),
         (denoised, 4, 4, 16),
         (up_to_a_multiple, 4, 1, 0),
         (counted_in_floats, 2, 1, 0),
@@ -151,6 +169,16 @@ def test_an_index_that_lies_outside_the_sequence_is_not_looked_up():
 def test_an_input_without_time_may_start_a_layer():
     module = function_of(lambda b, x, h: [gru(x, h)[0]], SIGNAL, (f32, [1, 2]))
     check(module, TIME, [normal(1, 2, 6), normal(1, 2)])
+
+
+def test_a_users_op_is_streamed_by_its_axis_map():
+    load_plugin(Path(__file__).parents[2] / "filecheck/rewrites/views/Inputs/lab.py")
+    distance = new_context().get_op("lab.distance")
+    module = function_of(
+        lambda b, x: [b.op(distance, x, b.constant(normal(3, 2)))], (f32, [None, 2])
+    )
+    check(module, {"input0": 0}, [normal(5, 2)], chunk=2)
+    assert ops_of(derived(module, {"input0": 0}), distance)
 
 
 def test_declared_state_starts_from_its_initial_value():
