@@ -29,7 +29,7 @@ from rnnc.rewrites.shapes.infer_shapes import InferShapesPass
 from rnnc.rewrites.simplify.simplify import SimplifyPass
 from rnnc.rewrites.streaming.clock import Clock, Retimed
 from rnnc.rewrites.streaming.declare_state import declare_state
-from rnnc.rewrites.streaming.exact_sizes import size_from_floats
+from rnnc.rewrites.streaming.exact_sizes import size_from_division, size_from_floats
 from rnnc.rewrites.streaming.follow import follow_time
 from rnnc.rewrites.streaming.step import Step
 from rnnc.rewrites.streaming.track import KeptTrack, Track
@@ -111,7 +111,7 @@ def _simplify(module: ModuleOp) -> None:
     for step in steps:
         step().apply(Context(), module)
     if any(isinstance(op, prim.ItemOp) for op in module.walk()):
-        apply_patterns(module, [size_from_floats])
+        apply_patterns(module, [size_from_floats, size_from_division])
         InferShapesPass().apply(Context(), module)
         SimplifyPass().apply(Context(), module)
 

@@ -1,4 +1,4 @@
-"""Sizes that a model works out in floats, as formulas.
+"""Formulas for the sizes that the shape analysis leaves unknown, since a stream needs them all.
 
 Exporters write `arange(1.0, T + 1)` or `ceil(T / 4)` with floats. The formula is what those give
 below 2^24, and goes on being right in a stream that outlives the precision of a float.
@@ -28,10 +28,24 @@ def size_from_floats(op: prim.ConvertOp, b: Builder) -> Tensor | None:
         return None
     if (quotient := _quotient(x.value, b, _DEEPEST)) is None:
         return None
-    size, divisor = quotient
-    if divisor > 1:
-        size = maximum(size, 0) // divisor - maximum(-size, 0) // divisor
-    return b.sizes([size]).astype(y.element).reshape(*y.shape)
+    return b.sizes([_truncated(*quotient)]).astype(y.element).reshape(*y.shape)
+
+
+@rule
+def size_from_division(op: prim.DivOp, b: Builder) -> Tensor | None:
+    """(T - 8) / 3 -> sizes [...], although the dividend may be negative"""
+    y = b.tensor(op.result)
+    if not is_integer(y.element) or set(y.shape) - {1} or _quotient(y.value, b, 0) is not None:
+        return None
+    match [_quotient(x, b, 0) for x in op.operands]:
+        case [(size, 1), (int(divisor), 1)] if divisor > 0:
+            return b.sizes([_truncated(size, divisor)]).astype(y.element).reshape(*y.shape)
+        case _:
+            return None
+
+
+def _truncated(size: Size, divisor: int) -> Size:
+    return size if divisor == 1 else maximum(size, 0) // divisor - maximum(-size, 0) // divisor
 
 
 def _quotient(value: SSAValue, b: Builder, depth: int) -> tuple[Size, int] | None:

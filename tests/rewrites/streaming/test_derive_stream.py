@@ -64,7 +64,8 @@ def padded_as_same(x):
 
 def gathered_frames(x):
     b = x.builder
-    return x.take(b.constant([[1], [4], [3]]) + b.iota((x.shape[2] - 2) // 3) * 3, 2)
+    (count,) = (b.sizes([x.shape[2] - 2]) / 3).items()
+    return x.take(b.constant([[1], [4], [3]]) + b.iota(count) * 3, 2)
 
 
 def counted_in_floats(x):
