@@ -10,7 +10,7 @@ RELEASE := build/release-0.1
 TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-fourier bench-compile bench-quantized bench-streams clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-fourier bench-compile bench-quantized bench-streams clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -66,6 +66,10 @@ fuzz-streams: $(READY)
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
+
+# `make bench-cliffs ROWS="top-5 matmul"` measures some ops only.
+bench-cliffs: $(READY)
+	$(BIN)/python -m benchmarks.cliffs $(ROWS)
 
 # `make bench-fourier ROWS="stft-512 rfft-512"` measures some transforms only.
 bench-fourier: $(TORCH)

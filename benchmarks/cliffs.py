@@ -1,4 +1,4 @@
-"""Single ops with dynamic axes, at sizes for which a compiler easily picks a very slow loop nest."""
+"""Single ops with dynamic axes, at sizes for which a compiler easily picks a slow loop nest."""
 
 import argparse
 import sys

@@ -119,6 +119,10 @@ def _from_atom(atom: Atom) -> Expr:
     return Expr((((atom,), 1),))
 
 
+def factors_of(monomial: Monomial) -> list[Expr]:
+    return list(map(_from_atom, monomial))
+
+
 def as_atom(size: Size) -> Atom | None:
     match terms_of(size):
         case (((atom,), 1),):

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TypeAlias, cast
 
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import LocationAttr, MemRefType, ModuleOp, StringAttr
-from xdsl.ir import Attribute, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
-from rnnc.dialects import kernel
+from rnnc.dialects import kernel, prim
+from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.layout.ops import AccessOp, AccessType, MapAttr
 from rnnc.dialects.layout.views import narrow
@@ -138,11 +140,31 @@ class Launch:
     def shape(self) -> Shape:
         return self.outputs[0].shape
 
+    @property
+    def is_open(self) -> bool:
+        """Whether nothing has been decided about it, and each of its modes is one loop."""
+        is_flat = all(x.layout.depth <= 1 for x in self.accesses)
+        return self.tiling is None and self.settings is None and is_flat
+
+    @property
+    def operands_in_order(self) -> list[Access]:
+        return [*(x for term in self.terms for x in term.operands), *self.outputs]
+
+    @staticmethod
+    def copy(source: Access, target: Access) -> Launch:
+        block = Block(arg_types=[tensor_type(source.element, ())])
+        block.add_op(prim.YieldOp.create(operands=block.args))
+        return Launch((Term(kernel.ELEMENT, (source,)),), (target,), Region(block))
+
+    def version(self, name: str | None = None) -> Launch:
+        """With a body of its own, and `name` at the end of its label."""
+        label = self.label if name is None else self.label and f"{self.label}.{name}"
+        return replace(self, body=self.body.clone(), label=label)
+
     @cached_property
     def accesses(self) -> list[Access]:
         """The inputs, then the outputs, each once."""
-        inputs = (operand for term in self.terms for operand in term.operands)
-        return list(dict.fromkeys((*inputs, *self.outputs)))
+        return list(dict.fromkeys(self.operands_in_order))
 
     def reduced(self, term: Term) -> Shape:
         """The sizes of the further axes of `term`."""
@@ -248,6 +270,13 @@ def launches(module: ModuleOp) -> Iterator[tuple[kernel.LaunchOp, Launch, Sizes]
         yield op, Launch.read(op, sizes), sizes
 
 
+def counted_loop(op: Operation | None) -> scf.ForOp | None:
+    """`op` if it is a counted loop; of a branch, the counted loop that it stands in."""
+    while isinstance(op, scf.IfOp):
+        op = op.parent_op()
+    return op if isinstance(op, scf.ForOp) else None
+
+
 def erase_launch(op: kernel.LaunchOp) -> None:
     operands = set(_access_operands(op))
     Rewriter.erase_op(op)
@@ -259,6 +288,5 @@ def erase_launch(op: kernel.LaunchOp) -> None:
 def replace_launch(op: kernel.LaunchOp, old: Launch, new: Launch, sizes: Sizes) -> None:
     """Put `new` in the place of `op`, which was read as `old`."""
     if new is not old and new != old:
-        accesses = [*(x for term in old.terms for x in term.operands), *old.outputs]
-        new.emit(sizes, dict(zip(accesses, _access_operands(op), strict=True)))
+        new.emit(sizes, dict(zip(old.operands_in_order, _access_operands(op), strict=True)))
         erase_launch(op)

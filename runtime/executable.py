@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
+import weakref
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from math import prod
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +24,11 @@ from rnnc.support.errors import CompileError, RunError
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
+
+_LEAST_LOAN = 1 << 16
+"""Bytes from which an output of dynamic size is not copied out of its workspace."""
+_MOST_LOANS = 2
+"""Enough for a caller that keeps one result during the next call. Further ones get copies."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,11 @@ class _Workspace:
         self.header[Header.CAPACITY] = size
 
 
+def _take_back(workspace: _Workspace, on_loan: set[_Workspace], idle: list[_Workspace]) -> None:
+    on_loan.discard(workspace)
+    idle.append(workspace)
+
+
 class Executable:
     """A native function with its memory. Each call in progress has a workspace of its own."""
 
@@ -64,6 +77,7 @@ class Executable:
         self.native = native
         self.convention = convention
         self._idle: list[_Workspace] = []
+        self._on_loan: set[_Workspace] = set()
 
         interface, header = convention.interface, convention.header
         self._input_sizes = [
@@ -129,22 +143,29 @@ class Executable:
                 if status != WORKSPACE_TOO_SMALL:
                     raise self._failure(status, workspace)
                 workspace = self._grown(workspace)
-            if self._dynamic_outputs:
-                self._insert_dynamic_outputs(outputs, workspace, spare)
+            if self._dynamic_outputs and self._insert_dynamic_outputs(outputs, workspace, spare):
+                workspace = None
             return outputs
         except MemoryError:
             raise RunError("cannot allocate the outputs") from None
         finally:
-            self._idle.append(workspace)
+            if workspace is not None:
+                self._idle.append(workspace)
 
     def _insert_dynamic_outputs(
         self, outputs: list[Array], workspace: _Workspace, spare: Spare
-    ) -> None:
+    ) -> bool:
+        """True if an output lies in the workspace, which then comes back once that is freed."""
+        loan = None
         for position, declared, dtype, slots in self._dynamic_outputs:
             values = iter(workspace.header[slots[0] : slots[-1] + 1])
             offset = next(values)
             shape = [size if isinstance(size, int) else next(values) for size in declared]
             fits = position in spare and list(spare[position].shape) == shape
+            is_large = prod(shape) * dtype.itemsize > max(_LEAST_LOAN, len(workspace.memory) >> 5)
+            if is_large and not fits and (loan := loan or self._lent(workspace)):
+                outputs.insert(position, np.ndarray(shape, dtype, loan, offset))
+                continue
             try:
                 output = spare[position] if fits else np.empty(shape, dtype)
             except ValueError:
@@ -152,6 +173,16 @@ class Executable:
             if output.size:
                 output[...] = np.ndarray(shape, dtype, workspace.memory, offset)
             outputs.insert(position, output)
+        return loan is not None
+
+    def _lent(self, workspace: _Workspace) -> Any:
+        """Its memory, as an object that lives as long as any array that is made from it."""
+        if len(self._on_loan) >= _MOST_LOANS:
+            return None
+        loan = (ctypes.c_char * len(workspace.memory)).from_buffer(workspace.memory.data)
+        self._on_loan.add(workspace)
+        weakref.finalize(loan, _take_back, workspace, self._on_loan, self._idle).atexit = False
+        return loan
 
     def _grown(self, workspace: _Workspace) -> _Workspace:
         """The code reports what it needs so far: doubling bounds the number of attempts."""

@@ -13,7 +13,8 @@ _PASSES = {
         *("insert-checks", "fuse-kernels", "form-views"),
     ],
     "loops": [
-        *("bufferize", "merge-axes", "name-kernels", "choose-schedules", "apply-schedules"),
+        *("bufferize", "merge-axes", "name-kernels", "stage-operands", "specialize-kernels"),
+        *("choose-schedules", "apply-schedules"),
         *("plan-memory", "lower-checks", "generate-loops", "lower-layouts"),
     ],
     "llvm-dialect": ["expand-math", "convert-to-llvm"],

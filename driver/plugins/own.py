@@ -39,6 +39,8 @@ _PASSES = {
     "name-kernels": "lowering.schedule.names:NameKernelsPass",
     "pack-bytes": "lowering.pack_bytes:PackBytesPass",
     "random-schedules": "lowering.schedule.random_schedules:RandomSchedulesPass",
+    "specialize-kernels": "lowering.schedule.specialize_kernels:SpecializeKernelsPass",
+    "stage-operands": "lowering.schedule.stage_operands:StageOperandsPass",
     "merge-axes": "lowering.schedule.merge_axes:MergeAxesPass",
     "pack-weights": "lowering.schedule.single_steps:PackWeightsPass",
     "split-kernels": "lowering.schedule.single_steps:SplitKernelsPass",

@@ -7,11 +7,11 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue
 from xdsl.traits import IsTerminator
 
-from rnnc.dialects import buffer, kernel, prim
-from rnnc.dialects.elements import element_type, tensor_type
+from rnnc.dialects import buffer, prim
+from rnnc.dialects.elements import element_type
 from rnnc.dialects.layout import Layout, LayoutError
 from rnnc.dialects.layout.views import common_leaves, compose_flat
 from rnnc.dialects.shape_analysis import ShapeAnalysis
@@ -165,9 +165,7 @@ class Bufferizer:
 
     def copy(self, source: Access, target: Access) -> None:
         if source != target and 0 not in source.shape:
-            block = Block(arg_types=[tensor_type(source.element, ())])
-            block.add_op(prim.YieldOp.create(operands=block.args))
-            self.launch(Launch((Term(kernel.ELEMENT, (source,)),), (target,), Region(block)))
+            self.launch(Launch.copy(source, target))
 
     def launch(self, launch: Launch) -> None:
         """Emit a kernel with its nested modes as axes of their own."""

@@ -172,12 +172,19 @@ class Instructions:
         Not `inbounds`: an access with no active lane may start outside its buffer.
         """
         known = known_integer(index)
-        is_short = known is not None and abs(known) < 2**31
-        indices = _i32s((known if is_short else llvm.GEP_USE_SSA_VAL,))
+        if known is not None and abs(known) < 2**31:
+            return self.advanced(base, known, element)
+        return self._element_pointer((base, self[index]), llvm.GEP_USE_SSA_VAL, element)
+
+    def advanced(self, base: SSAValue, distance: int, element: Attribute) -> SSAValue:
+        return self._element_pointer((base,), distance, element)
+
+    def _element_pointer(
+        self, operands: Sequence[SSAValue], index: int, element: Attribute
+    ) -> SSAValue:
+        indices = _i32s((index,))
         properties = {"elem_type": element, "rawConstantIndices": indices, "noWrapFlags": _NO_FLAGS}
-        return self.emit(
-            llvm.GEPOp, (base,) if is_short else (base, self[index]), POINTER, properties
-        )
+        return self.emit(llvm.GEPOp, operands, POINTER, properties)
 
     def load(self, address: SSAValue, type: Attribute, alignment: int) -> SSAValue:
         return self.emit(llvm.LoadOp, (address,), type, {"alignment": _i64(alignment)})

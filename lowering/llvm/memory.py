@@ -207,11 +207,24 @@ def _counted(b: Instructions, op: _Strided, lanes: int, value: SSAValue | None) 
     return indexed_access(b, op, op.buffer, op.offset, indices, _mask(b, op.count, lanes), value)
 
 
+def _shuffled(b: Instructions, op: vec.LoadStridedOp, lanes: int, stride: int) -> SSAValue:
+    """Lanes that lie close are picked from whole vectors, which end with the outermost lanes."""
+    first = place_of(b, op.buffer, op.offset)
+    type, distance = vector_type(first.element, lanes), lanes - 1 if stride > 0 else 1 - lanes
+    other = b.load(b.advanced(first.address, distance, first.element), type, first.alignment)
+    if stride < 0:
+        return b.shuffle(other, range(lanes - 1, -1, -1))
+    picked = [2 * lane + (2 * lane >= lanes) for lane in range(lanes)]
+    return b.shuffle(b.load(first.address, type, first.alignment), picked, other)
+
+
 @RULES.of(vec.LoadStridedOp)
 def _load_strided(b: Instructions, op: vec.LoadStridedOp) -> SSAValue | None:
     lanes = lanes_of(llvm_type(op.result.type)) or 1
     if op.count is not None and known_integer(op.count) is None:
         return _counted(b, op, lanes, None)
+    if op.count is None and lanes > 2 and (stride := known_integer(op.stride)) in (2, -1):
+        return _from_memory(b, _shuffled(b, op, lanes, stride), op, op.buffer)
     loaded = b.zero(vector_type(memory_type(op.buffer.type), lanes))
     for lane, place in enumerate(_scalar_places(b, op, lanes)):
         loaded = b.insert(loaded, lane, b.load(place.address, place.element, place.alignment))

@@ -52,7 +52,8 @@ class Axis:
     size: Size
     tile: int
     unit: int
-    edge_tile: int = 1
+    edge_tile: int | None = None
+    """None if what a dynamic size leaves is too little to be worth more than one loop."""
 
     @property
     def tiles(self) -> Size:
@@ -73,7 +74,7 @@ class Axis:
         return sizes.e.loop(sizes(stop), step, carried, start=sizes(start), name=self.name)
 
     def rest(self, body: SpanBody, carried: Values = ()) -> Values:
-        """One smaller tile if its size is static; else edge tiles, then a unit at a time."""
+        """One smaller tile if its size is static; else edge tiles or whole vectors, then units."""
         left, unit = self.size - self.tiles * self.tile, self.unit
         if isinstance(left, int):
             return body(Span(self.tiles, self.tile, left, unit), carried) if left else carried
@@ -83,13 +84,11 @@ class Axis:
             return body(Span(index, unit, extent, unit), values)
 
         first = self.tiles * (self.tile // unit)
-        if unit == 1 and 1 < self.edge_tile < self.tile and self.tile % self.edge_tile == 0:
-            edge, start = (
-                replace(self, tile=self.edge_tile),
-                self.tile // self.edge_tile * self.tiles,
-            )
+        step = unit if unit > 1 else self.edge_tile
+        if self.edge_tile and step and 1 < step < self.tile and self.tile % step == 0:
+            edge, start = replace(self, tile=step), self.tile // step * self.tiles
             carried = edge.loop(start, edge.tiles, lambda i, v: body(edge.whole(i), v), carried)
-            first = edge.tiles * edge.tile
+            first = edge.tiles * (step // unit)
         return self.loop(first, ceildiv(self.size, unit), single, carried)
 
     def sweep(self, body: SpanBody, carried: Values) -> Values:

@@ -1,7 +1,8 @@
-"""The float32 functions that are built on a power of two: tanh, sigmoid, exp, expm1 and erf."""
+"""The functions that are built on a power of two: tanh, sigmoid, exp, expm1 and erf."""
 
+from decimal import Decimal
 from math import e as euler
-from math import log, log2
+from math import factorial, log, log2
 
 from xdsl.dialects import math
 
@@ -21,6 +22,7 @@ LOG2_E = log2(euler)
 # The first part has so few bits that its product with an exponent is exact.
 LN2_HIGH = 0.693359375
 LN2_LOW = log(2) - LN2_HIGH
+_LN2_REST = float(Decimal(2).ln() - Decimal(LN2_HIGH))
 
 EXP_RANGE = (-87.5, 89.0)
 """Beyond it, `exp` is 0 or infinite."""
@@ -61,7 +63,19 @@ def _nearest_power(x: Value, factor: float, shift: int = 0) -> tuple[Value, Valu
     return (biased - rounder).named("exponent"), from_bits(bits(biased) << 23).named("scale")
 
 
-@formula(math.TanhOp, float64="tanh")
+def _tanh_float64(x: Value) -> Value:
+    """`u / (u + 2)`, where `u = e^(2|x|) - 1 = 2^n (e^r - 1) + (2^n - 1)`, by Taylor's series."""
+    e, rounder = x.emitter, 1.5 * 2**52 + 1023
+    doubled = e.min(magnitude(x), 20.0) * 2.0
+    biased = e.fma(doubled, LOG2_E, rounder).named("biased_exponent")
+    exponent, scale = biased - rounder, from_bits(bits(biased) << 52).named("scale")
+    r = e.fma(exponent, -_LN2_REST, e.fma(exponent, -LN2_HIGH, doubled)).named("fraction")
+    excess = e.fma(r * r, polynomial(r, [1 / factorial(n) for n in range(2, 14)]), r)
+    u = e.fma(scale, excess, scale - 1.0)
+    return with_sign(u / (u + 2.0), x)
+
+
+@formula(math.TanhOp, float64=_tanh_float64)
 def tanh(x: Value) -> Value:
     """`(1 - t) / (1 + t)`, where `t = e^(-2x) = scale * D / (D + r)` and `D = E - r/2`.
 

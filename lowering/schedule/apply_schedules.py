@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from xdsl.context import Context
-from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.layout import Layout, LayoutError, split_mode
 from rnnc.dialects.schedule import ALTERNATE, BACKWARD, Schedule
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.launch import Access, Launch, Tiling, launches, replace_launch
+from rnnc.lowering.launch import Access, Launch, Tiling, counted_loop, launches, replace_launch
 from rnnc.lowering.schedule.facts import FactFinder
 from rnnc.lowering.schedule.legality import check_groups, check_schedule, check_splits
 from rnnc.lowering.schedule.merge_axes import merge_axes
@@ -49,9 +48,9 @@ def arrange_loops(launch: Launch, schedule: Schedule, sizes: Sizes) -> Launch:
 
 
 def turn_sweep(launch: Launch, schedule: Schedule, sizes: Sizes) -> Launch:
-    block = sizes.e.builder.insertion_point.block
-    if schedule.sweep == ALTERNATE and isinstance(block.parent_op(), scf.ForOp):
-        return launch.with_tiling(turn=sizes.symbol_for(block.args[0]))
+    loop = counted_loop(sizes.e.builder.insertion_point.block.parent_op())
+    if schedule.sweep == ALTERNATE and loop is not None:
+        return launch.with_tiling(turn=sizes.symbol_for(loop.body.block.args[0]))
     return launch.with_tiling(turn=1) if schedule.sweep == BACKWARD else launch
 
 

@@ -21,6 +21,7 @@ DEFAULT = "default"
 _ARITHMETIC = 0.5
 _BROADCAST = 0.5
 _VECTOR_ACCESS = 1.0
+_SHUFFLED_LOAD = 3.0
 _STRIDED_LANE = 1.25
 _HORIZONTAL = 4.0
 _TILE = 2.0
@@ -36,6 +37,7 @@ def loads(operand: Operand, counts: Sequence[int]) -> int:
 def _tile_cycles(kernel: KernelFacts, schedule: Schedule, counts: Sequence[int]) -> float:
     axis, points = schedule.axis, math.prod(counts)
     packs = axis is not None and schedule.weights != UNPACKED
+    outputs = [kernel.operands[position] for position in kernel.outputs]
 
     def access(operand: Operand, along: int | None) -> float:
         stride: Size = 0 if along is None else operand.strides[along]
@@ -43,6 +45,8 @@ def _tile_cycles(kernel: KernelFacts, schedule: Schedule, counts: Sequence[int])
             each = _BROADCAST
         elif stride == 1 or (packs and operand.is_packable):
             each = _VECTOR_ACCESS
+        elif stride in (2, -1) and operand not in outputs:
+            each = _SHUFFLED_LOAD
         else:
             each = _STRIDED_LANE * schedule.lanes
         return each * loads(operand, counts)

@@ -27,6 +27,7 @@ from rnnc.lowering.schedule.split_kernels import GRAIN, shared_operations
 
 _LEAST_BLOCK = 48
 """With fewer rows in a block, reading the weights again for each costs more than it saves."""
+_LINE_BYTES = 64
 _LEAST_HALVED = 6
 _MOST_SPLITS = 4
 
@@ -97,8 +98,24 @@ def _loops(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:
             if block > 1 and "blocks" not in given:
                 blocks[order[position - 1]] = block
                 order.insert(position + 1, order[position - 1])
+    elif vectors is not None and not schedule.groups:
+        order.sort(key=lambda axis: axis == _transposed_axis(kernel, vectors))
     outer = [axis for axis in order if blocks[axis] and order.count(axis) == 1]
     return {"order": (*outer, *order), "blocks": tuple(blocks)}
+
+
+def _transposed_axis(kernel: KernelFacts, vectors: int) -> int | None:
+    """Where each lane lies in a cache line of its own, the axis that uses up those lines, if a
+    whole sweep of the vectors would evict them first."""
+    size = kernel.shape[vectors]
+    if isinstance(size, int) and size * _LINE_BYTES <= kernel.target.l1_bytes // 2:
+        return None
+    for x in kernel.elementwise:
+        stride = x.strides[vectors]
+        is_far = not isinstance(stride, int) or abs(stride) * x.dtype.itemsize >= _LINE_BYTES
+        if is_far and 1 in x.strides:
+            return x.strides.index(1)
+    return None
 
 
 def _panel_bytes(kernel: KernelFacts, schedule: Schedule, shared_along: int) -> int:

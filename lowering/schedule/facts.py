@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects import kernel, prim
@@ -18,19 +17,23 @@ from rnnc.dialects.elements import compute_type, dtype_of, element_type
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.shape_rules import Shape
-from rnnc.dialects.symbolic import Size
+from rnnc.dialects.symbolic import Size, bounds
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.launch import Launch
+from rnnc.lowering.launch import Launch, counted_loop
 from rnnc.lowering.schedule.pack_weights import is_packable
 from rnnc.lowering.target import target_of, threads_of
 from rnnc.targets import Target
 
 _ASSUMED_SIZE = 60
 """What a dynamic size is taken to be."""
+_ASSUMED_FEW = 4
+"""The same for one that is known to be smaller than that."""
 
 
 def assumed(size: Size) -> int:
-    return size if isinstance(size, int) else _ASSUMED_SIZE
+    if isinstance(size, int):
+        return size
+    return _ASSUMED_FEW if bounds(size)[1] < _ASSUMED_SIZE else _ASSUMED_SIZE
 
 
 class Operand(NamedTuple):
@@ -119,7 +122,7 @@ class FactFinder:
             len(block.ops),
             sum(inner.COST for inner in block.ops if isinstance(inner, prim.ElementwiseOp)),
             self.target.lanes(max(widest, 4)),
-            isinstance(op.parent_op(), scf.ForOp),
+            counted_loop(op.parent_op()) is not None,
             self.target,
             self.threads,
         )

@@ -29,7 +29,9 @@ def register_tiles(kernel: KernelFacts, groups: Groups, lanes: int) -> Iterator[
     reads = [x for group in groups for x in kernel.read_by(group)]
     for axis in (*axes, None):
         across = 1 if axis is None else math.ceil(kernel.sizes[axis] / lanes)
-        for vectors in range(1, max(1, min(across, enough)) + 1):
+        is_plain = axis is not None and not groups and not isinstance(kernel.shape[axis], int)
+        # A dynamic copy would need one more loop for the vectors that its tiles leave.
+        for vectors in range(1, 2 if is_plain else max(1, min(across, enough)) + 1):
             counts = tuple(vectors if a == axis else 1 for a in reversed(axes))
             yield RegisterTile(counts, axis)
             for row_axis in axes if groups and vectors <= 4 else ():

@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import i64
 from rnnc.dialects import quant, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_type
-from rnnc.dialects.symbolic import Size
+from rnnc.dialects.symbolic import Size, maximum
 from rnnc.rewrites.decompose.activation import FORMULAS
 from rnnc.rewrites.decompose.quant import rounded_to_range
 from rnnc.rewrites.decompose.registry import decomposition
@@ -104,7 +104,11 @@ def _layer(op: rnn.LayerOp, step: _Step, b: Builder) -> Tensors:
         return weight.transpose(*reversed(range(weight.rank)))
 
     x, sweeps = b.tensor(op.x).widened(), op.sweeps()
-    lengths = None if op.lengths is None else _checked_lengths(b.tensor(op.lengths), x.shape[0])
+    steps, lengths = x.shape[0], None
+    if op.lengths is not None:
+        lengths, longest = _checked_lengths(b.tensor(op.lengths), steps)
+        # With a static number of steps, the workspace stays static too.
+        x = x if isinstance(steps, int) else x.narrow(0, 0, maximum(longest, 0))
     initial = [b.tensor(state).widened().split(len(sweeps), 1) for state in op.initial_states]
     halves: list[Tensors] = []
     for sweep, *states in zip(sweeps, *initial, strict=True):
@@ -115,7 +119,11 @@ def _layer(op: rnn.LayerOp, step: _Step, b: Builder) -> Tensors:
             None if op.quantized_state is None else op.quantized_state.value.data,
         )
         halves.append(_sweep(op, step, cell, x, states, lengths, sweep.reverse))
-    return [b.concat(parts, -1).astype(element) for parts in zip(*halves, strict=True)]
+    results = [b.concat(parts, -1).astype(element) for parts in zip(*halves, strict=True)]
+    if op.output_sequence.value.data and x.shape[0] != steps:
+        zeros = b.full([steps - x.shape[0], *results[0].shape[1:]], 0, element)
+        results[0] = b.concat([results[0], zeros], 0)
+    return results
 
 
 def _sweep(
@@ -147,12 +155,13 @@ def _sweep(
     return [*outputs, *last]
 
 
-def _checked_lengths(lengths: Tensor, steps: Size) -> Tensor:
+def _checked_lengths(lengths: Tensor, steps: Size) -> tuple[Tensor, Size]:
+    """The lengths, and the longest of them."""
     lengths = lengths.astype(i64)
     (shortest,), (longest,) = lengths.reduce("min").items(), lengths.reduce("max").items()
     lengths.builder.require(shortest, rnn.BAD_LENGTH, steps, shortest)
     lengths.builder.require(steps - longest, rnn.BAD_LENGTH, steps, longest)
-    return lengths
+    return lengths, longest
 
 
 def _function(activation: rnn.Activation, b: Builder) -> Callable[[Tensor], Tensor]:

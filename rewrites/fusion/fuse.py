@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from string import ascii_letters
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, f32, f64
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -16,7 +18,7 @@ from rnnc.dialects.schedule import ValueOp
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.rewrites.fusion.grouping import Stored, ordered_groups
-from rnnc.rewrites.patterns import apply_patterns
+from rnnc.rewrites.patterns import Rule, apply_patterns
 from rnnc.rewrites.requests import held_back
 from rnnc.support.regions import blocks_of
 
@@ -129,6 +131,27 @@ def _fuse_group(group: Sequence[Operation], shapes: ShapeAnalysis) -> None:
         Rewriter.erase_op(op)
 
 
+def _sum_of_products(stored: Stored, op: prim.ReduceOp, b: Builder) -> Tensor | None:
+    """sum(x * y) -> contract(x, y), so that the products are never stored"""
+    product = op.input.owner
+    if op.kind.data != "sum" or not isinstance(product, prim.MulOp) or not op.input.has_one_use():
+        return None
+    if product in stored or op in stored:
+        return None
+    # A factor that nothing else reads would be stored in their place.
+    unstored = {
+        x
+        for x in product.operands
+        if isinstance(x.owner, kernel.Fusable) and all(use.operation is product for use in x.uses)
+    }
+    x, y = map(b.tensor, product.operands)
+    if len(unstored) > 1 or x.element not in (f32, f64) or x.rank > len(ascii_letters):
+        return None
+    letters, summed = ascii_letters[: x.rank], op.axes.get_values()
+    kept = "".join(letter for axis, letter in enumerate(letters) if axis not in summed)
+    return b.contract(f"{letters},{letters}->{kept}", x, y)
+
+
 def _fuse_block(block: Block, shapes: ShapeAnalysis, stored: Stored) -> None:
     if any(isinstance(op, kernel.Fusable) for op in block.ops):
         groups = ordered_groups(block, stored)
@@ -164,7 +187,12 @@ class FuseKernelsPass(ModulePass):
         requests = [inner for inner in op.ops if isinstance(inner, ValueOp)]
         if requests and not any(isinstance(x, prim.ScanOp | prim.WhileOp) for x in op.walk()):
             held_back(op, "hoist")  # No other pass has checked its names.
-        _fuse_block(op.body.block, ShapeAnalysis(), held_back(op, "fuse"))
+        stored = held_back(op, "fuse")
+        if any(type(inner) is prim.ReduceOp for inner in op.walk()):
+            apply_patterns(
+                op, [Rule((prim.ReduceOp,), partial(_sum_of_products, stored))], once=True
+            )
+        _fuse_block(op.body.block, ShapeAnalysis(), stored)
         for request in requests:
             Rewriter.erase_op(request)
         apply_patterns(op, [])

@@ -133,6 +133,7 @@ def test_binary_function(op, reference, ulps, cpu):
 @pytest.mark.parametrize(
     ("op", "reference"),
     [
+        (math.TanhOp, np.tanh),
         (vec.SigmoidOp, sigmoid),
         (math.ErfOp, erf),
         (math.Log1pOp, np.log1p),

@@ -75,3 +75,18 @@ func.func @negative_illegal(%y: memref<?xf32>) {
   }
   return
 }
+
+// -----
+
+// The inner loop uses up the cache lines that a vector's lanes have touched.
+// CHECK-LABEL: func.func @large_transpose
+// CHECK:         order = [1, 0], {{.*}} vector_axis = 1,
+func.func @large_transpose(%x: memref<?xf32>, %y: memref<?xf32>) {
+  %in = layout.access %x, layout = (1024,1024):(1,1024) : !layout.access<f32>
+  %out = layout.access %y, layout = (1024,1024):(1024,1) : !layout.access<f32>
+  kernel.launch (%in), outputs = (%out), terms = [element] {
+  ^bb0(%h: tensor<f32>):
+    prim.yield %h : tensor<f32>
+  }
+  return
+}

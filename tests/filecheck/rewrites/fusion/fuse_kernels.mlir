@@ -85,3 +85,23 @@ func.func @negative_products_that_may_differ_in_shape(%x: tensor<2x3xf32>, %v: t
   %b = prim.contract %x, %w, equation = "mk,kn->mn" : tensor<2x?xf32>
   return %a, %b : tensor<2x?xf32>, tensor<2x?xf32>
 }
+
+// CHECK-LABEL: func.func @sum_of_squares_is_a_dot
+// CHECK:         terms = [dot]
+// CHECK-NOT:     kernel.fused
+// CHECK:         return
+func.func @sum_of_squares_is_a_dot(%x: tensor<4x8xf32>) -> tensor<4xf32> {
+  %squares = prim.mul %x, %x : tensor<4x8xf32>
+  %sum = prim.reduce %squares, kind = sum, axes = [1] : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
+
+// CHECK-LABEL: func.func @negative_both_factors_would_be_stored
+// CHECK:         terms = [sum]
+func.func @negative_both_factors_would_be_stored(%x: tensor<4x8xf32>) -> tensor<4xf32> {
+  %a = prim.tanh %x : tensor<4x8xf32>
+  %b = prim.exp %x : tensor<4x8xf32>
+  %products = prim.mul %a, %b : tensor<4x8xf32>
+  %sum = prim.reduce %products, kind = sum, axes = [1] : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
