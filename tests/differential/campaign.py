@@ -15,7 +15,7 @@ import rnnc
 from tests.differential import worker
 from tests.differential.models import random_case
 from tests.frontends.onnx.graphs import interpreted
-from tests.helpers.engines import compiled
+from tests.helpers.engines import compiled, sanitized
 from tests.helpers.rounding import assert_same
 
 _PATIENCE_SECONDS = 60
@@ -39,12 +39,12 @@ def _references(case, feed, expected):
     ]
 
 
-def _outcome(seed, show):
+def _outcome(seed, show, sanitize):
     """The verdict on a seed's model, and what went wrong."""
     case = random_case(seed)
     if show:
         print(onnx.printer.to_text(case.model), flush=True)
-    for engine in (interpreted, compiled):
+    for engine in (interpreted, sanitized if sanitize else compiled):
         try:
             check(case, engine)
         except Exception as error:
@@ -58,9 +58,11 @@ def main():
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--show", action="store_true", help="print each model")
+    parser.add_argument("--sanitize", action="store_true", help="check each access too")
     arguments = parser.parse_args()
     seeds, verdicts = range(arguments.first, arguments.first + arguments.count), Counter()
-    job, lost = partial(_outcome, show=arguments.show), ("failed", "the process died or hung")
+    job = partial(_outcome, show=arguments.show, sanitize=arguments.sanitize)
+    lost = "failed", "the process died or hung"
     outcomes = worker.results(job, seeds, _PATIENCE_SECONDS, lost)
     for seed, (verdict, problem) in zip(seeds, outcomes, strict=True):
         verdicts[verdict] += 1

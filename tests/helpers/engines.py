@@ -23,4 +23,9 @@ def compiled(source):
     return lambda inputs: model.run(None, inputs)
 
 
+def sanitized(source):
+    model = rnnc.compile(source, pipeline=Pipeline.default().sanitized(), cache=False)
+    return lambda inputs: model.run(None, inputs)
+
+
 ENGINES = [interpreted, decomposed, compiled]
