@@ -7,7 +7,7 @@ _PASSES = {
         *("claim-composites", "inline-composites", "inline-calls", "infer-shapes", "simplify"),
         # Optimisations
         *("count-loops", "unroll-scans{max_steps=1}", "infer-shapes", "simplify"),
-        *("hoist-from-loops", "push-slices", "sink-transposes", "simplify"),
+        *("fuse-into-scans", "hoist-from-loops", "push-slices", "sink-transposes", "simplify"),
         *("fold-scales", "fold-lookups"),
         *("move-scales", "move-zero-points", "pack-bytes"),
         *("insert-checks", "fuse-kernels", "form-views"),

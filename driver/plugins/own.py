@@ -56,6 +56,7 @@ _PASSES = {
     "inline-composites": "rewrites.composites.inline_composites:InlineCompositesPass",
     "fuse-kernels": "rewrites.fusion.fuse:FuseKernelsPass",
     "count-loops": "rewrites.loops.count_loops:CountLoopsPass",
+    "fuse-into-scans": "rewrites.loops.fuse_into_scans:FuseIntoScansPass",
     "hoist-from-loops": "rewrites.loops.hoist_from_loops:HoistFromLoopsPass",
     "unroll-scans": "rewrites.loops.unroll_scans:UnrollScansPass",
     "move-scales": "rewrites.narrow.move_scales:MoveScalesPass",

@@ -1,0 +1,42 @@
+"""A selective scan keeps its values, and stores no state for each step."""
+
+import numpy as np
+import pytest
+from xdsl.dialects.builtin import f32
+
+import rnnc
+from rnnc.dialects.elements import declared_shape
+from rnnc.interpreters import run_module
+from tests.helpers.arrays import normal
+from tests.helpers.functions import function_of
+
+INPUTS = [normal(5, 12, seed=1), normal(5, 6, seed=2)]
+
+
+def selective(by_products, reverse):
+    def build(b, u, c):
+        decays = b.exp(-abs(u)[..., None] * b.constant(abs(normal(12, 6))))
+        drives = b.contract("td,tn->tdn", u, c) if by_products else u[..., None] * c[:, None]
+
+        def step(states, rows):
+            h = rows[0] * states[0] + rows[1]
+            return [h], [h]
+
+        (last,), (hs,) = b.scan(step, [b.full([12, 6], 0, f32)], [decays, drives], reverse=reverse)
+        if by_products:
+            return [last, b.contract("dtn,tn->dt", hs.transpose(1, 0, 2), c)]
+        return [last, (hs * c[:, None]).reduce("sum", [2])]
+
+    return build
+
+
+@pytest.mark.parametrize(("by_products", "reverse"), [(False, False), (True, True)])
+@pytest.mark.parametrize("steps", [5, None])
+def test_nothing_of_rank_3_is_left(by_products, reverse, steps):
+    module = function_of(selective(by_products, reverse), (f32, [steps, 12]), (f32, [steps, 6]))
+    expected = run_module(module, INPUTS)
+    rnnc.Pipeline.parse("simplify,fuse-into-scans").run(module)
+    shapes = [declared_shape(y) for op in module.walk() for y in op.results]
+    assert not any(set(shape) >= {steps, 12, 6} for shape in shapes)
+    for actual, wanted in zip(run_module(module, INPUTS), expected, strict=True):
+        np.testing.assert_allclose(actual, wanted, atol=1e-5)
