@@ -10,7 +10,11 @@ RELEASE := build/release-0.1
 TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
+<<<<<<< HEAD
 .PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-fourier bench-compile bench-quantized bench-streams clean
+=======
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-fourier bench-recurrences bench-compile bench-quantized bench-streams clean
+>>>>>>> bc53e2f (Read a scan's repeated input once, and describe Python loops)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -88,6 +92,10 @@ bench-compile: $(RELEASE)
 
 bench-streams: $(TRACT)
 	$(BIN)/python -m benchmarks.streams $(ROWS)
+
+# `make bench-recurrences ROWS="--blocks mamba --widths 128"` measures some rows only.
+bench-recurrences: $(TORCH)
+	$(BIN)/python -m benchmarks.recurrences $(ROWS)
 
 # `make conformance CASES="--interpret lstm"` runs some cases only, or without compiling them.
 conformance: $(READY)

@@ -9,6 +9,7 @@ from xdsl.traits import is_side_effect_free
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.rewrites.loops.loop_body import LoopBody
 from rnnc.rewrites.patterns import Replacement, rule
 from rnnc.support.regions import read_by
 
@@ -40,6 +41,18 @@ def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValu
         elif isinstance(value.owner, Operation) and value.owner.parent is block:
             pending += read_by(value.owner)
     return {i for i in range(len(op.states)) if block.args[i] in live or op.results[i].first_use}
+
+
+@rule
+def merge_equal_inputs(op: prim.ScanOp, b: Builder) -> Replacement:
+    """scan(xs, xs) { f(x, y) } -> scan(xs) { f(x, x) }"""
+    if len(set(op.inputs)) == len(op.inputs):
+        return None
+    body, first = LoopBody(op), dict[SSAValue, SSAValue]()
+    for value, row in zip(op.inputs, body.rows, strict=True):
+        if (other := first.setdefault(value, row)) is not row and other.type == row.type:
+            row.replace_all_uses_with(other)
+    return trim_loop.rewrite(op, b)
 
 
 @rule

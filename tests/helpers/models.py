@@ -91,7 +91,9 @@ def seeded_inputs(name, shapes=None):
                 return np.zeros(shape)
             case "thai2rom_enc", "input_lengths":
                 return np.full(shape, shapes["input_tensor"][1])
-            case ("rawi_int8", _) | ("bilstm_int8", _):
+            case "hama_g2p_fp16", "input_lengths":
+                return np.full(shape, shapes["input_ids"][1])
+            case ("rawi_int8", _) | ("bilstm_int8", _) | ("hama_g2p_fp16", _):
                 return random.integers(4, 30, shape)
             case ("thai2rom_enc", _) | ("nakdimon", _):
                 return random.integers(1, 40, shape)

@@ -20,7 +20,7 @@ from tests.helpers.models import (
 
 pytestmark = pytest.mark.full
 
-IN_FLOATS = [name for name, model in MODELS.items() if not model.get("quantized")]
+IN_FLOATS = [name for name, model in MODELS.items() if not {"quantized", "unrolled"} & {*model}]
 
 OTHER_SHAPES = {
     "silero_seq": [{"input": (1, 576)}, {"input": (37, 576)}],
@@ -105,3 +105,12 @@ def test_the_first_example_of_the_readme(name, rate, samples, with_shapes, tmp_p
         outputs = onnxruntime_outputs(name, {"input": chunk, "state": state, "sr": np.array(rate)})
         assert disagreement(["output"], [probability], [outputs["output"]]) is None
         state = outputs["stateN"]
+
+
+def test_an_unrolled_decoder_is_one_loop():
+    name = "hama_g2p_fp16"
+    module = rnnc.load(model_path(name), input_shapes(name))
+    rnnc.Pipeline.default("graph").run(module)
+    assert sum(op.name == "rnn.gru" for op in module.walk()) <= 4
+    inputs = seeded_inputs(name)
+    check(rnnc.compile(module, cache=False), inputs, onnxruntime_outputs(name, inputs))

@@ -30,6 +30,17 @@ def selective(by_products, reverse):
     return build
 
 
+def test_an_input_that_is_given_twice_is_read_once():
+    def build(b, u):
+        return b.scan(lambda states, rows: ([states[0] * rows[0] - rows[1]], []), [u[0]], [u, u])[0]
+
+    module = function_of(build, (f32, [5, 12]))
+    expected = run_module(module, INPUTS[:1])
+    rnnc.Pipeline.parse("simplify").run(module)
+    assert [len(op.inputs) for op in module.walk() if op.name == "prim.scan"] == [1]
+    np.testing.assert_array_equal(run_module(module, INPUTS[:1]), expected)
+
+
 @pytest.mark.parametrize(("by_products", "reverse"), [(False, False), (True, True)])
 @pytest.mark.parametrize("steps", [5, None])
 def test_nothing_of_rank_3_is_left(by_products, reverse, steps):
