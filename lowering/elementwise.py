@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from xdsl.dialects import arith, math
-from xdsl.dialects.builtin import f64, i1, i64
+from xdsl.dialects.builtin import f64, i1, i32, i64
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim, vec
@@ -185,6 +185,10 @@ def _power(op: prim.PowOp, e: Emitter, x: Value, y: Value) -> Value:
 def _saturate(e: Emitter, x: Value, to: Attribute) -> Value:
     """Round towards zero into the range of the integer type `to`; NaN gives 0."""
     limits = np.iinfo(dtype_of(to))
+    if limits.bits <= 16:  # Its ends are floats, and every CPU converts to 32 bits.
+        inside = e.min(e.max(x, float(limits.min)), float(limits.max))
+        wide = e.convert("fptosi", e.select(x.equals(x), inside, 0.0), i32)
+        return e.convert("trunci", wide, stored_type(to))
     beyond = float(limits.max + 1)  # A power of two, so that it is exact.
     inside = e.select(x < beyond, e.max(x, float(limits.min)), 0.0)
     integer = e.convert("fptoui" if is_unsigned(to) else "fptosi", inside, stored_type(to))
