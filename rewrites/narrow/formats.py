@@ -160,7 +160,7 @@ def weight_format(
     """
     if not 0 < per_word <= group or group % per_word:
         raise CompileError(f"{name}: group must be a positive multiple of per_word")
-    words = group // per_word
+    kind, words = f"dot.format.{name}", group // per_word
     sample = encode(np.ones((2, words, per_word), np.float32))
     if not len(sample) or any(
         x.shape not in ((2, words), (2, 1)) or x.dtype.kind in "bu" for x in sample
@@ -183,8 +183,8 @@ def weight_format(
             return total
 
         elements = [*[f32] * per_word, *(element_of(x.dtype) for x in sample)]
-        PRODUCTS.add(f"dot.{name}", Product(elements, f32, numpy, 1.5 * per_word, 4, step))
-        FORMATS.add(name, Words(f"dot.{name}", group, per_word, encode))
+        PRODUCTS.add(kind, Product(elements, f32, numpy, 1.5 * per_word, 4, step))
+        FORMATS.add(name, Words(kind, group, per_word, encode))
         return load
 
     return register

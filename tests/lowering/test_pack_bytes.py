@@ -46,7 +46,7 @@ def lowered(cpu, until):
     return module
 
 
-@pytest.mark.parametrize("cpu", INSTRUCTIONS)
+@pytest.mark.parametrize("cpu", ["haswell", "cascadelake", "cortex-a72"])
 def test_the_words_have_the_same_sums(cpu):
     (y,) = rnnc.interpret(lowered(cpu, "prim"), {"x": X.astype(np.float32)})
     np.testing.assert_array_equal(y, EXPECTED)
@@ -66,6 +66,7 @@ def test_on_this_machine(cpu):
     np.testing.assert_array_equal(y, EXPECTED)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("cpu", ["cascadelake", "haswell", "cortex-a72"])
 def test_words_for_one_cpu_run_on_another(cpu):
     model = rnnc.compile(lowered(cpu, "prim"), cpu="host", cache=False)

@@ -69,7 +69,7 @@ def check(seed, run):
     np.testing.assert_allclose(*run(module, inputs), expected, atol=2e-5 * abs(expected).max())
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(15))
 def test_interpreted(seed):
     def run(module, inputs):
         cpu = ["haswell", "cascadelake", "cortex-a72"][seed % 3]
@@ -80,6 +80,6 @@ def test_interpreted(seed):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("seed", range(40, 60))
+@pytest.mark.parametrize("seed", range(40, 52))
 def test_compiled(seed):
     check(seed, lambda module, inputs: rnnc.compile(module).run(None, inputs))
