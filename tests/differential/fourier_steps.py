@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.differential.graph import require
+from tests.differential.graph import FEEDS, require
 
 
 def _signal(g, ranks, may_be_complex):
@@ -23,7 +23,10 @@ def dft(g):
     axis = g.randrange(x.rank - 1) - x.rank * g.chance(0.3)
     lengths = [2, 5, 8, 12, 34, 48, 128, 131, 200]
     length = g.integers(lambda: g.choice(lengths)) if g.chance() else None
-    require(length is not None or not (inverse and onesided) or min(x.sizes(axis)) > 1)
+    if inverse and onesided:
+        # ONNX Runtime does not fill missing bins with zeros, as ONNX's own reference does.
+        bins = [2 if length is None else length.arrays[feed] // 2 + 1 for feed in FEEDS]
+        require(all(np.greater_equal(x.sizes(axis), bins)))
     inputs, attributes = ([], {"axis": axis}) if g.opset < 20 else ([g.constant(axis)], {})
     g.add("DFT", x, length, *inputs, inverse=inverse, onesided=onesided, rounds=True, **attributes)
 
