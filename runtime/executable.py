@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import weakref
 from dataclasses import dataclass
-from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -53,7 +52,7 @@ class _Detail:
 
 
 class _Workspace:
-    __slots__ = ("header", "memory")
+    __slots__ = ("header", "memory", "outputs", "places")
 
     def __init__(self, size: int, header_slots: int):
         size = max(size, 8 * header_slots)
@@ -63,6 +62,9 @@ class _Workspace:
             raise RunError(f"cannot allocate a workspace of {size} bytes") from None
         self.header = self.memory[: 8 * header_slots].data.cast("q")
         self.header[Header.CAPACITY] = size
+        self.outputs: list[tuple[int, Array, int | None]] = []
+        self.places = b""
+        """The header from which `outputs` were read. Most calls have the sizes of the last."""
 
 
 def _take_back(workspace: _Workspace, on_loan: set[_Workspace], idle: list[_Workspace]) -> None:
@@ -156,24 +158,38 @@ class Executable:
         self, outputs: list[Array], workspace: _Workspace, spare: Spare
     ) -> bool:
         """True if an output lies in the workspace, which then comes back once that is freed."""
+        if (places := workspace.header.tobytes()) != workspace.places:
+            workspace.outputs, workspace.places = self._found_in(workspace), places
         loan = None
+        for position, found, offset in workspace.outputs:
+            if position in spare and (output := spare[position]).shape == found.shape:
+                output[...] = found
+            elif offset is not None and (loan := loan or self._lent(workspace)):
+                output = np.ndarray(found.shape, found.dtype, loan, offset)
+            else:
+                output = found.copy()
+            outputs.insert(position, output)
+        return loan is not None
+
+    def _found_in(self, workspace: _Workspace) -> list[tuple[int, Array, int | None]]:
+        """Each dynamic output's position, a view of it, and its offset if it is worth a loan."""
+        found: list[tuple[int, Array, int | None]] = []
+        memory = workspace.memory
         for position, declared, dtype, slots in self._dynamic_outputs:
             values = iter(workspace.header[slots[0] : slots[-1] + 1])
             offset = next(values)
             shape = [size if isinstance(size, int) else next(values) for size in declared]
-            fits = position in spare and list(spare[position].shape) == shape
-            is_large = prod(shape) * dtype.itemsize > max(_LEAST_LOAN, len(workspace.memory) >> 5)
-            if is_large and not fits and (loan := loan or self._lent(workspace)):
-                outputs.insert(position, np.ndarray(shape, dtype, loan, offset))
-                continue
             try:
-                output = spare[position] if fits else np.empty(shape, dtype)
+                view = (
+                    np.empty(shape, dtype)
+                    if 0 in shape
+                    else np.ndarray(shape, dtype, memory, offset)
+                )
             except ValueError:
                 raise RunError(f"an output of shape {shape} is too large for NumPy") from None
-            if output.size:
-                output[...] = np.ndarray(shape, dtype, workspace.memory, offset)
-            outputs.insert(position, output)
-        return loan is not None
+            is_large = view.nbytes > max(_LEAST_LOAN, len(memory) >> 5)
+            found.append((position, view, offset if is_large else None))
+        return found
 
     def _lent(self, workspace: _Workspace) -> Any:
         """Its memory, as an object that lives as long as any array that is made from it."""
