@@ -11,10 +11,10 @@ TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
 <<<<<<< HEAD
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-fourier bench-compile bench-quantized bench-streams clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams clean
 =======
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-fourier bench-recurrences bench-compile bench-quantized bench-streams clean
->>>>>>> bc53e2f (Read a scan's repeated input once, and describe Python loops)
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams clean
+>>>>>>> aa9be94 (Price the edge of a dynamic axis as it is run)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -70,6 +70,10 @@ fuzz-streams: $(READY)
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
+
+# `make bench-tuning ROWS="lstm-128 --seconds 20"` tunes some rows only.
+bench-tuning: $(READY)
+	$(BIN)/python -m benchmarks.tuning $(ROWS)
 
 # `make bench-cliffs ROWS="top-5 matmul"` measures some ops only.
 bench-cliffs: $(READY)

@@ -52,7 +52,7 @@ class ScheduledKernel:
         matters = {
             "order": len(facts.shape) > 1 or any(schedule.blocks),
             "blocks": any(schedule.blocks),
-            "edge_tile": is_dynamic and (reduces or max(schedule.counts) >= 4),
+            "edge_tile": is_dynamic and (reduces or max(schedule.counts) > 2),
             "groups": reduces,
             "splits": reduces,
             "edge_splits": (has_edges or any(schedule.blocks))

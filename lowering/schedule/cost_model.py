@@ -74,7 +74,11 @@ def predicted_cycles(kernel: KernelFacts, schedule: Schedule) -> float:
     for axis, (size, count) in enumerate(zip(kernel.sizes, schedule.counts, strict=True)):
         units = math.ceil(size / schedule.lanes) if axis == schedule.axis else size
         whole, rest = divmod(units, count)
-        cuts.append([cut for cut in ((count, whole), (rest, 1)) if all(cut)])
+        edges = [(rest, 1)]
+        if not isinstance(kernel.shape[axis], int):
+            edge = 1 if axis == schedule.axis or count % schedule.edge_tile else schedule.edge_tile
+            edges = [(edge, rest // edge), (1, rest % edge)]
+        cuts.append([cut for cut in ((count, whole), *edges) if all(cut)])
     cycles = sum(
         _tile_cycles(kernel, schedule, [count for count, _ in cut]) * math.prod(n for _, n in cut)
         for cut in product(*cuts)

@@ -28,7 +28,7 @@ from rnnc.lowering.schedule.split_kernels import GRAIN, shared_operations
 _LEAST_BLOCK = 48
 """With fewer rows in a block, reading the weights again for each costs more than it saves."""
 _LINE_BYTES = 64
-_LEAST_HALVED = 6
+_LEAST_HALVED = 4
 _MOST_SPLITS = 4
 
 
@@ -60,7 +60,7 @@ def _tiled(kernel: KernelFacts, given: Fields) -> Iterator[Schedule]:
     lanes, rank = given.get("lanes", kernel.lanes), len(kernel.shape)
     stated = {name: given[name] for name in ("unroll", "prefetch", "weights") if name in given}
     for counts, axis in register_tiles(kernel, groups, lanes):
-        yield Schedule(
+        plain = Schedule(
             order=tuple(range(rank)),
             blocks=(0,) * rank,
             tile=tuple(n * lanes if a == axis else n for a, n in enumerate(counts)),
@@ -71,6 +71,7 @@ def _tiled(kernel: KernelFacts, given: Fields) -> Iterator[Schedule]:
             edge_splits=(1,) * len(groups),
             **stated,
         )
+        yield replace(plain, **_edge_tile(kernel, plain, given))
 
 
 def _clipped(kernel: KernelFacts, schedule: Schedule) -> tuple[int, ...]:

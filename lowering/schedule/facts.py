@@ -26,8 +26,10 @@ from rnnc.targets import Target
 
 _ASSUMED_SIZE = 60
 """What a dynamic size is taken to be."""
+_ASSUMED_BATCH = 16
+"""The same for an axis of a kernel in a loop, where it is most likely the batch."""
 _ASSUMED_FEW = 4
-"""The same for one that is known to be smaller than that."""
+"""The same for one that is known to be smaller than `_ASSUMED_SIZE`."""
 
 
 def assumed(size: Size) -> int:
@@ -77,7 +79,8 @@ class KernelFacts:
     @cached_property
     def sizes(self) -> tuple[int, ...]:
         """`shape`, with a guess for each dynamic size."""
-        return tuple(map(assumed, self.shape))
+        most = _ASSUMED_BATCH if self.is_in_loop else _ASSUMED_SIZE
+        return tuple(x if isinstance(x, int) else min(assumed(x), most) for x in self.shape)
 
     @cached_property
     def elementwise(self) -> list[Operand]:
