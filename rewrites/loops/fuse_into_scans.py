@@ -150,8 +150,9 @@ class _Fusion:
 
     def _is_early(self, value: SSAValue) -> bool:
         op = value.owner
-        is_beside = isinstance(op, Operation) and op.parent is self.scan.parent
-        return not is_beside or (op is not self.scan and op.is_before_in_block(self.scan))
+        if not isinstance(op, Operation) or op.parent is not self.scan.parent:
+            return True
+        return op.is_before_in_block(self.scan)
 
     def rebuild(self) -> None:
         b, scan, body = self.b, self.scan, self.body
@@ -176,7 +177,8 @@ class _Fusion:
                     return whole.transpose(*(n for n in range(whole.rank) if n != x[1]))
                 return known[x]
 
-            arguments = dict(zip(body.block.args, (*states, *map(row, inputs)), strict=True))
+            tensors = (*states, *map(row, inputs))
+            arguments = dict[SSAValue, Tensor](zip(body.block.args, tensors, strict=True))
             results = body.copy(b, body.end.operands, arguments)
             known.update(zip(self.collected, results[len(states) :], strict=True))
             rows = [*results[len(states) :], *map(row, self.reduced)]

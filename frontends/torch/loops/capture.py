@@ -14,6 +14,7 @@ from rnnc.frontends.torch.bridge import DATA_DEPENDENT, is_library, torch
 from rnnc.frontends.torch.coverage import decompose_or_refuse
 from rnnc.frontends.torch.loops.frames import (
     feeds_for_statement,
+    makes_text,
     refusal,
     starts_for_statement,
     users_frame,
@@ -94,7 +95,8 @@ class Capture(torch.overrides.TorchFunctionMode):
     def _range(self, *bounds: Any) -> Steps | list[Any] | None:
         if not any(map(_is_symbolic, bounds)):
             whole = range(*bounds)
-            if self._fixed and whole[LONG_LOOP - 1 :] and feeds_for_statement(users_frame()):
+            is_long, frame = self._fixed and whole[LONG_LOOP - 1 :], users_frame()
+            if is_long and feeds_for_statement(frame) and not makes_text(frame):
                 return Steps(len(whole), lambda position: whole.start + whole.step * position)
             return None
         start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]

@@ -27,8 +27,9 @@ def fold_loops(program: Program, loops: Sequence[Traced]) -> Program:
         if not loops[number].is_finished:
             raise refusal("the loop is left before its end", loops[number].line)
         loop = _Loop(nodes, number, loops[number], results)
-        if isinstance(loop.count, int) and not _reads_any(loop.step, nodes, program.inputs):
-            raise refusal("it computes a constant, which needs no loop", loops[number].line)
+        # A fixed loop over layers, or one that fills a table, is better unrolled.
+        if isinstance(loop.count, int) and not _follows(loop.sequences(), nodes, program.inputs):
+            raise refusal("it does not go through an input", loops[number].line)
         nodes = loop.folded()
         effects |= {loop.name}
         kept = (node.name for node in nodes if node.op == MARK)
@@ -38,10 +39,9 @@ def fold_loops(program: Program, loops: Sequence[Traced]) -> Program:
     return replace(program, nodes=nodes, constants=constants) if marks else program
 
 
-def _reads_any(step: Sequence[Node], nodes: Sequence[Node], inputs: Iterable[str]) -> bool:
-    known = [node for node in nodes if node.op != MARK]
-    needed = needed_for(known, {node.name for node in step})
-    return not {name for node in needed for name in reads(node)}.isdisjoint(inputs)
+def _follows(names: set[str], nodes: Sequence[Node], inputs: Iterable[str]) -> bool:
+    needed = needed_for([node for node in nodes if node.op != MARK], names)
+    return not names.union(*map(reads, needed)).isdisjoint(inputs)
 
 
 class _Loop:
@@ -82,6 +82,11 @@ class _Loop:
 
     def _refusal(self, problem: str) -> Exception:
         return refusal(problem, self.traced.line)
+
+    def sequences(self) -> set[str]:
+        """The tensors that the steps take a row each of."""
+        found = Rows(self.graph, self.position, self.varying).reads(self.step, {})
+        return {name for access in found.values() for name in names_in(access["x"])}
 
     def folded(self) -> list[Node]:
         rows = Rows(self.graph, self.position, self.varying)

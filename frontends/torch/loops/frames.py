@@ -63,6 +63,14 @@ def feeds_for_statement(frame: FrameType) -> bool:
     return not is_generator and _coming(frame)[1:] == ["GET_ITER", "FOR_ITER"]
 
 
+def makes_text(frame: FrameType) -> bool:
+    """Whether its code may spell a number out, as in `getattr(self, f"layer{n}")`."""
+    code = frame.f_code
+    has_template = any(isinstance(x, str) and "%" in x for x in code.co_consts)
+    formats = any(x.opname.startswith("FORMAT_") for x in _instructions(code))
+    return has_template or formats or not {"str", "repr", "format"}.isdisjoint(code.co_names)
+
+
 def assign(frame: FrameType, variables: Mapping[str, object]) -> None:
     frame.f_locals.update(variables)
     if sys.version_info < (3, 13):

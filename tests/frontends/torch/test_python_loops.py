@@ -346,7 +346,16 @@ def test_the_example_and_the_module_do_not_matter():
     assert "range" not in globals()
 
 
-@pytest.mark.parametrize(("function", "scans"), [(written_in_place, 1), (every_hundredth, 0)])
+def names_its_steps(self, x):
+    h = x[:, 0]
+    for t in range(32):
+        h = h * {"step31": 2}.get(f"step{t}", 1) + x[:, t]
+    return h
+
+
+@pytest.mark.parametrize(
+    ("function", "scans"), [(written_in_place, 1), (every_hundredth, 0), (names_its_steps, 0)]
+)
 def test_a_long_fixed_loop_is_traced_once_or_unrolled(function, scans):
     net, module = traced(function, 101, axes=())
     assert sum(op.name == "prim.scan" for op in module.walk()) == scans
