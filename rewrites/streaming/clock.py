@@ -61,8 +61,9 @@ class Clock:
         self._tied = {name: {name} for name in lengths}
         self.set_frames(dict.fromkeys(lengths, 1))
 
-    def set_frames(self, frames: Mapping[str, int]) -> None:
-        self.frames = dict(frames)
+    def set_frames(self, least: Mapping[str, int], times: int = 1) -> None:
+        self._least = least
+        self.frames = frames = {name: count * times for name, count in least.items()}
         steps, common = symbol(_STEPS) + _LONG, gcd(*frames.values())
         self._exact = self._with_lengths(lambda name: symbol(name) + _LONG, limits=())
         self._apart = self._with_lengths(lambda name: symbol(name) + _LONG, self._limits)
@@ -109,7 +110,7 @@ class Clock:
             or growth[0] != 0
         ):
             return set()
-        ends = [{name: n} for name in inputs for n in range(self.frames[name])] or [{}]
+        ends = [{name: n} for name in inputs for n in range(self._least[name])] or [{}]
         sizes = {substitute(self._apart(size), end) for end in ends}
         numbers = {size for size in sizes if isinstance(size, int)}
         return numbers if numbers == sizes else set()

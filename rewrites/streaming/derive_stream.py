@@ -29,7 +29,7 @@ from rnnc.rewrites.shapes.infer_shapes import InferShapesPass
 from rnnc.rewrites.simplify.simplify import SimplifyPass
 from rnnc.rewrites.streaming.clock import Clock, Retimed
 from rnnc.rewrites.streaming.declare_state import declare_state
-from rnnc.rewrites.streaming.exact_sizes import size_from_division, size_from_floats
+from rnnc.rewrites.streaming.exact_sizes import EXACT_SIZES
 from rnnc.rewrites.streaming.follow import follow_time
 from rnnc.rewrites.streaming.step import Step
 from rnnc.rewrites.streaming.track import KeptTrack, Track
@@ -106,12 +106,12 @@ def _checked(
 def _simplify(module: ModuleOp) -> None:
     """Sizes are then formulas, what they require is in checks, and a loop over time is a scan."""
     steps = [InlineCompositesPass, InlineCallsPass, InferShapesPass, SimplifyPass]
-    if any(isinstance(op, prim.WhileOp) for op in module.walk()):
+    if any(isinstance(op, prim.WhileOp | prim.ScanOp) for op in module.walk()):
         steps += [CountLoopsPass, InferShapesPass, SimplifyPass]
     for step in steps:
         step().apply(Context(), module)
     if any(isinstance(op, prim.ItemOp) for op in module.walk()):
-        apply_patterns(module, [size_from_floats, size_from_division])
+        apply_patterns(module, EXACT_SIZES)
         InferShapesPass().apply(Context(), module)
         SimplifyPass().apply(Context(), module)
 
@@ -182,7 +182,7 @@ class _Derivation:
                 f"the strides of the model do not divide a chunk of {chunk} frames: it must be a "
                 f"multiple of {least}, such as {' or '.join(map(str, nearest))}"
             )
-        self.clock.set_frames({x: n * chunk // least for x, n in self.clock.frames.items()})
+        self.clock.set_frames(self.clock.frames, chunk // least)
         self._follow()
 
     def _follow(self) -> None:

@@ -1,18 +1,22 @@
 """Formulas for the sizes that the shape analysis leaves unknown, since a stream needs them all.
 
-Exporters write `arange(1.0, T + 1)` or `ceil(T / 4)` with floats. The formula is what those give
-below 2^24, and goes on being right in a stream that outlives the precision of a float.
+Exporters write `arange(1.0, T + 1)` or `ceil(T / 4)` in floats, and `B * T` in int32. A formula is
+what those give for an ordinary length, and goes on being right in a stream that outlives the type.
 """
 
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import isfinite
 
+from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import SSAValue
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import element_type, is_float, is_integer
+from rnnc.dialects.shape_rules import Fact, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size, ceildiv, maximum
+from rnnc.dialects.tensor_op import TensorOp
 from rnnc.rewrites.patterns import rule
 
 _FINEST = 1 << 10
@@ -42,6 +46,35 @@ def size_from_division(op: prim.DivOp, b: Builder) -> Tensor | None:
             return b.sizes([_truncated(size, divisor)]).astype(y.element).reshape(*y.shape)
         case _:
             return None
+
+
+@rule
+def size_from_int32(op: prim.ConvertOp, b: Builder) -> Tensor | None:
+    """int64(int32(B) * int32(T)) -> sizes [B * T], although that product might wrap round"""
+    x, y = b.tensor(op.input), b.tensor(op.result)
+    known = b.shapes.elements(y.value)
+    if (x.element, y.element) != (i32, i64) or known is None or None not in known:
+        return None
+    sizes = _WithoutWrapping(b.shapes, _DEEPEST).elements(x.value)
+    return None if sizes is None or None in sizes else b.sizes([*sizes.flat]).reshape(*y.shape)
+
+
+@dataclass
+class _WithoutWrapping(ShapeContext):
+    shapes: ShapeContext
+    depth: int
+
+    def fact(self, value: SSAValue) -> Fact:
+        fact, op = self.shapes.fact(value), value.owner
+        if fact.elements is None or None not in fact.elements or not self.depth:
+            return fact
+        if not isinstance(op, TensorOp) or len(op.results) > 1:
+            return fact
+        known = op.known_elements(_WithoutWrapping(self.shapes, self.depth - 1))
+        return fact if known is None else replace(fact, elements=known.reshape(fact.elements.shape))
+
+    def items(self, value: SSAValue) -> Shape:
+        return self.shapes.items(value)
 
 
 def _truncated(size: Size, divisor: int) -> Size:
@@ -78,3 +111,6 @@ def _quotient(value: SSAValue, b: Builder, depth: int) -> tuple[Size, int] | Non
             return x * q, p * y
         case _:
             return None
+
+
+EXACT_SIZES = (size_from_floats, size_from_division, size_from_int32)

@@ -41,10 +41,9 @@ def _follow(op: Operation, t: Tracker) -> list[Operation]:
     except Refusal as refusal:
         first = t.tracks.get(op.operands[0]) if op.operands else None
         axis = first.time.axis if isinstance(first, Track) else -1
-        name = t.wholes.get(op, op.name)
         if (parts := _replace(op, partial(parts_of, op, axis, t.b), t)) is None:
-            raise CompileError(f"{name} cannot be streamed: {refusal}", op.location) from None
-        t.wholes |= dict.fromkeys(parts, name)
+            raise t.error(op, str(refusal)) from None
+        t.wholes |= dict.fromkeys(parts, t.wholes.get(op, op.name))
         return parts
     return []
 
@@ -63,8 +62,7 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
     elif not any(isinstance(t.tracks.get(x), Track) for x in mapped_operands(op)):
         return _without_frames(op, t)
     elif (axes := axis_map_of(op, t.b.shapes)) is None:
-        if not isinstance(op, nn.ShapeOp):
-            list(map(t.track, mapped_operands(op)))
+        t.inherit(mapped_operands(op))
         raise Refusal("it has no axis map that says how it reads time")
 
     tracks = [t.tracks.get(x) for x in mapped_operands(op)]
@@ -72,7 +70,7 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
     labels = {own[x.time.axis] for x, own in pairs if isinstance(x, Track)}
     labels |= {scans.STEPS} if isinstance(op, prim.ScanOp) else set()
     if len(labels) != 1:
-        list(map(t.track, mapped_operands(op)))
+        t.inherit(mapped_operands(op))
         raise Refusal("it relates every frame to every other")
     (label,) = labels
     match op, axes.relation(label), tracks[0] if tracks else None:
@@ -101,7 +99,8 @@ def _apply_rule(op: Operation, t: Tracker) -> None:
 def _without_frames(op: TensorOp, t: Tracker) -> None:
     """An op whose operands have no time axis, but that has a length among its sizes or a latch."""
     operands = mapped_operands(op)
-    list(map(t.track, operands))
+    # A select inherits the reason of what it chooses from, which says more than its condition's.
+    t.inherit(operands[::-1])
     if isinstance(op, prim.SliceOp):
         sources.note_table(op, t)
     match op, [axis for y in op.results for axis in t.growing_axes(y)]:

@@ -137,9 +137,9 @@ def regrouped(op: TensorOp, axes: AxisMap, label: Label, t: Tracker) -> None:
         ]
         return product(map(t.fixed, sizes[:axis])), product(map(t.fixed, sizes[axis + 1 :]))
 
-    axis, *others = t.growing_axes(y) or [axes.results[0].index(label)]
-    if others:
-        raise Refusal("it spreads time over several axes")
+    if not (growing := t.growing_axes(y)):
+        raise Refusal("its result does not grow with the sequence: was it exported for one length?")
+    axis = growing[0]
     before, after = beside(x, axes.operands[operands.index(x)], source.axis)
     new_before, new_after = beside(y, axes.results[0], axis)
     outer = exact_quotient(before * source.outer, new_before)

@@ -15,7 +15,6 @@ from rnnc.rewrites.streaming.relations import aligned, operand_tracks
 from rnnc.rewrites.streaming.track import Track
 from rnnc.rewrites.streaming.tracker import Refusal, Tracker
 from rnnc.rewrites.views.rebuilding import mapped_operands
-from rnnc.support.errors import CompileError
 from rnnc.support.regions import read_by
 
 STEPS = "steps"
@@ -82,7 +81,7 @@ def scanned(op: TensorOp, axes: AxisMap, label: Label, relation: Scanned, t: Tra
 
     t.add(op, times, reads, max((x.delay for x in reads), default=0), compute, is_cheap=False)
     for y in results.keys() - times.keys():
-        t.tracks[y] = CompileError(f"{op.name} cannot be streamed: {_LAST_STATE}", op.location)
+        t.tracks[y] = t.error(op, _LAST_STATE)
 
 
 _LAST_STATE = (

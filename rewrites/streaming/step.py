@@ -51,8 +51,9 @@ class Step:
     def positions(self, rate: int, start: int, count: int) -> Tensor:
         """Which frames these are: at step `k`, `count` numbers from `k * rate + start` on."""
         first = self.number if rate == 1 else self.number * rate
-        offsets = np.arange(start, start + count)
-        return (first + self.b.constant(offsets)).named("position") if offsets.any() else first
+        if (start, count) == (0, 1):
+            return first
+        return (first + (self.b.iota(count) + start)).named("position")
 
     def begin(self, frames: Mapping[str, int]) -> None:
         """`frames` has those of a step, by the whole model's symbol for each input's length."""

@@ -41,11 +41,20 @@ class Tracker:
         self.copies: dict[SSAValue, SSAValue] = {}
         """In the body of a loop, what the new body has for the values without a track."""
 
+    def error(self, op: Operation, reason: str) -> CompileError:
+        name = self.wholes.get(op, op.name)
+        return CompileError(f"{name} cannot be streamed: {reason}", op.location)
+
+    def inherit(self, values: Sequence[SSAValue]) -> None:
+        """Raise the first reason for which one of `values` cannot be streamed."""
+        for value in values:
+            if isinstance(error := self.tracks.get(value), CompileError):
+                raise error
+
     def track(self, value: SSAValue) -> Track | None:
-        """Raises the reason for which `value` cannot be streamed, so that its users inherit it."""
-        if isinstance(track := self.tracks.get(value), CompileError):
-            raise track
-        return track if isinstance(track, Track) else None
+        """None for a value with no time axis. Raises the reason if it cannot be streamed."""
+        self.inherit([value])
+        return track if isinstance(track := self.tracks.get(value), Track) else None
 
     def reads_time(self, op: Operation) -> bool:
         """Whether `op` reads frames, or a size that may depend on their number."""
@@ -97,7 +106,7 @@ class Tracker:
         for name in symbols_in(size):
             origin = self.b.shapes.origins.get(name)
             if origin and origin.value in self.tracks and isinstance(origin.value.owner, Operation):
-                self.track(origin.value)
+                self.inherit([origin.value])
                 raise Refusal("one of its sizes is computed from the frames, or from their number")
         return size
 
@@ -147,10 +156,8 @@ class Tracker:
         Steps that compute each frame once start at frame 0, and have to wait for the operands. That
         can add to the delay, so a cheap op is then computed on just the frames that are read.
         """
-        wait, is_free = (
-            max([self.wait(op), *(x.wait for x in reads)]),
-            all(x.is_free for x in reads),
-        )
+        wait = max([self.wait(op), *(x.wait for x in reads)])
+        is_free = all(x.is_free for x in reads)
         first = next(iter(times.values()))
         delay = 0 if self.is_in_loop else max(delay, first.shortfall)
         is_lazy = is_uniform or self.is_in_loop
@@ -200,6 +207,9 @@ class Tracker:
             return self.fixed(field) if isinstance(field, Expr) else field
 
         fields = self.b.fields(op) | changes
-        properties = {name: fixed(x) for name, x in fields.items()}
+        try:
+            properties = {name: fixed(x) for name, x in fields.items()}
+        except Refusal as refusal:
+            raise self.error(op, str(refusal)) from None
         regions = [region.clone() for region in op.regions]
         return self.b.ops(type(op), regions=regions, **(properties | with_operands(op, operands)))

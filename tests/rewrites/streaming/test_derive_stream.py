@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from xdsl.dialects.builtin import f32, i64
+from xdsl.dialects.builtin import f32, i32, i64
 
 import rnnc
 from rnnc.dialects import nn, prim, rnn
@@ -180,6 +180,25 @@ def test_a_users_op_is_streamed_by_its_axis_map():
     )
     check(module, {"input0": 0}, [normal(5, 2)], chunk=2)
     assert ops_of(derived(module, {"input0": 0}), distance)
+
+
+def test_time_is_followed_into_a_batch_that_is_counted_in_int32():
+    def build(b, x):
+        (rows,) = b.sizes(x.shape[:2]).astype(i32).reduce("product").astype(i64).items()
+        return [(x.reshape(rows, 2) @ b.constant(normal(2, 3))).reshape(*x.shape[:2], 3)]
+
+    check(function_of(build, (f32, [None, None, 2])), {"input0": 1}, [normal(3, 5, 2)], chunk=2)
+
+
+def test_a_scan_that_counts_its_way_through_the_frames_is_streamed():
+    def build(b, x):
+        def step(states, _):
+            i, total = states
+            return [i + 1, total := total + x.take(i)], [total]
+
+        return b.scan(step, [b.constant(0), b.full([2], 0, f32)], steps=x.shape[0])[1]
+
+    check(function_of(build, (f32, [None, 2])), {"input0": 0}, [normal(5, 2)])
 
 
 def test_declared_state_starts_from_its_initial_value():

@@ -118,3 +118,11 @@ func.func @main(%x: tensor<?xi64>) -> tensor<?xi64> {
 func.func @main(%x: tensor<?xf32>, %gain: tensor<f32>) -> (tensor<?xf32>, tensor<f32>) {
   return %x, %gain : tensor<?xf32>, tensor<f32>
 }
+
+// -----
+func.func @main(%x: tensor<?x3xf32>) -> tensor<?x1xf32> {
+  %t = prim.dim %x, axis = 0 : index
+  // expected-error @below {{one of its sizes depends on the length of the whole sequence}}
+  %y = prim.slice %x, starts = [0, %t - 3*floordiv(%t, 3)], shape = [%t, 1], steps = [1, 1] : tensor<?x1xf32>
+  return %y : tensor<?x1xf32>
+}
