@@ -11,11 +11,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Flag, auto
+from typing import cast
 
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.module.levels import Level
+from rnnc.support.errors import CompileError
 
 
 class Form(Flag):
@@ -81,6 +83,15 @@ class Contract:
     """If given, the pass is skipped for a module that has no such op."""
     loses_precision: bool = False
     """Whether results are meant to change a little. Checks then measure their noise."""
+    prefers: Form = Form.NONE
+    """Like `needs`, but the pass may run without these, and then leaves some work undone."""
+
+    def __post_init__(self) -> None:
+        match cast(object, self.levels):
+            case (Level(), Level()) if self.levels[0] <= self.levels[1]:
+                pass
+            case other:
+                raise CompileError(f"a contract takes its first and last Level, found {other!r}")
 
 
 UNSTATED = Contract()

@@ -60,7 +60,8 @@ def dialect_section(dialect):
 def contract_line(contract):
     first, last = contract.levels
     parts = [f"Level: {first}." if first == last else f"Levels: {first} to {last}."]
-    for title, forms in (("Needs", contract.needs), ("Leaves", contract.leaves)):
+    stated = {"Needs": contract.needs, "Prefers": contract.prefers, "Leaves": contract.leaves}
+    for title, forms in stated.items():
         if forms:
             parts.append(f"{title}: {', '.join(f'`{form.name}`' for form in forms)}.")
     return " ".join(parts)

@@ -127,7 +127,6 @@ class Pipeline:
         groups = (edit(step) if i in chosen else (step,) for i, step in enumerate(self.passes))
         return Pipeline(tuple(step for group in groups for step in group))
 
-    @collector_paused()
     def _stepwise(self) -> Pipeline:
         """With a pass for each step of `apply-schedules`. The first of those chooses too."""
         choose, apply = Pipeline.parse("choose-schedules,apply-schedules")
@@ -136,6 +135,7 @@ class Pipeline:
         kept = Pipeline(tuple(step for step in self.passes if step != choose))
         return kept.replace(apply.name, SCHEDULING_STEPS)
 
+    @collector_paused()
     def run(
         self,
         module: ModuleOp,

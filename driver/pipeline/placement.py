@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import takewhile
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.module.levels import Level, level_of
-from rnnc.rewrites.contract import UNSTATED, Contract, Form, contract_of
+from rnnc.rewrites.contract import TENSORS, UNSTATED, Contract, Form, contract_of
 from rnnc.support.errors import CompileError
 from rnnc.support.names import check_known
 
@@ -24,17 +26,26 @@ PLACES = {
 }
 """Each is the last moment at which the first form has been left, and the second has not."""
 
-_ENTERED_BY = {
-    Level.BUFFERS: (Form.BUFFERIZED, "bufferize", "constant-weights", "before-scheduling"),
-    Level.LOOPS: (Form.LOOPED, "generate-loops", "after-scheduling", "loops"),
-    Level.LLVM_DIALECT: (Form.LLVM, "convert-to-llvm", "loops", "llvm-dialect"),
-}
-"""Of a lower level: its form, the pass that leads to it, a place above it, and one in it."""
 
-_LEADS_TO = {
-    **{Level.GRAPH: Form.NONE, Level.COMPOSITE: Form.COMPOSED, Level.PRIM: Form.DECOMPOSED},
-    **{level: form for level, (form, *_) in _ENTERED_BY.items()},
+class _WayDown(NamedTuple):
+    form: Form
+    pass_name: str
+    place_above: str
+    place_below: str
+
+
+_ENTERED_BY = {
+    Level.GRAPH: _WayDown(Form.NONE, "", "", "graph"),
+    Level.COMPOSITE: _WayDown(Form.COMPOSED, "form-composites", "graph", "composites"),
+    Level.PRIM: _WayDown(Form.DECOMPOSED, "inline-composites", "composites", "primitives"),
+    Level.BUFFERS: _WayDown(Form.BUFFERIZED, "bufferize", "constant-weights", "before-scheduling"),
+    Level.LOOPS: _WayDown(Form.LOOPED, "generate-loops", "after-scheduling", "loops"),
+    Level.LLVM_DIALECT: _WayDown(Form.LLVM, "convert-to-llvm", "loops", "llvm-dialect"),
 }
+
+_BELOW_TENSORS = (
+    Form.SCHEDULED | Form.TILED | Form.PLANNED | Form.GUARDED | Form.LOOPED | Form.INDEXED
+)
 
 
 def needed(passes: Sequence[ModulePass], goal: Form) -> list[ModulePass]:
@@ -42,7 +53,7 @@ def needed(passes: Sequence[ModulePass], goal: Form) -> list[ModulePass]:
     kept: list[ModulePass] = []
     for step in reversed(passes):
         if (contract := contract_of(step)).leaves & goal:
-            goal = goal & ~contract.leaves | contract.needs
+            goal = goal & ~contract.leaves | contract.needs | contract.prefers
             kept.append(step)
     return kept[::-1]
 
@@ -80,7 +91,7 @@ def lead_up_to(contract: Contract, passes: Sequence[ModulePass]) -> Sequence[Mod
         left = reduce(
             Form.__or__, (contract_of(step).leaves for step in passes[:end]), Form.CHECKED
         )
-        if (contract.needs | _LEADS_TO[contract.levels[0]]) in left:
+        if (contract.needs | contract.prefers | _ENTERED_BY[contract.levels[0]].form) in left:
             return passes[:end]
     return passes
 
@@ -95,30 +106,34 @@ def applicable(passes: Sequence[ModulePass], module: ModuleOp) -> Iterator[bool]
     descends = any(
         c.leaves or p.name == "set-target" for p, c in zip(passes, contracts, strict=True)
     )
-    start = reached = Level.GRAPH
+    start = reached = led_to = Level.GRAPH
     absent = Form.NONE
     for position, (step, contract) in enumerate(zip(passes, contracts, strict=True)):
         if position == 0 or step.name == "set-target":
             start = reached = level_of(module)
+            led_to, absent = Level.GRAPH, ~Form.CHECKED if start.has_tensors else Form.NONE
         first, last = contract.levels
-        if first > reached and not first.has_tensors:
+        if first > reached:
             # A pass that states no contract may have lowered the module.
             reached = max(reached, level_of(module))
-            if reached < first:
+            if first > reached:
                 raise _misplaced(step, contract, reached)
         if reached > max(last, Level.PRIM) and not (descends and start > last):
             raise _misplaced(step, contract, reached)
-        for later, promise in zip(passes[position:], contracts[position:], strict=True):
-            if contract.needs & absent & promise.leaves:
+        # A model with no layer is at the prim level from the start, and that is no fault.
+        if reached.has_tensors and led_to > last and (level := level_of(module)) > last:
+            raise _misplaced(step, contract, level)
+        for later in takewhile(lambda x: x.name != "set-target", passes[position + 1 :]):
+            if contract.needs & absent & contract_of(later).leaves:
                 raise CompileError(f"{step.name} cannot apply yet: it belongs after {later.name}")
 
         yield reached <= max(last, Level.PRIM) and _has_work(contract, module)
 
         if Form.BUFFERIZED in contract.leaves and reached.has_tensors:
-            absent = Form.TILED | Form.PLANNED | Form.GUARDED | Form.LOOPED | Form.INDEXED
+            absent = _BELOW_TENSORS
         absent = Form.NONE if contract is UNSTATED else absent & ~contract.leaves
-        entered = (level for level, (form, *_) in _ENTERED_BY.items() if form in contract.leaves)
-        reached = max(reached, *entered, Level.GRAPH)
+        led_to = max([led_to, *(x for x, way in _ENTERED_BY.items() if way.form & contract.leaves)])
+        reached = reached if led_to.has_tensors else max(reached, led_to)
 
 
 def _has_work(contract: Contract, module: ModuleOp) -> bool:
@@ -128,12 +143,13 @@ def _has_work(contract: Contract, module: ModuleOp) -> bool:
 def _misplaced(step: ModulePass, contract: Contract, level: Level) -> CompileError:
     first, last = contract.levels
     if level < first:
-        _, name, _, place = _ENTERED_BY[first]
-        advice = f"after {name}"
+        way = _ENTERED_BY[first]
+        advice, place = f"after {way.pass_name}", way.place_below
     else:
-        _, name, place, _ = _ENTERED_BY[Level(max(last, Level.PRIM) + 1)]
-        advice = f"before {name}"
-    works_on = "tensors" if last.has_tensors else f"the {first if level < first else last} level"
+        way = _ENTERED_BY[Level(last + 1)]
+        advice, place = f"before {way.pass_name}", way.place_above
+    nearest = first if level < first else last
+    works_on = "tensors" if contract.levels == TENSORS else f"the {nearest} level"
     return CompileError(
         f"{step.name} works on {works_on}, but the module is at the {level} level here: "
         f"the pass belongs {advice}, as at the place {place!r}"

@@ -91,7 +91,7 @@ class TimeKernelsPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         types = op.attributes.get(entry.TENSOR_TYPES)
         if not isinstance(types, FunctionType) or entry.WORKSPACE_BYTES in op.attributes:
-            raise CompileError("time-kernels needs buffers whose memory is not planned yet")
+            raise CompileError("time-kernels belongs after bufferize and before plan-memory")
         function, outputs = entry.entry_function(op), entry.Signature.of(op).outputs
         columns = 2 if self.by == "op" else len(COLUMNS)
         sources = {

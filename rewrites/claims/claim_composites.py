@@ -29,7 +29,7 @@ class ClaimCompositesPass(ModulePass):
     """
 
     name = "claim-composites"
-    contract = Contract(TENSORS, needs=Form.COMPOSED, leaves=Form.CLAIMED)
+    contract = Contract(TENSORS, prefers=Form.COMPOSED, leaves=Form.CLAIMED)
 
     skip: tuple[str, ...] = ()
 

@@ -23,7 +23,7 @@ class InlineCompositesPass(ModulePass):
     """
 
     name = "inline-composites"
-    contract = Contract(TENSORS, needs=Form.COMPOSED, leaves=Form.DECOMPOSED)
+    contract = Contract(TENSORS, prefers=Form.COMPOSED, leaves=Form.DECOMPOSED)
 
     names: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()

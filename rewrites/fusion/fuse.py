@@ -180,7 +180,7 @@ class FuseKernelsPass(ModulePass):
 
     name = "fuse-kernels"
     contract = Contract(
-        TENSORS, needs=Form.SHAPED | Form.DECOMPOSED, leaves=Form.FUSED, keeps_checks=True
+        TENSORS, prefers=Form.SHAPED | Form.DECOMPOSED, leaves=Form.FUSED, keeps_checks=True
     )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:

@@ -14,7 +14,7 @@ from rnnc.dialects.module.levels import Level, level_of
 from rnnc.pipeline.pipeline import LEVELS
 from rnnc.pipeline.placement import PLACES
 from rnnc.plugins.own import own_passes
-from rnnc.rewrites.contract import TENSORS, UNSTATED, Contract, contract_of
+from rnnc.rewrites.contract import TENSORS, UNSTATED, Contract, Form, contract_of
 from tests.helpers.small_models import parse
 
 SOFTMAX = "g (float[n, 4] x) => (float[n, 4] y) { y = Softmax(x) }"
@@ -140,6 +140,49 @@ def test_a_users_contract_is_held_to_as_well():
     look = LookAtScans()
     lowered(Pipeline.default("prim").insert_at("primitives", look))
     assert look.seen == []
+
+
+def stating(*arguments, **named):
+    return type("Stating", (Look,), {"contract": Contract(*arguments, **named)})()
+
+
+@pytest.mark.parametrize(
+    ("look", "wrong", "words", "right"),
+    [
+        (stating((Level.GRAPH,) * 2), "kernels", "prim level here.*before form-comp", "graph"),
+        (stating((Level.GRAPH,) * 2), "composites", "the graph level.*'graph'", "graph"),
+        (stating((Level.GRAPH, Level.COMPOSITE)), "loops", "before inline-comp", "composites"),
+        (stating((Level.COMPOSITE,) * 2), "graph", "after form-composites", "composites"),
+        (stating((Level.PRIM,) * 2), "composites", "after inline-comp.*'primitives'", "primitives"),
+        (stating(TENSORS, needs=Form.FUSED), "primitives", "after fuse-kernels", "kernels"),
+        (stating(needs=Form.DECOMPOSED), "graph", "after inline-composites", "primitives"),
+        (stating(needs=Form.SCHEDULED), "before-scheduling", "after choose-", "after-scheduling"),
+    ],
+)
+def test_each_level_and_form_of_a_contract_counts(look, wrong, words, right):
+    with pytest.raises(CompileError, match=f"^look .*{words}"):
+        lowered(Pipeline.default().insert_at(wrong, look))
+    lowered(Pipeline.default("loops").insert_at(right, look))
+    assert len(look.seen) == 1
+
+
+def test_a_model_with_no_layers_takes_a_pass_for_the_graph_level():
+    look = stating((Level.GRAPH,) * 2)
+    lowered(Pipeline.default("prim").insert_at("graph", look), SOFTMAX.replace("Softmax", "Neg"))
+    assert look.seen == [Level.PRIM]
+
+
+def test_what_is_only_preferred_or_is_left_by_another_descent_refuses_nothing():
+    early = Pipeline.default("loops").insert_at("graph", "inline-composites,fuse-kernels")
+    assert level_of(lowered(early)) is Level.LOOPS
+    Pipeline.parse("bufferize,to-loops").run(module := lowered("to-prim"))
+    assert level_of(module) is Level.LOOPS
+
+
+@pytest.mark.parametrize("levels", [Level.PRIM, ("graph", "prim"), (Level.LOOPS, Level.PRIM)])
+def test_the_levels_of_a_contract_are_a_pair_in_order(levels):
+    with pytest.raises(CompileError, match="its first and last Level"):
+        Contract(levels)
 
 
 def test_a_pass_with_no_contract_may_do_the_lowering():
