@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
-from xdsl.passes import get_pass_option_infos
 
 from rnnc import Pipeline
 from rnnc.pipeline.default import STAGES
 from rnnc.plugins.own import own_dialects, own_passes
 from rnnc.rewrites.contract import Form
+from rnnc.tools.opt.pass_listing import pass_options
 
 PATH = Path(__file__).parents[1] / "docs" / "reference" / "ops-and-passes.md"
 RULE = re.compile(r"^(?=\(C\d+\))", re.MULTILINE)
@@ -83,10 +83,7 @@ def pass_section():
         yield f"### `{name}`"
         yield own_docstring(load())
         yield contract_line(load().contract)
-        yield "\n".join(
-            f"- Option `{option}: {type}{'' if default is None else f' = {default}'}`"
-            for option, type, default in get_pass_option_infos(load())
-        )
+        yield "\n".join(f"- Option `{option}`" for option in pass_options(load()))
 
 
 def reference():

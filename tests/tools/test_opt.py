@@ -1,9 +1,11 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from rnnc import Pipeline
 from tests.helpers.commands import command
 from tests.tools.workbench import PLUGINS
 
@@ -75,6 +77,8 @@ def test_passes_are_listed_with_their_summaries_and_options():
     assert "Move the first op behind the others." in listing
     assert "times: int = 1" in listing
     assert "canonicalize" in listing
+    layout = re.search(r'layout: str = (".*")', listing)[1]
+    assert Pipeline.parse(f"pack-weights{{layout={layout}}}") == Pipeline.parse("pack-weights")
 
 
 def test_an_edited_pipeline_is_printed_as_it_is_read():

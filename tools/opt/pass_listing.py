@@ -1,6 +1,7 @@
 """The list of passes, with the summary and the options that each one's class declares."""
 
 import inspect
+from collections.abc import Iterator
 
 from xdsl.passes import ModulePass, get_pass_option_infos
 
@@ -21,8 +22,14 @@ def pass_listing() -> str:
 
 def _describe(pass_class: type[ModulePass]) -> list[str]:
     summary = " ".join((inspect.getdoc(pass_class) or "").split("\n\n")[0].split())
-    lines = [f"  {pass_class.name:28} {summary}"]
+    options = (f"  {'':30} {option}" for option in pass_options(pass_class))
+    return [f"  {pass_class.name:28} {summary}", *options]
+
+
+def pass_options(pass_class: type[ModulePass]) -> Iterator[str]:
     for name, type, default in get_pass_option_infos(pass_class):
+        # xDSL gives a default in lower case, and a postponed annotation in quotes.
+        if isinstance(text := getattr(pass_class, name, None), str):
+            default = f'"{text}"'
         suffix = "" if default is None else f" = {default}"
-        lines.append(f"  {'':30} {name.replace('_', '-')}: {type}{suffix}")
-    return lines
+        yield name.replace("_", "-") + ": " + type.strip("'") + suffix
