@@ -50,7 +50,7 @@ HOSTED = (
         {f"win32|windows(?:-msvc{_VERSION})?": "pc-windows-msvc"},
         link_arguments=["-shared", "-Wl,-export:{symbol}"],
     ),
-    System({"mingw32|windows-gnu(?:llvm)?": "w64-windows-gnu"}),
+    System({"mingw32(?:ucrt)?|windows-gnu(?:llvm)?": "w64-windows-gnu"}),
     System({"cygwin|msys|windows-cygnus": "pc-windows-cygnus"}),
     # Only here does the version reach the object file.
     System({rf"(darwin|macosx?)([1-9]\d{_MINOR})?": r"apple-\1\2"}),

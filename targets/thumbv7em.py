@@ -10,7 +10,7 @@ from rnnc.targets.description import (
 from rnnc.targets.systems import System
 
 _EABI = System(
-    {"(?:none-)?eabihf": "unknown-none-eabihf", "(?:none-)?eabi": "unknown-none-eabi"},
+    {f"(?:none-|unknown-)?{abi}": f"unknown-none-{abi}" for abi in ("eabihf", "eabi")},
     link_arguments=None,
 )
 

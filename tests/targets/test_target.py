@@ -43,6 +43,9 @@ def test_a_triple_gives_the_least_cpu_of_its_architecture():
         ("aarch64-none-elf", "aarch64-unknown-none-elf"),
         ("aarch64-apple-darwin23", "aarch64-apple-darwin23"),
         ("arm-none-eabi", "thumbv7em-unknown-none-eabi"),
+        ("arm-none-unknown-eabi", "thumbv7em-unknown-none-eabi"),
+        ("thumbv7em-none-unknown-eabihf", "thumbv7em-unknown-none-eabihf"),
+        ("x86_64-w64-mingw32ucrt", "x86_64-w64-windows-gnu"),
         ("arm-zephyr-eabi", "thumbv7em-unknown-none-eabi"),
         # By `clang -dumpmachine`.
         ("x86_64-w64-windows-gnu", "x86_64-w64-windows-gnu"),
