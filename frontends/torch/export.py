@@ -1,8 +1,8 @@
 """Traces a PyTorch module into a `Program`, leaving the module and its examples as they are."""
 
 import inspect
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -59,7 +59,7 @@ def _export(
         examples = inspect.signature(module.forward).bind(*positional, **named)
         examples.arguments = _enlarged(examples.arguments, dynamic_shapes)
         lending = nullcontext() if loops is None else loops.tracing(module)
-        with lending, Snapshot(module).restoring(), Diversion():
+        with lending, Snapshot(module).restoring(), Diversion(), _advising_on_dims():
             tell_apart_repeats(module)
             watch = Watch(module, phase)
             for layer in module.modules():
@@ -77,6 +77,21 @@ def _export(
     program = program if loops is None else fold_loops(program, loops.traced)
     guards = [guard for guard in program.guards if guard not in needless]
     return replace(program, guards=guards, branches=watch.branches)
+
+
+@contextmanager
+def _advising_on_dims() -> Generator[None]:
+    try:
+        yield
+    except Exception as error:
+        # The second comes from PyTorch's attempt to suggest a fix for the first.
+        if not str(error).startswith(("Constraints violated", "Cannot create Dim")):
+            raise
+        reason = "\n".join(str(error).splitlines()[:2])
+        raise CompileError(
+            "torch.export cannot prove that the trace holds for all sizes of a named Dim. Write "
+            f"Dim.DYNAMIC in its place, and rnnc checks the sizes at each call instead.\n{reason}"
+        ) from error
 
 
 def _copied(tensor: Any) -> Any:

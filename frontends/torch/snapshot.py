@@ -11,6 +11,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Container, Generator, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from types import CodeType, FrameType, FunctionType, MemberDescriptorType, ModuleType
@@ -23,7 +24,7 @@ from rnnc.frontends.torch.bridge import is_library, torch
 
 _ABSENT = object()
 ATOMS = (int, float, complex, str, bytes, type(None), np.generic, CodeType)
-_SHARED = (ModuleType, FrameType, logging.Logger, threading.Thread)
+_SHARED = (FrameType, logging.Logger, threading.Thread)
 """These lead to the rest of the process."""
 _REGISTERED = ("_parameters", "_buffers", "_modules")
 
@@ -126,6 +127,11 @@ def _slots_of(value: Any) -> Iterator[Slots]:
         yield from (_items(own[name], ".{}") for name in _REGISTERED if name in own)
         yield _entries(own, ".{}", lambda: (name for name in own if name not in _REGISTERED))
         yield from (_members(value), _fixed([kind]))
+    elif isinstance(value, ModuleType):
+        if not is_library(value.__name__):
+            yield _entries(own, ".{}", partial(_data_names, own))
+    elif kind in (torch.Tensor, torch.nn.Parameter):
+        yield _entries(own, ".{}", partial(_data_names, own))
     elif not (
         torch.is_tensor(value)
         or is_array(value)
@@ -135,6 +141,12 @@ def _slots_of(value: Any) -> Iterator[Slots]:
         if issubclass(own.__class__, dict):
             yield _entries(own, ".{}", own.keys)
         yield from (_members(value), _contents(value), _fixed([kind]))
+
+
+def _data_names(space: Mapping[str, object]) -> list[str]:
+    """Code and imports would lead to the rest of the process, and tracers leave private marks."""
+    public = (item for item in space.items() if not item[0].startswith("_"))
+    return [name for name, x in public if not callable(x) and not isinstance(x, ModuleType)]
 
 
 def _is_machinery(value: Any) -> bool:
@@ -159,6 +171,9 @@ def _contents(value: Any) -> Slots:
         return Slots("[{}]", lambda: dict(enumerate[Any](value.flat)), value.flat.__setitem__)
     if issubclass(kind, weakref.ref):
         return _fixed([value()])
+    if issubclass(kind, ContextVar):
+        read = partial(_filled, {"get()": value}, ContextVar[object].get)
+        return Slots(".{}", read, lambda _, x: value.set(None if x is _ABSENT else x))
     if hasattr(value, "__dict__") and not callable(value):
         return _fixed([])
 
@@ -216,7 +231,7 @@ def _members(value: Any) -> Slots:
 def _filled(places: Mapping[str, Any], get: Callable[[Any], object]) -> dict[str, object]:
     found: dict[str, object] = {}
     for name, place in places.items():
-        with suppress(AttributeError, ValueError):
+        with suppress(AttributeError, LookupError, ValueError):
             found[name] = get(place)
     return found
 
@@ -235,7 +250,9 @@ def _variables(function: FunctionType) -> Iterator[Slots]:
     # It may name a variable of another module too: `settings.state`.
     for space in spaces:
         if not is_library(home := space.get("__name__", "")):
-            yield _entries(space, f"^{home}.{{}}", lambda: names)
+            # Of a module that it imports, only the variables that it names count.
+            variables = [name for name in names if not isinstance(space.get(name), ModuleType)]
+            yield _entries(space, f"^{home}.{{}}", variables.copy)
             modules = (vars(x) for x in map(space.get, names) if isinstance(x, ModuleType))
             spaces += (inner for inner in modules if all(inner is not s for s in spaces))
 

@@ -52,6 +52,12 @@ def test_time_that_is_padded_to_a_multiple_may_have_any_length(forward, example)
     check(Lambda(forward, *layers), calls, BOTH, engines=[interpreted])
 
 
+@pytest.mark.parametrize("forward", [chunking, lambda x: x if x.size(1) % 3 else -x])
+def test_a_named_dim_that_export_refuses_gets_the_remedy(forward):
+    with pytest.raises(rnnc.CompileError, match=r"named Dim\. Write Dim\.DYNAMIC"):
+        rnnc.from_torch(Lambda(forward), normal(2, 10, 3), [{1: torch.export.Dim("time")}])
+
+
 def test_a_slice_of_fixed_length_may_be_the_whole_but_no_more():
     model = Lambda(lambda x: x[:, :4].reshape(-1))
     module = rnnc.from_torch(model, normal(2, 9), [{1: DYNAMIC}])

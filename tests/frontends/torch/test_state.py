@@ -6,6 +6,7 @@ import logging
 import re
 import threading
 from collections import OrderedDict, deque, namedtuple
+from contextvars import ContextVar
 from types import ModuleType, SimpleNamespace
 
 import numpy as np
@@ -64,6 +65,11 @@ def cyclic(h):
     kept = Cache(h)
     kept.others = [kept, {"again": kept}]
     return kept
+
+
+def attached_to(holder, h):
+    holder.h = h
+    return holder
 
 
 def refused(model, path, reason, sizes=None):
@@ -127,6 +133,8 @@ STEPS = [
     [
         *((holder, step) for holder in (Cache, as_buffer) for step in STEPS),
         *((holder, replace) for holder in (Slotted, cyclic, lambda h: SimpleNamespace(h=h))),
+        (lambda h: attached_to(ModuleType("kept"), h), replace),
+        (lambda h: attached_to(torch.ones(1), h), replace),
         (as_module, add_without_grad),
         (lambda h: as_module(nn.Parameter(h)), assign_data),
     ],
@@ -135,6 +143,12 @@ def test_a_tensor_that_changes(holder, step):
     assert list(carried(Keeper(step, holder(normal(3, 2).T.clone().contiguous()))).state) == [
         "state.kept.h"
     ]
+
+
+def test_a_tensor_in_a_context_variable():
+    kept = ContextVar("h")
+    kept.set(X)
+    carried(Keeper(lambda kept, x: (kept.set(kept.get() + x), -kept.get())[1], kept))
 
 
 def remember_the_first(kept, x):
