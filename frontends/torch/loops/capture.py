@@ -80,9 +80,9 @@ class Capture(torch.overrides.TorchFunctionMode):
     def __torch_function__(
         self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
-        kwargs = kwargs or dict[str, Any]()
         if torch.compiler.is_dynamo_compiling():
-            return function(*args, **kwargs)
+            return function(*args, **(kwargs or {}))
+        kwargs = kwargs or dict[str, Any]()
         if not all(iteration.traced.is_finished for iteration in self._iterations):
             args = indexed(function, args)
         if function in _CUTS:
