@@ -10,11 +10,7 @@ RELEASE := build/release-0.1
 TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
-<<<<<<< HEAD
 .PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams clean
-=======
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams clean
->>>>>>> aa9be94 (Price the edge of a dynamic axis as it is run)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
