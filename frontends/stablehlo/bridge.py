@@ -139,11 +139,14 @@ class _Reader:
         for key in op.attributes:
             attributes |= _attribute(key, op.attributes[key])
         regions = [self._region(region, values, depth) for region in op.regions]
+        callees: list[str] = []
         if name == "custom_call":
             name = f"@{attributes['call_target_name']}"
+            if "called_computations" in attributes:
+                callees = [x.value for x in op.attributes["called_computations"]]
         elif name == "composite":
-            body = self._functions[attributes["decomposition"]].regions[0]
-            regions = [self._region(body, ChainMap(), depth)]
+            callees = [attributes["decomposition"]]
+        regions += [self._region(self._functions[x].regions[0], ChainMap(), depth) for x in callees]
         node = Node(name, operands, attributes, regions, _name(op.location) or op.name)
         node.results = [_value(result, node) for result in op.results]
         return node

@@ -8,6 +8,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import is_bool, is_float
 from rnnc.dialects.prim.reductions import REDUCTIONS, identity
+from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import maximum, product
 from rnnc.frontends.operations import reductions
 from rnnc.frontends.operations.indexing import take_along
@@ -77,15 +78,34 @@ def reduce(scope: Scope, node: Node, *operands: Tensor) -> Tensors:
 
 
 @entry("reduce_window")
-def reduce_window(scope: Scope, node: Node, x: Tensor, start: Tensor, *others: Tensor) -> Tensor:
-    if others or (kind := kind_of(node.regions[0])) is None:
+def reduce_window(scope: Scope, node: Node, x: Tensor, start: Tensor, *_: Tensor) -> Tensor:
+    pads = node.attributes.get("padding", np.zeros((x.rank, 2), int)).ravel().tolist()
+    names = ("window_dimensions", "window_strides", "base_dilations", "window_dilations")
+    sizes, strides, spreads, dilations = (node.attributes.get(n, [1] * x.rank) for n in names)
+    return _over_windows(node, x, start, sizes, strides, spreads, dilations, pads)
+
+
+@entry("@stablehlo.dynamic_reduce_window")
+def dynamic_reduce_window(
+    scope: Scope, node: Node, x: Tensor, start: Tensor, *others: Tensor
+) -> Tensor:
+    sizes, strides, spreads, dilations, pads = (y.items() for y in others[-5:])
+    return _over_windows(node, x, start, sizes, strides, spreads, dilations, pads)
+
+
+def _over_windows(
+    node: Node,
+    x: Tensor,
+    start: Tensor,
+    sizes: Shape,
+    strides: Shape,
+    spreads: Shape,
+    dilations: Shape,
+    pads: Shape,
+) -> Tensor:
+    if len(node.results) > 1 or (kind := kind_of(node.regions[0])) is None:
         raise CompileError("it must reduce one tensor, by add, multiply, min or max")
-    sizes, pads = node.attributes["window_dimensions"], node.attributes.get("padding")
-    before, after = np.zeros((2, x.rank), int).tolist() if pads is None else pads.T.tolist()
-    strides, dilations, spreads = (
-        node.attributes.get(name, [1] * x.rank)
-        for name in ("window_strides", "window_dilations", "base_dilations")
-    )
+    before, after = pads[::2], pads[1::2]
     moving = [
         a for a in range(x.rank) if (sizes[a], strides[a], before[a], after[a]) != (1, 1, 0, 0)
     ]
@@ -94,7 +114,7 @@ def reduce_window(scope: Scope, node: Node, x: Tensor, start: Tensor, *others: T
         # This is how JAX spells a running sum, which would be quadratic as it stands.
         (axis,) = moving
         if sizes[axis] == x.shape[axis] and {before[axis], after[axis]} == {0, sizes[axis] - 1}:
-            return _CUMULATIVE[kind](x, axis, reverse=after[axis] > 0)
+            return _CUMULATIVE[kind](x, axis, reverse=after[axis] != 0)
     y = padded(x, start, before, after, [spread - 1 for spread in spreads])
     for axis in reversed(moving):
         reach = (sizes[axis] - 1) * dilations[axis] + 1
@@ -120,7 +140,8 @@ def sort(scope: Scope, node: Node, *operands: Tensor) -> Tensors:
     return [take_along(y, order.move_axis(-1, axis), axis) for y in operands]
 
 
-@entry("chlo.top_k")
-def top_k(scope: Scope, node: Node, x: Tensor) -> Tensors:
-    values, indices = reductions.top_k(x, -1, node.results[0].shape[-1] or 0, largest=True)
+@entry("chlo.top_k", "@stablehlo.dynamic_top_k")
+def top_k(scope: Scope, node: Node, x: Tensor, *given: Tensor) -> Tensors:
+    k = given[0].items()[0] if given else node.results[0].shape[-1] or 0
+    values, indices = reductions.top_k(x, -1, k, largest=True)
     return [values, indices.astype(node.results[1].element)]

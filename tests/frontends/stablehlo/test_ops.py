@@ -37,11 +37,12 @@ AT_ANY_LENGTH = [
     "lax.cond(i[0] > 1, jnp.sin, jnp.cos, x), lax.switch(i[0], [jnp.sin, jnp.abs, jnp.cos], x)",
     "lax.while_loop(lambda y: jnp.abs(y).max() > 0.1, lambda y: y / 2, x)",
     "lax.conv(x.swapaxes(1, 2), np.ones((2, 4, 3), 'f') * np.float32([1, 2, 3]), (2,), 'SAME')",
+    "jnp.cumsum(x, 1), lax.cumprod(x, 2, reverse=True), lax.cummax(x, 1)",
+    "lax.reduce_window(x, -np.inf, lax.max, (1, 3, 2), (1, 2, 1), 'SAME')",
+    "lax.cumsum(x, 1, reverse=True), lax.top_k(x.swapaxes(1, 2), x.shape[1] - 1)",
 ]
 AT_ONE_LENGTH = [
-    "jnp.cumsum(x, 1), lax.cumprod(x, 2, reverse=True), lax.cummax(x, 1)",
     "jnp.sort(x, 1), jnp.argsort(x, 0), jnp.sort(i), lax.top_k(x, 2), jnp.median(x, 1)",
-    "lax.reduce_window(x, -np.inf, lax.max, (1, 3, 2), (1, 2, 1), 'SAME')",
     "lax.reduce_window(x, 0.0, lax.add, (2, 2, 1), (1, 1, 2), 'VALID', (1, 2, 1), (1, 2, 1))",
     "lax.conv_transpose(x, normal(3, 4, 2), (2,), 'SAME')",
     "lax.conv_general_dilated(x, normal(2, 2, 6), (1,), [(-1, 2)], None, (2,), "
