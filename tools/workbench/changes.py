@@ -3,16 +3,30 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.universe import XDSL_UNIVERSE
 
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.plugins.own import own_passes
 from rnnc.support.errors import CompileError
+from rnnc.support.regions import defined_by
 
 
 def is_users(step: ModulePass) -> bool:
     return step.name not in own_passes() and step.name not in XDSL_UNIVERSE.all_passes
+
+
+def is_same(before: ModuleOp, after: ModuleOp) -> bool:
+    """Whether they differ in nothing but names and locations.
+
+    xDSL's own comparison overlooks the types of results, and finds a difference wherever a value
+    is used in a block that stands above its own. So the values are paired first.
+    """
+    old, new = ([x for op in module.walk() for x in defined_by(op)] for module in (before, after))
+    if [x.type for x in old] != [x.type for x in new]:
+        return False
+    return before.is_structurally_equivalent(after, dict(zip(old, new, strict=True)))
 
 
 @dataclass

@@ -14,6 +14,7 @@ from rnnc.rewrites.narrow.quantize import rounds_at_run_time
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.locations import describe
 from rnnc.tools.comparison import SNR, Comparison, too_noisy
+from rnnc.tools.workbench.changes import is_same
 from rnnc.tools.workbench.execution import Inputs, Run, execute
 
 
@@ -39,7 +40,7 @@ class CheckEach:
         self._expected = self._previous.outputs
 
     def __call__(self, step: ModulePass, module: ModuleOp) -> None:
-        if module.is_structurally_equivalent(self._checked):
+        if is_same(self._checked, module):
             return
         self._checked = module.clone()
         try:

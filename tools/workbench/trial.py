@@ -25,7 +25,7 @@ from rnnc.pipeline.placement import applicable
 from rnnc.plugins.tables import new_context
 from rnnc.support.errors import CompileError, Error
 from rnnc.tools.comparison import SNR, Comparison
-from rnnc.tools.workbench.changes import Changes, is_users
+from rnnc.tools.workbench.changes import Changes, is_same, is_users
 from rnnc.tools.workbench.check_each import ChangedResultError, CheckEach
 from rnnc.tools.workbench.execution import compiled, execute
 from rnnc.tools.workbench.observers import verify_after
@@ -126,7 +126,7 @@ class Trial:
                 if next(has_work):
                     apply_pass(step, context, module)
                     verify_after(step, module)
-                is_idle = before is not None and before.is_structurally_equivalent(module)
+                is_idle = before is not None and is_same(before, module)
                 if before is not None:
                     sender.send(Changes(Counter([step.name]), Counter({step.name: not is_idle})))
                 if check is not None and (
