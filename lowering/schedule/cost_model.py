@@ -83,9 +83,16 @@ def predicted_cycles(kernel: KernelFacts, schedule: Schedule) -> float:
         _tile_cycles(kernel, schedule, [count for count, _ in cut]) * math.prod(n for _, n in cut)
         for cut in product(*cuts)
     )
-    others = [size for axis, size in enumerate(schedule.tile) if axis != schedule.axis]
+    others = [schedule.tile[axis] for axis in _as_written(kernel) if axis != schedule.axis]
     inside_rows = next((len(others) - 1 - i for i, size in enumerate(others) if size > 1), 0)
     return cycles * (1 + _FAR_ROWS * inside_rows)
+
+
+def _as_written(kernel: KernelFacts) -> list[int]:
+    """The axes as they lie in the first output, outermost first. A dynamic stride is a long one."""
+    strides = kernel.operands[kernel.outputs[0]].strides
+    lengths = [abs(stride) if isinstance(stride, int) else math.inf for stride in strides]
+    return sorted(range(len(kernel.shape)), key=lambda axis: -lengths[axis])
 
 
 COST_MODELS = Table[str, CostModel](own={DEFAULT: predicted_cycles})
