@@ -10,7 +10,7 @@ RELEASE := build/release-0.1
 TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams bench-jax bench-recurrences clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -156,7 +156,7 @@ class _Builtin:
         return isinstance(value, self.plain)
 
 
-def _is_symbolic(size: object) -> bool:
+def _is_symbolic(size: Any) -> bool:
     return isinstance(size, torch.SymInt) and not size.node.expr.is_number
 
 
