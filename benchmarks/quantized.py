@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import onnx
-from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization import quantize_dynamic
 
 import rnnc
 from benchmarks.cells import CELLS
@@ -31,11 +31,14 @@ FILES = [name for name, model in MODELS.items() if model.get("quantized")]
 PEERS = ["ONNX Runtime", "PyTorch"]
 
 
-def onnxruntime_int8(path, inputs, folder, weight_type):
-    """A call of the model after `quantize_dynamic`, if that changes it and can run."""
-    quantized = folder / f"{weight_type.name}.onnx"
+def onnxruntime_int8(path, inputs, quantized):
+    """A call of the model after `quantize_dynamic`, if that changes it and can run.
+
+    Convolutions stay in float32, since its `ConvInteger` is slower than that.
+    """
+    kinds = ["LSTM", "MatMul", "Gather"]
     try:
-        quantize_dynamic(path, quantized, per_channel=True, weight_type=weight_type)
+        quantize_dynamic(path, quantized, op_types_to_quantize=kinds, per_channel=True)
         call = onnxruntime_call(quantized, inputs, 1)
         call()
     except Exception:
@@ -57,17 +60,18 @@ def measure(name, rounds, folder):
         format or "float32": partial(rnnc.compile(path, shapes, quantize=format).run, None, inputs)
         for format in (None, "float16", "int8")
     }
-    calls["ONNX Runtime"] = onnxruntime_int8(path, inputs, folder, QuantType.QInt8)
-    # Without VNNI its signed weights saturate, and only the slower unsigned ones show its error.
-    unsigned = onnxruntime_int8(path, inputs, folder, QuantType.QUInt8)
+    checked, theirs = dict(calls), folder / "int8.onnx"
+    if call := onnxruntime_int8(path, inputs, theirs):
+        calls["ONNX Runtime"] = checked["ONNX Runtime"] = call
+        # Without VNNI its sums saturate. Its own model, run by rnnc, shows its error elsewhere.
+        checked["exact"] = partial(rnnc.compile(theirs, shapes).run, None, inputs)
     expected = calls["float32"]()[0]
-    checked = calls | {"unsigned": unsigned}
-    errors = {who: decibels(call()[0], expected) for who, call in checked.items() if call}
+    errors = {who: decibels(call()[0], expected) for who, call in checked.items()}
     if name in LAYERS and LAYERS[name].op != "RNN" and is_installed("torch"):
         calls["PyTorch"] = LAYERS[name].torch_call(inputs, int8=True)[0]
     default = rnnc.Pipeline.default()
     narrow, wide = (weight_bytes(path, shapes, x) for x in (default.quantizing("int8"), default))
-    times = best_times({who: call for who, call in calls.items() if call}, rounds)
+    times = best_times(calls, rounds)
     return times, errors, narrow / wide
 
 
@@ -78,7 +82,7 @@ def print_header(*columns):
 
 def print_rows(names, rounds, folder):
     over = ["float16 over float32", "int8 over float32", "int8 over the peers"]
-    errors = ["dB", "Peer's dB", "With unsigned weights"]
+    errors = ["dB", "Peer's dB", "With exact sums"]
     print_header("Row", "float32", "float16", "int8", *PEERS, *over, *errors, "Bytes")
     speedups = []
     for name in names:
@@ -94,7 +98,7 @@ def print_rows(names, rounds, folder):
             ),
             *(f"{ratio:.2f}" for ratio in ratios),
             f"{speedups[-1]:.2f}" if peers else "",
-            *(f"{errors[x]:.1f}" if x in errors else "" for x in ("int8", PEERS[0], "unsigned")),
+            *(f"{errors[x]:.1f}" if x in errors else "" for x in ("int8", PEERS[0], "exact")),
             f"{share:.2f}",
         )
     if speedups:
