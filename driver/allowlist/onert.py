@@ -3,13 +3,13 @@
 The first of ours is the one that it stands for; any others are needed for the same work.
 """
 
-_SAME_NAME = """ABS ADD CEIL COS DIV EXP FLOOR LOG MUL NEG PAD POW SIN SQRT SUB TANH
-    GATHER SELECT SHAPE SOFTMAX LOG_SOFTMAX PRELU GRU LSTM RNN RMS_NORM"""
+_SAME_NAME = """ABS ADD CEIL COS DIV EXP FLOOR LOG MUL NEG PAD POW ROUND SIN SQRT SUB TANH
+    GATHER SELECT SHAPE SOFTMAX LOG_SOFTMAX PRELU GRU LSTM RNN RMS_NORM QUANTIZE DEQUANTIZE"""
 _COMPARISONS = "EQUAL GREATER GREATER_EQUAL LESS LESS_EQUAL"
 _ACTIVATIONS = "RELU LEAKY_RELU ELU GELU HARD_SWISH"
 _REDUCTIONS = "SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD REDUCE_ANY REDUCE_ALL"
 _FREE = """RESHAPE TRANSPOSE SQUEEZE EXPAND_DIMS SLICE STRIDED_SLICE SPLIT SPLIT_V UNPACK
-    BROADCAST_TO TILE REVERSE_V2 FILL ZEROS_LIKE IF"""
+    BROADCAST_TO TILE REVERSE_V2 FILL ZEROS_LIKE IF SPACE_TO_DEPTH DEPTH_TO_SPACE"""
 
 ONERT_OPERATORS: dict[str, tuple[str, ...]] = {
     "UNIDIRECTIONAL_SEQUENCE_LSTM": ("lstm",),
@@ -28,6 +28,7 @@ ONERT_OPERATORS: dict[str, tuple[str, ...]] = {
     "CONV_3D": ("conv",),
     "TRANSPOSE_CONV": ("conv_transpose",),
     "AVERAGE_POOL_2D": ("average_pool",),
+    "L2_POOL_2D": ("average_pool",),
     "MAX_POOL_2D": ("max_pool",),
     "INSTANCE_NORM": ("group_norm",),
     "PADV2": ("pad",),
@@ -59,6 +60,8 @@ ONERT_OPERATORS: dict[str, tuple[str, ...]] = {
     "FLOOR_MOD": ("rem",),
     "FLOOR_DIV": ("div", "floor"),
     "WHILE": ("while", "scan"),
+    "CUMSUM": (),
+    "L2_NORMALIZATION": (),
 }
 
 _DIVISOR_CHECK = "compare convert reduce"
@@ -67,10 +70,12 @@ _OFFSETS = "iota gather mul add convert"
 ONERT_HELPERS: dict[str, tuple[str, str]] = {
     "ARG_MAX": ("reduce select", "compare iota or shape convert"),
     "ARG_MIN": ("reduce select", "compare iota or shape convert"),
+    "CUMSUM": ("scan add", ""),
     "DIV": ("div", _DIVISOR_CHECK),
     "FLOOR_DIV": ("div", f"{_DIVISOR_CHECK} rem and add sub select"),
     "FLOOR_MOD": ("rem", f"{_DIVISOR_CHECK} add select"),
     "GATHER_ND": ("gather", f"{_OFFSETS} shape"),
+    "L2_NORMALIZATION": ("mul reduce sqrt div", "compare select"),
     "MEAN": ("reduce", "convert shape"),
     "POW": ("rem mul", "abs and compare convert div iota scan select"),
     "RANGE": ("iota", "ceil compare div sub"),

@@ -77,6 +77,16 @@ MODELS = {
     "MEAN": on_each(("x, last", "x, first", "i, first"), "ReduceMean"),
     "REDUCE_ANY": ["y = ReduceMax(p, last)"],
     "REDUCE_ALL": ["y = ReduceMin(p, last)"],
+    "ROUND": ["y = Round(x)"],
+    "CUMSUM": ["y = CumSum(x, first)", "y = CumSum<exclusive = 1, reverse = 1>(i, last)"],
+    "L2_NORMALIZATION": ["y = LpNormalization(x)"],
+    "L2_POOL_2D": ["y = LpPool<kernel_shape = [2, 2]>(image)"],
+    "QUANTIZE": ["y = QuantizeLinear(x, six)"],
+    "DEQUANTIZE": ["y = DequantizeLinear(i, six)"],
+    "SPACE_TO_DEPTH": ["y = SpaceToDepth<blocksize = 2>(image)"],
+    "DEPTH_TO_SPACE": [
+        "a = Transpose<perm = [0, 2, 1, 3]>(image) y = DepthToSpace<blocksize = 2>(a)"
+    ],
     "TOPK_V2": ["y, where = TopK(x, two)"],
     "FULLY_CONNECTED": ["y = Gemm<transB = 1>(x, w, bias)"],
     "BATCH_MATMUL": ["y = MatMul(image, image)"],
