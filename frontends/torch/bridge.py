@@ -44,7 +44,7 @@ except ImportError:
     raise CompileError("PyTorch is not installed: pip install 'rnnc[torch]'") from None
 
 _PYTHON: Any = import_module("torch.utils._sympy.printers").PythonPrinter()
-_LIBRARIES = {*sys.stdlib_module_names, "numpy", "rnnc", "sympy", "torch"}
+_LIBRARIES = {*sys.stdlib_module_names, "huggingface_hub", "numpy", "rnnc", "sympy", "torch"}
 _WITH_REGIONS = {
     "higher_order.associative_scan": "combine_fn xs additional_inputs",
     "higher_order.cond": "pred true_fn false_fn operands",

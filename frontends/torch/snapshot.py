@@ -152,7 +152,10 @@ def _data_names(space: Mapping[str, object]) -> list[str]:
 def _is_machinery(value: Any) -> bool:
     """An object of ours or of PyTorch's tracer, which must not be turned back."""
     home = str(value.__class__.__module__)
-    return home == "torch" or home.startswith(("rnnc.", "torch._", "torch.fx", "torch.library"))
+    # The caches of `typing` and `abc` lead to every class of the process.
+    return home in ("torch", "typing", "_abc") or home.startswith(
+        ("rnnc.", "torch._", "torch.fx", "torch.library")
+    )
 
 
 def _contents(value: Any) -> Slots:
