@@ -58,8 +58,6 @@ def export_function(function: object, examples: Any) -> Any:
 
 
 def read_exported(exported: Any) -> Program:
-    if len(exported.platforms) > 1:
-        raise CompileError(f"it was exported for {exported.platforms}: export it for one platform")
     return read_program(exported.mlir_module_serialized, "the exported function")
 
 
@@ -91,8 +89,11 @@ class _Reader:
     def program(self) -> Program:
         if (main := self._functions.get("main")) is None:
             raise CompileError("the StableHLO module has no function @main")
-        body = self._region(main.regions[0], ChainMap(), 0)
-        notes = {key: main.attributes[key] for key in main.attributes}.get("res_attrs", ())
+        attributes = {key: main.attributes[key] for key in main.attributes}
+        if any("jax.global_constant" in x for x in attributes.get("arg_attrs", ())):
+            # That argument is the number of the platform, which JAX itself would pass.
+            raise CompileError("it was exported for several platforms: export it for one")
+        body, notes = self._region(main.regions[0], ChainMap(), 0), attributes.get("res_attrs", ())
         paths = [x["jax.result_info"].value if "jax.result_info" in x else "" for x in notes]
         keys = [re.fullmatch(r"(?:result)?(?:\['(.+)'\]|\.(\w+))", path) for path in paths]
         names = [key and (key[1] or key[2]) for key in keys]

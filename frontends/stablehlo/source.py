@@ -23,6 +23,6 @@ def read_stablehlo(origin: object) -> ModuleOp:
     content, name = read_bytes(origin), str(origin)
     if content.startswith(_BYTECODE):
         return import_program(bridge.read_program(content, name))
-    if _BYTECODE in content:
+    if b"\0" in content:
         return import_program(bridge.read_serialized(content, name))
     return import_program(bridge.read_program(decode(content, name), name))

@@ -207,3 +207,17 @@ def test_each_way_to_save_an_export():
         status, _, errors = command("run", name)
         assert status == 1
         assert f"{name} is not valid StableHLO" in errors
+
+    Path("serialized.stablehlo").write_bytes(files["serialized.stablehlo"][:300])
+    with pytest.raises(rnnc.CompileError, match="neither StableHLO nor a serialized export"):
+        rnnc.load("serialized.stablehlo")
+
+
+def test_an_export_for_several_platforms_is_refused(tmp_path):
+    import jax
+
+    exported = jax.export.export(jax.jit(jax.numpy.tanh), platforms=["cpu", "cuda"])(normal(2))
+    (path := tmp_path / "both.mlir").write_text(exported.mlir_module())
+    for source in (exported, path):
+        with pytest.raises(rnnc.CompileError, match="several platforms"):
+            rnnc.load(source)
