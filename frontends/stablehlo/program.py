@@ -8,6 +8,8 @@ from typing import Any
 
 from xdsl.ir import Attribute
 
+_LONGEST_FORMULA = 12
+
 
 @dataclass(eq=False)
 class Value:
@@ -59,17 +61,20 @@ class Region:
     def formula(self) -> str:
         """A small region of scalars as text, such as `add(p0, p1)`, by which to know it."""
         texts = {x: f"p{position}" for position, x in enumerate(self.parameters)}
+        if len(self.nodes) > _LONGEST_FORMULA:
+            return ""
+        return "; ".join(formula(x, texts, _LONGEST_FORMULA) for x in self.results)
 
-        def text(value: Value) -> str:
-            node = value.node
-            if value in texts or node is None:
-                return texts.get(value, "?")
-            if node.op == "constant":
-                return str(float(node.attributes["value"].flat[0]))
-            name = node.attributes.get("comparison_direction", node.op)
-            return f"{name}({', '.join(map(text, node.operands))})"
 
-        return "; ".join(map(text, self.results)) if len(self.nodes) <= 12 else ""
+def formula(value: Value, texts: Mapping[Value, str], depth: int) -> str:
+    """How `value` is computed from those in `texts`. What lies deeper than `depth` is `?`."""
+    node = value.node
+    if value in texts or node is None or not depth:
+        return texts.get(value, "?")
+    if node.op == "constant":
+        return str(float(node.attributes["value"].flat[0]))
+    name = node.attributes.get("comparison_direction", node.op)
+    return f"{name}({', '.join(formula(x, texts, depth - 1) for x in node.operands)})"
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from xdsl.ir import SSAValue
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of, element_of, is_bool, is_float
+from rnnc.dialects.symbolic import Size
 from rnnc.frontends.operations import arithmetic, elementary
-from rnnc.frontends.stablehlo.program import Node
+from rnnc.frontends.stablehlo.program import Node, formula
 from rnnc.frontends.stablehlo.table import Scope, entry
 from rnnc.rewrites.folding import splat_value
 from rnnc.support.errors import CompileError
@@ -127,8 +128,30 @@ def compare(scope: Scope, node: Node, x: Tensor, y: Tensor) -> Tensor:
     return scope.b.compare(node.attributes["comparison_direction"].lower(), x, y)
 
 
+_FLOOR_DIVISION = "select(and(NE(sign(x), sign(y)), NE(remainder(x, y), 0.0)), subtract(q, 1.0), q)"
+"""JAX's `x // y`, where `q` is `divide(x, y)`."""
+
+
+def _divided_size(scope: Scope, node: Node) -> Size | None:
+    """A size behind a stride. With no formula for it, a stream could not follow time."""
+    quotient = node.operands[2]
+    if (division := quotient.node) is None or division.op != "divide":
+        return None
+    x, y = division.operands
+    texts = {x: "x", y: "y", quotient: "q"}
+    if x.shape or is_float(x.element) or formula(node.results[0], texts, 5) != _FLOOR_DIVISION:
+        return None
+    known = (scope.b.shapes.elements(scope[value].value) for value in (x, y))
+    size, divisor = (None if k is None or k.ndim else k.item() for k in known)
+    return (
+        size // divisor if size is not None and isinstance(divisor, int) and divisor > 0 else None
+    )
+
+
 @entry("select")
 def select(scope: Scope, node: Node, condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    if (size := _divided_size(scope, node)) is not None:
+        return scope.b.sizes([size]).reshape().astype(x.element)
     return scope.b.where(condition, x, y)
 
 

@@ -9,6 +9,7 @@ import rnnc
 from rnnc.extend import Claim, register_claim
 from tests.frontends.stablehlo.tracing import assert_as_in_jax, normal, ops_after, symbolic
 from tests.helpers.commands import command
+from tests.rewrites.streaming.streams import interpreted_stream
 
 pytestmark = pytest.mark.full
 
@@ -221,3 +222,17 @@ def test_an_export_for_several_platforms_is_refused(tmp_path):
     for source in (exported, path):
         with pytest.raises(rnnc.CompileError, match="several platforms"):
             rnnc.load(source)
+
+
+def test_a_stream_follows_a_stride_and_a_running_sum():
+    import jax
+
+    def function(x):
+        y = jax.lax.conv_general_dilated(x, normal(2, 3, 3), (2,), [(2, 0)]) + normal(2, 1)
+        return jax.numpy.cumsum(y, 2)
+
+    module = rnnc.from_jax(function, (symbolic("1, 3, t"),))
+    stream = interpreted_stream(rnnc.load(module, time_axes={"x": 2}))
+    for x in (normal(1, 3, 7), normal(1, 3, 1)):
+        calls = stream(x[..., :3]), stream(x[..., 3:]), stream.flush()
+        np.testing.assert_allclose(np.concatenate([y for (y,) in calls], 2), function(x), 0, 1e-5)

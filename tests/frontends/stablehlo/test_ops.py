@@ -40,6 +40,7 @@ AT_ANY_LENGTH = [
     "jnp.cumsum(x, 1), lax.cumprod(x, 2, reverse=True), lax.cummax(x, 1)",
     "lax.reduce_window(x, -np.inf, lax.max, (1, 3, 2), (1, 2, 1), 'SAME')",
     "lax.cumsum(x, 1, reverse=True), lax.top_k(x.swapaxes(1, 2), x.shape[1] - 1)",
+    "jnp.asarray((x.shape[1] - 6) // 4), jnp.asarray(x.shape[1]) // -3, i[1] // 2",
 ]
 AT_ONE_LENGTH = [
     "jnp.sort(x, 1), jnp.argsort(x, 0), jnp.sort(i), lax.top_k(x, 2), jnp.median(x, 1)",
