@@ -4,7 +4,9 @@ import time
 import pytest
 from xdsl.passes import ModulePass
 
-from rnnc.tools.fuzz import fuzz
+from rnnc import Pipeline
+from rnnc.tools.fuzz import fuzz, random_program
+from rnnc.tools.workbench.trial import Example, Trial
 from tests.helpers.commands import command
 from tests.tools.workbench import FAULTY, assert_fails_until_mended, ops
 
@@ -31,6 +33,27 @@ class Sleep(ModulePass):
         time.sleep(60)
 
 
-def test_fuzzing_survives_a_pass_that_hangs():
-    finding = next(fuzz(Sleep(), patience=0.2))
-    assert finding.failure.message == "the pass sleep takes more than 0.2 s"
+class Spin(ModulePass):
+    name = "spin"
+
+    def apply(self, ctx, op):
+        while True:
+            pass
+
+
+@pytest.mark.parametrize("step", [Sleep(), Spin()], ids=["sleep", "spin"])
+def test_fuzzing_survives_a_pass_that_hangs(step):
+    finding = next(fuzz(step, patience=0.2))
+    assert finding.failure.message == f"the pass {step.name} takes more than 0.2 s"
+
+
+class Wait(ModulePass):
+    name = "wait"
+
+    def apply(self, ctx, op):
+        time.sleep(1.2)
+
+
+def test_a_pass_that_waits_for_the_cpu_has_not_hung():
+    example = Example(random_program(0).module, ())
+    assert Trial(Pipeline.of(Wait()), None, patience=1).failure(example) is None

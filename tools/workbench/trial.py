@@ -31,7 +31,12 @@ from rnnc.tools.workbench.execution import compiled, execute
 from rnnc.tools.workbench.observers import verify_after
 
 PATIENCE = 60.0
-"""The seconds that one pass, or one run of the program, may take."""
+"""The seconds of CPU time that one pass, or one run of the program, may take.
+
+By the clock, a busy machine would make a sound pass look as if it hung.
+"""
+_CLOCK_ALLOWANCE = 10
+"""How many times as long it may take by the clock, which ends one that waits for ever."""
 
 
 @dataclass(frozen=True)
@@ -88,9 +93,9 @@ class Trial:
         )
         child.start()
         sender.close()
-        position, running = 0, False
+        position, running, kind = 0, False, f"takes more than {self.patience:g} s"
         try:
-            while receiver.poll(self.patience):
+            while receiver.poll(self.patience * _CLOCK_ALLOWANCE):
                 message: tuple[int, bool] | Changes | Failure | None = receiver.recv()
                 if isinstance(message, tuple):
                     position, running = message
@@ -98,11 +103,10 @@ class Trial:
                     return message
                 elif tally is not None:
                     tally.add(message)
-            kind = f"takes more than {self.patience:g} s"
         except EOFError:
             child.join()
-            code = child.exitcode or 0
-            kind = f"dies of {signal.Signals(-code).name}" if code < 0 else f"exits with {code}"
+            if (code := child.exitcode or 0) != -signal.SIGPROF:
+                kind = f"dies of {signal.Signals(-code).name}" if code < 0 else f"exits with {code}"
         finally:
             child.kill()
             child.join()
@@ -115,13 +119,19 @@ class Trial:
         """In the child: says what it is about to do, and last how it went."""
         gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
         faulthandler.disable()
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+
+        def begin(position: int, running: bool) -> None:
+            sender.send((position, running))
+            signal.setitimer(signal.ITIMER_PROF, self.patience)
+
         module, context = example.module, new_context()
         check = self.compare and CheckEach(module, example.inputs, self.compare, self.snr)
         has_work = applicable(self.passes.passes, module)
         for position, step in enumerate(self.passes):
             running = False
             try:
-                sender.send((position, running))
+                begin(position, running)
                 before = module.clone() if is_users(step) else None
                 if next(has_work):
                     apply_pass(step, context, module)
@@ -132,7 +142,7 @@ class Trial:
                 if check is not None and (
                     checked is None or position in checked or (before is not None and not is_idle)
                 ):
-                    sender.send((position, running := True))
+                    begin(position, running := True)
                     check(step, module)
             except Exception as error:
                 kind = type(error).__name__
