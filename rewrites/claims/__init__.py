@@ -15,6 +15,12 @@ __all__ = [
 
 # The names of release 0.1.
 Kernel = Claim
-register_kernel = register_claim
 registered_kernels = registered_claims
-unregister_kernel = unregister_claim
+
+
+def register_kernel(kernel: Claim) -> Claim:
+    return register_claim(kernel)
+
+
+def unregister_kernel(kernel: Claim) -> None:
+    unregister_claim(kernel)

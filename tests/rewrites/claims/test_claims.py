@@ -44,7 +44,7 @@ def claim():
     with ExitStack() as stack:
 
         def register(lower, name="mine", composite="twice", version=2, **fields):
-            kernel = register_kernel(Kernel(name, composite, lower, version, **fields))
+            kernel = register_kernel(kernel=Kernel(name, composite, lower, version, **fields))
             stack.callback(unregister_kernel, kernel)
 
         yield register
