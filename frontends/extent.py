@@ -4,7 +4,7 @@ from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from rnnc.dialects.module.levels import level_of
+from rnnc.dialects.module.entry import TENSOR_TYPES
 from rnnc.support.limits import check_nesting, check_node_count
 from rnnc.support.regions import blocks_of
 from rnnc.support.symbols import references, symbols_of
@@ -12,7 +12,7 @@ from rnnc.support.symbols import references, symbols_of
 
 def check_extent(module: ModuleOp) -> None:
     """Refuse tensor-level IR that would be too large or too deep once its calls are inlined."""
-    if not level_of(module).has_tensors:
+    if TENSOR_TYPES in module.attributes:
         return
     symbols = symbols_of(module)
     extents: dict[Operation, tuple[int, int]] = {}
