@@ -10,7 +10,12 @@ RELEASE := build/release-0.1
 TRACT := .venv/tract-ready
 TYPED := build/typed/rnnc
 
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized bench-streams bench-jax bench-recurrences clean
+# Without bytecode on disk, each process that a test starts would compile all of rnnc again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams clean
+.PHONY: bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized
+.PHONY: bench-streams bench-jax bench-recurrences
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

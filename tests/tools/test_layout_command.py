@@ -22,7 +22,7 @@ def test_the_manuals_tables_and_pictures_are_current(tmp_path):
     for line, output in COMMANDS:
         assert printed("layout", *shlex.split(line)) == output
     drawn = {path.name: path.read_text() for path in tmp_path.glob("docs/images/*")}
-    shown = re.findall(r"\]\(images/(.*?)\)", PAGE)
+    shown = re.findall(r"\]\(\.\./images/(.*?)\)", PAGE)
     assert shown
     assert drawn == {name: (ROOT / "docs/images" / name).read_text() for name in shown}
 

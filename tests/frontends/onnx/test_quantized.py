@@ -63,9 +63,8 @@ CASES = [
 @engines
 @pytest.mark.parametrize(("op", "inputs", "options"), CASES)
 def test_op(op, inputs, options, engine):
-    options = {"domain": "com.microsoft"} if options is None else options
-    model, feed = one_node(op, inputs, range(1, len(inputs)), opset=21, **options)
-    model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+    op = f"com.microsoft.{op}" if options is None else op
+    model, feed = one_node(op, inputs, range(1, len(inputs)), opset=21, **(options or {}))
     assert_as_onnxruntime(engine, model, feed)
 
 
