@@ -59,8 +59,8 @@ _REWORKED = ("higher_order.wrap", "python._add_batch_dim")
 DATA_DEPENDENT = ("GuardOnDataDependentSymNode", "DataDependentOutputException")
 _KEEP_IN_TENSORS = (
     "this line is data-dependent: Python needs a tensor's values, which a trace does not have. "
-    "Write torch.where(condition, a, b) for an `if`, give a loop a fixed number of steps and a "
-    "mask, and pass the tensor itself in place of its .item(), .tolist() or .numpy()"
+    "Write torch.where or torch.cond for an `if`, and torch.while_loop for a loop, "
+    "and pass the tensor itself in place of its .item(), .tolist() or .numpy()"
 )
 
 
@@ -294,7 +294,7 @@ def _op_name(node: Any) -> str:
 def _bound(node: Any) -> tuple[dict[str, Any], set[str]]:
     """Every argument by name, and the names of those that have their default."""
     if (schema := _schema(node)) is None:
-        names = _WITH_REGIONS.get(_op_name(node), "x other").split()
+        names = _WITH_REGIONS.get(_op_name(node), "x other third").split()
         return dict(zip(names, node.args, strict=False)) | node.kwargs, set()
     arguments, defaulted = dict[str, Any](), set[str]()
     called_x = ("self", "input") if _op_name(node).startswith("aten.") else ()

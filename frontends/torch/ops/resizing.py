@@ -58,6 +58,10 @@ def _resized(
 
     def step(element: Attribute) -> Tensor:
         """From one source to the next, rounded as PyTorch rounds it."""
+        if factor is not None and 1 < factor < 2 and ("linear" in call.name or is_antialiased):
+            # These copy an axis that is too short to grow.
+            grows = call.tensor(length - size, i64) > 0
+            return b.where(grows, b.constant(1 / factor, element), 1)
         if factor is not None:
             return b.constant(1 / factor, element)
         if align_corners:

@@ -93,6 +93,11 @@ def invert(call: Call, x: Size) -> Size:
     return 1 - x
 
 
+@torch_op("python", "sym_ite")
+def choose(call: Call, x: Size, other: Size, third: Size) -> Size:
+    return x * other + (1 - x) * third
+
+
 @torch_op("python", "sym_sum")
 def total(call: Call, x: Sequence[Size]) -> Size:
     return sum(x)

@@ -1,14 +1,17 @@
 """Ops that rearrange and repeat the elements of a tensor."""
 
 from collections.abc import Sequence
+from typing import cast
+
+from xdsl.dialects.builtin import i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.symbolic import Size, is_nonzero, maximum, minimum, product
+from rnnc.frontends.operations.reductions import cumulative_sum
 from rnnc.frontends.operations.views import reshaped, tiled
 from rnnc.frontends.torch.squeezes import may_keep_axis
 from rnnc.frontends.torch.table import Call, torch_op
-from rnnc.support.errors import CompileError
 
 
 def _listed(dims: int | Sequence[int]) -> Sequence[int]:
@@ -114,13 +117,35 @@ def tile(call: Call, x: Tensor, dims: Sequence[Size]) -> Tensor:
 
 
 @torch_op("aten", "repeat_interleave")
-def repeat_interleave(call: Call, x: Tensor, repeats: Size | Tensor, dim: int | None) -> Tensor:
-    if isinstance(repeats, Tensor):
-        raise CompileError("repeats must be a number, not a tensor")
+def repeat_interleave(
+    call: Call,
+    repeats: Size | Tensor,
+    x: Tensor | None = None,
+    dim: int | None = None,
+    output_size: Size | None = None,
+) -> Tensor:
+    """Without `x`, it repeats the indices of `repeats`."""
+    x = call.b.iota(product(cast(Tensor, repeats).shape)) if x is None else x
     x, axis = (x.reshape(product(x.shape)), 0) if dim is None else (x, x.axis(dim))
     before, size, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
-    copies = unsqueeze(call, x, axis + 1).broadcast_to((*before, size, repeats, *after))
-    return copies.reshape(*before, size * repeats, *after)
+    if isinstance(repeats, Tensor):
+        y = x.take(_repeated_indices(repeats.astype(i64).broadcast_to([size])), axis)
+    else:
+        copies = unsqueeze(call, x, axis + 1).broadcast_to((*before, size, repeats, *after))
+        y = copies.reshape(*before, size * repeats, *after)
+    if output_size is not None:
+        call.b.require_equal(y.shape[axis], output_size, "the repeats sum to {}, and not to {}")
+    return y
+
+
+def _repeated_indices(counts: Tensor) -> Tensor:
+    """The index at a place is the number of runs that have ended by then."""
+    b, (least,) = counts.builder, counts.reduce("min").items()
+    b.require(least, "the count {} is negative", least)
+    total = maximum(counts.reduce("sum").items()[0], 0)
+    zeros, ones = b.full([total + 1], 0, i64), b.full(counts.shape, 1, i64)
+    ends = b.op(prim.ScatterOp, zeros, cumulative_sum(counts, 0), ones, kind="sum")
+    return cumulative_sum(ends.narrow(0, 0, total), 0)
 
 
 @torch_op("aten", "flip")

@@ -19,10 +19,11 @@ import rnnc
 from tests.frontends.torch.eager import as_real, assert_close
 
 DIFFERENCES = {
-    r"(new_)?empty.*": "PyTorch's values are arbitrary",
-    "masked_select": "PyTorch's export bounds the count by the operands before they broadcast",
+    r"(new_)?empty.* .*": "PyTorch's values are arbitrary",
+    "((arg)?sort|topk|kthvalue|median) torch.(int64|bool)": "equal elements keep their order",
+    "masked_select .*": "PyTorch's export bounds the count by the operands before they broadcast",
 }
-"""Each is in the table of differences of docs/guide/pytorch.md."""
+"""By op and type. Each is in the table of differences of docs/guide/pytorch.md."""
 _NUMBERS = {float: torch.float64, complex: torch.complex128}
 
 
@@ -88,8 +89,8 @@ def main():
     warnings.simplefilter("ignore")
     total = Counter()
     for info in (info for info in op_db if re.fullmatch(args.pattern, info.full_name)):
-        is_known = any(re.fullmatch(pattern, info.full_name) for pattern in DIFFERENCES)
         for dtype in (getattr(torch, name) for name in args.types.split(",")):
+            is_known = any(re.fullmatch(case, f"{info.full_name} {dtype}") for case in DIFFERENCES)
             found = verdicts(info, dtype, args.samples) if info.supports_dtype(dtype, "cpu") else []
             found = [
                 ("known" if is_known and k in ("wrong", "crashed") else k, *rest)

@@ -130,6 +130,7 @@ EXPRESSIONS = {
         *(F.interpolate(x, scale_factor=f) for f in (2, 0.5, 0.7)),
         *(F.interpolate(x, 5, mode=mode) for mode in ("nearest-exact", "linear")),
         *(F.interpolate(x[None], None, 2.0, "bilinear", corners) for corners in (False, True)),
+        F.interpolate(x, None, 1.1, "linear"),
         F.interpolate(x[None], (3, 2 * x.size(2)), mode="bicubic"),
         F.interpolate(x[None], None, 0.5, "bilinear", antialias=True),
     ],
@@ -142,6 +143,7 @@ EXPRESSIONS = {
     "masks": lambda x: [
         *(x[x > 0], x[x[:, 0, 0] > 0], x[:, x[0] > 0], x[x > 9], torch.where(x > 1)),
         *(x.masked_scatter(x[0] > 0, -x), x.index_put((x > 0,), x[x > 0].flip(0))),
+        x.repeat_interleave(integers(x[0, 0]).abs(), 2),
     ],
     "bits": lambda x: [
         *((i := integers(x)) & 5, i | i[0], i ^ -3, ~i, i << 2, i >> (i & 3), ~i.byte()),

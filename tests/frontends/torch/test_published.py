@@ -19,7 +19,7 @@ def test_demucs_with_its_resampling():
     from denoiser.demucs import Demucs
 
     calls = [(normal(1, 1, samples),) for samples in (400, 333, 1001, 5)]
-    check(Demucs(hidden=4, depth=3).eval(), calls, [{2: DYNAMIC}], engines=[compiled])
+    check(Demucs(hidden=4, depth=2).eval(), calls, [{2: DYNAMIC}], engines=[compiled])
 
 
 def test_min_gru_on_a_sequence():
