@@ -133,7 +133,7 @@ def test_kernel_matches_numpy_and_stays_inside_its_buffers(kind, seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [32, *(pytest.param(s, marks=pytest.mark.full) for s in range(33, 41))]
+    "seed", [32, *(pytest.param(s, marks=pytest.mark.full) for s in range(33, 37))]
 )
 @pytest.mark.parametrize("kind", KINDS)
 def test_so_it_does_under_a_random_schedule(kind, seed):

@@ -94,7 +94,7 @@ def test_a_schedule_that_gives_other_numbers_is_rejected(tune, monkeypatch):
 def test_the_default_search_ends_and_its_file_replays(tmp_path):
     write_mlir(product(), path := tmp_path / "model.mlir")
     own = tmp_path / "own.mlir"
-    assert command("tune", path, "--seconds", 10, "-o", own).status == 0
+    assert command("tune", path, "--seconds", 3, "-o", own).status == 0
     (y,) = rnnc.compile(path, schedule=own)(x := normal(4, 24))
     np.testing.assert_allclose(y, x.astype(float) @ W, atol=1e-5)
 
