@@ -39,7 +39,7 @@ class Windows:
         """The axis of `source` that reaches `axis` whole, if there is one."""
         for op in self.views:
             axes = op.axis_map(self.source.builder.shapes)
-            if axes is None or not axes.carries(label := axes.results[0][axis]):
+            if not axes.carries(label := axes.results[0][axis]):
                 return None
             axis = axes.position(label)
         return axis
