@@ -31,6 +31,7 @@ from rnnc.rewrites.streaming.clock import Clock, Retimed
 from rnnc.rewrites.streaming.declare_state import declare_state
 from rnnc.rewrites.streaming.exact_sizes import EXACT_SIZES
 from rnnc.rewrites.streaming.follow import follow_time
+from rnnc.rewrites.streaming.scans import is_last_state
 from rnnc.rewrites.streaming.step import Step
 from rnnc.rewrites.streaming.track import KeptTrack, Track
 from rnnc.rewrites.streaming.tracker import Tracker
@@ -196,7 +197,10 @@ class _Derivation:
                     t.tracks[x] = KeptTrack(track, self.step, x)
                 follow_time(self.main.body.block, t)
                 break
-        self.outputs = [*map(self._output, self.signature.outputs, self.end.operands)]
+        results = dict(zip(self.signature.outputs, self.end.operands, strict=True))
+        # The stream keeps a layer's state itself, so an output such as `h_n` has no use.
+        kept = {port: x for port, x in results.items() if not is_last_state(x, t)} or results
+        self.outputs = {port.name: self._output(port, x) for port, x in kept.items()}
 
     def _output(self, port: entry.Port, value: SSAValue) -> Track:
         if (track := self.t.track(value)) is None:
@@ -226,8 +230,10 @@ class _Derivation:
         for track in t.tracks.values():
             if isinstance(track, KeptTrack):
                 track.advance()
-        results = [y.read(-y.settled_delay, y.time.rate) for y in self.outputs]
-        step.finish([y.time.length for y in self.outputs], self.clock.sorted_checks(t.checks))
+        results = [y.read(-y.settled_delay, y.time.rate) for y in self.outputs.values()]
+        step.finish(
+            [y.time.length for y in self.outputs.values()], self.clock.sorted_checks(t.checks)
+        )
 
         self.end.operands = [x.value for x in (*results, *map(step.next.__getitem__, step.states))]
         for op in reversed(whole):
@@ -244,8 +250,7 @@ class _Derivation:
         self, module: ModuleOp, inputs: Sequence[Timed], names: Mapping[str, Size]
     ) -> None:
         """`names` has what a `State` calls each size of an input."""
-        old = self.signature
-        taken, states = UniqueNames(*(port.name for port in old.outputs)), list[State]()
+        taken, states = UniqueNames(*self.outputs), list[State]()
         steps = None if all(all(declared_shape(x)) for x in self.main.args) else 1
         for x, (name, initial) in self.step.states.items():
             shape = self.b.shapes.shape(x)
@@ -254,12 +259,12 @@ class _Derivation:
             states.append(State(name, taken.claim(f"{name}.next"), initial, told, steps))
         _set_ports(
             module,
-            [*(port.name for port in old.inputs), *(state.input for state in states)],
-            [*(port.name for port in old.outputs), *(state.output for state in states)],
+            [*(port.name for port in self.signature.inputs), *(state.input for state in states)],
+            [*self.outputs, *(state.output for state in states)],
         )
         declare_state(module, states)
         outputs = (
-            Timed(port.name, y.time.axis, y.time.rate, y.settled_delay)
-            for port, y in zip(old.outputs, self.outputs, strict=True)
+            Timed(name, y.time.axis, y.time.rate, y.settled_delay)
+            for name, y in self.outputs.items()
         )
         set_timing(module, Timing(tuple(inputs), tuple(outputs)))

@@ -82,12 +82,24 @@ def scanned(op: TensorOp, axes: AxisMap, label: Label, relation: Scanned, t: Tra
     t.add(op, times, reads, max((x.delay for x in reads), default=0), compute, is_cheap=False)
     for y in results.keys() - times.keys():
         t.tracks[y] = t.error(op, _LAST_STATE)
+        t.last_states.add(y)
 
 
-_LAST_STATE = (
-    "its last state is used, and is known only when the sequence has ended. If that is an output, "
-    "leave it out, or pair it with its input in `state`"
-)
+_LAST_STATE = "its last state is used, and is known only when the sequence has ended"
+
+
+def is_last_state(value: SSAValue, t: Tracker) -> bool:
+    """Whether `value` only repacks the last states of recurrences along time."""
+    match op := value.owner:
+        case prim.ViewOp():
+            return is_last_state(op.input, t)
+        case prim.ConcatOp():
+            return all(is_last_state(piece, t) for piece in op.inputs)
+        case prim.SelectOp():
+            # ONNX gives zeros for a sequence of no steps.
+            return [is_last_state(x, t) for x in op.operands[1:] if x in t.tracks] == [True]
+        case _:
+            return value in t.last_states
 
 
 def across(op: prim.ScanOp, follow: Callable[[Block, Tracker], None], t: Tracker) -> None:

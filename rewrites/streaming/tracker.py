@@ -36,6 +36,7 @@ class Tracker:
         self.tracks: dict[SSAValue, Track | Latch | CompileError] = {}
         self.checks: list[Requirement] = []
         """What the whole model requires of its lengths."""
+        self.last_states: set[SSAValue] = set()
         self.wholes: dict[Operation, str] = {}
         """For an op that is a part of another, the name by which the user knows that one."""
         self.copies: dict[SSAValue, SSAValue] = {}

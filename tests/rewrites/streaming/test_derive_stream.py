@@ -201,6 +201,18 @@ def test_a_scan_that_counts_its_way_through_the_frames_is_streamed():
     check(function_of(build, (f32, [None, 2])), {"input0": 0}, [normal(5, 2)])
 
 
+def test_an_output_that_is_a_last_state_is_left_out():
+    def build(b, x):
+        y, last = gru(x)
+        return [b.where(b.sizes(x.shape[2:]) > 0, last[None], 0), y]
+
+    module, x = function_of(build, SIGNAL), normal(1, 2, 6)
+    timing = check(module, TIME, [x], expected=run_module(module, [x])[1:])
+    assert [output.name for output in timing.outputs] == ["output1"]
+    with pytest.raises(rnnc.CompileError, match="its last state is used"):
+        derived(function_of(lambda b, x: gru(x)[1:], SIGNAL), TIME)
+
+
 def test_declared_state_starts_from_its_initial_value():
     module = function_of(lambda b, x, h: [*gru(x, h)], SIGNAL, (f32, [1, 2]))
     x, start = normal(1, 2, 6), np.full((1, 2), 0.5, np.float32)

@@ -100,7 +100,8 @@ func.func @main(%x: tensor<?x1x1xf32>) -> (tensor<?x1x1xf32>, tensor<1x1xf32>) {
   %b = prim.constant dense<0.0> : tensor<3xf32>
   // expected-error @below {{its last state is used, and is known only when the sequence has ended}}
   %y, %last = rnn.gru %x, %h, %w, %w, %b, %b : tensor<?x1x1xf32>, tensor<1x1xf32>
-  return %y, %last : tensor<?x1x1xf32>, tensor<1x1xf32>
+  %score = prim.tanh %last : tensor<1x1xf32>
+  return %y, %score : tensor<?x1x1xf32>, tensor<1x1xf32>
 }
 
 // -----
