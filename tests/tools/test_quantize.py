@@ -43,7 +43,8 @@ def written_decibels():
 
 def test_a_bound_widens_the_layer_that_needs_it():
     text = printed(*QUANTIZE, "--snr", 35)
-    assert re.search(r"^int8 +(19|20)\.\d dB +9,600 .* fragile$", text, re.MULTILINE)
+    # Steps of 21 / 255 leave a noise of 0.024 on inputs of 0.5, which is 26 dB.
+    assert re.search(r"^int8 +2[5-7]\.\d dB +9,600 .* fragile$", text, re.MULTILINE)
     assert re.search(r"^float16 +[78]\d\.\d dB +18,432 .* sturdy$", text, re.MULTILINE)
     assert re.search(r"Chosen:\s+float16 +fragile\s+int8 +sturdy", text)
     assert written_decibels() > 35

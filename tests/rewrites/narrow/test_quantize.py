@@ -131,6 +131,7 @@ def test_mistakes_in_a_format(per_word, encode, loaded, message):
         define_and_compile()
 
 
+@pytest.mark.full
 @pytest.mark.usefixtures("_in_empty_folder")
 def test_checks_measure_the_noise():
     onnx.save(DENSE, "model.onnx")
