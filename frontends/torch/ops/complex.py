@@ -7,7 +7,7 @@ from typing import TypeAlias
 from xdsl.ir import Attribute
 
 from rnnc.dialects import prim
-from rnnc.dialects.builder import Complex, Operand, Tensor
+from rnnc.dialects.builder import Complex, Operand, Tensor, Tensors
 from rnnc.frontends.operations.elementary import atan2, cosh, hypot, sinh
 from rnnc.frontends.operations.reductions import cumulative_product, cumulative_sum
 from rnnc.frontends.torch.ops import logic, reductions, sources, views
@@ -126,6 +126,19 @@ def vector_norm(
     return reductions.vector_norm(call, magnitude(call, x), ord, dim, keepdim)
 
 
+@torch_op("aten", "var", "std", on_complex=True)
+def variance(
+    call: Call,
+    x: Complex,
+    dim: Sequence[int] | None = None,
+    keepdim: bool = False,
+    unbiased: bool = True,
+    correction: float | None = None,
+) -> Tensor:
+    a, b = (reductions.variance(call, part, dim, keepdim, unbiased, correction) for part in x)
+    return a + b if call.name == "var" else hypot(a, b)
+
+
 @torch_op("aten", "prod", "cumprod", on_complex=True)
 def product(call: Call, x: Complex, dim: int | None = None, keepdim: bool = False) -> Complex:
     """Magnitudes are multiplied, and angles added."""
@@ -183,9 +196,46 @@ def tanh(call: Call, x: Complex) -> Complex:
     return divide(call, Complex(t * cos, sin), Complex(cos, t * sin))
 
 
+@torch_op("aten", "tan", on_complex=True)
+def tan(call: Call, x: Complex) -> Complex:
+    return tanh(call, x.swapped()).swapped()
+
+
 @torch_op("aten", "log", on_complex=True)
 def log(call: Call, x: Complex) -> Complex:
     return Complex(call.b.log(magnitude(call, x)), angle(call, x))
+
+
+@torch_op("aten", "log2", "log10", on_complex=True)
+def log_to_base(call: Call, x: Complex) -> Complex:
+    return log(call, x) * (1 / math.log(int(call.name.removeprefix("log"))))
+
+
+@torch_op("aten", "log1p", on_complex=True)
+def log1p(call: Call, x: Complex) -> Complex:
+    """Near 0, the square of the magnitude is found without its 1, which would round it."""
+    a, b = _pair(call, x)
+    y, near = log(call, Complex(a + 1, b)), call.b.op(prim.Log1pOp, a * (a + 2) + b * b) / 2
+    return Complex(call.b.where(abs(a) + abs(b) < 0.5, near, y.real), y.imaginary)
+
+
+@torch_op("aten", "logcumsumexp", on_complex=True)
+def cumulative_log_sum_exp(call: Call, x: Complex, dim: int) -> Complex:
+    """As in PyTorch, each angle is the one nearest to that of the greater term."""
+    rows = _pair(call, x).map(lambda part: part.with_rank(1).move_axis(dim, 0))
+
+    def step(totals: Tensors, terms: Tensors) -> tuple[Tensors, Tensors]:
+        total, term = Complex(*totals), Complex(*terms)
+        grows = total.real <= term.real
+        greater, lesser = _where(grows, term, total), _where(grows, total, term)
+        following = greater + log1p(call, exp(call, lesser - greater))
+        # Two infinities have no difference.
+        parts = list(_where(call.b.compare("eq", lesser.real, -math.inf), greater, following))
+        return parts, parts
+
+    first = [call.b.full(rows.shape[1:], start, call.working_type) for start in (-math.inf, 0)]
+    _, totals = call.b.scan(step, first, list(rows))
+    return Complex(*totals).map(lambda part: part.move_axis(0, dim).reshape(*x.shape))
 
 
 @torch_op("aten", "sqrt", "rsqrt", on_complex=True)
@@ -198,9 +248,15 @@ def sqrt(call: Call, x: Complex) -> Complex:
 def periodic(call: Call, x: Complex) -> Complex:
     a, b = _pair(call, x)
     cos, sin = call.b.op(prim.CosOp, a), call.b.op(prim.SinOp, a)
-    if call.name == "sin":
+    if call.name.startswith("sin"):
         return Complex(sin * cosh(b), cos * sinh(b))
     return Complex(cos * cosh(b), -(sin * sinh(b)))
+
+
+@torch_op("aten", "sinh", "cosh", on_complex=True)
+def hyperbolic(call: Call, x: Complex) -> Complex:
+    y = periodic(call, x.swapped())
+    return y.swapped() if call.name == "sinh" else y.conjugate()
 
 
 @torch_op("aten", "pow", "square", on_complex=True)
