@@ -206,7 +206,9 @@ def _pool_adaptively(x: Tensor, kind: str, count: Size) -> Tensor:
     if count != 0 and length % count == 0:
         y = x.reshape(*others, count, length // count).reduce(kind, [-1])
         return y / (length // count) if kind == "sum" else y
-    starts, places = b.iota(count)[:, None] * length, b.iota(length) * count
-    inside = (starts < places + count) & (places < starts + length)
-    y = b.where(inside, x[..., None, :], identity(kind, x.element)).reduce(kind, [-1])
+    starts, divisor = b.iota(count)[:, None] * length, maximum(count, 1)
+    places = starts / divisor + b.iota(length // divisor + 2)
+    inside = places * count < starts + length
+    taps = x.take(b.minimum(places, length - 1), x.rank - 1)
+    y = b.where(inside, taps, identity(kind, x.element)).reduce(kind, [-1])
     return y / inside.astype(i32).reduce("sum", [1]).astype(y.element) if kind == "sum" else y
