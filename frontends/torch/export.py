@@ -88,6 +88,11 @@ def _advising_on_dims() -> Generator[None]:
         if not str(error).startswith(("Constraints violated", "Cannot create Dim")):
             raise
         reason = "\n".join(str(error).splitlines()[:2])
+        if "specialized it to be a constant" in reason:
+            raise CompileError(
+                "the trace fixes a size that is declared dynamic: an op or a Python function takes "
+                f"it as a plain number.\n{reason}"
+            ) from error
         raise CompileError(
             "torch.export cannot prove that the trace holds for all sizes of a named Dim. Write "
             f"Dim.DYNAMIC in its place, and rnnc checks the sizes at each call instead.\n{reason}"

@@ -6,12 +6,22 @@ a rule for its shapes and nothing else. Some other ops that export mistreats are
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from rnnc.frontends.torch.bridge import torch
 
 _LAYERS = ("lstm", "gru", "rnn_tanh", "rnn_relu")
 _CELLS = tuple(f"{layer}_cell" for layer in _LAYERS)
+_WINDOW = "SymInt window_length, bool periodic=True"
+_VECTORS = {
+    **dict.fromkeys(("hann_window", "blackman_window", "bartlett_window"), _WINDOW),
+    "hamming_window": f"{_WINDOW}, float alpha=0.54, float beta=0.46",
+    **dict.fromkeys(("fft_fftfreq", "fft_rfftfreq"), "SymInt n, float d=1.0"),
+}
+"""The arguments of the ops that would fix the length of the vector that they make."""
+_ON_STORAGE = ("device", "layout", "pin_memory", "requires_grad")
 _LIBRARY = torch.library.Library("rnnc", "FRAGMENT")
 
 
@@ -43,6 +53,11 @@ class Diversion(torch.overrides.TorchFunctionMode):
             kwargs.get("steps", args[-1:] and args[-1]), torch.SymInt
         ):
             return _linspace(*args, **kwargs)
+        if name in _VECTORS and torch.SymInt in map(type, (*args, *kwargs.values())):
+            settings = {key: x for key, x in kwargs.items() if key not in _ON_STORAGE}
+            return getattr(torch.ops.rnnc, name)(*args, **settings)
+        if name == "tensor_split" and (parts := _near_equal_parts(*args, **kwargs)):
+            return parts
         if function is not getattr(torch._C._VariableFunctions, name, None):
             return function(*args, **kwargs)
         if name in _LAYERS:
@@ -76,6 +91,16 @@ def _linspace(start: Any, end: Any, steps: Any, dtype: Any = None, **_: Any) -> 
     """PyTorch's own would fix `steps`."""
     places = torch.arange(steps, dtype=torch.float64) / torch.sym_max(steps - 1, 1)
     return (start + (end - start) * places).to(dtype or torch.get_default_dtype())
+
+
+def _near_equal_parts(input: Any, sections: Any = None, dim: int = 0, **_: Any) -> tuple[Any, ...]:
+    """Of a dynamic axis, for which PyTorch's own `tensor_split` would fix the remainder."""
+    if not isinstance(sections, int) or not isinstance(size := input.size(dim), torch.SymInt):
+        return ()
+    # Part `i` has as many elements as there are indices that leave the remainder `i`.
+    lengths = [(size + sections - 1 - i) // sections for i in range(sections)]
+    starts = accumulate(lengths, initial=0)
+    return tuple(input.narrow(dim, start, n) for start, n in zip(starts, lengths, strict=False))
 
 
 def _is_zero(index: object) -> bool:
@@ -113,13 +138,24 @@ def _pad_shapes(data: Any, batch_sizes: Any, batch_first: bool, _: Any, *sizes: 
     return padded, batch_sizes.new_empty(batch)
 
 
-def _signal_shape(x: Any, *settings: Any) -> object:
-    """As `aten.istft`, whose `length` cannot be dynamic."""
-    formals = torch.ops.aten.istft.default._schema.arguments[1:]
-    named = {formal.name: value for formal, value in zip(formals, settings, strict=False)}
-    length = named.pop("length", None)
-    y = torch.ops.aten.istft(x, **named)
-    return y.new_empty(y.shape if length is None else (*y.shape[:-1], length))
+def _signal_shape(x: Any, n_fft: int, *settings: Any) -> object:
+    """PyTorch's own rule for `istft` fixes `length`, and refuses an odd `n_fft`."""
+    formals = torch.ops.aten.istft.default._schema.arguments[2:]
+    named = {formal.name: formal.default_value for formal in formals}
+    named |= dict(zip(named, settings, strict=False))
+    *batch, bins, frames = x.shape
+    is_whole = named["return_complex"] or named["onesided"] is False
+    allowed = [n_fft] if is_whole else [n_fft // 2 + 1, *[n_fft] * (named["onesided"] is None)]
+    if not x.is_complex() or bins not in allowed:
+        raise ValueError(f"istft takes {allowed[0]} complex bins, found {bins} of {x.dtype}")
+    if (length := named["length"]) is None:
+        stride = n_fft // 4 if named["hop_length"] is None else named["hop_length"]
+        length = (frames - 1) * stride + (n_fft % 2 if named["center"] else n_fft)
+    return (x if named["return_complex"] else x.real).new_empty(*batch, length)
+
+
+def _vector_shape(name: str, length: Any, *settings: Any, dtype: Any = None) -> object:
+    return torch.empty(length // 2 + 1 if name == "fft_rfftfreq" else length, dtype=dtype)
 
 
 def _state_shapes(name: str, shape: Any, dtype: Any) -> object:
@@ -140,6 +176,10 @@ _define(
     str(torch.ops.aten.istft.default._schema).replace("int? length", "SymInt? length"),
     _signal_shape,
 )
+for _name, _arguments in _VECTORS.items():
+    _define(
+        f"{_name}({_arguments}, *, ScalarType? dtype=None) -> Tensor", partial(_vector_shape, _name)
+    )
 _define(torch.ops.aten._pack_padded_sequence.default._schema, _pack_shapes)
 _define(
     "_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value,"

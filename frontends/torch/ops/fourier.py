@@ -28,6 +28,8 @@ _TRANSFORMS = [
 ]
 _LEAST_ENVELOPE = 1e-11
 """Below this sum of squared windows, PyTorch refuses to invert."""
+_BESSEL_POINTS = 128
+"""Enough for all the digits of float64, up to where the function overflows."""
 
 
 def _parts(call: Call, x: _Signal) -> list[Tensor]:
@@ -115,10 +117,10 @@ def core_transform(
 
 
 @torch_op("aten", "fft_fftfreq", "fft_rfftfreq")
-def frequencies(call: Call, n: int, d: float) -> Tensor:
+def frequencies(call: Call, n: Size, d: float) -> Tensor:
     k = call.b.iota(n if call.name == "fft_fftfreq" else n // 2 + 1)
     k = call.b.where(k * 2 < n, k, k - n) if call.name == "fft_fftfreq" else k
-    return k.astype(f64) / (n * d)
+    return k.astype(f64) / (call.tensor(n, f64) * d)
 
 
 # Short-time transforms
@@ -206,23 +208,31 @@ def _require_cover(window: Tensor, stride: int, start: int) -> None:
 # Windows
 
 
-@torch_op("aten", *(f"{n}_window" for n in ("hann", "hamming", "blackman", "bartlett", "kaiser")))
+@torch_op("aten", *(f"{name}_window" for name in ("hann", "hamming", "blackman", "bartlett")))
 def window(
-    call: Call,
-    window_length: int,
-    periodic: bool = True,
-    alpha: float = 0.54,
-    beta: float | None = None,
+    call: Call, window_length: Size, periodic: bool = True, alpha: float = 0.54, beta: float = 0.46
 ) -> Tensor:
     b, size = call.b, window_length
-    if size <= 1:
-        return b.full([size], 1, f64)
-    match call.name.removesuffix("_window"):
-        case "bartlett":
-            return b.constant(np.bartlett(size + periodic)[:size])
-        case "kaiser":
-            return b.constant(np.kaiser(size + periodic, 12 if beta is None else beta)[:size])
-        case "hamming":
-            return cosine_window(b, size, periodic, (alpha, 0.46 if beta is None else beta))
-        case name:
-            return cosine_window(b, size, periodic, HANN if name == "hann" else BLACKMAN)
+    if call.name == "bartlett_window":
+        y = 1 - abs(b.iota(size).astype(f64) * 2 / (size if periodic else size - 1) - 1)
+    else:
+        weights = {"hann_window": HANN, "blackman_window": BLACKMAN}.get(call.name, (alpha, beta))
+        y = cosine_window(b, size, periodic, weights)
+    return b.where(call.tensor(size, i64) > 1, y, 1)
+
+
+@torch_op("aten", "kaiser_window")
+def kaiser_window(
+    call: Call, window_length: int, periodic: bool = True, beta: float = 12
+) -> Tensor:
+    size = window_length
+    return call.b.constant(np.kaiser(size + (periodic and size > 1), beta)[:size])
+
+
+@torch_op("aten", "i0", "special_i0")
+def bessel(call: Call, x: Tensor) -> Tensor:
+    """The mean of `exp(x cos t)` over half a turn, with which models write Kaiser's window."""
+    b, x = call.b, abs(call.tensor(x))
+    falls = np.cos((np.arange(_BESSEL_POINTS) + 0.5) * np.pi / _BESSEL_POINTS) - 1
+    terms = b.exp(x[..., None] * b.constant(falls, x.element))
+    return terms.reduce("sum", [-1]) / _BESSEL_POINTS * b.exp(x)

@@ -71,6 +71,47 @@ def test_windows(name):
     check(Lambda(function), [(normal(1),)], engines=[interpreted])
 
 
+def test_windows_and_frequencies_of_a_dynamic_length():
+    def function(x):
+        n = x.shape[0]
+        return (
+            *(window(n) for window in (torch.hann_window, torch.blackman_window, fft.rfftfreq)),
+            torch.bartlett_window(n, periodic=False, device=x.device),
+            torch.hamming_window(n, False, 0.6, dtype=torch.float64),
+            fft.fftfreq(n, d=0.5),
+        )
+
+    calls = [(normal(n),) for n in (8, 1, 13)]
+    check(Lambda(function), calls, ({0: DYNAMIC},), engines=[interpreted])
+
+
+def test_a_window_that_fixes_its_length_says_so():
+    window = Lambda(lambda x: torch.kaiser_window(x.shape[0]))
+    with pytest.raises(rnnc.CompileError, match="fixes a size that is declared dynamic"):
+        rnnc.from_torch(window, (normal(8),), ({0: DYNAMIC},))
+
+
+def test_the_bessel_function_of_kaiser_windows():
+    def function(x):
+        return x.i0(), torch.special.i0(x.double() * 8), torch.signal.windows.kaiser(9)
+
+    check(Lambda(function), [(torch.linspace(-85, 85, 171),)], engines=[interpreted])
+
+
+def test_short_time_transforms_of_an_odd_size():
+    def function(x):
+        z = torch.stft(x, 15, 4, return_complex=True)
+        return torch.istft(z, 15, 4), torch.istft(z[0], 15, center=False, length=x.shape[1])
+
+    calls = [(normal(2, n),) for n in (40, 23)]
+    check(Lambda(function), calls, ({1: DYNAMIC},), engines=[decomposed])
+
+
+def test_a_spectrum_with_other_bins_is_refused():
+    with pytest.raises(rnnc.CompileError, match="istft takes 5 complex bins, found 6"):
+        rnnc.from_torch(Lambda(lambda x: torch.istft(torch.complex(x, x), 8)), (normal(6, 4),))
+
+
 @pytest.mark.parametrize(
     "settings",
     [

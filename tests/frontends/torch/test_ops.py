@@ -320,3 +320,18 @@ def test_a_product_times_zero_and_attention_to_nothing_give_no_nan():
         )
 
     check(Lambda(forward), [(torch.full((1, 2, 2), -torch.inf),)])
+
+
+def test_adaptive_pools_of_a_long_signal():
+    def pools(x):
+        return F.interpolate(x, 200_000, mode="area"), F.adaptive_max_pool1d(x, 7)
+
+    # A table of every window by every sample would have 6e10 entries.
+    calls = [(normal(1, 2, length),) for length in (20, 5, 300_001)]
+    check(Lambda(pools), calls, ({2: DYNAMIC},))
+
+
+def test_tensor_split_leaves_any_remainder():
+    calls = [(normal(2, length),) for length in (14, 8, 9, 11, 5, 4)]
+    split = Lambda(lambda x: (*x.tensor_split(4, -1), *torch.tensor_split(x, sections=3, dim=1)))
+    check(split, calls, ({1: DYNAMIC},), engines=[interpreted])
