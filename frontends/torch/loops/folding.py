@@ -21,7 +21,9 @@ from rnnc.frontends.torch.program import Node, Program, Reference, Region
 def fold_loops(program: Program, loops: Sequence[Traced]) -> Program:
     marks = [node for node in program.nodes if node.op == MARK]
     effects = {node.name for node in program.nodes if not node.readers and node.op != MARK}
-    nodes, results = list(program.nodes), list(names_in(list(program.outputs.values())))
+    # Each `.to()` asserts what the trace already says, which would tie a step to its own tensors.
+    nodes = [node for node in program.nodes if node.op != "aten._assert_tensor_metadata"]
+    results = list(names_in(list(program.outputs.values())))
     # The last first, which puts inner loops before the outer, and leaves no later mark.
     for number in reversed(dict.fromkeys(cast(int, x.arguments["loop"]) for x in marks)):
         if not loops[number].is_finished:
@@ -271,8 +273,11 @@ class _Loop:
         for index, name in enumerate([*names, *(f"{name}.written" for name in writes)]):
             yield made(name, "python.getitem", x=scan, other=index)
         for name, write in writes.items():
-            written = Reference(f"{name}.written")
-            yield made(f"{name}.last", "loop.write", x=starts[name], rows=written, **write.access)
+            is_as_long = self.graph.extent(name, write.access["dim"]) == self.graph.formula(
+                self.count
+            )
+            given = {"rows": Reference(f"{name}.written"), "fills": is_as_long and not self.first}
+            yield made(f"{name}.last", "loop.write", x=starts[name], **given, **write.access)
 
     def _stacked(self, collected: Sequence[Node]) -> Iterator[Node]:
         """Defines what the collections hold, and then the variables."""

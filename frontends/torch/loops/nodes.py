@@ -99,7 +99,11 @@ class Graph(dict[str, Node]):
         own, other = (torch.utils._pytree.tree_map_only(torch.Tensor, look, z) for z in trees)
         return own == other
 
+    def extent(self, name: str, dim: Any) -> Any:
+        """The formula of a tensor's size along an axis."""
+        return self.formula(self._values[name].shape[dim])
+
     def size(self, name: str, dim: Any) -> int | None:
         """Of a tensor along an axis, if it is static."""
-        size = self.formula(self._values[name].shape[dim])
+        size = self.extent(name, dim)
         return int(size) if isinstance(size, int) or size.is_number else None

@@ -75,8 +75,16 @@ def read(
 
 @torch_op("loop", "write")
 def write(
-    call: Call, x: Tensor, rows: Tensor, dim: int, start: Size, stride: int, width: int | None
+    call: Call,
+    x: Tensor,
+    rows: Tensor,
+    dim: int,
+    start: Size,
+    stride: int,
+    width: int | None,
+    fills: bool,
 ) -> Tensor:
+    """`fills` is whether PyTorch knows that the axis has just one row for each step."""
     x = packed(x)
     b, axis, size, steps = call.b, dim, x.shape[dim], rows.shape[0]
     rows = rows.astype(x.element)
@@ -90,5 +98,8 @@ def write(
         updates = concatenated_rows(rows, axis).move_axis(axis, 0)
         return b.op(prim.ScatterOp, x.move_axis(axis, 0), indices, updates).move_axis(0, axis)
     middle = concatenated_rows(rows if stride > 0 else rows.flip(0), axis)
+    if fills and low == 0:
+        b.require_equal(count, size, "a loop writes {} rows of an axis of size {}")
+        return middle
     ends = x.narrow(axis, 0, low), x.narrow(axis, low + count, size - low - count)
     return b.concat([ends[0], middle, ends[1]], axis)
