@@ -199,9 +199,9 @@ class _Loop:
                 ):
                     return None
             elif isinstance(model, list) and isinstance(found, list):
-                if len(model := cast(list[Any], model)) != len(found := cast(list[Any], found)):
+                if len(own := cast(list[Any], model)) != len(others := cast(list[Any], found)):
                     return None
-                pending += zip(model, found, strict=True)
+                pending += zip(own, others, strict=True)
             elif isinstance(model, Reference) and (model.name in inside or model.name in states):
                 if not isinstance(found, Reference) or not self.graph.has_type_of(model, found):
                     return None
@@ -215,7 +215,7 @@ class _Loop:
                     if other is None or (node.op, *node.arguments) != (other.op, *other.arguments):
                         return None
                     pending += zip(node.arguments.values(), other.arguments.values(), strict=True)
-            elif repr(self.graph.source(model)) != repr(found):
+            elif repr(self.graph.source(cast(object, model))) != repr(found):
                 return None
         return {name: bound[name] for name in states if name in bound}
 

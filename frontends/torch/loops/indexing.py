@@ -16,13 +16,13 @@ def indexed(function: Any, args: Sequence[Any]) -> Sequence[Any]:
 
 
 def _is_symbolic(part: Any) -> bool:
-    bounds = (part.start, part.stop) if isinstance(part, slice) else (part,)
+    bounds = (part.start, part.stop) if part.__class__ is slice else (part,)
     return any(isinstance(x, torch.SymInt) for x in bounds)
 
 
 def _narrowed(x: Any, index: Any) -> tuple[Any, Any]:
     """A view and an index without symbols, which give what `x[index]` does."""
-    parts = list[Any](index if type(index) is tuple else [index])
+    parts = list[Any](index if index.__class__ is tuple else [index])
     if not any(map(_is_symbolic, parts)):
         return x, index
     widths = list(map(_axes_taken, parts))

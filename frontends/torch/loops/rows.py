@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from rnnc.frontends.torch.loops.nodes import Graph, made, reads
 from rnnc.frontends.torch.program import Node, Reference
 
-Access = dict[str, object]
+Access = dict[str, Any]
 """The arguments by which `loop.read` and `loop.write` find the rows."""
 _READS, _WRITES = ("aten.select", "aten.slice"), ("aten.select_scatter", "aten.slice_scatter")
 _SIGNS = {"python.ge": 1, "python.gt": 1, "python.le": -1, "python.lt": -1}
@@ -78,8 +78,13 @@ class Rows:
         done: dict[str, Node] = {}
         for node in body:
             write = done.get(next(iter(reads(node)), ""))
-            access = write is not None and write.op in _WRITES and self._access(write)
-            if access and node.op in _READS + _WRITES and self._is_same(node, write.name, access):
+            access = self._access(write) if write and write.op in _WRITES else None
+            if (
+                write
+                and access
+                and node.op in _READS + _WRITES
+                and self._is_same(node, write.name, access)
+            ):
                 x, row, *_ = map(Reference, reads(write))
                 if node.op in _READS:
                     node = self.graph.redefined(node.name, "loop.same", value=row)

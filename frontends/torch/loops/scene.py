@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Hashable, Iterator, Mapping
 from types import CellType, FrameType, FunctionType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from rnnc.frontends.torch.bridge import torch
 from rnnc.frontends.torch.loops.frames import assign
@@ -31,11 +31,11 @@ class Scene:
         self.paths = {key: holding.path for key, holding in self._holdings.items()}
         self.values = {key: holding.value for key, holding in self._holdings.items()}
         for key, value in list(self.values.items()):
-            if isinstance(value, Collected) or (type(value) is list and len(value) == 1):
+            if isinstance(value, Collected) or (value.__class__ is list and len(value) == 1):
                 newest = value.newest if isinstance(value, Collected) else value[0]
                 self.values[key, "newest"], self.paths[key, "newest"] = newest, self.paths[key]
         self.tensors = {key: x for key, x in self.values.items() if _is_traced(x)}
-        self.lists = {id(x): (x, [*x]) for x in self.values.values() if type(x) is list}
+        self.lists = {id(x): (x, [*x]) for x in self.values.values() if x.__class__ is list}
         self.collections = {id(x): x for x in self.values.values() if isinstance(x, Collected)}
         first: dict[int, Hashable] = {}
         with torch._C.DisableTorchFunction():
@@ -104,24 +104,23 @@ def _is_traced(value: object) -> bool:
 
 def _look(value: Any) -> object:
     """What Python can see of a value, apart from its slots."""
-    if isinstance(value, (*ATOMS, *SYMBOLS)):
-        return type(value), repr(value)
-    if isinstance(value, Withheld):
-        return Withheld
-    if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+    kind = value.__class__
+    if issubclass(kind, (*ATOMS, *SYMBOLS, torch.dtype, torch.device, range, bytearray)):
+        return cast(object, kind), repr(value)
+    if _is_a(value, Iterator) and not _is_a(value, io.IOBase):
         # Its position cannot be seen, so it is never the same.
         return object()
-    if isinstance(value, (tuple, torch.dtype, torch.device, range)):
-        return type(value), None if isinstance(value, tuple) else value
     if _is_traced(value):
         return value.dtype, str(value.shape)
     if is_array(value):
         return value.dtype, value.shape, value.tobytes()
-    if isinstance(value, bytearray):
-        return bytes(value)
-    if torch.is_tensor(value) or isinstance(value, (Steps, Collected, type)):
+    if torch.is_tensor(value) or _is_a(value, (Steps, Collected, type)):
         return _Same(value)
-    return type(value), value.__code__ if isinstance(value, FunctionType) else None
+    return cast(object, kind), value.__code__ if _is_a(value, FunctionType) else None
+
+
+def _is_a(value: object, kind: Any) -> bool:
+    return isinstance(value, kind)
 
 
 class _Same:

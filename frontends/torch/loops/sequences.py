@@ -111,7 +111,7 @@ class Collected(list[Any]):
         self._add(item, in_front=False)
 
     def insert(self, index: Any, item: Any) -> None:
-        self._add(item, in_front=True) if isinstance(index, int) and index == 0 else self._refuse()
+        self._add(item, in_front=True) if isinstance(index, int) and index == 0 else self.refuse()
 
     def extend(self, items: Iterable[Any]) -> None:
         for item in list(items):
@@ -126,7 +126,7 @@ class Collected(list[Any]):
         if len(self.parts) == 1 and self.is_growing and torch.is_tensor(self.parts[0]):
             self.is_reversed = in_front
         if in_front != self.is_reversed or not torch.is_tensor(item):
-            self._refuse()
+            self.refuse()
         self.parts.append(item)
 
     def reverse(self) -> None:
@@ -139,7 +139,7 @@ class Collected(list[Any]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             if index != _BACKWARDS:
-                self._refuse()
+                self.refuse()
             self._expect_whole()
             return Collected(self.parts, not self.is_reversed)
         if isinstance(index, int) and index == (0 if self.is_reversed else -1):
@@ -176,14 +176,14 @@ class Collected(list[Any]):
         if self.is_growing:
             raise refusal("the loop reads a list that it is filling, other than at its newest end")
 
-    def _refuse(self, *arguments: object, **named: object) -> NoReturn:
+    def refuse(self, *arguments: object, **named: object) -> NoReturn:
         raise refusal(_LIST_USES)
 
 
 _LIST_METHODS = "len contains eq ne add radd mul rmul imul setitem delitem reduce_ex"
 for _name in (*(f"__{x}__" for x in _LIST_METHODS.split()), *dir(list)):
     if _name not in vars(Collected) and (_name[0] != "_" or _name[2:-2] in _LIST_METHODS.split()):
-        setattr(Collected, _name, Collected._refuse)
+        setattr(Collected, _name, Collected.refuse)
 
 _JOINS: dict[object, Callable[[Collected, int], Any]] = {
     torch.stack: Collected.stack,
