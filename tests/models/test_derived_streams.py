@@ -25,3 +25,13 @@ def test_each_frame_comes_at_once_and_is_that_of_the_whole(name):
         np.concatenate(y, whole.shape.index(100)) for *y, whole in zip(*frames, wholes, strict=True)
     ]
     assert disagreement([*expected], actual, wholes) is None
+
+
+@pytest.mark.parametrize(("format", "least"), [("float16", 60), ("int8", 30)])
+def test_a_derived_stream_with_narrow_weights(format, least):
+    axes, inputs = WHOLE_SEQUENCE["nsnet2"]["time_axes"], seeded_inputs("nsnet2")
+    stream = rnnc.compile(model_path("nsnet2"), time_axes=axes, quantize=format).stream()
+    (expected,) = onnxruntime_outputs("nsnet2", inputs).values()
+    pieces = [stream(x) for x in np.split(*inputs.values(), [7, 8, 50], 1)]
+    noise = np.concatenate([y for (y,) in pieces], 1) - expected
+    assert least < 20 * np.log10(np.linalg.norm(expected) / np.linalg.norm(noise)) < 100
