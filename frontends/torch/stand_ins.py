@@ -56,6 +56,8 @@ class Diversion(torch.overrides.TorchFunctionMode):
         if name in _VECTORS and torch.SymInt in map(type, (*args, *kwargs.values())):
             settings = {key: x for key, x in kwargs.items() if key not in _ON_STORAGE}
             return getattr(torch.ops.rnnc, name)(*args, **settings)
+        if name == "istft":
+            return torch.ops.rnnc.istft(*args, **kwargs)
         if name == "tensor_split" and (parts := _near_equal_parts(*args, **kwargs)):
             return parts
         if function is not getattr(torch._C._VariableFunctions, name, None):
@@ -65,7 +67,7 @@ class Diversion(torch.overrides.TorchFunctionMode):
             is_packed = any(torch.is_tensor(a) and not a.is_floating_point() for a in args[1:2])
             layer = getattr(torch.ops.rnnc, name)
             return (layer.data if is_packed else layer.input)(*args, **kwargs)
-        if name in (*_CELLS, "istft"):
+        if name in _CELLS:
             return getattr(torch.ops.rnnc, name)(*args, **kwargs)
         if name == "_pack_padded_sequence":
             return self._pack(*args)
@@ -172,10 +174,8 @@ for _layer, _cell in zip(_LAYERS, _CELLS, strict=True):
     _define(getattr(torch.ops.aten, _layer).input._schema, _layer_shapes)
     _define(getattr(torch.ops.aten, _layer).data._schema, _packed_layer_shapes)
     _define(getattr(torch.ops.aten, _cell).default._schema, _cell_shapes)
-_define(
-    str(torch.ops.aten.istft.default._schema).replace("int? length", "SymInt? length"),
-    _signal_shape,
-)
+_istft = str(torch.ops.aten.istft.default._schema).replace("Tensor self", "Tensor input")
+_define(_istft.replace("int? length", "SymInt? length"), _signal_shape)
 for _name, _arguments in _VECTORS.items():
     _define(
         f"{_name}({_arguments}, *, ScalarType? dtype=None) -> Tensor", partial(_vector_shape, _name)

@@ -101,7 +101,8 @@ def test_the_bessel_function_of_kaiser_windows():
 def test_short_time_transforms_of_an_odd_size():
     def function(x):
         z = torch.stft(x, 15, 4, return_complex=True)
-        return torch.istft(z, 15, 4), torch.istft(z[0], 15, center=False, length=x.shape[1])
+        by_name = torch.istft(input=z, n_fft=15, hop_length=4)
+        return by_name, z[0].istft(15, center=False, length=x.shape[1])
 
     calls = [(normal(2, n),) for n in (40, 23)]
     check(Lambda(function), calls, ({1: DYNAMIC},), engines=[decomposed])
