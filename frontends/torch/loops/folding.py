@@ -108,6 +108,7 @@ class _Loop:
         ):
             self.first, starts = self.first - 1, self._kept(states, self.first - 1) | earlier
             least -= least == self.first + 1 and self._may_end_at_first(starts)
+        outside = self._without_joined_bounds(outside)
         where = f"{Path(self.traced.line[0]).name}:{self.traced.line[1]}"
         steps = made(
             self.name, "loop.steps", count=self.count, first=self.first, least=least, at=where
@@ -130,6 +131,19 @@ class _Loop:
         for trend, number in ((1, self.first), (-1, Reference(f"{self.name}.last"))):
             yield from rows.at_step(number, self.step)
             yield from (node for node in self.step if rows.trend(node) == trend)
+
+    def _without_joined_bounds(self, nodes: Sequence[Node]) -> list[Node]:
+        """A step that has joined the scan may not run, so its number need not be in range."""
+        joined = (x for x in self.before if (self._mark_read_by(x) or -1) >= self.first)
+        bounds = [Rows(self.graph, position, self._made_from(position)) for position in joined]
+        return [node for node in nodes if all(rows.trend(node) is None for rows in bounds)]
+
+    def _made_from(self, position: Node) -> set[str]:
+        names = {position.name}
+        for node in self.before:
+            if not names.isdisjoint(reads(node)):
+                names.add(node.name)
+        return names
 
     def _added(self, rows: Node, mark: int) -> str:
         return self.held[mark][Added(cast(int, rows.arguments["collection"]))]
