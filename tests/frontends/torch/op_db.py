@@ -21,6 +21,7 @@ from tests.frontends.torch.eager import as_real, assert_close
 DIFFERENCES = {
     r"(new_)?empty.* .*": "PyTorch's values are arbitrary",
     "((arg)?sort|topk|kthvalue|median) torch.(int64|bool)": "equal elements keep their order",
+    "item torch.bool": "a Python bool is the int64 0 or 1",
     "masked_select .*": "PyTorch's export bounds the count by the operands before they broadcast",
 }
 """By op and type. Each is in the table of differences of docs/guide/pytorch.md."""

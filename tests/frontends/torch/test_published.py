@@ -34,8 +34,8 @@ def test_mamba():
 
     config = MambaConfig(vocab_size=20, hidden_size=8, state_size=4, num_hidden_layers=2)
     model = Lambda(lambda ids, net: net(ids, use_cache=False).logits, MambaForCausalLM(config))
-    calls = [(torch.randint(20, (2, 6)),) for _ in range(2)]
-    check(model.eval(), calls, engines=[compiled])
+    calls = [(torch.randint(20, size),) for size in ((2, 6), (1, 11))]
+    check(model.eval(), calls, [{0: DYNAMIC, 1: DYNAMIC}], engines=[compiled])
 
 
 @pytest.mark.parametrize("norm", [nn.utils.spectral_norm, nn.utils.parametrizations.spectral_norm])
