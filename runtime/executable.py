@@ -145,19 +145,20 @@ class Executable:
                 if status != WORKSPACE_TOO_SMALL:
                     raise self._failure(status, workspace)
                 workspace = self._grown(workspace)
-            if self._dynamic_outputs and self._insert_dynamic_outputs(outputs, workspace, spare):
-                workspace = None
+            if self._dynamic_outputs:
+                self._insert_dynamic_outputs(outputs, workspace, spare)
             return outputs
         except MemoryError:
             raise RunError("cannot allocate the outputs") from None
         finally:
-            if workspace is not None:
+            # A loan outlives this test: the outputs hold it, or else the exception's traceback.
+            if workspace not in self._on_loan:
                 self._idle.append(workspace)
 
     def _insert_dynamic_outputs(
         self, outputs: list[Array], workspace: _Workspace, spare: Spare
-    ) -> bool:
-        """True if an output lies in the workspace, which then comes back once that is freed."""
+    ) -> None:
+        """An output may lie in the workspace, which then comes back once that is freed."""
         if (places := workspace.header.tobytes()) != workspace.places:
             workspace.outputs, workspace.places = self._found_in(workspace), places
         loan = None
@@ -169,7 +170,6 @@ class Executable:
             else:
                 output = found.copy()
             outputs.insert(position, output)
-        return loan is not None
 
     def _found_in(self, workspace: _Workspace) -> list[tuple[int, Array, int | None]]:
         """Each dynamic output's position, a view of it, and its offset if it is worth a loan."""

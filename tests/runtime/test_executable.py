@@ -2,12 +2,14 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import rnnc
+from rnnc.runtime.executable import Executable
 
 REPEAT = Path(__file__).with_name("repeat.mlir")
 
@@ -56,3 +58,19 @@ def test_input_shapes_hold_for_a_module_that_is_lowered_already():
     check(model, 3, 2)
     with pytest.raises(rnnc.RunError, match=r"must have shape \[3\]"):
         model([1], 1)
+
+
+def test_a_call_that_is_interrupted_after_a_loan_gives_its_workspace_back_once(monkeypatch):
+    model = rnnc.compile(REPEAT, pipeline="convert-to-llvm")
+    lent = Executable._lent
+
+    def interrupted(self, workspace):
+        loan = lent(self, workspace)
+        assert loan is not None
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(Executable, "_lent", interrupted)
+        model([0], 10_000)
+    results = [model([value], 10_000)[0] for value in (1, 2, 3)]
+    assert [set(x.tolist()) for x in results] == [{1}, {2}, {3}]
