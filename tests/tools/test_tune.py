@@ -59,6 +59,16 @@ def test_the_search_hears_each_outcome_and_the_fastest_wins(tune):
     assert "Tried 2 schedules, and changed 1 of 1 kernels" in errors
 
 
+def test_a_value_that_no_kernel_may_have_does_not_end_the_search(tune):
+    def search(kernel, start, cost):
+        assert (yield {"unroll": 128}) is None
+        yield {"unroll": 2}
+
+    unroll, errors = tune(search)
+    assert unroll == 2
+    assert "rejected y/dot: unroll must be an integer from 1 to 64, found 128" in errors
+
+
 def test_a_winner_that_slows_the_whole_model_is_not_returned(tune):
     def search(kernel, start, cost):
         yield {"unroll": 4}

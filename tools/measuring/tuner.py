@@ -15,7 +15,7 @@ from statistics import median
 
 import numpy as np
 
-from rnnc.dialects.schedule import FieldsAttr, Schedule, format_fields
+from rnnc.dialects.schedule import Fields, FieldsAttr, Schedule, format_fields
 from rnnc.lowering.schedule.cost_model import CostModel
 from rnnc.lowering.schedule.defaults import completed
 from rnnc.lowering.schedule.facts import KernelFacts
@@ -138,15 +138,23 @@ class Tuner:
                 )
             except StopIteration:
                 break
-            wish = FieldsAttr.of({**fixed, **fields})
-            try:
-                subject.last = completed(subject.facts, wish, self._cost).schedule
-            except CompileError:
-                subject.last = None
+            subject.last = self._completed(subject, {**fixed, **fields})
             if subject.last is not None and subject.last not in subject.times:
                 return subject.last
         subject.trials = None
         return None
+
+    def _completed(self, subject: _Subject, fields: Fields) -> Schedule | None:
+        """None if `fields` are illegal. Only those that no kernel may have are worth a warning."""
+        try:
+            wish = FieldsAttr.of(fields)
+        except CompileError as error:
+            self._warn(f"rejected {subject.names[0]}: {error.message}")
+            return None
+        try:
+            return completed(subject.facts, wish, self._cost).schedule
+        except CompileError:
+            return None
 
     def _changes(self, candidates: Mapping[_Subject, Schedule]) -> dict[str, Schedule]:
         chosen = {x: candidates.get(x) or x.best[0] for x in self._subjects}
