@@ -143,11 +143,13 @@ _shared_attribute = lru_cache(maxsize=1 << 12)(_attribute)
 
 def _bytes_of(array: Array) -> bytes:
     """An array that is all of a `bytes` object, as a reshaped constant is, needs no copy."""
-    base: object = array
-    while isinstance(base, np.ndarray):
-        base = cast(Array, base).base
+    base = _owner_of(array)
     is_whole = array.flags.c_contiguous and isinstance(base, bytes) and len(base) == array.nbytes
     return cast(bytes, base) if is_whole else array.tobytes()
+
+
+def _owner_of(x: object) -> object:
+    return _owner_of(cast(Array, x).base) if isinstance(x, np.ndarray) else x
 
 
 def to_array(attribute: DenseIntOrFPElementsAttr) -> Array:

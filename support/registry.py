@@ -51,7 +51,8 @@ class Table(Mapping[_Key, _Value]):
     def author_of(self, key: _Key) -> Author:
         if key not in self:
             raise KeyError(key)
-        return [author for author, entries in self._by_author.items() if key in entries][-1]
+        authors: list[Author] = [by for by, entries in self._by_author.items() if key in entries]
+        return authors[-1]
 
     def has_users_entries(self) -> bool:
         return bool(self._by_author["user"])

@@ -133,8 +133,10 @@ def _needed_for(reader: Operation, update: Operation) -> list[Operation]:
     """`reader` and the ops since `update` that it needs; nothing if it needs `update` too."""
     between, op = list[Operation](), update
     while op is not reader:
-        if (op := op.next_op) is None or op.next_op is None:
+        following = op.next_op
+        if following is None or following.next_op is None:
             return []
+        op = following
         between.append(op)
     needed: set[Operation | Block] = {reader}
     for op in reversed(between):

@@ -33,7 +33,7 @@ _ROUNDINGS: dict[type[Operation], Formula] = {
     math.TruncOp: rounding.trunc,
 }
 _RESIZES = (arith.ExtFOp, arith.TruncFOp)
-_TO_FLOAT = {
+_TO_FLOAT: dict[type[Operation], str] = {
     op: kind
     for kind in ("sitofp", "uitofp")
     for op in (SCALAR_CONVERSIONS[kind], CONVERSIONS[kind])

@@ -8,6 +8,7 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.build import Native
+from rnnc.pipeline.pipeline import Observer
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import write_atomically
 from rnnc.survey import Survey
@@ -53,10 +54,11 @@ def run(args: argparse.Namespace) -> None:
     passes = compile_flags.pipeline(args)
     module = model_flags.load_module(args)
     trace, untouched = Trace(module), module.clone()
-    backend = replace(
-        compile_flags.options(args, passes),
-        watch=lambda _: [trace.observer(compile_flags.watch(args, module))],
-    ).backend()
+
+    def watch(module: ModuleOp) -> list[Observer]:
+        return [trace.observer(compile_flags.watch(args, module))]
+
+    backend = replace(compile_flags.options(args, passes), watch=watch).backend()
     try:
         backend.lower(module)
         trace.finish()
