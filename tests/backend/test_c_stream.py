@@ -83,6 +83,7 @@ def test_a_state_that_grows_is_refused_and_one_of_open_size_has_no_struct(tmp_pa
 
 
 @pytest.mark.parametrize("chunk", [2, 6])
+@pytest.mark.full
 def test_a_derived_stream_takes_any_pieces_of_sequences_of_any_length(chunk, tmp_path):
     """Time is the last axis of the input and of one output, so that pieces are not contiguous."""
     x, lengths = normal(2, 3, 14), [14, 1, 2, 7]

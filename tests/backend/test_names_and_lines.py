@@ -21,6 +21,7 @@ def test_llvm_values_are_named_after_their_source_or_role():
     assert sum(bool(meaningful.match(name)) for name in names) >= 0.95 * len(names)
 
 
+@pytest.mark.full
 def test_debug_lines_lead_to_the_mlir_file(tmp_path):
     text = format_mlir(rnnc.load(classifier()))
     source = tmp_path / "modèle 1.mlir"

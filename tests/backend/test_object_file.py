@@ -49,6 +49,7 @@ def test_a_static_model_has_one_symbol_no_writable_data_and_no_library(net, tmp_
     assert 4 * (80 * 48 + 200) <= net.weight_bytes < len(net.image) - net.code_bytes
 
 
+@pytest.mark.full
 def test_another_process_writes_the_same_bytes(net, tmp_path):
     """It has other hashes of strings, and so another order in any set."""
     onnx.save(classifier(), tmp_path / "model.onnx")

@@ -60,6 +60,7 @@ def test_several_callers_share_the_pool(rotate):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.full
 def test_a_forked_child_starts_workers_that_end_when_idle_and_start_again(rotate):
     def child():
         for _ in range(2):
@@ -80,6 +81,7 @@ def test_a_forked_child_starts_workers_that_end_when_idle_and_start_again(rotate
     assert os.waitpid(pid, 0)[1] == 0
 
 
+@pytest.mark.full
 def test_a_model_gives_the_same_bits_on_two_threads_and_an_object_runs_the_parts_in_turn(tmp_path):
     model, x = classifier(400), normal(400, 1, 28)
     one, two = (rnnc.compile(model, threads=threads)(x)[0] for threads in (1, 2))

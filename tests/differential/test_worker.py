@@ -4,6 +4,8 @@ import ctypes
 import os
 import signal
 
+import pytest
+
 from tests.differential.worker import results
 
 
@@ -16,6 +18,7 @@ def job(order):
     return os.getpid()
 
 
+@pytest.mark.full
 def test_a_dead_or_hung_worker_is_replaced(capfd):
     orders = ["work", "work", "die", "hang", "work"]
     first, second, dead, hung, last = results(job, orders, patience_seconds=2, lost="lost")

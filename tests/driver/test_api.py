@@ -68,6 +68,7 @@ def test_input_shapes_reach_the_outputs_and_leave_the_source(make):
 
 
 @pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.full
 def test_ir_saved_at_any_level_compiles_from_there(level, tmp_path):
     weights = ramp(3, 50)
     source = parse(

@@ -65,6 +65,7 @@ def test_ten_times_the_operands_is_about_ten_times_the_work(end):
     assert calls_to_compile(step, 400, ENDS[end]) < 11 * calls_to_compile(step, 40, ENDS[end])
 
 
+@pytest.mark.full
 def test_ten_times_the_steps_runs_at_most_ten_times_the_kernels_in_the_same_code(tmp_path):
     def measure(steps):
         path = tmp_path / "model.onnx"

@@ -99,6 +99,7 @@ def test_a_model_that_compiles_on_first_call_finds_its_sizes_in_each_case():
 
 
 @pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.full
 def test_state_survives_each_level_and_its_file(level, tmp_path):
     module = rnnc.load(gru(), state={"hn": "h"})
     rnnc.Pipeline.default(until=level).run(module)

@@ -43,6 +43,7 @@ def test_a_stream_also_from_the_cache_and_from_a_pickle():
     assert model.get_inputs()[0].shape == ["batch", 3, 2]
 
 
+@pytest.mark.full
 def test_the_chunk_is_in_the_key_and_a_length_in_the_file_or_the_shapes_does_not_bind():
     shapes = {"x": (2, 3, 5)}
     for chunk in (2, 6):
@@ -86,6 +87,7 @@ def _files(_in_empty_folder):
 
 
 @pytest.mark.usefixtures("_files")
+@pytest.mark.full
 def test_run_streams_whole_sequences_also_from_a_saved_step():
     printed("import", "m.onnx", *TIME, "--chunk", 4, "--shape", "x=2x3x?", "-o", "step.mlir")
     for words in (["m.onnx", *TIME, "--chunk", 4, "--shape", "x=2x3x?"], ["step.mlir"]):

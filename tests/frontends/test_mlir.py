@@ -67,6 +67,7 @@ def test_the_stock_parser_reads_the_same_bits(tmp_path):
 
 
 @pytest.mark.parametrize("level", ["graph", "loops"])
+@pytest.mark.full
 def test_a_model_goes_through_stock_xdsl_opt(level, tmp_path):
     weights, start = normal(2, 40, 40)
     mask = np.array([-np.inf, 123456792.0] * 20, np.float32)
@@ -167,6 +168,7 @@ def test_bad_text_is_a_short_error(tmp_path, content):
 
 
 @pytest.mark.parametrize("name", ["padded_rnn", "gated_cell"])
+@pytest.mark.full
 def test_a_flipped_bit_or_a_cut_gives_a_module_or_a_short_error(name, tmp_path):
     example = Path(__file__).parents[2] / "examples" / f"{name}.mlir"
     content, random, errors = format_mlir(rnnc.load(example)).encode(), np.random.default_rng(0), []

@@ -52,6 +52,7 @@ def assert_ran():
         np.testing.assert_allclose(*outputs.values(), Y, atol=1e-6)
 
 
+@pytest.mark.full
 def test_it_folds_fuses_prints_and_parses():
     printed("compile", "model.mlir", *LOAD, "--emit", "prim", "-o", "prim.mlir")
     before, body = Path("prim.mlir").read_text().split("kernel.fused")
@@ -70,6 +71,7 @@ def test_an_allow_list_names_it():
     assert "lab.softsign" in printed(*build)
 
 
+@pytest.mark.full
 def test_an_installed_package_adds_it():
     with_installed("lab", "run", "model.mlir", "--inputs", "in.npz", "-o", "out.npz")
     assert_ran()

@@ -30,6 +30,7 @@ def test_operands_that_may_broadcast():
 @pytest.mark.parametrize(
     ("rows", "columns", "dynamic"), [(23, 35, True), (24, 67, True), (30, 5, True), (25, 70, False)]
 )
+@pytest.mark.full
 def test_a_matrix_that_is_packed_at_run_time(rows, columns, dynamic):
     x, w, bias = normal(2, rows, 19), normal(2, columns, 19), normal(2, rows, columns)
 

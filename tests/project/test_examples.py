@@ -62,6 +62,7 @@ def run(script, *arguments):
     return subprocess.check_output([sys.executable, EXAMPLES / script, *arguments], text=True)
 
 
+@pytest.mark.full
 def test_a_claimed_composite_runs_its_own_loops_and_the_others_fall_back():
     lines = [line.split() for line in run("claim_composite.py").splitlines()]
     assert [line[-3] for line in lines] == ["claimed,", "decomposed,", "decomposed,"]

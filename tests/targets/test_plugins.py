@@ -59,6 +59,7 @@ def test_a_mistaken_cpu_is_refused(architecture, message):
         Target.named("lab-1")
 
 
+@pytest.mark.full
 def test_an_installed_package_adds_one():
     Path("riscv.py").write_text(RISCV)
     onnx.save(scaled_tanh(), "model.onnx")

@@ -18,6 +18,7 @@ def test_the_first_value_that_differs_is_found_inside_a_loop():
     assert f"first value that differs is %gap, the result of prim.add ({CELL}:{line}:7)" in errors
 
 
+@pytest.mark.full
 def test_a_pass_below_the_tensor_level_is_named():
     flags = planted("swap-scalar-sub", "generate-loops")
     status, _, errors = command("run", CELL, "--check-each", *flags)
@@ -26,6 +27,7 @@ def test_a_pass_below_the_tensor_level_is_named():
 
 
 @pytest.mark.parametrize("optimisation", [MergeAxesPass, ApplySchedulesPass])
+@pytest.mark.full
 def test_a_later_optimisation_is_not_blamed_on_an_earlier_pass(optimisation, monkeypatch):
     def refuse(self, ctx, op):
         raise rnnc.CompileError(f"{self.name} is broken")

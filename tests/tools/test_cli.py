@@ -99,6 +99,7 @@ def test_one_module_needs_its_ranks_and_axes_decided():
     assert "-> tensor<2xf32>" in shell("import sum_along.onnx --value axes=1")[1]
 
 
+@pytest.mark.full
 def test_checks_find_a_wrong_pass():
     run = "run scaled_tanh.onnx --inputs in.npz"
     assert shell(f"{run} --check-each")[0] == 0
@@ -173,6 +174,7 @@ def test_no_file_is_written_unless_all_can_be(line, output, blocked):
     assert files() == before
 
 
+@pytest.mark.full
 def test_ctrl_c_stops_a_loop_that_never_ends_and_keeps_the_old_output():
     endless = parse("""
         g (float[1] x) => (float[1] y) <bool always = {1}> {

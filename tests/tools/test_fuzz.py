@@ -42,6 +42,7 @@ class Spin(ModulePass):
 
 
 @pytest.mark.parametrize("step", [Sleep(), Spin()], ids=["sleep", "spin"])
+@pytest.mark.full
 def test_fuzzing_survives_a_pass_that_hangs(step):
     finding = next(fuzz(step, patience=0.2))
     assert finding.failure.message == f"the pass {step.name} takes more than 0.2 s"
@@ -54,6 +55,7 @@ class Wait(ModulePass):
         time.sleep(1.2)
 
 
+@pytest.mark.full
 def test_a_pass_that_waits_for_the_cpu_has_not_hung():
     example = Example(random_program(0).module, ())
     assert Trial(Pipeline.of(Wait()), None, patience=1).failure(example) is None

@@ -40,7 +40,6 @@ BUGS = [
     ("add-in-llvm", "llvm-dialect", CELL, WRONG, 2),
     ("trap-in-llvm", "llvm-dialect", CELL, "the program dies of SIG(ILL|TRAP)", 2),
 ]
-QUICK = {"store-one-further", "trap-in-llvm"}
 
 
 def flags(name, place):
@@ -48,9 +47,9 @@ def flags(name, place):
     return "--load", PLANTED, "--insert-at", place, name, *patience
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
-    ("name", "place", "model", "message"),
-    [pytest.param(*x[:4], id=x[0], marks=() if x[0] in QUICK else pytest.mark.full) for x in BUGS],
+    ("name", "place", "model", "message"), [pytest.param(*x[:4], id=x[0]) for x in BUGS]
 )
 def test_check_each_names_the_pass(name, place, model, message):
     status, _, errors = command("run", model, "--check-each", *flags(name, place))
@@ -77,12 +76,14 @@ def test_reduce_leaves_a_small_test_that_fails(name, place, model, most):
     assert command(*(word.replace(name, "cse") for word in words)).status == 0
 
 
+@pytest.mark.full
 def test_a_pass_that_never_fires_fails_check_each():
     status, _, errors = command("run", CELL, "--check-each", *flags("idle", "primitives"))
     assert status == 1
     assert "the pass idle never changed the IR, in 1 run" in errors
 
 
+@pytest.mark.full
 def test_a_pass_that_never_fires_fails_fuzzing():
     status, output, errors = command("fuzz", "--load", PLANTED, "-p", "idle", "--count", 1)
     assert (status, output) == (1, "")

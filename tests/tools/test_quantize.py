@@ -41,6 +41,7 @@ def written_decibels():
     return decibels(np.array([stream(x)[0] for x in X]), np.array(expected))
 
 
+@pytest.mark.full
 def test_a_bound_widens_the_layer_that_needs_it():
     text = printed(*QUANTIZE, "--snr", 35)
     # Steps of 21 / 255 leave a noise of 0.024 on inputs of 0.5, which is 26 dB.

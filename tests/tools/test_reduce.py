@@ -67,6 +67,7 @@ def test_a_wrong_result_below_the_tensor_level(reduced):
         pytest.param("kill", "dies of SIGKILL", marks=pytest.mark.full),
     ],
 )
+@pytest.mark.full
 def test_a_crash_keeps_the_loop_that_it_needs(fault, message, reduced, monkeypatch):
     monkeypatch.setenv("FAULT", fault)
     flags = planted("fail-in-loops", "set-target")
@@ -117,6 +118,7 @@ def test_names_from_a_model_are_no_commands_for_lit(reduced):
     assert_fails_until_mended(reduced, "swap-sub")
 
 
+@pytest.mark.full
 def test_a_model_that_never_ends_is_given_up(reduced):
     reduced.with_name("endless.mlir").write_text("""
         func.func @main(%go: tensor<i1>) -> tensor<i1> {

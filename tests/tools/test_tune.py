@@ -69,6 +69,7 @@ def test_a_value_that_no_kernel_may_have_does_not_end_the_search(tune):
     assert "rejected y/dot: unroll must be an integer from 1 to 64, found 128" in errors
 
 
+@pytest.mark.full
 def test_a_winner_that_slows_the_whole_model_is_not_returned(tune):
     def search(kernel, start, cost):
         yield {"unroll": 4}
@@ -76,6 +77,7 @@ def test_a_winner_that_slows_the_whole_model_is_not_returned(tune):
     assert tune(search, after=1.01)[0] == 1
 
 
+@pytest.mark.full
 def test_ctrl_c_keeps_the_best_so_far(tune):
     def search(kernel, start, cost):
         yield {"unroll": 2}
@@ -84,6 +86,7 @@ def test_ctrl_c_keeps_the_best_so_far(tune):
     assert tune(search)[0] == 2
 
 
+@pytest.mark.full
 def test_a_schedule_that_gives_other_numbers_is_rejected(tune, monkeypatch):
     emit = Reduction.emit
 
@@ -109,6 +112,7 @@ def test_the_default_search_ends_and_its_file_replays(tmp_path):
     np.testing.assert_allclose(y, x.astype(float) @ W, atol=1e-5)
 
 
+@pytest.mark.full
 def test_the_default_search_combines_gains(tune):
     tried = []
 

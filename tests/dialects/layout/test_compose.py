@@ -42,6 +42,7 @@ def _check_for_all(a, b, offset, grid):
     return checked
 
 
+@pytest.mark.full
 def test_law_and_that_few_possible_cases_are_refused():
     rng, accepted, missed = random.Random(0), 0, 0
     while accepted < 1500:

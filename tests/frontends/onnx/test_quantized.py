@@ -81,6 +81,7 @@ def kinds_of_terms(model):
 
 
 @pytest.mark.parametrize("weight_type", ["QInt8", pytest.param("QUInt8", marks=pytest.mark.full)])
+@pytest.mark.full
 def test_dynamic_lstm(weight_type, tmp_path):
     graph = """g (float[t, 1, 24] x) => (float[t, 2, 1, 10] y) {
         h = LSTM <hidden_size = 32, direction = "bidirectional"> (x, w, r, b)

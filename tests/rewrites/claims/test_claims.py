@@ -131,6 +131,7 @@ def test_foreign_kernels_come_first_and_are_not_cached(claim):
     assert rnnc.compile(module)(X)[0][0] == 3
 
 
+@pytest.mark.full
 def test_an_installed_package_claims_through_its_entry_point(tmp_path):
     metadata = tmp_path / "tripler-1.0.dist-info"
     metadata.mkdir()

@@ -60,6 +60,7 @@ def weight_bytes(model, pipeline):
         ),
     ],
 )
+@pytest.mark.full
 def test_the_noise_is_that_of_the_format(name, format, least):
     model, x = MODELS[name]
     (found,) = rnnc.compile(model, quantize=format, cache=False)(x)

@@ -211,6 +211,7 @@ def random_loop(seed):
     return build
 
 
+@pytest.mark.full
 def test_random_loops():
     options = "{min_steps=2 min_ops=1}"
     loops = [recurrences(rolled(random_loop(seed), X.shape, options)) for seed in range(15)]

@@ -1,6 +1,7 @@
 """A split into more pieces than the analysis follows elements."""
 
 import numpy as np
+import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 import rnnc
@@ -32,6 +33,7 @@ def test_constant_sizes_stay_static():
     assert not any(None in declared_shape(y) for op in module.walk() for y in op.results)
 
 
+@pytest.mark.full
 def test_unrelated_sizes_are_joined_again():
     module = rnnc.load(running_tanh(None))
     rnnc.Pipeline.parse("simplify").run(module)
