@@ -212,20 +212,23 @@ def test_a_squeezed_batch_of_1_stays_where_it_changes_no_value():
         assert_close(found, expected.detach())
 
 
-@pytest.mark.parametrize(
-    ("forward", "message"),
-    [
-        (lambda x: x * (x.size(0) & 1), "python.and_of_integers"),
-        (lambda x: nn.functional.elu(x, x.size(0)), "aten.elu with alpha known only at run time"),
-        (
-            lambda x: x if round(x.size(0) / 3) > 1 else -x,
-            "cannot be checked: make those sizes static",
-        ),
-    ],
-)
-def test_uses_of_a_size_that_are_refused(forward, message):
-    with pytest.raises(rnnc.CompileError, match=message):
-        rnnc.from_torch(Lambda(forward), normal(4), [{0: DYNAMIC}])
+def test_a_use_of_a_size_that_is_refused():
+    with pytest.raises(rnnc.CompileError, match=r"python\.and_of_integers"):
+        rnnc.from_torch(Lambda(lambda x: x * (x.size(0) & 1)), normal(4), [{0: DYNAMIC}])
+
+
+def test_a_size_as_an_ops_parameter():
+    model = Lambda(lambda x: nn.functional.elu(-x.abs(), x.size(0)))
+    module = rnnc.from_torch(model, normal(4), [{0: DYNAMIC}])
+    check(model, [(normal(n),) for n in (2, 4, 9)], source=module)
+
+
+def test_a_branch_on_a_rounded_size_is_checked():
+    model = Lambda(lambda x: x if round(x.size(0) / 3) > 1 else -x)
+    module = rnnc.from_torch(model, normal(4), [{0: DYNAMIC}])
+    check(model, [(normal(n),) for n in (2, 3, 4)], source=module)
+    with pytest.raises(rnnc.RunError):
+        rnnc.compile(module)(normal(5))
 
 
 def cropping(x):

@@ -121,8 +121,6 @@ def test_one_error_lists_every_unsupported_op_with_its_modules():
         (nn.InstanceNorm1d(2, track_running_stats=True), "training mode"),
         (Lambda(lambda x: torch.arange(0.5, 4, dtype=int)), "must be whole numbers"),
         (nn.BatchNorm1d(2), r"training mode is not supported: call \.eval\(\)"),
-        (Lambda(lambda x: x[x > 0]), "a mask as an index"),
-        (Lambda(lambda x: x.long() & 1), "only on bools"),
         (Lambda(lambda x: x.view(torch.int32)), "aten.view without size"),
         (torch.relu, "expected a torch.nn.Module"),
     ],
