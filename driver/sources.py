@@ -52,6 +52,10 @@ def _stablehlo(origin: object) -> Source:
     return resolve_name("rnnc.frontends.stablehlo.source:stablehlo_source")(origin)
 
 
+def _tflite(path: Path) -> Source:
+    return resolve_name("rnnc.frontends.tflite.source:tflite_source")(path)
+
+
 def _mlir(path: Path) -> Source:
     if _STABLEHLO.search(read_bytes(path)):
         return _stablehlo(path)
@@ -65,6 +69,8 @@ FORMATS = Table[str, Callable[[Path], Source]](
         ".mlir": _mlir,
         ".mlirbc": _stablehlo,
         ".stablehlo": _stablehlo,
+        ".tflite": _tflite,
+        ".circle": _tflite,
     }
 )
 

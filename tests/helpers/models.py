@@ -2,6 +2,7 @@
 
 `models.json` gives each one's source, licence, sha256, inputs and state pairs.
 `whole_sequence_models.json` has those whose streams are derived, with their time axes.
+`flatbuffer_models.json` has the TFLite and Circle files.
 `python -m tests.helpers.models [NAME...]` fetches them and prints their paths.
 """
 
@@ -26,7 +27,9 @@ _LISTED = Path(__file__).parents[1] / "data" / "models.json"
 MODELS = {model["name"]: model for model in json.loads(_LISTED.read_text())}
 _WITH_TIME_AXES = _LISTED.with_name("whole_sequence_models.json")
 WHOLE_SEQUENCE = {model["name"]: model for model in json.loads(_WITH_TIME_AXES.read_text())}
-_ALL = MODELS | WHOLE_SEQUENCE
+_FLATBUFFERS = _LISTED.with_name("flatbuffer_models.json")
+FLATBUFFERS = {model["name"]: model for model in json.loads(_FLATBUFFERS.read_text())}
+_ALL = MODELS | WHOLE_SEQUENCE | FLATBUFFERS
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 DOWNLOADS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rnnc-test-models"
 
@@ -34,7 +37,7 @@ DOWNLOADS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "
 def model_path(name):
     """The model's file, with its checksum checked. A model that cannot be had is an error."""
     model = _ALL[name]
-    cached = DOWNLOADS / f"{name}.onnx"
+    cached = DOWNLOADS / f"{name}.{model.get('format', 'onnx')}"
     for path in (SHARED / "models" / cached.name, cached):
         if path.exists() and _sha256(path.read_bytes()) == model["sha256"]:
             return path

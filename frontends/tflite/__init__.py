@@ -1,0 +1,1 @@
+"""TFLite and Circle, which differ only in their schemas."""

@@ -1,0 +1,44 @@
+"""Turns a model into a module whose @main has the file's inputs and outputs, and then its state."""
+
+from xdsl.dialects.builtin import ModuleOp
+
+from rnnc.dialects.elements import Array, element_of, tensor_type
+from rnnc.dialects.module.convention import State
+from rnnc.frontends.main import Main
+from rnnc.frontends.tflite.model import Model
+from rnnc.frontends.tflite.scope import Scope, tensors_in
+from rnnc.frontends.tflite.survey import check_supported
+from rnnc.frontends.tflite.variables import initial_values
+from rnnc.support.errors import CompileError
+from rnnc.support.names import UniqueNames
+
+
+def import_model(model: Model) -> ModuleOp:
+    check_supported(model)
+    graph, variables = model.subgraphs[0], initial_values(model)
+    if not graph.outputs:
+        raise CompileError("the model has no outputs")
+    input_names, output_names = UniqueNames(), UniqueNames()
+    inputs = [input_names.claim(slot.name) for slot in graph.inputs]
+    outputs = [output_names.claim(slot.name) for slot in graph.outputs]
+    states: list[State] = []
+    for variable, array in variables.items():
+        inputs.append(name := input_names.claim(variable.name or "variable"))
+        outputs.append(output_names.claim(f"{name}.next"))
+        states.append(State(name, outputs[-1], _compact(array)))
+    types = [tensor_type(slot.element, slot.signature) for slot in graph.inputs]
+    types += [tensor_type(element_of(x.dtype), x.shape) for x in variables.values()]
+    main, count = Main(inputs, types), len(graph.inputs)
+    scope = Scope(main.builder, model, dict(zip(variables, main.arguments[count:], strict=True)))
+    results = tensors_in(scope.call(graph, main.arguments[:count]), "the model's outputs")
+    return main.finish(outputs, [*results, *(scope.variables[x] for x in variables)], states)
+
+
+def _compact(array: Array) -> Array | None:
+    """As `State.initial` has it: one element for all that are alike, and `None` for zeros."""
+    if not array.size:
+        return None
+    first = array[(0,) * array.ndim + (...,)]
+    if any(array.strides) and (array != first).any():
+        return array
+    return first if first else None

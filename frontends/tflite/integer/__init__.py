@@ -1,0 +1,1 @@
+"""The entries for ops on quantized tensors."""

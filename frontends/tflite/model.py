@@ -1,0 +1,81 @@
+"""A model as the reader gives it: plain data, with every index checked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from xdsl.ir import Attribute
+
+from rnnc.dialects.elements import Array, element_of
+from rnnc.support.errors import CompileError
+
+
+@dataclass(frozen=True, eq=False)
+class Quantization:
+    """`real = (stored - zero_point) * scale`, for the whole tensor or for each index of `axis`."""
+
+    scale: Array
+    """A vector of float32."""
+    zero_point: Array
+    """A vector of int64, as long as `scale`."""
+    axis: int
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A tensor as the file declares it."""
+
+    name: str
+    type: str
+    """The schema's name, such as `FLOAT32` or `RESOURCE`."""
+    dtype: np.dtype[Any] | None
+    """`None` if it holds no plain numbers. Integers of 2 and 4 bits are unpacked to bytes."""
+    shape: tuple[int, ...]
+    signature: tuple[int | None, ...]
+    """`shape`, with `None` for a dynamic size."""
+    data: Array | None
+    quantization: Quantization | None
+    """Only of integers, and of the intermediates of an op."""
+    is_variable: bool
+    problem: str | None
+    """What rnnc does not support of the way that it is stored."""
+
+    @property
+    def element(self) -> Attribute:
+        if self.dtype is None:
+            raise CompileError(f"the tensor {self.name!r} has the type {self.type}")
+        return element_of(self.dtype)
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    op: str
+    """The schema's name, or `CUSTOM:` and the custom op's."""
+    inputs: Sequence[Slot | None]
+    outputs: Sequence[Slot]
+    intermediates: Sequence[Slot]
+    options: Mapping[str, Any]
+    """By the schema's names, as in `keep_num_dims`."""
+    chosen: frozenset[str]
+    """The options that differ from their defaults."""
+    subgraphs: Mapping[str, int]
+    """The options that are indices of subgraphs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subgraph:
+    name: str
+    inputs: Sequence[Slot]
+    outputs: Sequence[Slot]
+    operators: Sequence[Operator]
+
+
+@dataclass(frozen=True)
+class Model:
+    format: str
+    """`TFLite` or `Circle`."""
+    subgraphs: Sequence[Subgraph]
+    """The first is the model's own."""

@@ -1,0 +1,1 @@
+"""The entries for ops on floats and plain integers."""

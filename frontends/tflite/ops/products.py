@@ -1,0 +1,31 @@
+"""Matrix products."""
+
+from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.symbolic import product
+from rnnc.frontends.operations.products import batch_letters
+from rnnc.frontends.operations.views import reshaped
+from rnnc.frontends.tflite.node import Node
+from rnnc.frontends.tflite.ops.activations import fused
+from rnnc.frontends.tflite.table import entry
+
+
+@entry("FULLY_CONNECTED")
+def fully_connected(node: Node, b: Builder) -> Tensor:
+    weights = node.input(1, rank=2)
+    y = times_rows(rows_of(node, node.input(0), weights), weights)
+    if (bias := node.optional(2)) is not None:
+        y += bias.reshape(product(bias.shape))
+    return fused(node, y)
+
+
+def rows_of(node: Node, x: Tensor, weights: Tensor) -> Tensor:
+    """The input of a FULLY_CONNECTED, cut into rows as long as those of the weights."""
+    if node.flag("keep_num_dims") and x.rank:
+        return x
+    return reshaped(x, [-1, weights.shape[1]])
+
+
+def times_rows(x: Tensor, weights: Tensor) -> Tensor:
+    """`x @ weights.T`"""
+    batch = batch_letters(x.rank - 1)
+    return x.builder.contract(f"{batch}k,nk->{batch}n", x, weights)

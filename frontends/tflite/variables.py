@@ -1,0 +1,59 @@
+"""A model's variables: tensors that are marked so, and resources, which `CALL_ONCE` fills."""
+
+import numpy as np
+
+from rnnc.dialects.elements import Array
+from rnnc.dialects.shape_rules import size_problem
+from rnnc.frontends.main import Main
+from rnnc.frontends.tflite.model import Model, Operator, Slot
+from rnnc.frontends.tflite.scope import Resource, Scope, Variable
+from rnnc.frontends.tflite.survey import reached
+from rnnc.rewrites.folding import constant_array
+from rnnc.support.errors import CompileError
+
+_INIT = "init_subgraph_index"
+
+
+def initial_values(model: Model) -> dict[Variable, Array]:
+    """Of every variable, in the order of first use."""
+    values: dict[Variable, Array] = {}
+    scope = Scope(Main([], []).builder, model)
+    resources: dict[Slot | None, Resource] = {}
+    for graph in reached(model, model.subgraphs[0]):
+        for operator in graph.operators:
+            for slot in filter(None, operator.inputs):
+                if slot.is_variable and slot not in graph.inputs and slot not in values:
+                    values[slot] = _cleared(slot)
+            match operator.op, operator.inputs, operator.outputs:
+                case "VAR_HANDLE", _, [handle]:
+                    resources[handle] = resource_of(operator)
+                case ("READ_VARIABLE", [handle], [slot]) | ("ASSIGN_VARIABLE", [handle, slot], _):
+                    if slot is not None and handle in resources:
+                        values.setdefault(resources[handle], _zeros(slot, 0))
+                case "CALL_ONCE", _, _ if _INIT in operator.subgraphs:
+                    scope.call(model.subgraphs[operator.subgraphs[_INIT]], [])
+                case _:
+                    pass
+    for variable, x in scope.variables.items():
+        if (array := constant_array(x)) is None:
+            raise CompileError(f"the initial value of {variable.name!r} is not a constant")
+        values[variable] = array
+    return values
+
+
+def resource_of(operator: Operator) -> Resource:
+    return Resource(*(str(operator.options.get(x) or "") for x in ("container", "shared_name")))
+
+
+def _cleared(slot: Slot) -> Array:
+    """As LiteRT resets it: only int8 starts from its zero point."""
+    if slot.data is not None:
+        return slot.data
+    scales = slot.quantization
+    return _zeros(slot, scales.zero_point[0] if scales and slot.type == "INT8" else 0)
+
+
+def _zeros(slot: Slot, zero: int) -> Array:
+    if slot.dtype is None or size_problem(slot.shape) is not None:
+        raise CompileError(f"the variable {slot.name!r} is {slot.type} of shape {list(slot.shape)}")
+    return np.broadcast_to(np.array(zero).astype(slot.dtype), slot.shape)
