@@ -127,7 +127,7 @@ def _section_sizes(image: bytes) -> tuple[int, int]:
             if section.is_text():
                 code += section.size()
             elif (section.name() or b"").startswith(
-                (b".rodata", b".srodata", b".rdata", b"__const", b"__literal")
+                (b".rodata", b".srodata", b".rdata", b"__const", b"__literal", b"DATA")
             ):
                 constants += section.size()
     return code, constants

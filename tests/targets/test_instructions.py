@@ -1,4 +1,7 @@
-"""No CPU gets an instruction outside its extensions. GNU's assemblers are the judges."""
+"""No CPU gets an instruction outside its extensions. GNU's assemblers are the judges.
+
+WebAssembly's judge is the engine that runs it, in `tests/backend/wasm`.
+"""
 
 import re
 import subprocess
@@ -59,7 +62,7 @@ def assembler_for(architecture, extensions):
 
 @pytest.mark.full
 @on_x86
-@pytest.mark.parametrize(("architecture", "cpu"), list(CPUS))
+@pytest.mark.parametrize(("architecture", "cpu"), [x for x in CPUS if x[0] != "wasm32"])
 def test_every_op_on_every_set_of_extensions(architecture, cpu):
     extensions = Target.named(cpu).extensions
     alike = next(name for _, name in CPUS if Target.named(name).extensions == extensions)

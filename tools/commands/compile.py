@@ -1,4 +1,4 @@
-"""`rnnc compile`: a model at any lower level, down to an object file."""
+"""`rnnc compile`: a model at any lower level, down to an object file or WebAssembly."""
 
 import argparse
 import sys
@@ -11,7 +11,9 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.backend.c_header import HEADER_MARK
 from rnnc.backend.c_stream import open_ports
 from rnnc.backend.machine import assembly, llvm_ir
-from rnnc.backend.object_file import object_file
+from rnnc.backend.object_file import ObjectFile, object_file
+from rnnc.backend.wasm import module as wasm
+from rnnc.backend.wasm.script import declarations, script
 from rnnc.dialects.module.entry import Signature
 from rnnc.frontends.mlir import format_mlir, parse_mlir, write_mlir
 from rnnc.frontends.mlir.writer import format_for_upstream
@@ -26,7 +28,8 @@ from rnnc.tools import streams
 from rnnc.tools.flags import compile_flags, model_flags, output_flags
 
 _IR = (*LEVELS, *EXPORTS)
-_BINARIES = ("obj", "so")
+_BINARIES = {"obj": [".h"], "so": [".h"], "wasm": [".js", ".d.ts"]}
+"""With the suffixes of the files that are written beside each."""
 _Written = tuple[dict[Path, bytes], str]
 """The content of each file, and the text for standard output."""
 
@@ -38,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--emit",
         required=True,
         choices=[*LEVELS, *EXPORTS, "llvm", "asm", *_BINARIES],
-        help="what to write; obj and so come with a C header",
+        help="what to write; obj and so come with a C header, and wasm with an ES module",
     )
     output_flags.add_arguments(parser)
     parser.add_argument("--name", default="net", help="the prefix of the C names (%(default)s)")
@@ -63,26 +66,32 @@ def _check_usage(args: argparse.Namespace) -> None:
     if args.optimized and args.emit != "llvm":
         args.usage_error("--optimized goes with --emit llvm")
     if args.debug and args.emit in _IR:
-        args.usage_error("-g goes with --emit llvm, asm, obj or so")
+        args.usage_error("-g goes with --emit llvm, asm, obj, so or wasm")
     if args.emit in _BINARIES or _needs_listing(args):
+        beside = (*_BINARIES.get(args.emit, [".h"]), ".mlir")
         if args.output is None:
             args.usage_error("this writes more than one file, and needs -o")
-        elif args.output.suffix in (".h", ".mlir") or not args.output.name:
-            args.usage_error("-o names the code; a .h or .mlir file is written beside it")
+        elif args.output.name.endswith(beside) or not args.output.name:
+            args.usage_error(
+                f"-o names the code; a {' or '.join(beside)} file is written beside it"
+            )
         elif args.output.exists() and not args.output.is_file():
             args.usage_error("this writes more than one file, so -o must name a plain one")
 
 
-def _check_header(path: Path) -> None:
+def _check_beside(path: Path) -> None:
     """The user has not named this file, and may have one of their own there."""
     if path.is_file() and not read_bytes(path).startswith(HEADER_MARK.encode()):
-        raise Error(f"{path} was not written by rnnc, and the header would replace it")
+        role = "header" if path.suffix == ".h" else "ES module"
+        raise Error(f"{path} was not written by rnnc, and the {role} would replace it")
 
 
 def run(args: argparse.Namespace) -> None:
     _check_usage(args)
-    if args.emit in _BINARIES:
-        _check_header(args.output.with_suffix(".h"))
+    for suffix in _BINARIES.get(args.emit, ()):
+        _check_beside(args.output.with_suffix(suffix))
+    if args.emit == "wasm" and args.target is None:
+        args.target = wasm.TRIPLE
     pipeline = compile_flags.pipeline(args, args.emit if args.emit in _IR else LEVELS[-1])
     if args.cpu is not None or args.target is not None:
         pipeline = pipeline.for_target(args.cpu, args.target)
@@ -99,7 +108,8 @@ def run(args: argparse.Namespace) -> None:
     if args.emit in LEVELS:
         output_flags.write_ir(module, args)
         return
-    files, report = _binary(module, args) if args.emit in _BINARIES else _text(module, args)
+    write = {"obj": _binary, "so": _binary, "wasm": _wasm}.get(args.emit, _text)
+    files, report = write(module, args)
     print(report, end="", flush=True)
     # No draft takes the place of its file until all are written.
     with ExitStack() as drafts:
@@ -125,7 +135,21 @@ def _binary(module: ModuleOp, args: argparse.Namespace) -> _Written:
     if names := open_ports(signature):
         note = f"the header has no {args.name}_step, since {names[0]!r} has a dynamic size"
         print(f"note: {note}; --shape can fix the sizes of the inputs", file=sys.stderr)
-    return files, (
+    return files, _report(compiled, signature)
+
+
+def _wasm(module: ModuleOp, args: argparse.Namespace) -> _Written:
+    compiled, signature = wasm.wasm_module(module, args.name, args.debug), Signature.of(module)
+    files = {
+        args.output: compiled.image,
+        args.output.with_suffix(".js"): script(args.output.name).encode(),
+        args.output.with_suffix(".d.ts"): declarations(signature).encode(),
+    }
+    return files, _report(compiled, signature)
+
+
+def _report(compiled: ObjectFile, signature: Signature) -> str:
+    return (
         f"code       {compiled.code_bytes:10} bytes\n"
         f"weights    {compiled.weight_bytes:10} bytes\n"
         f"workspace  {compiled.workspace_bytes:10} bytes\n"
