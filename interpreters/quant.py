@@ -6,6 +6,8 @@ import numpy as np
 
 from rnnc.dialects import quant
 from rnnc.dialects.elements import Array, compute_type, dtype_of, element_of
+from rnnc.dialects.quant import fixed_point
+from rnnc.dialects.quant.rescale import values_of
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning
 
 
@@ -50,3 +52,24 @@ def dequantize(op: quant.DequantizeOp, run: Interpreter) -> Results:
 @meaning.register
 def quant_range(op: quant.RangeOp, run: Interpreter) -> Results:
     return covering_range(run[op.input], op.axes.get_values(), op.steps, op.to != quant.ui8)
+
+
+def rescaled(x: Array, scales: Sequence[float]) -> Array:
+    """`quant.rescale` of sums that wrap as `i32` does."""
+    m, n = np.array([*map(fixed_point.multiplier, scales)], np.int64).reshape(-1, 2).T
+    shifted = (x.astype(np.int64) << np.maximum(n, 0)).astype(np.int32)
+    high, places = fixed_point.product(shifted, m, 31), np.maximum(-n, 0)
+    return (np.sign(high) * ((abs(high) + (1 << places >> 1)) >> places)).reshape(x.shape)
+
+
+@meaning.register
+def rescale(op: quant.RescaleOp, run: Interpreter) -> Results:
+    x, scales = run[op.input], values_of(op.scales)
+    if op.rounding.data == "nearest":
+        y = (np.sign(x) * np.floor(abs(x * np.array(scales)) + 0.5)).astype(np.int64)
+    elif x.dtype == np.int32:
+        y = rescaled(x, scales)
+    else:
+        m, n = np.array([*map(fixed_point.short_multiplier, scales)], np.int64).reshape(-1, 2).T
+        y = (x * m + (1 << 14 - n)) >> 15 - n
+    return [y.astype(x.dtype).reshape(x.shape)]

@@ -167,6 +167,18 @@ def _divide(op: prim.DivOp | prim.RemOp, e: Emitter, a: Value, b: Value) -> Valu
 
 
 @expansion.register
+def _shift(op: prim.ShiftLeftOp | prim.ShiftRightOp, e: Emitter, x: Value, places: Value) -> Value:
+    element = element_type(op.lhs)
+    most = 8 * dtype_of(element).itemsize - 1
+    # A shift by more than that is poison.
+    bounded = e.binary(arith.MinUIOp, places, most)
+    if isinstance(op, prim.ShiftRightOp) and not is_unsigned(element):
+        return x >> bounded
+    kind = arith.ShLIOp if isinstance(op, prim.ShiftLeftOp) else arith.ShRUIOp
+    return e.select(bounded.equals(places), e.binary(kind, x, bounded), 0)
+
+
+@expansion.register
 def _power(op: prim.PowOp, e: Emitter, x: Value, y: Value) -> Value:
     """The exponents that norms and activations use need no logarithm."""
     x = e.broadcast(x, y.lanes)

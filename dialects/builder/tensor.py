@@ -226,6 +226,12 @@ class Tensor:
     def __or__(self, other: Operand) -> Tensor:
         return self.builder.elementwise(prim.OrOp, self, other)
 
+    def __lshift__(self, other: Operand) -> Tensor:
+        return self.builder.elementwise(prim.ShiftLeftOp, self, other)
+
+    def __rshift__(self, other: Operand) -> Tensor:
+        return self.builder.elementwise(prim.ShiftRightOp, self, other)
+
     def __lt__(self, other: Operand) -> Tensor:
         return self.builder.compare("lt", self, other)
 

@@ -27,6 +27,7 @@ from rnnc.dialects.elements import (
     is_bool,
     is_element,
     is_float,
+    is_integer,
     is_unsigned,
 )
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
@@ -59,6 +60,8 @@ __all__ = [
     "RemOp",
     "RoundOp",
     "SelectOp",
+    "ShiftLeftOp",
+    "ShiftRightOp",
     "SigmoidOp",
     "SinOp",
     "SqrtOp",
@@ -72,6 +75,7 @@ _DOMAINS: dict[str, Callable[[Attribute], bool]] = {
     "numbers": lambda element: not is_bool(element),
     "signed numbers": lambda element: not is_bool(element) and not is_unsigned(element),
     "signed integers": lambda element: dtype_of(element).kind == "i",
+    "integers": is_integer,
     "floats": is_float,
     "bools": is_bool,
     "bools or integers": lambda element: not is_float(element),
@@ -430,6 +434,24 @@ class XorOp(BitwiseOp):
     name = "prim.xor"
     NUMPY: ClassVar = np.bitwise_xor
     LANEWISE: ClassVar = arith.XOrIOp
+
+
+@irdl_op_definition
+class ShiftLeftOp(BinaryOp):
+    """`lhs * 2^rhs`. A negative `rhs` shifts every bit out, as one that is too large does."""
+
+    name = "prim.shift_left"
+    NUMPY: ClassVar = np.left_shift
+    DOMAIN: ClassVar = "integers"
+
+
+@irdl_op_definition
+class ShiftRightOp(BinaryOp):
+    """`lhs / 2^rhs`, rounded down. A negative `rhs` shifts every bit out, and leaves 0 or -1."""
+
+    name = "prim.shift_right"
+    NUMPY: ClassVar = np.right_shift
+    DOMAIN: ClassVar = "integers"
 
 
 PREDICATES: dict[str, Callable[[Array, Array], Array]] = {

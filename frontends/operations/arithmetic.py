@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from xdsl.dialects.builtin import IntegerType, Signedness, i1, i64
 from xdsl.ir import Attribute
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import dtype_of, is_float, is_integer, is_unsigned
-from rnnc.dialects.shape_rules import ShapeError
+from rnnc.dialects.elements import dtype_of, is_float, is_unsigned
 from rnnc.rewrites.folding import constant_source, splat_value
 
 
@@ -65,32 +63,3 @@ def round_even(x: Tensor) -> Tensor:
 def sign(x: Tensor) -> Tensor:
     """1, -1 or 0, which NaN gives too."""
     return (x > 0).astype(x.element) - (x < 0).astype(x.element)
-
-
-def shift_left(x: Tensor, places: Tensor) -> Tensor:
-    """Of tensors that have one shape. Negative `places` shift every bit out, as too many do."""
-    return x * _power_of_two(places)
-
-
-def shift_right(x: Tensor, places: Tensor) -> Tensor:
-    """As `shift_left`. The bits that come in are copies of the sign."""
-    divisor = _power_of_two(places)
-    # A quotient is cut towards zero, and is 0 for a divisor of 0.
-    return (
-        x / divisor
-        if is_unsigned(x.element)
-        else x.builder.where(x < 0, ~(~x / divisor), x / divisor)
-    )
-
-
-def _power_of_two(exponent: Tensor) -> Tensor:
-    """Wrapped round in the exponent's type, and 0 for a negative exponent."""
-    b, element = exponent.builder, exponent.element
-    if not is_integer(element):
-        raise ShapeError(f"only integers can be shifted, found {element}")
-    if (known := constant_source(exponent)) is not None:
-        exponent = b.constant(known)
-    bits = 8 * dtype_of(element).itemsize
-    powers = np.array([*(1 << n for n in range(bits)), 0], np.uint64).astype(dtype_of(element))
-    places = b.where(exponent < 0, bits, b.minimum(exponent, bits))
-    return b.constant(powers).take(places.astype(i64))

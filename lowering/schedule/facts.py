@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, i64
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import compute_type, dtype_of, element_type
@@ -110,6 +110,11 @@ class FactFinder:
         positions = {x: position for position, x in enumerate(launch.accesses)}
         block = launch.body.block
         values = [*block.args, *(result for inner in block.ops for result in inner.results)]
+        # The wide product of a requantization takes two vectors, and leaves the sums their lanes.
+        terms = zip(block.args, launch.terms, strict=True)
+        sums = [x for x, term in terms if term.kind != kernel.ELEMENT]
+        results = block.last_op.operands if block.last_op else ()
+        values = [*sums, *results, *(x for x in values if element_type(x) != i64)]
         widest = max(dtype_of(compute_type(x)).itemsize for x in set(map(element_type, values)))
         return KernelFacts(
             launch.shape,

@@ -10,6 +10,8 @@ from rnnc.lowering.schedule.facts import KernelFacts
 
 _LARGEST_EPILOGUE = 2000
 """The body is emitted once for each point of a tile, which must not swamp the compiler."""
+_LARGEST_SCALAR_EPILOGUE = 40
+"""A core without vectors runs from a small flash memory, and overlaps no copies of a long body."""
 _MOST_ROWS = 14
 
 Groups = Sequence[Sequence[int]]
@@ -26,6 +28,7 @@ def register_tiles(kernel: KernelFacts, groups: Groups, lanes: int) -> Iterator[
     axes = range(len(kernel.shape) - 1, -1, -1)
     most_terms = max(map(len, groups), default=0)
     enough = ENOUGH_SUMS // most_terms if most_terms else 1 if kernel.body_cost else 4
+    enough = min(enough, _most_points(kernel))
     reads = [x for group in groups for x in kernel.read_by(group)]
     for axis in (*axes, None):
         across = 1 if axis is None else math.ceil(kernel.sizes[axis] / lanes)
@@ -56,9 +59,14 @@ def _with_rows(
     return map(taller, {most, math.ceil(size / math.ceil(size / most))} - {1})
 
 
+def _most_points(kernel: KernelFacts) -> int:
+    largest = _LARGEST_EPILOGUE if kernel.target.lanes(4) > 1 else _LARGEST_SCALAR_EPILOGUE
+    return int(largest / max(kernel.body_cost, 0.5))
+
+
 def fits(kernel: KernelFacts, groups: Groups, counts: Sequence[int]) -> bool:
     points = math.prod(counts)
-    if points * kernel.body_cost > _LARGEST_EPILOGUE:
+    if points > _most_points(kernel):
         return False
     for group in groups:
         # One side of a product stays in registers while the other passes through.

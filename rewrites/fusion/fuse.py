@@ -17,6 +17,7 @@ from rnnc.dialects.elements import element_type, tensor_type
 from rnnc.dialects.schedule import ValueOp
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract, Form
+from rnnc.rewrites.folding import splat_value
 from rnnc.rewrites.fusion.grouping import Stored, ordered_groups
 from rnnc.rewrites.patterns import Rule, apply_patterns
 from rnnc.rewrites.requests import held_back
@@ -79,9 +80,9 @@ class _KernelBuilder:
         """An operand of an elementwise op, inside the body."""
         if value not in self.scalars:
             source, _ = _viewed(value)
-            array = prim.constant_value(source)
-            if array is not None and array.size == 1:
-                self.scalars[value] = self.body.constant(array.reshape(())).value
+            is_constant = isinstance(source.owner, prim.ConstantOp)
+            if is_constant and (number := splat_value(self.b.tensor(source))) is not None:
+                self.scalars[value] = self.body.constant(number).value
             else:
                 self.scalars[value] = self._term(kernel.ELEMENT, value, self._stored(value))
                 self.scalars[value].name_hint = source.name_hint

@@ -1,12 +1,13 @@
 """Identities of arithmetic that hold for every value, -0.0, infinities and NaN included."""
 
 import numpy as np
+from xdsl.dialects.builtin import i32
 from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import dtype_of, element_type
-from rnnc.rewrites.folding import splat_value
+from rnnc.dialects.elements import Array, dtype_of, element_type
+from rnnc.rewrites.folding import constant_source, splat_value
 from rnnc.rewrites.patterns import rule
 
 # For each op, the `rhs` that changes nothing, and whether it may also be the `lhs`.
@@ -20,6 +21,8 @@ _NEUTRAL: dict[type[Operation], tuple[float, bool]] = {
     prim.AndOp: (-1, True),
     prim.OrOp: (False, True),
     prim.XorOp: (False, True),
+    prim.ShiftLeftOp: (0, False),
+    prim.ShiftRightOp: (0, False),
 }
 
 
@@ -83,3 +86,23 @@ def reduce_unit_axes(op: prim.ReduceOp, b: Builder) -> Tensor | None:
         return None
     remaining = [position for position, axis in enumerate(kept) if axis in axes]
     return x.transpose(*kept).reduce(op.kind.data, remaining)
+
+
+def _offset(op: object, b: Builder) -> tuple[SSAValue, Array] | None:
+    """`x` and `c`, if `op` is `x + c` or `x - -c` for a constant."""
+    if not isinstance(op, prim.AddOp | prim.SubOp) or b.shapes.requirements(op):
+        return None
+    values = constant_source(b.tensor(op.rhs))
+    return None if values is None else (op.lhs, values if isinstance(op, prim.AddOp) else -values)
+
+
+@rule
+def join_offsets(op: prim.AddOp | prim.SubOp, b: Builder) -> Tensor | None:
+    """(x + c) + d -> x + (c + d) in int32, such as a bias and the terms of zero points"""
+    if element_type(op.result) != i32 or not op.lhs.has_one_use():
+        return None
+    if not (outer := _offset(op, b)) or not (inner := _offset(op.lhs.owner, b)):
+        return None
+    (x, c), (_, d) = inner, outer
+    is_small = np.broadcast_shapes(c.shape, d.shape) in (c.shape, d.shape)
+    return b.tensor(x) + b.constant(np.add(c, d)) if is_small else None

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from xdsl.dialects.builtin import i32
+from xdsl.dialects.builtin import i8, i16, i32
 
 from rnnc.dialects import nn, prim, quant, rnn
 from rnnc.dialects.elements import tensor_type
@@ -62,6 +62,8 @@ class Examples:
             operands[0] = self.x > 0
         elif issubclass(self.kind, prim.NotOp | prim.AndOp | prim.OrOp | prim.XorOp):
             operands = [x > 0.5 for x in operands]
+        elif self.kind.DOMAIN == "integers":
+            operands = [(x * 9).astype(i32) for x in operands]
         named = {prim.CompareOp: {"predicate": "lt"}, prim.ConvertOp: {"to": i32}}
         return self.op(*operands, **named.get(self.kind, {}))
 
@@ -75,6 +77,22 @@ class Examples:
 
     def RangeOp(self):
         return self.op(self.x, axes=self.some_axes(), to=quant.ui8)
+
+    def RescaleOp(self):
+        scales = self.random.uniform(0, 2, self.x.shape[-1] if self.number(0, 1) else 1).tolist()
+        return self.op((self.x * 99).astype(i32), scales=scales)
+
+    def integers(self, element, *shape):
+        return (self.floats(*shape) * 99).astype(element)
+
+    def IntegerLstmOp(self):
+        shapes = [(i8, 4, 3, 5), (i8, 3, 2), (i16, 3, 2), (i8, 8, 5), (i8, 8, 2), (i32, 8)]
+        scales = {"input_scales": [0.4] * 4, "state_scales": [0.3] * 4, "hidden_scale": 2.0**-23}
+        return self.op(*(self.integers(*x) for x in shapes), cell_bits=11, **scales)
+
+    def IntegerSvdfOp(self):
+        shapes = [(i8, 4, 3, 5), (i16, 3, 4, 6), (i8, 4, 5), (i16, 4, 6), (i32, 2)]
+        return self.op(*(self.integers(*x) for x in shapes), feature_scale=0.1, time_scale=0.001)
 
     def ReduceOp(self):
         return self.op(self.x, kind="sum", axes=self.some_axes())

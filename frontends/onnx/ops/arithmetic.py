@@ -107,7 +107,7 @@ def is_infinite(node: Node, b: Builder) -> Tensor:
 def shift(node: Node, b: Builder) -> Tensor:
     node.string("direction")  # It has no default.
     is_left = node.choice("direction", "LEFT", "RIGHT") == "LEFT"
-    return (arithmetic.shift_left if is_left else arithmetic.shift_right)(*_pair(node, b))
+    return b.op(prim.ShiftLeftOp if is_left else prim.ShiftRightOp, *_pair(node, b))
 
 
 @onnx_op("", *_BINARY)

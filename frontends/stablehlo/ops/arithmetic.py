@@ -40,7 +40,7 @@ def _as(kind: str, x: Tensor) -> Tensor:
 
 
 def _shift_right(kind: str, x: Tensor, places: Tensor) -> Tensor:
-    return arithmetic.shift_right(_as(kind, x), _as(kind, places)).astype(x.element)
+    return (_as(kind, x) >> _as(kind, places)).astype(x.element)
 
 
 def _power(x: Tensor, y: Tensor) -> Tensor:
@@ -83,7 +83,7 @@ _FUNCTIONS: dict[str, Callable[..., Tensor]] = {
     "divide": _divide,
     "power": _power,
     "round_nearest_afz": _round_away,
-    "shift_left": arithmetic.shift_left,
+    "shift_left": Tensor.__lshift__,
     "shift_right_arithmetic": partial(_shift_right, "i"),
     "shift_right_logical": partial(_shift_right, "u"),
 }

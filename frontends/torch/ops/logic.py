@@ -8,7 +8,6 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float, largest_finite
-from rnnc.frontends.operations.arithmetic import shift_left, shift_right
 from rnnc.frontends.torch.table import Call, torch_op
 
 _LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
@@ -56,7 +55,7 @@ def logical_not(call: Call, x: Tensor) -> Tensor:
 @torch_op("aten", "bitwise_left_shift", "bitwise_right_shift", "__lshift__", "__rshift__")
 def shift(call: Call, x: Operand, other: Operand) -> Tensor:
     is_left = call.name in ("bitwise_left_shift", "__lshift__")
-    return (shift_left if is_left else shift_right)(*call.aligned(x, other))
+    return (Tensor.__lshift__ if is_left else Tensor.__rshift__)(*call.aligned(x, other))
 
 
 @torch_op("aten", "signbit")

@@ -46,3 +46,46 @@ func.func @round_trip(%x: tensor<?x5xf32>, %groups: tensor<1x3xf32>) -> tensor<?
 %x = "test.op"() : () -> tensor<5xf32>
 // expected-error @below {{(C3) to must be i8 or ui8, and hold a positive highest}}
 %s, %z = quant.range %x, axes = [0], to = i8, highest = 128 : tensor<1xf32>, tensor<1xi8>
+// -----
+// CHECK-LABEL: func.func @integers
+// CHECK-NEXT:    quant.rescale %sums, scales = [0.1, 1.0e-09], rounding = nearest : tensor<?x2xi32>
+func.func @integers(%sums: tensor<?x2xi32>) -> tensor<?x2xi32> {
+  %y = quant.rescale %sums, scales = [0.1, 1.0e-09], rounding = nearest : tensor<?x2xi32>
+  return %y : tensor<?x2xi32>
+}
+// -----
+%x = "test.op"() : () -> (tensor<5xi8>)
+// expected-error @below {{(C1) input must hold i32 or i64, got i8}}
+%y = quant.rescale %x, scales = [0.5] : tensor<5xi8>
+// -----
+%x = "test.op"() : () -> (tensor<5xi32>)
+// expected-error @below {{(C2) there are 2 scales for 5 channels}}
+%y = quant.rescale %x, scales = [0.5, 0.5] : tensor<5xi32>
+// -----
+%x = "test.op"() : () -> (tensor<5xi32>)
+// expected-error @below {{(C3) a scale must be in [0, 2^29): -0.5}}
+%y = quant.rescale %x, scales = [-0.5] : tensor<5xi32>
+// -----
+%x = "test.op"() : () -> (tensor<5xi32>)
+// expected-error @below {{(C4) unknown rounding 'up'}}
+%y = quant.rescale %x, scales = [0.5], rounding = up : tensor<5xi32>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x5xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<3xi32>)
+// expected-error @below {{(C1) axis 2 of memory is 5, not 4}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5 : tensor<1x1x3xi8>, tensor<1x3x4xi16>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x4xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<3xi32>)
+// expected-error @below {{(C2) a zero point is out of range: 200}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5, input_zero_point = 200 : tensor<1x1x3xi8>, tensor<1x3x4xi16>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x4xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<2xi32>)
+// expected-error @below {{(C3) 2 outputs do not divide 3}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5 : tensor<1x1x3xi8>, tensor<1x3x4xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C3) expected 3 state_scales, got 1}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C4) cell_bits is out of range: 8}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 8 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>

@@ -78,9 +78,7 @@ def test_shifts(dtype, engine):
     numbers = [info.min, info.min + 1, -5, -1, 0, 1, 6, info.bits - 1, info.bits, info.max]
     numbers = np.array([n for n in numbers if n >= info.min], dtype)
     x, places = (grid.ravel() for grid in np.meshgrid(numbers, numbers))
-    left, right = run(
-        engine, lambda *t: [arithmetic.shift_left(*t), arithmetic.shift_right(*t)], x, places
-    )
+    left, right = run(engine, lambda x, n: [x << n, x >> n], x, places)
     pairs = [(int(a), int(n) if 0 <= n < info.bits else 64) for a, n in zip(x, places, strict=True)]
     assert [int(a) % 2**info.bits for a in left] == [(a << n) % 2**info.bits for a, n in pairs]
     assert right.tolist() == [a >> n for a, n in pairs]

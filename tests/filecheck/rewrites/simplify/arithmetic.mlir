@@ -137,3 +137,25 @@ func.func @equal_ops(%x: tensor<3xf32>) -> tensor<3xf32> {
   %y = prim.add %a, %b : tensor<3xf32>
   return %y : tensor<3xf32>
 }
+
+// CHECK-LABEL: func.func @offsets_join
+// CHECK-NEXT:    %[[SUM:\w+]] = prim.constant dense<[-9, -18]>
+// CHECK-NEXT:    %[[Y:\w+]] = prim.add %x, %[[SUM]]
+// CHECK-NEXT:    return %[[Y]]
+func.func @offsets_join(%x: tensor<2xi32>) -> tensor<2xi32> {
+  %c = prim.constant dense<[10, 20]> : tensor<2xi32>
+  %d = prim.constant dense<[1, 2]> : tensor<2xi32>
+  %less = prim.sub %x, %c : tensor<2xi32>
+  %y = prim.add %less, %d : tensor<2xi32>
+  return %y : tensor<2xi32>
+}
+
+// CHECK-LABEL: func.func @negative_floats_round_twice
+// CHECK:         prim.sub
+// CHECK-NEXT:    prim.add
+func.func @negative_floats_round_twice(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %c = prim.constant dense<[10.0, 20.0]> : tensor<2xf32>
+  %less = prim.sub %x, %c : tensor<2xf32>
+  %y = prim.add %less, %c : tensor<2xf32>
+  return %y : tensor<2xf32>
+}

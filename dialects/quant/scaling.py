@@ -1,14 +1,12 @@
-"""The `quant` dialect: floats that are held as integers, `x = (q - zero_point) * scale`.
+"""The ops between floats and the integers that stand for them.
 
-Each op has a decomposition into `prim`. A scale has the rank of what it scales, and size 1 along
-the axes on which it does not vary: along all of them for a whole tensor, along all but one for
-each channel, along the last for each row.
+A scale has the rank of what it scales, and size 1 along the axes on which it does not vary: along
+all of them for a whole tensor, along all but one for each channel, along the last for each row.
 """
 
 from collections.abc import Mapping, Sequence
 
 from xdsl.dialects.builtin import TensorType, i8
-from xdsl.ir import Dialect
 from xdsl.irdl import (
     irdl_op_definition,
     operand_def,
@@ -177,6 +175,3 @@ class RangeOp(TensorOp):
             return {"axes": sorted(map(new.position, reduced))} if is_alike else None
 
         return AxisMap([axes], [axes] * 2, dict.fromkeys(reduced, Relation.MIXED), properties)
-
-
-Quant = Dialect("quant", [QuantizeOp, DequantizeOp, RangeOp])
