@@ -30,6 +30,7 @@ from rnnc.dialects.vec import split_type, vector_type
 from rnnc.lowering.accesses import ACCESSES, lanes_touched
 from rnnc.lowering.companions import Companions, add_companions
 from rnnc.lowering.emitter import INDEX, Emitter, Operand, Value
+from rnnc.lowering.target import NARROW_INDICES
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import load_slot, store_slot
 from rnnc.rewrites.contract import LOOPS, Contract, Form
@@ -104,6 +105,8 @@ class _Sanitizer:
         return convention.FIRST_FAILURE + len(self._messages) - len(messages)
 
     def run(self) -> None:
+        for function in self._module.ops:
+            function.attributes.pop(NARROW_INDICES, None)  # A wild index must not wrap into range.
         companions = add_companions(self._module, _COMPANIONS, self._origin)
         notes = self._pass_notes_along()
         for op, sizes in visit(self._module, *ACCESSES):

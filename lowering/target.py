@@ -14,6 +14,9 @@ _CPU = "rnnc.cpu"
 _TRIPLE = "rnnc.triple"
 _THREADS = "rnnc.threads"
 
+NARROW_INDICES = "rnnc.narrow_indices"
+"""On a function: 32 bits hold the bounds of its loops, and so serve for all its indices."""
+
 
 def target_of(module: ModuleOp) -> Target:
     """The target that `set-target` chose, or else the host."""

@@ -1,7 +1,7 @@
 """What the file of an architecture says, and the tables in which it says it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from rnnc.support.errors import CompileError
@@ -57,6 +57,8 @@ class Extension:
     """Those that LLVM needs on a function to make full use of the extension."""
     dot_products: Sequence[DotProduct] = ()
     """A later one is preferred, as is one of a later extension."""
+    abi: str = ""
+    """The calling convention of a CPU that has it, if that is not the architecture's."""
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,13 @@ class Architecture:
     name: str
     """The first word of LLVM's triple."""
     baseline: str
-    """The least CPU, which a triple alone stands for. Every host has its extensions."""
+    """The least CPU. Every other has its extensions."""
     extensions: Sequence[Extension]
     """Code uses no others, whatever the host has."""
     aliases: Sequence[str] = ()
     """What other compilers write for `name`."""
     systems: Sequence[System] = (LINUX, BARE)
-    """The default is the first."""
+    """The default is the first whose needs the CPU meets."""
     tunes_by_cpu: bool = False
     """Whether LLVM ignores `tune-cpu` here, and so is told the CPU itself, not the baseline.
     `extensions` must then list all that it would infer from a CPU's name."""
@@ -83,6 +85,18 @@ class Architecture:
     restore_float_mode: Sequence[str] = ()
     spin_wait: str = ""
     """A line of LLVM IR that tells the core that it is waiting for another."""
+    default_cpus: Mapping[str, str] = field(default_factory=dict[str, str])
+    """The CPU that a triple alone stands for, by its first word, where it is not the baseline.
+    Each word is an alias, and the entry of `name` serves the other aliases."""
+    family: Sequence[str] = ()
+    """First words that mean this architecture only beside one of its CPUs."""
+    marks: Sequence[str] = ()
+    """The features by which LLVM tells its CPUs from the others of the same back end."""
+
+    def default_triple(self, extensions: Iterable[str] = ()) -> str:
+        offered = set(extensions)
+        system = next(x for x in self.systems if offered.issuperset(x.needs))
+        return f"{self.name}-{system.default}"
 
     def implied(self, names: Iterable[str]) -> set[str]:
         """These extensions, and all that they need."""

@@ -14,6 +14,8 @@ class System:
     """
     link_arguments: Sequence[str] | None = ("-shared", "-lm")
     """Those with which a C compiler makes a library that exports `{symbol}`, if there are any."""
+    needs: Sequence[str] = ()
+    """The extensions in whose registers it passes arguments."""
 
     @property
     def default(self) -> str:

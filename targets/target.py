@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -12,7 +14,7 @@ from typing import NamedTuple
 from llvmlite import binding
 
 from rnnc.support.errors import CompileError
-from rnnc.support.names import suggestion
+from rnnc.targets.cpus import find_cpu
 from rnnc.targets.description import (
     ARCHITECTURES,
     CPUS,
@@ -56,14 +58,23 @@ class Target:
     def named(cpu: str | None, triple: str | None = None) -> Target:
         """The target with this CPU. Each of `cpu` and `triple` gives the other a default."""
         if triple is None:
-            return _host() if cpu in (None, HOST) else _known_cpu(cpu, None)
-        architecture, _, normalized = _read_triple(triple)
-        name = architecture.baseline if cpu is None else cpu
-        target = _host() if name == HOST else _known_cpu(name, architecture.name)
-        if target.architecture is not architecture:
+            return _host() if cpu in (None, HOST) else _with_cpu(cpu, ())
+        readings = _readings(triple)
+        if cpu is None:
+            architecture = readings[0].architecture
+            usual = architecture.default_cpus.get(architecture.name, architecture.baseline)
+            cpu = architecture.default_cpus.get(triple.partition("-")[0], usual)
+        target = _host() if cpu == HOST else _with_cpu(cpu, [x.architecture for x in readings])
+        reading = next((x for x in readings if x.architecture is target.architecture), None)
+        if reading is None:
             found = target.architecture.name
-            raise CompileError(f"the CPU {name!r} is {found}, but the target is {triple!r}")
-        return replace(target, triple=normalized)
+            raise CompileError(f"the CPU {cpu!r} is {found}, but the target is {triple!r}")
+        if not target.extensions.keys() >= set(reading.system.needs):
+            raise CompileError(
+                f"{triple!r} passes arguments in registers that the CPU {cpu!r} lacks: "
+                f"its triple is {target.triple}"
+            )
+        return replace(target, triple=reading.normalized)
 
     @property
     def architecture(self) -> Architecture:
@@ -100,7 +111,15 @@ class Target:
 
     @cached_property
     def vector_registers(self) -> int:
-        return max([8, *(extension.registers for extension in self.extensions.values())])
+        """Those of the widest kind."""
+        kinds = [(x.vector_bytes, x.registers) for x in self.extensions.values() if x.registers]
+        return max(8, max(kinds, default=(0, 0))[1])
+
+    @cached_property
+    def index_bits(self) -> int:
+        """The width of a pointer, and so of the indices of a kernel."""
+        stated = re.search(r"-p:(\d+)", str(target_machine(self).target_data))
+        return int(stated[1]) if stated else 64
 
     def lanes(self, element_bytes: int) -> int:
         """How many elements of this size fill a vector register."""
@@ -115,7 +134,7 @@ class Target:
     def has_platform(self, triple: str) -> bool:
         """Whether a compiler's triple names this architecture and system."""
         with suppress(CompileError):
-            return _read_triple(triple)[:2] == (self.architecture, self.system)
+            return any(x[:2] == (self.architecture, self.system) for x in _readings(triple))
         return False
 
     def runs_on_host(self) -> bool:
@@ -145,7 +164,7 @@ def target_machine(target: Target) -> binding.TargetMachine:
         opt=2,
         reloc=architecture.relocation,
         codemodel=architecture.code_model,
-        abiname=architecture.abi,
+        abiname=[architecture.abi, *(x.abi for x in target.extensions.values() if x.abi)][-1],
     )
 
 
@@ -155,35 +174,34 @@ class _Triple(NamedTuple):
     normalized: str
 
 
-def _read_triple(triple: str) -> _Triple:
+def _readings(triple: str) -> list[_Triple]:
+    """All that a triple may mean, the usual meaning first."""
     first, _, rest = triple.partition("-")
-    named = [x for x in ARCHITECTURES.values() if first in (x.name, *x.aliases)]
-    for architecture in named:
-        for system in architecture.systems:
-            if (words := system.read(rest)) is not None:
-                return _Triple(architecture, system, f"{architecture.name}-{words}")
-    examples = ", ".join(map(_default_triple, named or ARCHITECTURES.values()))
-    raise CompileError(f"unknown target {triple!r}: expected a triple such as {examples}")
+    named = [x for x in ARCHITECTURES.values() if first in (x.name, *x.aliases, *x.default_cpus)]
+    related = [x for x in ARCHITECTURES.values() if first in x.family and x not in named]
+    readings = [
+        _Triple(architecture, system, f"{architecture.name}-{words}")
+        for architecture in named + related
+        for system in architecture.systems
+        if (words := system.read(rest)) is not None
+    ]
+    if not readings:
+        examples = ", ".join(x.default_triple() for x in named or ARCHITECTURES.values())
+        raise CompileError(f"unknown target {triple!r}: expected a triple such as {examples}")
+    return readings
 
 
-def _default_triple(architecture: Architecture) -> str:
-    return f"{architecture.name}-{architecture.systems[0].default}"
+def _read_triple(triple: str) -> _Triple:
+    return _readings(triple)[0]
 
 
-def _known_cpu(name: str, wanted: str | None) -> Target:
-    """The CPU of this name: that of the `wanted` architecture, if several have one."""
-    homes = [home for home, cpu in CPUS if cpu == name]
-    if not homes:
-        known = [cpu for home, cpu in CPUS if wanted in (None, home)]
-        advice = suggestion(name, known) or f": expected one of {', '.join(known)}"
-        raise CompileError(f"unknown CPU {name!r}{advice}")
-    home = wanted if wanted is not None and wanted in homes else homes[0]
-    if (architecture := ARCHITECTURES.get(home)) is None:
-        raise CompileError(f"the CPU {name!r} is of the unknown architecture {home!r}")
-    cpu, is_hosts = CPUS[home, name], architecture is _host().architecture
-    triple = _host().triple if is_hosts else _default_triple(architecture)
-    offered = ",".join(sorted(architecture.implied(cpu.extensions)))
-    return Target(triple, name, cpu.tuning, offered, cpu.l1_bytes, cpu.l2_bytes)
+def _with_cpu(name: str, wanted: Sequence[Architecture]) -> Target:
+    """The CPU of this name: that of a `wanted` architecture, if several have one."""
+    architecture, cpu = find_cpu(name, wanted)
+    extensions = sorted(architecture.implied(cpu.extensions))
+    is_hosts = architecture is _host().architecture
+    triple = _host().triple if is_hosts else architecture.default_triple(extensions)
+    return Target(triple, name, cpu.tuning, ",".join(extensions), cpu.l1_bytes, cpu.l2_bytes)
 
 
 @cache

@@ -85,6 +85,7 @@ register_architecture(
             ),
             Extension("avx512vnni", ["avx512vl"], dot_products=[*map(_vnni, (4, 8, 16))]),
         ],
+        marks=["64bit"],
         # Round to nearest, with exceptions masked, flush-to-zero and denormals-are-zero.
         flush_denormals=[
             "%callers_mode = alloca i32",

@@ -27,9 +27,11 @@ from rnnc.dialects.shape_rules import SIZE_LIMIT, static_shape
 from rnnc.dialects.symbolic import product
 from rnnc.lowering.emitter import INDEX, Emitter, Value, buffer_type
 from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.target import target_of
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import SLOT_BYTES, load_slot, store_slot
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
+from rnnc.support.errors import CompileError
 from rnnc.support.regions import blocks_of
 from rnnc.support.symbols import symbol_names
 
@@ -129,13 +131,14 @@ def _reserve_function(name: str, top: int) -> func.FuncOp:
     return e.finish(*e.branch(wanted <= room, lambda: [offset], grow))
 
 
-def _reserve(op: buffer.AllocOp | buffer.ResizeOp, sizes: Sizes, function: str, slot: int) -> Value:
+def _reserve(
+    op: buffer.AllocOp | buffer.ResizeOp, sizes: Sizes, function: str, slot: int, byte_limit: int
+) -> Value:
     e, count = sizes.e, product(sizes.resolve(op, op.shape).data)
     if not isinstance(count, int):
         message = "a tensor of {} elements is too large"
-        sizes.insert(
-            prim.CheckOp, margins=[SIZE_LIMIT - 1 - count], message=message, details=[count]
-        )
+        limit = min(SIZE_LIMIT, byte_limit // dtype_of(_element(op)).itemsize)
+        sizes.insert(prim.CheckOp, margins=[limit - 1 - count], message=message, details=[count])
     keep = e.constant(isinstance(op, buffer.ResizeOp) and bool(op.keep.value.data), i1)
     size = sizes(count * dtype_of(_element(op)).itemsize)
     (offset,) = e.call(function, [slot, size, keep, e.last_argument], [INDEX])
@@ -164,6 +167,12 @@ class PlanMemoryPass(ModulePass):
 
         top = convention.Header.of(entry.Signature.of(op)).slots
         arena = _aligned((top + 1 + count) * SLOT_BYTES)
+        byte_limit = 1 << target_of(op).index_bits - 1
+        if arena + arena_bytes >= byte_limit:
+            raise CompileError(
+                f"the model needs {arena + arena_bytes} bytes, more than the target can address",
+                function.location,
+            )
         op.attributes[entry.WORKSPACE_BYTES] = IntegerAttr(arena + arena_bytes, i64)
         reserve = symbol_names(op).claim("workspace.reserve")
         if slots:
@@ -182,7 +191,7 @@ class PlanMemoryPass(ModulePass):
                 if isinstance(request, buffer.ResizeOp):
                     alloc = cast(buffer.AllocOp, request.source.owner)
                 if alloc in slots:
-                    offset = _reserve(request, sizes, reserve, top + 1 + slots[alloc])
+                    offset = _reserve(request, sizes, reserve, top + 1 + slots[alloc], byte_limit)
                 else:
                     offset = e.constant(arena + offsets[alloc])
                 if isinstance(request, buffer.AllocOp) and request.publish is not None:

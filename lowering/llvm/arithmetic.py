@@ -143,12 +143,13 @@ def _extended_product(b: Instructions, op: Operation) -> list[SSAValue]:
 def _constant(b: Instructions, op: arith.ConstantOp) -> SSAValue | None:
     if isinstance(op.results[0].type, IndexType):
         return None  # It is converted where it is needed.
-    value, type = op.value, llvm_type(op.result.type)
+    value, type = op.value, b.type_of(op.result.type)
     if isinstance(value, DenseIntOrFPElementsAttr):
         if lanes_of(type) is None:
             raise UnsupportedError(f"expected a scalar or a vector, found {op.result.type}")
-        if type != op.result.type:
-            value = DenseIntOrFPElementsAttr(cast(VectorType[Any], type), value.data)
+        if (stored := llvm_type(op.result.type)) != op.result.type:
+            value = DenseIntOrFPElementsAttr(cast(VectorType[Any], stored), value.data)
+            return b.resized(b.emit(llvm.ConstantOp, (), stored, {"value": value}), type)
     elif isinstance(value, IntegerAttr):
         return b.integer(value.value.data, type)
     elif not isinstance(value, FloatAttr):
@@ -199,15 +200,15 @@ def _cast(b: Instructions, op: Operation) -> SSAValue:
     (x,), result = _numbers(b, op), op.results[0].type
     if is_narrow_float(lane_type(result)):
         raise UnsupportedError(f"{lane_type(result)} is only stored: convert to f32 first")
-    result = llvm_type(result)
-    if kind is arith.IndexCastOp and bits_of(result) <= bits_of(x.type):
-        return x if result == x.type else b.emit(llvm.TruncOp, (x,), result)
+    result = b.type_of(result)
+    if kind is arith.IndexCastOp:
+        return b.resized(x, result)
     return b.emit(_CASTS[kind], (x,), result)
 
 
 @RULES.of(arith.BitcastOp, vector.BitcastOp)
 def _bitcast(b: Instructions, op: Operation) -> SSAValue:
-    x, result = b[op.operands[0]], llvm_type(op.results[0].type)
+    x, result = b[op.operands[0]], b.type_of(op.results[0].type)
     return x if result == x.type else b.emit(llvm.BitcastOp, (x,), result)
 
 
@@ -220,12 +221,12 @@ def _resize_float(b: Instructions, op: arith.ExtFOp | arith.TruncFOp) -> SSAValu
     if x.type != source:
         x = b.emit(llvm.BitcastOp, (x,), source)
     x = b.emit(llvm.FPExtOp if bits_of(result) > bits_of(source) else llvm.FPTruncOp, (x,), result)
-    return x if llvm_type(result) == result else b.emit(llvm.BitcastOp, (x,), llvm_type(result))
+    return x if b.type_of(result) == result else b.emit(llvm.BitcastOp, (x,), b.type_of(result))
 
 
 @RULES.of(vector.BroadcastOp)
 def _broadcast(b: Instructions, op: vector.BroadcastOp) -> SSAValue:
-    x, lanes = b[op.source], lanes_of(llvm_type(op.vector.type)) or 1
+    x, lanes = b[op.source], lanes_of(b.type_of(op.vector.type)) or 1
     if lanes_of(x.type) is None:
         return b.splat(x, lanes)
     return x if lanes_of(x.type) == lanes else b.shuffle(x, [0] * lanes)

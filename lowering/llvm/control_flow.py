@@ -12,7 +12,7 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from rnnc.dialects import buffer, llvm_extra
 from rnnc.lowering.llvm import arithmetic, memory, upstream
 from rnnc.lowering.llvm.instructions import Instructions, Rules
-from rnnc.lowering.llvm.types import UnsupportedError, llvm_type
+from rnnc.lowering.llvm.types import UnsupportedError, type_with_index
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import dominators_first, function_around
 
@@ -24,7 +24,7 @@ _NO_SIGNED_WRAP = {"overflowFlags": IntegerAttr(1, i32)}
 def convert_body(b: Instructions, body: Region) -> None:
     """Convert the blocks of a function that can be reached."""
     entry, *others = dominators_first(body.blocks[0])
-    b.blocks = {block: block_for(block.args, block.name_hint or "block") for block in others}
+    b.blocks = {block: b.block_for(block.args, block.name_hint or "block") for block in others}
     convert_block(b, entry, b.block.args)
     for block, converted in b.blocks.items():
         b.enter(converted)
@@ -67,16 +67,6 @@ def _convert_op(b: Instructions, op: Operation) -> None:
             new.name_hint = old.name_hint
 
 
-def block_for(values: Sequence[SSAValue], hint: str) -> Block:
-    """A new block whose arguments stand for `values`."""
-    block = Block(arg_types=[llvm_type(value.type) for value in values])
-    block.name_hint = hint
-    for argument, value in zip(block.args, values, strict=True):
-        if value.name_hint is not None:
-            argument.name_hint = value.name_hint
-    return block
-
-
 def _jump(b: Instructions, block: Block, arguments: Sequence[SSAValue] | None) -> None:
     """Branch to `block`, unless the code before has left the function."""
     if arguments is not None:
@@ -86,8 +76,8 @@ def _jump(b: Instructions, block: Block, arguments: Sequence[SSAValue] | None) -
 @_RULES.of(scf.ForOp)
 def _for(b: Instructions, op: scf.ForOp) -> Sequence[SSAValue]:
     name = op.body.block.args[0].name_hint or "loop"
-    header = block_for(op.body.block.args, f"{name}.header")
-    body, end = block_for((), f"{name}.body"), block_for((), f"{name}.end")
+    header = b.block_for(op.body.block.args, f"{name}.header")
+    body, end = b.block_for((), f"{name}.body"), b.block_for((), f"{name}.end")
     index, *carried = header.args
     _jump(b, header, [b[op.lb], *(b[value] for value in op.iter_args)])
     b.enter(header)
@@ -106,8 +96,8 @@ def _for(b: Instructions, op: scf.ForOp) -> Sequence[SSAValue]:
 
 @_RULES.of(scf.WhileOp)
 def _while(b: Instructions, op: scf.WhileOp) -> Sequence[SSAValue]:
-    header = block_for(op.before_region.block.args, "while.header")
-    body, end = block_for((), "while.body"), block_for((), "while.end")
+    header = b.block_for(op.before_region.block.args, "while.header")
+    body, end = b.block_for((), "while.body"), b.block_for((), "while.end")
     _jump(b, header, [b[value] for value in op.arguments])
     b.enter(header)
     tested = convert_block(b, op.before_region.block, header.args)
@@ -124,10 +114,10 @@ def _while(b: Instructions, op: scf.WhileOp) -> Sequence[SSAValue]:
 @_RULES.of(scf.IfOp)
 def _if(b: Instructions, op: scf.IfOp) -> Sequence[SSAValue]:
     name = op.cond.name_hint or "if"
-    end = block_for(op.output, f"{name}.end")
-    arms = [(block_for((), f"{name}.then"), op.true_region)]
+    end = b.block_for(op.output, f"{name}.end")
+    arms = [(b.block_for((), f"{name}.then"), op.true_region)]
     if op.false_region.blocks:
-        arms.append((block_for((), f"{name}.else"), op.false_region))
+        arms.append((b.block_for((), f"{name}.else"), op.false_region))
     b.branch(b[op.cond], arms[0][0], arms[1][0] if arms[1:] else end)
     for block, region in arms:
         b.enter(block)
@@ -144,7 +134,7 @@ def _branch(b: Instructions, op: cf.BranchOp) -> None:
 @_RULES.of(cf.ConditionalBranchOp)
 def _conditional_branch(b: Instructions, op: cf.ConditionalBranchOp) -> None:
     """Each edge gets a block, since both may lead to one block with different values."""
-    edges = block_for((), "then"), block_for((), "else")
+    edges = b.block_for((), "then"), b.block_for((), "else")
     b.branch(b[op.cond], *edges)
     arguments = op.then_arguments, op.else_arguments
     for edge, block, values in zip(edges, op.successors, arguments, strict=True):
@@ -156,8 +146,10 @@ def _conditional_branch(b: Instructions, op: cf.ConditionalBranchOp) -> None:
 def _call(b: Instructions, op: func.CallOp) -> Sequence[SSAValue]:
     if len(op.res) > 1:
         raise UnsupportedError("it has more than one result")
-    arguments = [b[value] for value in op.operands]
-    return b.call(op.callee, arguments, [llvm_type(type) for type in op.result_types])
+    index = b.indices.get(op.callee.string_value(), b.index)
+    arguments = [b.resized(b[x], type_with_index(x.type, index)) for x in op.operands]
+    results = b.call(op.callee, arguments, [type_with_index(x, index) for x in op.result_types])
+    return [b.resized(x, b.type_of(old.type)) for x, old in zip(results, op.res, strict=True)]
 
 
 @_RULES.of(buffer.ForkOp)

@@ -1,19 +1,20 @@
 """The pass from the loops level to the llvm dialect."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from xdsl.context import Context
 from xdsl.dialects import arith, func, llvm, memref
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, StringAttr, UnitAttr
-from xdsl.ir import Block, Operation, Region
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, StringAttr, UnitAttr, i32, i64
+from xdsl.ir import Attribute, Block, Operation, Region
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, NO_INLINE
-from rnnc.lowering.llvm.control_flow import block_for, convert_body, refusal
+from rnnc.lowering.llvm.control_flow import convert_body, refusal
 from rnnc.lowering.llvm.instructions import Instructions
-from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type
-from rnnc.lowering.target import target_of
+from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type, type_with_index
+from rnnc.lowering.target import NARROW_INDICES, target_of
 from rnnc.rewrites.contract import LOOPS, Contract, Form
 from rnnc.targets import Target
 
@@ -26,7 +27,10 @@ _MAX_INLINED_OPS = 8
 
 @dataclass(frozen=True)
 class ConvertToLLVMPass(ModulePass):
-    """Replace every function and global by one of the llvm dialect, or name an op that has none."""
+    """Replace every function and global by one of the llvm dialect, or name an op that has none.
+
+    An index has 64 bits, or 32 in a function with the attribute `rnnc.narrow_indices`.
+    """
 
     name = "convert-to-llvm"
     contract = Contract(
@@ -35,16 +39,21 @@ class ConvertToLLVMPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = target_of(op)
-        converted = Block([_convert_symbol(symbol, target) for symbol in op.ops])
+        indices = {x.sym_name.data: _index_of(x) for x in op.ops if isinstance(x, func.FuncOp)}
+        converted = Block([_convert_symbol(symbol, target, indices) for symbol in op.ops])
         op.body.detach_block(op.body.block)
         op.body.add_block(converted)
 
 
-def _convert_symbol(op: Operation, target: Target) -> Operation:
+def _index_of(function: func.FuncOp) -> Attribute:
+    return i32 if NARROW_INDICES in function.attributes else i64
+
+
+def _convert_symbol(op: Operation, target: Target, indices: Mapping[str, Attribute]) -> Operation:
     try:
         match op:
             case func.FuncOp():
-                converted = _convert_function(op, target)
+                converted = _convert_function(op, target, indices)
             case memref.GlobalOp():
                 converted = _convert_global(op)
             case llvm.FuncOp() | llvm.GlobalOp():
@@ -57,15 +66,17 @@ def _convert_symbol(op: Operation, target: Target) -> Operation:
     return converted
 
 
-def _convert_function(op: func.FuncOp, target: Target) -> llvm.FuncOp:
-    inputs = [llvm_type(type) for type in op.function_type.inputs]
-    outputs = [llvm_type(type) for type in op.function_type.outputs]
+def _convert_function(
+    op: func.FuncOp, target: Target, indices: Mapping[str, Attribute]
+) -> llvm.FuncOp:
+    inputs = [type_with_index(type, _index_of(op)) for type in op.function_type.inputs]
+    outputs = [type_with_index(type, _index_of(op)) for type in op.function_type.outputs]
     if len(outputs) > 1:
         raise UnsupportedError("it has more than one result")
     body, attributes, linkage = Region(), dict(op.attributes), "external"
+    attributes.pop(NARROW_INDICES, None)
     if op.body.blocks:
-        entry = block_for(op.args, "entry")
-        instructions = Instructions(entry, target, op.location)
+        instructions = Instructions(op, target, indices)
         convert_body(instructions, op.body)
         body = instructions.body
         if op.sym_visibility == StringAttr("private"):

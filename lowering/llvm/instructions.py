@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
-from xdsl.dialects import arith, llvm
+from xdsl.dialects import arith, func, llvm
 from xdsl.dialects.builtin import (
     BytesAttr,
     DenseArrayBase,
     DenseIntOrFPElementsAttr,
     IntegerAttr,
-    LocationAttr,
     StringAttr,
     VectorType,
     i1,
@@ -21,18 +20,21 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from rnnc.dialects import llvm_extra
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
-from rnnc.lowering.llvm.types import POINTER, bits_of, mangled, with_element
+from rnnc.lowering.llvm.types import POINTER, bits_of, mangled, type_with_index, with_element
 from rnnc.targets import Target
 
 
 class Instructions:
     """Appends instructions to the last block of one function."""
 
-    def __init__(self, entry: Block, target: Target, location: LocationAttr):
+    def __init__(self, function: func.FuncOp, target: Target, indices: Mapping[str, Attribute]):
         self.target = target
+        self.indices = indices
+        """The integer type of an index in each function, by its name."""
+        self.index = indices[function.sym_name.data]
+        self.block = entry = self.block_for(function.args, "entry")
         self.body = Region(entry)
-        self.block = entry
-        self.location = location
+        self.location = function.location
         self.converted: dict[SSAValue, SSAValue] = {}
         """The LLVM value of each value of the loops level."""
         self.blocks: dict[Block, Block] = {}
@@ -43,9 +45,34 @@ class Instructions:
     def __getitem__(self, value: SSAValue) -> SSAValue:
         if (converted := self.converted.get(value)) is None:
             # Most indices that are constant end up inside an address, and need no op.
-            converted = self.converted[value] = self.integer(known_integer(value), i64)
+            converted = self.converted[value] = self.wrapped(cast(int, known_integer(value)))
             converted.name_hint = converted.name_hint or value.name_hint
         return converted
+
+    def type_of(self, type: Attribute) -> Attribute:
+        return type_with_index(type, self.index)
+
+    def wrapped(self, index: int) -> SSAValue:
+        """A constant index. Addresses wrap round, so the bits that do not fit never matter."""
+        half = 1 << bits_of(self.index) - 1
+        return self.integer((index + half) % (2 * half) - half, self.index)
+
+    def resized(self, x: SSAValue, type: Attribute) -> SSAValue:
+        """The signed integer `x` in another width."""
+        if x.type is type or x.type == type:
+            return x
+        return self.emit(
+            llvm.SExtOp if bits_of(type) > bits_of(x.type) else llvm.TruncOp, (x,), type
+        )
+
+    def block_for(self, values: Sequence[SSAValue], hint: str) -> Block:
+        """A new block whose arguments stand for `values`."""
+        block = Block(arg_types=[self.type_of(value.type) for value in values])
+        block.name_hint = hint
+        for argument, value in zip(block.args, values, strict=True):
+            if value.name_hint is not None:
+                argument.name_hint = value.name_hint
+        return block
 
     def enter(self, block: Block) -> None:
         self.body.add_block(block)

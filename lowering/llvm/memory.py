@@ -47,7 +47,7 @@ def _is_mask(type: Attribute) -> bool:
 
 def _to_memory(b: Instructions, value: SSAValue) -> SSAValue:
     if not _is_mask(value.type):
-        return b[value]
+        return b.resized(b[value], llvm_type(value.type))
     return b.emit(llvm.ZExtOp, (b[value],), with_element(value.type, i8))
 
 
@@ -55,7 +55,7 @@ def _from_memory(b: Instructions, loaded: SSAValue, op: Operation, buffer: SSAVa
     if op.results[0].name_hint is None:
         _named_after(b[buffer], "value", loaded)
     if not _is_mask(op.results[0].type):
-        return loaded
+        return b.resized(loaded, b.type_of(op.results[0].type))
     return b.icmp("ne", loaded, b.integer(0, loaded.type))
 
 
@@ -67,19 +67,19 @@ def _advance(b: Instructions, op: buffer.AdvanceOp) -> SSAValue:
 
 @RULES.of(memref.ViewOp)
 def _view(b: Instructions, op: memref.ViewOp) -> SSAValue:
-    llvm_type(op.result.type)
+    b.type_of(op.result.type)
     return b.address(b[op.source], op.byte_shift, i8)
 
 
 @RULES.of(memref.CastOp)
 def _cast(b: Instructions, op: memref.CastOp) -> SSAValue:
-    llvm_type(op.dest.type)
+    b.type_of(op.dest.type)
     return b[op.source]
 
 
 @RULES.of(memref.GetGlobalOp)
 def _get_global(b: Instructions, op: memref.GetGlobalOp) -> SSAValue:
-    return b.emit(llvm.AddressOfOp, (), llvm_type(op.memref.type), {"global_name": op.name_})
+    return b.emit(llvm.AddressOfOp, (), b.type_of(op.memref.type), {"global_name": op.name_})
 
 
 @RULES.of(memref.LoadOp, vector.LoadOp)
@@ -101,7 +101,7 @@ def _store(b: Instructions, op: Operation) -> None:
 
 @RULES.of(vector.CreateMaskOp)
 def _create_mask(b: Instructions, op: vector.CreateMaskOp) -> SSAValue:
-    return _mask(b, op.mask_dim_sizes[0], lanes_of(llvm_type(op.mask_vector.type)) or 1)
+    return _mask(b, op.mask_dim_sizes[0], lanes_of(b.type_of(op.mask_vector.type)) or 1)
 
 
 def _mask(b: Instructions, count: SSAValue, lanes: int) -> SSAValue:
@@ -110,7 +110,7 @@ def _mask(b: Instructions, count: SSAValue, lanes: int) -> SSAValue:
     # Clamped first, so that the lanes can be compared in 32 bits.
     clamped = b.intrinsic("smax", b[count], b.integer(0, b[count].type))
     clamped = b.intrinsic("smin", clamped, b.integer(lanes, clamped.type))
-    counts = b.splat(b.emit(llvm.TruncOp, (clamped,), i32), lanes)
+    counts = b.splat(b.resized(clamped, i32), lanes)
     return b.icmp("slt", b.integer(tuple(range(lanes)), counts.type), counts)
 
 
@@ -220,7 +220,7 @@ def _shuffled(b: Instructions, op: vec.LoadStridedOp, lanes: int, stride: int) -
 
 @RULES.of(vec.LoadStridedOp)
 def _load_strided(b: Instructions, op: vec.LoadStridedOp) -> SSAValue | None:
-    lanes = lanes_of(llvm_type(op.result.type)) or 1
+    lanes = lanes_of(b.type_of(op.result.type)) or 1
     if op.count is not None and known_integer(op.count) is None:
         return _counted(b, op, lanes, None)
     if op.count is None and lanes > 2 and (stride := known_integer(op.stride)) in (2, -1):

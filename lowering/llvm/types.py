@@ -50,6 +50,14 @@ def llvm_type(type: Attribute) -> Attribute:
     raise UnsupportedError(f"the loops level has no type {type}")
 
 
+def type_with_index(type: Attribute, index: Attribute) -> Attribute:
+    """`llvm_type`, where an index is of the integer type `index`."""
+    converted = llvm_type(type)
+    if index is i64 or not isinstance(lane_type(type), IndexType):
+        return converted
+    return with_element(converted, index)
+
+
 @cached_by_identity
 def memory_type(buffer: Attribute) -> Attribute:
     """The LLVM type of one element in the memory of a buffer. A boolean takes a byte."""

@@ -40,8 +40,7 @@ def _alloca(b: Instructions, op: memref.AllocaOp) -> SSAValue:
 
 @RULES.of(missing.GatherOp, missing.ScatterOp)
 def _indexed(b: Instructions, op: missing.GatherOp | missing.ScatterOp) -> SSAValue | None:
-    indices, wide = b[op.indices], vector_type(i64, len(_lanes(op.indices)))
-    indices = indices if indices.type == wide else b.emit(llvm.SExtOp, (indices,), wide)
+    indices = b.resized(b[op.indices], vector_type(b.index, len(_lanes(op.indices))))
     return indexed_access(b, op, op.base, op.offset, indices, b[op.mask], op.value)
 
 
@@ -53,17 +52,17 @@ def _constant_mask(b: Instructions, op: missing.ConstantMaskOp) -> SSAValue:
 
 @RULES.of(missing.StepOp)
 def _step(b: Instructions, op: missing.StepOp) -> SSAValue:
-    return b.integer(tuple(_lanes(op.result)), llvm_type(op.result.type))
+    return b.integer(tuple(_lanes(op.result)), b.type_of(op.result.type))
 
 
 @RULES.of(ub.PoisonOp)
 def _poison(b: Instructions, op: ub.PoisonOp) -> SSAValue:
-    return b.integer(None, llvm_type(op.results[0].type))
+    return b.integer(None, b.type_of(op.results[0].type))
 
 
 @RULES.of(missing.FromElementsOp)
 def _from_elements(b: Instructions, op: missing.FromElementsOp) -> SSAValue:
-    empty = b.integer(None, llvm_type(op.result.type))
+    empty = b.integer(None, b.type_of(op.result.type))
     return reduce(lambda x, i: b.insert(x, i, b[op.elements[i]]), _lanes(op.result), empty)
 
 
@@ -83,7 +82,7 @@ def _slice(b: Instructions, op: missing.ExtractStridedSliceOp) -> SSAValue:
 
 @RULES.of(missing.IndexCastUIOp)
 def _unsigned_index(b: Instructions, op: missing.IndexCastUIOp) -> SSAValue:
-    x, result = b[op.input], llvm_type(op.result.type)
+    x, result = b[op.input], b.type_of(op.result.type)
     kind = llvm.ZExtOp if bits_of(result) > bits_of(x.type) else llvm.TruncOp
     return x if result == x.type else b.emit(kind, (x,), result)
 

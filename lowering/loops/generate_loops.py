@@ -7,26 +7,32 @@ from operator import attrgetter
 
 from xdsl.context import Context
 from xdsl.dialects import func
-from xdsl.dialects.builtin import LocationAttr, ModuleOp, SymbolRefAttr
+from xdsl.dialects.builtin import LocationAttr, ModuleOp, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.passes import ModulePass
 
 from rnnc.dialects import buffer, kernel, prim
 from rnnc.dialects.layout import LayoutError
+from rnnc.dialects.module import entry
 from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
 from rnnc.lowering.emitter import INDEX, Emitter
 from rnnc.lowering.launch import Access, Launch, Tiling, erase_launch, launches
 from rnnc.lowering.loops.interleaving import interleaved_outputs
 from rnnc.lowering.loops.loop_nest import PART, PARTS, LoopNest
+from rnnc.lowering.loops.lower_checks import Failures
 from rnnc.lowering.schedule.apply_schedules import check_reductions
 from rnnc.lowering.schedule.choose_schedules import choose_schedules
 from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.target import NARROW_INDICES, target_of
 from rnnc.lowering.walking import visit
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name
 from rnnc.support.names import identifier
 from rnnc.support.symbols import symbol_names
+
+# This leaves room to round a length up to whole tiles.
+_LONGEST_NARROW_AXIS = 1 << 30
 
 
 def _parameters(launch: Launch) -> dict[Size, Expr]:
@@ -111,9 +117,22 @@ def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.
     return e.finish()
 
 
+def _limit_axes(launch: Launch, sizes: Sizes, failures: Failures, location: LocationAttr) -> None:
+    """Memory bounds most axes, but not one along which every operand is broadcast."""
+    message = "an axis of {} elements is too long for a 32-bit machine"
+    for size in dict.fromkeys(mode.size for x in launch.accesses for mode in x.layout.modes):
+        if not isinstance(size, int):
+            failures.require(sizes, [_LONGEST_NARROW_AXIS - size], message, [size], location)
+        elif size > _LONGEST_NARROW_AXIS:
+            raise CompileError(message.format(size), location)
+
+
 @dataclass(frozen=True)
 class GenerateLoopsPass(ModulePass):
-    """Replace each tiled `kernel.launch` by a call. Equal kernels share one function."""
+    """Replace each tiled `kernel.launch` by a call. Equal kernels share one function.
+
+    On a 32-bit target a kernel gets indices of that width, and its caller checks that they fit.
+    """
 
     name = "generate-loops"
     contract = Contract(BUFFERS, needs=Form.TILED, leaves=Form.LOOPED)
@@ -126,10 +145,16 @@ class GenerateLoopsPass(ModulePass):
         keys = {launch_op: _key(launch) for launch_op, launch, _ in launches(op)}
         uses, names = Counter(keys.values()), symbol_names(op)
         functions: dict[Hashable, str] = {}
+        failures = Failures(op)
+        has_narrow_pointers = target_of(op).index_bits == 32 and entry.TENSOR_TYPES in op.attributes
         for launch_op, launch, sizes in launches(op):
             key, location = keys[launch_op], launch_op.location
             if launch.tiling is None:
                 raise CompileError("kernel.launch has no tile: run tile-kernels first", location)
+            # A fork passes the number of its part in 64 bits.
+            is_narrow = has_narrow_pointers and launch.tiling.split_axis is None
+            if is_narrow:
+                _limit_axes(launch, sizes, failures, location)
             if key not in functions:
                 # A function that several ops share is named from its role alone.
                 source = source_name(location) if uses[key] == 1 else None
@@ -138,6 +163,8 @@ class GenerateLoopsPass(ModulePass):
                     function = _function(name, launch, location if uses[key] == 1 else None)
                 except (CompileError, LayoutError) as error:
                     raise launch.refusal(error.message, location) from None
+                if is_narrow:
+                    function.attributes[NARROW_INDICES] = UnitAttr()
                 op.body.block.add_op(function)
                 functions[key] = name
             buffers = [sizes.e.advance(x.buffer, sizes(x.offset)) for x in launch.accesses]
@@ -152,3 +179,4 @@ class GenerateLoopsPass(ModulePass):
                     callee=SymbolRefAttr(functions[key]),
                 )
             erase_launch(launch_op)
+        failures.store()

@@ -1,5 +1,6 @@
 """Turns `prim.check` into an early exit with a status."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,7 +11,9 @@ from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import prim
 from rnnc.dialects.module import convention, entry
+from rnnc.dialects.symbolic import Size
 from rnnc.lowering.emitter import Value
+from rnnc.lowering.sizes import Sizes
 from rnnc.lowering.walking import visit
 from rnnc.lowering.workspace import store_slot
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
@@ -27,6 +30,43 @@ def _template(message: str, details: int, location: LocationAttr) -> str:
     return escaped[0] + "".join(f"{{{i}}}{piece}" for i, piece in enumerate(escaped[1:]))
 
 
+class Failures:
+    """Emits the exits of a module's entry, and gives each message a status."""
+
+    def __init__(self, module: ModuleOp):
+        self._module, self._messages = module, entry.strings(module, entry.FAILURES)
+        self._statuses = {x: i for i, x in enumerate(self._messages, convention.FIRST_FAILURE)}
+
+    def require(
+        self,
+        sizes: Sizes,
+        margins: Sequence[Size],
+        message: str,
+        details: Sequence[Size],
+        location: LocationAttr,
+    ) -> None:
+        """Leave if a margin is negative, as `prim.check` does."""
+        e = sizes.e
+        if (overflows := sizes.overflows(margins)) is not None:
+            with e.when(overflows):
+                e.exit(self._status(_template(TOO_LARGE, 0, location)))
+        fails = reduce(Value.__or__, (sizes(m) < 0 for m in margins), sizes(0) < 0)
+        with e.when(fails), sizes.scope():
+            for slot, detail in zip(convention.Header.DETAILS, details, strict=False):
+                store_slot(e, slot, sizes(detail))
+            e.exit(self._status(_template(message, len(details), location)))
+
+    def store(self) -> None:
+        if self._messages:
+            entry.set_strings(self._module, entry.FAILURES, self._messages)
+
+    def _status(self, message: str) -> int:
+        if message not in self._statuses:
+            self._statuses[message] = convention.FIRST_FAILURE + len(self._messages)
+            self._messages.append(message)
+        return self._statuses[message]
+
+
 @dataclass(frozen=True)
 class LowerChecksPass(ModulePass):
     """Make each `prim.check` of a bufferized module leave with a status, and list the messages."""
@@ -37,30 +77,11 @@ class LowerChecksPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if entry.TENSOR_TYPES not in op.attributes:
             return
-        messages = entry.strings(op, entry.FAILURES)
-        statuses = {
-            message: status for status, message in enumerate(messages, convention.FIRST_FAILURE)
-        }
-
-        def status(message: str) -> int:
-            if message not in statuses:
-                statuses[message] = convention.FIRST_FAILURE + len(messages)
-                messages.append(message)
-            return statuses[message]
-
+        failures = Failures(op)
         for check, sizes in visit(op, prim.CheckOp):
-            e = sizes.e
             margins, details = (
                 sizes.resolve(check, s).data for s in (check.margins, check.details)
             )
-            if (overflows := sizes.overflows(margins)) is not None:
-                with e.when(overflows):
-                    e.exit(status(_template(TOO_LARGE, 0, check.location)))
-            fails = reduce(Value.__or__, (sizes(m) < 0 for m in margins), sizes(0) < 0)
-            with e.when(fails), sizes.scope():
-                for slot, detail in zip(convention.Header.DETAILS, details, strict=False):
-                    store_slot(e, slot, sizes(detail))
-                e.exit(status(_template(check.message.data, len(details), check.location)))
+            failures.require(sizes, margins, check.message.data, details, check.location)
             Rewriter.erase_op(check)
-        if messages:
-            entry.set_strings(op, entry.FAILURES, messages)
+        failures.store()

@@ -1,14 +1,12 @@
 """Builds object files, and links them into C programs that print their outputs."""
 
 import subprocess
-from pathlib import Path
 
 import numpy as np
 
 import rnnc
 from rnnc.backend.object_file import object_file
 
-BARE_METAL = Path(__file__).parent / "cortex_m4"
 C_FLAGS = ["-O1", "-std=c11", "-Wall", "-Wextra", "-Werror"]
 
 
@@ -58,22 +56,6 @@ def static_call(name):
   if ({name}_run(x, y, workspace)) return 1;
   print(y, {name.upper()}_OUT_Y_ELEMENTS);
 }}"""
-
-
-def on_aarch64(folder, objects, x):
-    """What `net` prints for `x` under QEMU."""
-    source = program(objects, x, static_call("net"))
-    binary = linked(folder, objects, source, ["aarch64-linux-gnu-gcc", "-static"])
-    return output_of("qemu-aarch64", binary)
-
-
-def on_cortex_m4(folder, objects, x):
-    compiler = ["arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mfloat-abi=hard", "-ffreestanding"]
-    compiler += ["-nostdlib", BARE_METAL / "start.c", "-T", BARE_METAL / "memory.ld", "-lgcc"]
-    binary = linked(folder, objects, program(objects, x, static_call("net")), compiler)
-    emulator = ["qemu-system-arm", "-M", "mps2-an386", "-nodefaults", "-display", "none"]
-    emulator += ["-chardev", "stdio,id=out", "-semihosting-config", "enable=on,chardev=out"]
-    return output_of(*emulator, "-kernel", binary, input=b"")
 
 
 def assert_prints(text, *models, x):

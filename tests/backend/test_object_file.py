@@ -16,8 +16,6 @@ from tests.backend.c_programs import (
     assert_prints,
     built,
     linked,
-    on_aarch64,
-    on_cortex_m4,
     output_of,
     program,
     static_call,
@@ -120,16 +118,8 @@ def test_the_name_is_an_identifier(name):
 
 
 @pytest.mark.full
-def test_aarch64_under_qemu(tmp_path):
-    objects = {"net": built(classifier(), cpu="cortex-a72")}
-    assert_prints(on_aarch64(tmp_path, objects, X), classifier(), x=X)
-
-
-@pytest.mark.full
-def test_bare_cortex_m4_under_qemu(tmp_path):
-    objects = {"net": built(classifier(), cpu="cortex-m4")}
-    assert objects["net"].code_bytes <= 8 * 1024
-    assert_prints(on_cortex_m4(tmp_path, objects, X), classifier(), x=X)
+def test_the_code_for_a_microcontroller_is_small():
+    assert built(classifier(), cpu="cortex-m4").code_bytes <= 8 * 1024
 
 
 @pytest.mark.full

@@ -7,7 +7,7 @@ import rnnc
 from rnnc import Pipeline
 from rnnc.backend.machine import assembly
 from rnnc.targets import Target
-from tests.backend.c_programs import built, on_aarch64, on_cortex_m4
+from tests.backend.boards import run_on
 from tests.helpers.arrays import random_bytes
 from tests.helpers.small_models import parse
 
@@ -36,7 +36,9 @@ INSTRUCTIONS = {
     "cascadelake": "vpdpbusd",
     "cortex-a72": "smull",
     "cortex-a76": "sdot",
+    "cortex-a7": "vpaddl.s16",
     "cortex-m4": "smlad",
+    "cortex-m55": "vmullt.s8",
 }
 
 
@@ -75,9 +77,8 @@ def test_words_for_one_cpu_run_on_another(cpu):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("cpu", "run"),
-    [("cortex-a72", on_aarch64), ("cortex-a76", on_aarch64), ("cortex-m4", on_cortex_m4)],
+    "cpu", ["cortex-a72", "cortex-a76", "cortex-a7", "cortex-m4", "cortex-m55"]
 )
-def test_under_qemu(cpu, run, tmp_path):
-    text = run(tmp_path, {"net": built(MODEL, cpu=cpu)}, X)
-    np.testing.assert_array_equal(np.frombuffer(bytes.fromhex(text), np.float32), EXPECTED.flat)
+def test_under_qemu(cpu, tmp_path):
+    (y,) = run_on(cpu, tmp_path, rnnc.load(MODEL), [X.astype(np.float32)])
+    np.testing.assert_array_equal(y, EXPECTED)

@@ -24,16 +24,24 @@ from tests.targets.every_op import every_op
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 LIBM = {"cos", "erf", "exp", "expm1", "fmod", "log", "log1p", "pow", "sin", "sqrt", "tanh"}
+M_PROFILES = {
+    "thumbv6m": "armv6-m",
+    "thumbv7m": "armv7-m",
+    "thumbv7em": "armv7e-m",
+    "thumbv8m.base": "armv8-m.base",
+    "thumbv8m.main": "armv8-m.main",
+    "thumbv8.1m.main": "armv8.1-m.main",
+}
 on_x86 = pytest.mark.skipif(not Target.host().triple.startswith("x86_64"), reason="needs its `as`")
 
 
-def lowered(module, cpu):
-    Pipeline.default().for_target(cpu).run(module)
+def lowered(module, cpu, triple=None):
+    Pipeline.default().for_target(cpu, triple).run(module)
     return module
 
 
-def sine(cpu):
-    return lowered(function_of(lambda b, x: [b.op(prim.SinOp, x)], (f32, [19])), cpu)
+def sine(cpu, triple=None):
+    return lowered(function_of(lambda b, x: [b.op(prim.SinOp, x)], (f32, [19])), cpu, triple)
 
 
 @cache
@@ -43,30 +51,61 @@ def every_op_lowered(cpu):
 
 def complaints(text, *assembler):
     """The directives by which the text would choose its own instruction set are left out."""
-    text = re.sub(r"^\s*\.(cpu|fpu|arch|eabi_attribute)\b.*", "", text, flags=re.MULTILINE)
+    text = re.sub(
+        r"^\s*\.(cpu|fpu|arch|arch_extension|(eabi_)?attribute|option)\b.*",
+        "",
+        text,
+        flags=re.MULTILINE,
+    )
+    text = re.sub(r"(v(?:ldr|str)\s+)p0", r"\1P0", text)  # GNU's spelling of Helium's predicate.
     done = subprocess.run(assembler, input=text, capture_output=True, text=True)
     return done.stderr if done.returncode else ""
 
 
 def assembler_for(architecture, extensions):
-    extensions = [name.replace("vnni", "_vnni") for name in extensions]
-    return {
-        "x86_64": ["as", "-march=" + "+".join(["generic64", *extensions])],
-        "aarch64": [
-            "aarch64-linux-gnu-as",
-            "-march=armv8-a" + "+dotprod" * ("dotprod" in extensions),
-        ],
-        "thumbv7em": ["arm-none-eabi-as", "-march=armv7e-m", "-mfpu=fpv4-sp-d16"],
-    }[architecture]
+    if architecture == "x86_64":
+        return ["as", "-march=" + "+".join(["generic64", *extensions]).replace("vnni", "_vnni")]
+    if architecture == "aarch64":
+        return ["aarch64-linux-gnu-as", "-march=armv8-a" + "+dotprod" * ("dotprod" in extensions)]
+    if architecture.startswith("riscv"):
+        letters = "".join(x for x in "mafdcv" if x in extensions)
+        return ["riscv64-unknown-elf-as", f"-march=rv{architecture[-2:]}i{letters}"]
+    if architecture == "armv7":
+        march = "armv7ve" if "hwdiv-arm" in extensions else "armv7-a"
+        return [
+            "arm-none-eabi-as",
+            f"-march={march}",
+            "-mfpu=neon" + "-vfpv4" * ("vfp4" in extensions),
+        ]
+    march = M_PROFILES[architecture]
+    march += "+dsp" * ("dsp" in extensions and ".main" in march)
+    march += "+mve.fp" if "mve.fp" in extensions else "+fp" * ("fpregs" in extensions)
+    return ["arm-none-eabi-as", f"-march={march}"]
+
+
+def described():
+    """Each CPU that GNU's assemblers can judge, and whether it is the first with its extensions."""
+    seen = set()
+    for (home, name), cpu in CPUS.items():
+        if home != "wasm32":
+            kind = home, tuple(cpu.extensions)
+            yield pytest.param(home, name, kind not in seen, id=f"{home}-{name}")
+            seen.add(kind)
 
 
 @pytest.mark.full
 @on_x86
-@pytest.mark.parametrize(("architecture", "cpu"), [x for x in CPUS if x[0] != "wasm32"])
-def test_every_op_on_every_set_of_extensions(architecture, cpu):
-    extensions = Target.named(cpu).extensions
-    alike = next(name for _, name in CPUS if Target.named(name).extensions == extensions)
-    module = every_op_lowered(cpu) if cpu == alike else sine(cpu)
+@pytest.mark.parametrize(("architecture", "cpu", "is_first"), list(described()))
+def test_every_op_on_every_set_of_extensions(architecture, cpu, is_first):
+    """Boards get one kind of element here, and the others under QEMU, in `test_boards.py`."""
+    triple = "armv7-linux-gnueabihf" if architecture == "armv7" else None
+    if not is_first:
+        module = sine(cpu, triple)
+    elif architecture in ("x86_64", "aarch64") or cpu == "cortex-m4":
+        module = every_op_lowered(cpu)
+    else:
+        module = lowered(every_op([f32]), cpu, triple)
+    extensions = Target.named(cpu, triple).extensions
     assert complaints(assembly(module), *assembler_for(architecture, extensions)) == ""
 
 

@@ -15,31 +15,33 @@ from tests.helpers.small_models import scaled_tanh
 
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
-RISCV = """
+POWER = """
 from rnnc.extend import Architecture, Extension, register_architecture, register_cpu
 
 register_architecture(
     Architecture(
-        "riscv64",
-        aliases=["riscv64gc"],
-        baseline="generic-rv64",
-        extensions=[Extension("m"), Extension("f", registers=32), Extension("d", needs=["f"])],
-        abi="lp64d",
+        "powerpc64le",
+        aliases=["ppc64le"],
+        baseline="pwr8",
+        extensions=[
+            Extension("vsx", abilities=["round"], vector_bytes=16, registers=64),
+            Extension("power9-vector", needs=["vsx"]),
+        ],
     )
 )
-register_cpu("riscv64", "generic-rv64", "sifive-u74", extensions=["m", "d"])
+register_cpu("powerpc64le", "pwr8", extensions=["vsx"], l1_kib=64, l2_kib=512)
 """
 
 
-@pytest.mark.parametrize("flag", ["--cpu=sifive-u74", "--target=riscv64gc-unknown-linux-gnu"])
+@pytest.mark.parametrize("flag", ["--cpu=pwr8", "--target=ppc64le-unknown-linux-gnu"])
 def test_an_architecture_is_one_file(flag):
-    Path("riscv.py").write_text(RISCV)
+    Path("power.py").write_text(POWER)
     onnx.save(scaled_tanh(), "model.onnx")
-    build = ["compile", "model.onnx", "--load", "riscv.py", flag, "--emit"]
-    assert re.search(r"fmadd\.s\s+f", printed(*build, "asm"))
+    build = ["compile", "model.onnx", "--load", "power.py", flag, "--emit"]
+    assert re.search(r"xv\w+sp\s", printed(*build, "asm"))
     printed(*build, "obj", "-o", "net.o")
     header = subprocess.check_output(["readelf", "-h", "net.o"], text=True)
-    assert re.search(r"Machine: +RISC-V.*double-float ABI", header, re.DOTALL)
+    assert re.search(r"little endian.*Machine: +PowerPC64", header, re.DOTALL)
 
 
 def test_a_cpu_is_one_call():
@@ -61,9 +63,7 @@ def test_a_mistaken_cpu_is_refused(architecture, message):
 
 @pytest.mark.full
 def test_an_installed_package_adds_one():
-    Path("riscv.py").write_text(RISCV)
+    Path("power.py").write_text(POWER)
     onnx.save(scaled_tanh(), "model.onnx")
-    with_installed(
-        "riscv", "compile", "model.onnx", "--cpu=sifive-u74", "--emit=asm", "-o", "net.s"
-    )
-    assert re.search(r"fmadd\.s\s+f", Path("net.s").read_text())
+    with_installed("power", "compile", "model.onnx", "--cpu=pwr9", "--emit=asm", "-o", "net.s")
+    assert re.search(r"xv\w+sp\s", Path("net.s").read_text())

@@ -13,6 +13,8 @@ from rnnc.targets import Target
         ("skylake-avx512", 16, 32),
         ("cortex-a72", 4, 32),
         ("cortex-m4", 1, 32),
+        ("cortex-m55", 4, 8),
+        ("rv64gcv", 4, 32),
     ],
 )
 def test_vector_units(cpu, lanes, registers):
@@ -20,9 +22,52 @@ def test_vector_units(cpu, lanes, registers):
     assert (target.lanes(4), target.vector_registers) == (lanes, registers)
 
 
-def test_a_triple_gives_the_least_cpu_of_its_architecture():
-    assert Target.named(None, "x86_64-linux-musl").cpu == "x86-64"
-    assert Target.named(None, "thumbv7em-none-eabihf").cpu == "cortex-m4"
+@pytest.mark.parametrize(
+    ("triple", "cpu", "bits"),
+    [
+        ("x86_64-linux-musl", "x86-64", 64),
+        ("thumbv7em-none-eabihf", "cortex-m4", 32),
+        ("arm-none-eabi", "cortex-m4", 32),
+        ("thumbv6m-none-eabi", "cortex-m0", 32),
+        ("riscv64-linux-gnu", "rv64gc", 64),
+        ("riscv32imafc-unknown-none-elf", "rv32imafc", 32),
+    ],
+)
+def test_a_triple_gives_a_cpu(triple, cpu, bits):
+    target = Target.named(None, triple)
+    assert (target.cpu, target.index_bits) == (cpu, bits)
+
+
+@pytest.mark.parametrize(
+    ("cpu", "triple", "normalized"),
+    [
+        ("cortex-m33", None, "thumbv8m.main-unknown-none-eabihf"),
+        ("cortex-m4+nofp", None, "thumbv7em-unknown-none-eabi"),
+        ("cortex-m0", "arm-none-eabi", "thumbv6m-unknown-none-eabi"),
+        ("cortex-a53", "arm-linux-gnueabihf", "armv7-unknown-linux-gnueabihf"),
+    ],
+)
+def test_a_cpu_settles_the_triple(cpu, triple, normalized):
+    assert Target.named(cpu, triple).triple == normalized
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("cpu", "architecture", "extensions"),
+    [
+        ("goldmont", "x86_64", "sse2 sse3 ssse3 sse4.1 sse4.2 popcnt"),
+        ("cortex-a57", "aarch64", "fp-armv8 neon"),
+        ("apple-m4", "aarch64", "fp-armv8 neon dotprod"),
+        ("cortex-a5", "armv7", "neon fp16 vfp4"),
+        ("sc300", "thumbv7m", ""),
+        ("sifive-u74", "riscv64", "m a c f d"),
+        ("spacemit-x60", "riscv64", "m a c zba zbb f d v zvl256b"),
+        ("rp2350-hazard3", "riscv32", "m a c zba zbb"),
+    ],
+)
+def test_llvm_tells_the_extensions_of_other_cpus(cpu, architecture, extensions):
+    target = Target.named(cpu)
+    assert (target.architecture.name, " ".join(target.extensions)) == (architecture, extensions)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +88,10 @@ def test_a_triple_gives_the_least_cpu_of_its_architecture():
         ("aarch64-none-elf", "aarch64-unknown-none-elf"),
         ("aarch64-apple-darwin23", "aarch64-apple-darwin23"),
         ("arm-none-eabi", "thumbv7em-unknown-none-eabi"),
+        ("arm-linux-gnueabihf", "armv7-unknown-linux-gnueabihf"),
+        ("armv7-alpine-linux-musleabihf", "armv7-unknown-linux-musleabihf"),
+        ("riscv64-linux-gnu", "riscv64-unknown-linux-gnu"),
+        ("riscv32-esp-elf", "riscv32-unknown-none-elf"),
         ("arm-none-unknown-eabi", "thumbv7em-unknown-none-eabi"),
         ("thumbv7em-none-unknown-eabihf", "thumbv7em-unknown-none-eabihf"),
         ("x86_64-w64-mingw32ucrt", "x86_64-w64-windows-gnu"),
@@ -88,8 +137,13 @@ def test_what_runs_on_the_host():
         (None, "x86_64-windows-elf", "unknown target"),
         (None, "aarch64-unknown-none-softfloat", "unknown target"),
         (None, "arm64-apple-macos14.0.256", "unknown target"),
-        (None, "arm-linux-gnueabihf", "expected a triple such as thumbv7em-unknown-none-eabihf$"),
-        ("cortex-a9", "aarch64-linux-gnu", "did you mean 'cortex-a"),
+        (None, "armv7-linux-gnueabi", "expected a triple such as armv7-unknown-linux-gnueabihf$"),
+        (None, "riscv32-linux-gnu", "expected a triple such as riscv32-unknown-none-elf$"),
+        ("cortex-m3", "arm-none-eabihf", "lacks: its triple is thumbv7m-unknown-none-eabi$"),
+        ("cortex m9", None, "unknown CPU 'cortex m9'"),
+        ("cortex-m9", None, "did you mean 'cortex-m"),
+        ("cortex-m5", "aarch64-linux-gnu", "did you mean 'cortex-a"),
+        ("cortex-r5", None, "LLVM knows the CPU 'cortex-r5', but rnnc has no architecture for it"),
         ("haswell", "aarch64-linux-gnu", "the CPU 'haswell' is x86_64"),
     ],
 )

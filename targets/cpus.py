@@ -1,0 +1,52 @@
+"""Finds a CPU by its name: in the descriptions, or else among those that LLVM knows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+from rnnc.support.errors import CompileError
+from rnnc.support.names import suggestion
+from rnnc.targets.description import ARCHITECTURES, CPUS, Architecture, Cpu
+from rnnc.targets.llvm_cpus import Question, ask_llvm
+
+
+def find_cpu(name: str, wanted: Sequence[Architecture]) -> tuple[Architecture, Cpu]:
+    """That of a `wanted` architecture, if several have one of this name."""
+    is_llvms = False
+    for architectures in (wanted, list(ARCHITECTURES.values())):
+        for architecture in architectures:
+            if (cpu := CPUS.get((architecture.name, name))) is not None:
+                return architecture, cpu
+        answers = ask_llvm(name, *map(_membership, architectures))
+        if True in answers:
+            architecture = architectures[answers.index(True)]
+            return architecture, _as_llvm_knows_it(name, architecture)
+        is_llvms |= False in answers
+    if home := next((home for home, cpu in CPUS if cpu == name), None):
+        raise CompileError(f"the CPU {name!r} is of the unknown architecture {home!r}")
+    if is_llvms:
+        raise CompileError(f"LLVM knows the CPU {name!r}, but rnnc has no architecture for it")
+    raise CompileError(f"unknown CPU {name!r}{_advice(name, wanted)}")
+
+
+def _membership(architecture: Architecture) -> Question:
+    baseline = CPUS[architecture.name, architecture.baseline]
+    return architecture.default_triple(), (*architecture.marks, *baseline.extensions)
+
+
+def _as_llvm_knows_it(name: str, architecture: Architecture) -> Cpu:
+    """LLVM does not tell the sizes of the caches, so they are the baseline's."""
+    triple, names = architecture.default_triple(), [x.name for x in architecture.extensions]
+    answers = ask_llvm(name, *((triple, tuple(architecture.implied([x]))) for x in names))
+    baseline = CPUS[architecture.name, architecture.baseline]
+    return replace(baseline, extensions=list(compress(names, answers)), tuning=name)
+
+
+def _advice(name: str, wanted: Sequence[Architecture]) -> str:
+    """Without a triple, the letters before the number tell `cortex-m9` from `cortex-a9`."""
+    homes, stem = {x.name for x in wanted}, re.split(r"\d", name)[0]
+    known = list(dict.fromkeys(cpu for home, cpu in CPUS if home in homes or not homes))
+    alike = [cpu for cpu in known if cpu.startswith(stem)] or known
+    listed = ", ".join(alike)
+    return suggestion(name, alike) or f": expected one of {listed}, or another that LLVM knows"
