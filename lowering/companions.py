@@ -49,14 +49,16 @@ class _Walk:
     def __init__(self, roles: Sequence[str], origin: Origin, private: set[str]):
         self._roles, self._origin, self._private = roles, origin, private
         self.companions: Companions = {}
+        self._prologue = set[Operation]()
 
     def function(self, function: func.FuncOp) -> None:
         entry = function.body.blocks[0]
-        start = entry.first_op
-        e = Emitter(InsertPoint(entry, start), function.location)
+        own, e = set(entry.ops), Emitter(InsertPoint(entry, entry.first_op), function.location)
         if not _is_private(function):
             for argument in filter(is_buffer, entry.args):
                 self._note(argument, self._origin(e, argument, self.companions), e)
+        # What computes the companions of the arguments cannot depend on them.
+        self._prologue = set(entry.ops) - own
         self._region(function.body, e)
         returns = (op for op in function.walk() if isinstance(op, func.ReturnOp))
         results = next((op.operand_types for op in returns), function.function_type.outputs.data)
@@ -67,7 +69,7 @@ class _Walk:
     def _region(self, region: Region, e: Emitter) -> None:
         for block in dominators_first(region.blocks[0]) if region.blocks else ():
             self._arguments(block)
-            for op in list(block.ops):
+            for op in [op for op in block.ops if op not in self._prologue]:
                 for inner in op.regions:
                     self._region(inner, e)
                 if any(map(is_buffer, chain(op.operands, op.results))):
