@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from xdsl.dialects import func
 from xdsl.ir import Block, Operation
 from xdsl.traits import IsTerminator
@@ -151,7 +152,16 @@ def _inner_blocks(example: Example, values: cuts.Values) -> _Candidates:
     for op in example.module.body.walk():
         if op is not main and not isinstance(op, kernel.FusedOp):
             for block in blocks_of(op):
-                yield partial(_smaller, example, partial(cuts.only, example, values, _body(block)))
+                for seen in _first_and_later(block, values):
+                    cut = partial(cuts.only, example, seen, _body(block))
+                    yield partial(_smaller, example, cut)
+
+
+def _first_and_later(block: Block, values: cuts.Values) -> Iterator[cuts.Values]:
+    """The values are those of a first step, whose state of zeros can hide a fault."""
+    yield values
+    if zeros := [x for x in block.args if x in values and not values[x].any()]:
+        yield {**values, **{x: np.ones_like(values[x]) for x in zeros}}
 
 
 def _fewer_results(example: Example, values: cuts.Values) -> _Candidates:
