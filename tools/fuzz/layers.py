@@ -83,6 +83,8 @@ class Layers(Steps):
 
     def recurrent(self, x: Tensor) -> Tensor | None:
         x, width = self.floats(x, 3), self.random.choice([1, 3, 8, 9])
+        if x.shape[0] == 1:  # One step shows nothing of the recurrence.
+            x = self.moved(x.transpose(*((2, 0, 1) if x.shape[1] == 1 else (1, 0, 2))), x)
         kind, gates = self.random.choice([(rnn.SimpleOp, 1), (rnn.GruOp, 3), (rnn.LstmOp, 4)])
         direction = self.random.choice(["forward", "forward", "reverse", "bidirectional"])
         suffixes, rows = ("", "_back")[: 1 + (direction == "bidirectional")], gates * width
