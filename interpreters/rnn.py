@@ -24,6 +24,7 @@ def _activate(activation: rnn.Activation, x: Array) -> Array:
         "leaky_relu": lambda: np.where(x < 0, alpha * x, x),
         "thresholded_relu": lambda: np.where(x < alpha, 0, x),
         "elu": lambda: np.where(x < 0, alpha * np.expm1(x), x),
+        "clip": lambda: np.clip(x, alpha, beta),
         "affine": lambda: alpha * x + beta,
         "scaled_tanh": lambda: alpha * np.tanh(beta * x),
         "hard_sigmoid": lambda: np.clip(alpha * x + beta, 0, 1),
@@ -51,7 +52,7 @@ class _Cell:
 
     def step(self, op: rnn.LayerOp, x: Array, states: Sequence[Array]) -> list[Array]:
         if isinstance(op, rnn.LstmOp):
-            return self._lstm(x, states[0], states[1], op.is_coupled)
+            return self._lstm(op, x, states[0], states[1])
         if isinstance(op, rnn.GruOp):
             return [self._gru(x, states[0], bool(op.reset_after.value.data))]
         return [self.gate("activation", self._products(x, states[0]))]
@@ -59,19 +60,27 @@ class _Cell:
     def _products(self, x: Array, h: Array) -> Array:
         return self.linear("weight_ih", x) + self.linear("weight_hh", h) + self.weights["bias"]
 
-    def _lstm(self, x: Array, h: Array, c: Array, coupled: bool) -> list[Array]:
-        i, f, o, g = np.split(self._products(x, h), 4, axis=1)
+    def _lstm(self, op: rnn.LstmOp, x: Array, h: Array, c: Array) -> list[Array]:
+        sums = np.split(self.linear("weight_ih", x) + self.linear("weight_hh", h), 4, axis=1)
+        cell_bound, bound = (op.numbers.get(f"{n}_clip", np.inf) for n in ("cell", "projection"))
 
-        def gate(x: Array, peephole: int, cell: Array) -> Array:
-            if "peepholes" in self.weights:
-                x = x + np.split(self.weights["peepholes"], 3)[peephole] * cell
-            return self.gate("recurrent_activation", x)
+        def gate(position: int, cell: Array, role: str = "recurrent_activation") -> Array:
+            x = sums[position]
+            if "peepholes" in self.weights and position < 3:
+                x = x + np.split(self.weights["peepholes"], 3)[position] * cell
+            if "gate_scales" in self.weights:
+                spread = np.sqrt(x.var(1, keepdims=True) + op.numbers["epsilon"])
+                x = (x - x.mean(1, keepdims=True)) / spread
+                x = x * np.split(self.weights["gate_scales"], 4)[position]
+            return self.gate(role, x + np.split(self.weights["bias"], 4)[position])
 
-        i = gate(i, 0, c)
-        f = 1 - i if coupled else gate(f, 1, c)
-        c = f * c + i * self.gate("cell_activation", g)
-        h = gate(o, 2, c) * _activate(self.activations["activation"], c)
-        return [self.linear("weight_hr", h) if "weight_hr" in self.weights else h, c]
+        i = gate(0, c)
+        f = 1 - i if op.is_coupled else gate(1, c)
+        c = np.clip(f * c + i * gate(3, c, "cell_activation"), -cell_bound, cell_bound)
+        h = gate(2, c) * _activate(self.activations["activation"], c)
+        if "weight_hr" in self.weights:
+            h = np.clip(self.linear("weight_hr", h) + self.weights.get("bias_hr", 0), -bound, bound)
+        return [h, c]
 
     def _gru(self, x: Array, h: Array, reset_after: bool) -> Array:
         def recurrent(state: Array) -> list[Array]:

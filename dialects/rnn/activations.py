@@ -18,6 +18,7 @@ PARAMETER_COUNTS = {
     "affine": 2,
     "scaled_tanh": 2,
     "hard_sigmoid": 2,
+    "clip": 2,
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from xdsl.dialects.builtin import BoolAttr, StringAttr, TensorType
+from xdsl.dialects.builtin import BoolAttr, Float64Type, FloatAttr, StringAttr, TensorType
 from xdsl.ir import SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
@@ -16,7 +16,7 @@ from xdsl.irdl import (
 )
 
 from rnnc.dialects.rnn.layer import LayerOp
-from rnnc.dialects.shape_rules import Shape, ShapeContext
+from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import segments
 
@@ -35,6 +35,13 @@ class LstmOp(LayerOp):
     `weight_ih (4H, I)`, `weight_hh (4H, P)` and `bias (4H)`. `peepholes (3H)`, which is pi, pf and
     po, and `weight_hr (P, H)` may be left out. With `coupled_gates`, the forget gate is 1 minus the
     input gate.
+
+    These make it version 2 of its composite. `cell_clip` bounds `c'`. `bias_hr (P)` is added to the
+    projection, and then `projection_clip` bounds it. With `gate_scales (4H)`, each gate's input
+    is layer-normalized, with `epsilon`, after its peephole and before its bias.
+
+    (C9) `bias_hr` and `projection_clip` need `weight_hr`, and `epsilon` goes with `gate_scales`.
+         The bounds and `epsilon` are positive.
     """
 
     name = "rnn.lstm"
@@ -45,6 +52,8 @@ class LstmOp(LayerOp):
         "bias",
         "peepholes",
         "weight_hr",
+        "bias_hr",
+        "gate_scales",
     )
     ACTIVATIONS: ClassVar[tuple[str, ...]] = (
         "recurrent_activation",
@@ -66,6 +75,10 @@ class LstmOp(LayerOp):
     peepholes_back = opt_operand_def(TensorType)
     weight_hr = opt_operand_def(TensorType)
     weight_hr_back = opt_operand_def(TensorType)
+    bias_hr = opt_operand_def(TensorType)
+    bias_hr_back = opt_operand_def(TensorType)
+    gate_scales = opt_operand_def(TensorType)
+    gate_scales_back = opt_operand_def(TensorType)
 
     recurrent_activation = prop_def(StringAttr, default_value=_SIGMOID)
     cell_activation = prop_def(StringAttr, default_value=_TANH)
@@ -74,6 +87,9 @@ class LstmOp(LayerOp):
     cell_activation_back = opt_prop_def(StringAttr)
     activation_back = opt_prop_def(StringAttr)
     coupled_gates = opt_prop_def(BoolAttr)
+    cell_clip = opt_prop_def(FloatAttr[Float64Type])
+    projection_clip = opt_prop_def(FloatAttr[Float64Type])
+    epsilon = opt_prop_def(FloatAttr[Float64Type])
 
     output = opt_result_def(TensorType)
     h_n = result_def(TensorType)
@@ -89,6 +105,31 @@ class LstmOp(LayerOp):
     def is_coupled(self) -> bool:
         return self.coupled_gates is not None and bool(self.coupled_gates.value.data)
 
+    @property
+    def version(self) -> int:
+        is_new = self.numbers or self.bias_hr is not None or self.gate_scales is not None
+        return 2 if is_new else super().version
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        """Those of `cell_clip`, `projection_clip` and `epsilon` that it has."""
+        given = {name: getattr(self, name) for name in ("cell_clip", "projection_clip", "epsilon")}
+        return {name: x.value.data for name, x in given.items() if x is not None}
+
+    def infer(self, context: ShapeContext) -> Sequence[Inferred]:
+        projects = self.bias_hr is not None or self.projection_clip is not None
+        context.expect(
+            self.weight_hr is not None or not projects,
+            "(C9) bias_hr and projection_clip need weight_hr",
+        )
+        context.expect(
+            (self.epsilon is None) == (self.gate_scales is None),
+            "(C9) epsilon and gate_scales go together",
+        )
+        for name, number in self.numbers.items():
+            context.expect(number > 0, f"(C9) {name} must be positive, got {number}")
+        return super().infer(context)
+
     def state_sizes(self, context: ShapeContext) -> Shape:
         (h,) = super().state_sizes(context)
         return h, h if self.weight_hr is None else self.sizes_of(context, "weight_hr", 2)[1]
@@ -101,6 +142,8 @@ class LstmOp(LayerOp):
             "bias": (4 * hidden,),
             "peepholes": (3 * hidden,),
             "weight_hr": (projected, hidden),
+            "bias_hr": (projected,),
+            "gate_scales": (4 * hidden,),
         }
 
 

@@ -91,6 +91,12 @@ class LayerOp(TensorOp):
     def is_bidirectional(self) -> bool:
         return self.direction.data == "bidirectional"
 
+    @property
+    def version(self) -> int:
+        """The lowest of its composite that has all that it uses."""
+        names = (x.name for sweep in self.sweeps() for x in sweep.activations.values())
+        return 2 if "clip" in names else 1
+
     def sweeps(self) -> list[Sweep]:
         """The directions, in the order of their halves in the states and the output."""
         if self.is_bidirectional:

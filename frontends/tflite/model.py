@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,16 @@ class Operator:
     subgraphs: Mapping[str, int]
     """The options that are indices of subgraphs."""
 
+    @property
+    def reads(self) -> list[Slot]:
+        return [slot for slot in self.inputs if slot is not None]
+
+    @property
+    def is_initializer(self) -> bool:
+        """LiteRT dequantizes a constant only once, so that gives a variable its first value."""
+        is_constant = all(slot.data is not None for slot in self.reads)
+        return self.op == "DEQUANTIZE" and is_constant and any(x.is_variable for x in self.outputs)
+
 
 @dataclass(frozen=True, eq=False)
 class Subgraph:
@@ -72,6 +83,26 @@ class Subgraph:
     outputs: Sequence[Slot]
     operators: Sequence[Operator]
 
+    @cached_property
+    def producers(self) -> Mapping[Slot, Operator]:
+        return {slot: operator for operator in self.operators for slot in operator.outputs}
+
+    def needed_for(
+        self, slots: Iterable[Slot], then: Mapping[Slot, Slot] | None = None
+    ) -> set[Slot]:
+        """`slots`, and all that they are computed from. A key of `then` also needs its value."""
+        needed, pending, then = set[Slot](), list(slots), then or {}
+        visited: set[Operator | None] = set()
+        while pending:
+            if (slot := pending.pop()) not in needed:
+                needed.add(slot)
+                if (operator := self.producers.get(slot)) and operator not in visited:
+                    visited.add(operator)
+                    pending += operator.reads
+                if slot in then:
+                    pending.append(then[slot])
+        return needed
+
 
 @dataclass(frozen=True)
 class Model:
@@ -79,3 +110,19 @@ class Model:
     """`TFLite` or `Circle`."""
     subgraphs: Sequence[Subgraph]
     """The first is the model's own."""
+
+    @cached_property
+    def _effects(self) -> dict[Subgraph, list[Operator]]:
+        return {}
+
+    def effects(self, graph: Subgraph) -> list[Operator]:
+        """The operators that may write a variable. No subgraph may call itself."""
+        if graph not in self._effects:
+            self._effects[graph] = [
+                operator
+                for operator in graph.operators
+                if operator.op == "ASSIGN_VARIABLE"
+                or any(slot.is_variable for slot in (*operator.reads, *operator.outputs))
+                or any(self.effects(self.subgraphs[i]) for i in operator.subgraphs.values())
+            ]
+        return self._effects[graph]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import is_integer
-from rnnc.dialects.shape_rules import Shape, ShapeError, static_shape
-from rnnc.frontends.tflite.model import Operator, Slot
+from rnnc.dialects.shape_rules import Shape, ShapeError, is_small, static_shape
+from rnnc.frontends.tflite.model import Operator, Slot, Subgraph
 from rnnc.support.errors import CompileError
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class Node:
     operator: Operator
     values: Sequence[Value | None]
     scope: Scope
+    wanted: Container[Slot]
+    """An output that is not among these is never read."""
     _read: set[str] = field(default_factory=lambda: set(_HINTS))
 
     @property
@@ -55,11 +57,18 @@ class Node:
         """All of them, and at least one."""
         return [self.input(position) for position in range(max(len(self.values), 1))]
 
+    def arguments(self, first: int = 0) -> list[Value]:
+        """For a subgraph."""
+        values = [x for x in self.values[first:] if x is not None]
+        if len(values) < len(self.values[first:]):
+            raise CompileError("an input is missing")
+        return values
+
     def sizes(self, position: int, count: int | None = None) -> Shape:
         """The elements of a small tensor of integers, which may be computed at run time."""
         x = self.input(position)
-        if not is_integer(x.element) or static_shape(x.shape) is None:
-            raise ShapeError(f"input {position} must be a fixed number of integers")
+        if not is_integer(x.element) or not is_small(x.shape):
+            raise ShapeError(f"input {position} must be a few integers, and a fixed number of them")
         if count not in (None, len(items := x.items())):
             raise ShapeError(f"input {position} must have {count} elements, found {len(items)}")
         return items
@@ -111,6 +120,11 @@ class Node:
         if not 0 <= (code := self.integer(name)) < len(members):
             raise CompileError(f"option {name!r} has the unsupported value {code}")
         return members[code]
+
+    def subgraph(self, name: str) -> Subgraph:
+        if name not in self.operator.subgraphs:
+            raise CompileError(f"option {name!r} is missing")
+        return self.scope.model.subgraphs[self.integer(name)]
 
     def activation(self) -> str:
         return self.choice("fused_activation_function", *ACTIVATIONS)

@@ -8,6 +8,7 @@ import math
 import re
 import struct
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ _SHARING = 4
 _TABLE_BYTES = 8
 """The least that a table takes: an offset to it, and one to its fields."""
 _MAX_RANK = 32
+_MAX_CUSTOM_BYTES = 256
 
 
 class _Damaged(Exception):
@@ -43,7 +45,7 @@ def read_model(content: bytes, name: str) -> Model:
     except _Damaged as error:
         reason = str(error)
     # What `struct`, NumPy and the accessors raise for an offset or a length that is out of range.
-    except (struct.error, IndexError, OverflowError, TypeError, ValueError):
+    except (struct.error, LookupError, OverflowError, TypeError, ValueError):
         reason = "it is truncated or damaged"
     raise CompileError(f"{name} is not a valid {schema.format} model: {reason}")
 
@@ -98,6 +100,9 @@ class _Reader:
         slots = [self._slot(x, i) for i, x in enumerate(self._tables(graph, "Tensors"))]
         inputs, outputs = (self._slots(graph, field, slots) for field in ("Inputs", "Outputs"))
         operators = [self._operator(x, ops, slots) for x in self._tables(graph, "Operators")]
+        written = [*inputs, *(slot for operator in operators for slot in operator.outputs)]
+        if len(set(written)) < len(written):
+            raise _Damaged("a tensor is written twice")
         return Subgraph(self._text(graph.Name()), inputs, outputs, operators)
 
     def _slots(self, table: Any, field: str, slots: list[Slot]) -> list[Slot]:
@@ -111,7 +116,7 @@ class _Reader:
         ]
         options, defaults = self._options(table)
         if op.startswith("CUSTOM:"):
-            options = {"custom": self._vector(table, "CustomOptions").tobytes()}
+            options = _custom_options(op, self._vector(table, "CustomOptions").tobytes())
         return Operator(
             op,
             inputs,
@@ -236,3 +241,13 @@ def _unpacked(stored: bytes, dtype: np.dtype[Any], bits: int) -> Array:
     # The low bits come first. Moved to the top and back, a field takes its sign along.
     places = np.arange(8 - bits, -1, -bits, dtype=dtype)
     return (np.frombuffer(stored, dtype)[:, None] << places).reshape(-1) >> (8 - bits)
+
+
+def _custom_options(op: str, content: bytes) -> dict[str, Any]:
+    """Only the flags of the one custom op that is known. A whole flexbuffer has no bound."""
+    if op != "CUSTOM:BatchMatMulV2" or not content:
+        return {}
+    if len(content) > _MAX_CUSTOM_BYTES:
+        raise _Damaged(f"the options of {op} are {len(content)} bytes long")
+    flags = import_module("flatbuffers.flexbuffers").GetRoot(content).AsMap
+    return {name: flags[name].AsBool for name in ("adj_x", "adj_y")}

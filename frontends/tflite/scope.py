@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
 
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.builder.complex import Complex
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.shape_rules import ShapeError, static_shape
-from rnnc.frontends.tflite.model import Model, Operator, Slot, Subgraph
+from rnnc.frontends.tflite.model import Model, Slot, Subgraph
 from rnnc.frontends.tflite.node import Node
-from rnnc.frontends.tflite.table import entry_of
+from rnnc.frontends.tflite.table import MOVES, entry_of
 from rnnc.support.errors import CompileError
+from rnnc.support.limits import check_node_count
 from rnnc.support.locations import named
 
 
@@ -26,7 +29,7 @@ class Resource:
     name: str
 
 
-Value: TypeAlias = Tensor | Resource
+Value: TypeAlias = Tensor | Complex | Resource
 Variable: TypeAlias = Slot | Resource
 
 
@@ -36,6 +39,7 @@ class Scope:
     model: Model
     variables: dict[Variable, Tensor] = field(default_factory=dict[Variable, Tensor])
     """What each holds at this point."""
+    imported: Iterator[int] = field(default_factory=count)
 
     def assign(self, variable: Variable, x: Tensor) -> None:
         """A variable keeps its type and its shape."""
@@ -50,24 +54,38 @@ class Scope:
         self.variables[variable] = x
 
     def call(self, graph: Subgraph, arguments: Sequence[Value]) -> list[Value]:
-        if len(arguments) != len(graph.inputs):
-            found = f"{len(graph.inputs)} inputs, found {len(arguments)}"
-            raise CompileError(f"the subgraph {graph.name!r} takes {found}")
-        values: dict[Slot, Value] = dict(zip(graph.inputs, arguments, strict=True))
-        b, outer = self.b, self.b.location
+        return self.compute(graph, bound(graph, arguments), graph.outputs)
+
+    def compute(
+        self, graph: Subgraph, given: Mapping[Slot, Value], slots: Sequence[Slot]
+    ) -> list[Value]:
+        """Imports only the operators that `slots` need, and those that write variables."""
+        effects = set(self.model.effects(graph))
+        needed = graph.needed_for([*slots, *(x for operator in effects for x in operator.reads)])
+        b, outer, values = self.b, self.b.location, dict(given)
         for position, operator in enumerate(graph.operators):
+            # A loop's body may be imported more than once.
+            check_node_count(next(self.imported))
+            is_idle = operator not in effects and needed.isdisjoint(operator.outputs)
+            if is_idle or (operator.is_initializer and operator.outputs[0] in self.variables):
+                continue
             # An operator has no name of its own.
             name = operator.outputs[0].name if operator.outputs else f"{operator.op}#{position}"
             b.location = named(name)
             try:
-                self._import(operator, values)
+                inputs = [x and self._value(x, values) for x in operator.inputs]
+                self._import(Node(operator, inputs, self, needed), values)
             except CompileError as error:
                 if error.location is not None:
                     raise
                 raise type(error)(f"{operator.op}: {error.message}", b.location) from None
             finally:
                 b.location = outer
-        return [self._value(slot, values) for slot in graph.outputs]
+        return [self._value(slot, values) for slot in slots]
+
+    def holding(self, variables: Mapping[Variable, Tensor]) -> Scope:
+        """For a branch or a loop's body, whose writes stay inside it."""
+        return replace(self, variables=self.variables | dict(variables))
 
     def _value(self, slot: Slot, values: dict[Slot, Value]) -> Value:
         if slot not in values:
@@ -79,12 +97,18 @@ class Scope:
             values[slot] = self.b.constant(data, slot.element).named(slot.name)
         return values[slot]
 
-    def _import(self, operator: Operator, values: dict[Slot, Value]) -> None:
-        node = Node(operator, [x and self._value(x, values) for x in operator.inputs], self)
-        entry = entry_of(operator)
+    def _results(self, node: Node) -> Sequence[Value]:
+        if node.op in MOVES and node.values and isinstance(z := node.values[0], Complex):
+            real, imaginary = (self._results(node.with_inputs({0: part})) for part in z)
+            parts = tensors_in(real, "its outputs"), tensors_in(imaginary, "its outputs")
+            return real if node.op in ("SHAPE", "RANK") else list(map(Complex, *parts))
+        entry = entry_of(node.operator)
         assert entry is not None
         made = entry(node, self.b)
-        results = made if isinstance(made, Sequence) else [made]
+        return made if isinstance(made, Sequence) else [made]
+
+    def _import(self, node: Node, values: dict[Slot, Value]) -> None:
+        operator, results = node.operator, self._results(node)
         if unread := node.unread():
             raise CompileError(f"option {', '.join(map(repr, unread))} is not supported")
         if len(results) != len(operator.outputs):
@@ -98,7 +122,16 @@ class Scope:
                 if slot in self.variables:
                     self.assign(slot, x)
                     continue
+            elif isinstance(x, Complex) and slot.type != "COMPLEX64":
+                raise CompileError(f"it gives complex numbers, but {slot.name!r} is {slot.type}")
             values[slot] = x
+
+
+def bound(graph: Subgraph, arguments: Sequence[Value]) -> dict[Slot, Value]:
+    if len(arguments) != len(graph.inputs):
+        found = f"{len(graph.inputs)} inputs, found {len(arguments)}"
+        raise CompileError(f"the subgraph {graph.name!r} takes {found}")
+    return dict(zip(graph.inputs, arguments, strict=True))
 
 
 def tensors_in(values: Sequence[Value], what: str) -> list[Tensor]:

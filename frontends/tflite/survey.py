@@ -7,7 +7,7 @@ from rnnc.frontends.tflite.table import ENTRIES, QUANTIZED_ENTRIES, entry_of, is
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting, check_node_count
 
-_STRUCTURED = ("RESOURCE",)
+_STRUCTURED = ("RESOURCE", "COMPLEX64")
 """The types, other than numbers, that some entries take."""
 
 

@@ -25,12 +25,12 @@ _Entry = TypeVar("_Entry", bound=Entry)
 
 ENTRIES = Table[str, Entry]("rnnc.frontends.tflite.ops")
 QUANTIZED_ENTRIES = Table[str, Entry]("rnnc.frontends.tflite.integer")
-_MOVES: set[str] = set()
+MOVES: set[str] = set()
 
 
 def entry(*ops: str, moves: bool = False) -> Callable[[_Entry], _Entry]:
     """With `moves`, the ops only copy or choose elements, whatever these stand for."""
-    _MOVES.update(ops if moves else ())
+    MOVES.update(ops if moves else ())
     return _adding(ENTRIES, ops)
 
 
@@ -56,4 +56,4 @@ def entry_of(operator: Operator) -> Entry | None:
     plain = ENTRIES.get(operator.op)
     if not is_quantized(operator):
         return plain
-    return QUANTIZED_ENTRIES.get(operator.op, plain if operator.op in _MOVES else None)
+    return QUANTIZED_ENTRIES.get(operator.op, plain if operator.op in MOVES else None)

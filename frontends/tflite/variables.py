@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
+from rnnc.dialects import prim
+from rnnc.dialects.builder import Tensor
+from rnnc.dialects.elements import Array, dtype_of
 from rnnc.dialects.shape_rules import size_problem
 from rnnc.frontends.main import Main
-from rnnc.frontends.tflite.model import Model, Operator, Slot
-from rnnc.frontends.tflite.scope import Resource, Scope, Variable
+from rnnc.frontends.tflite.model import Model, Operator, Slot, Subgraph
+from rnnc.frontends.tflite.scope import Resource, Scope, Variable, tensors_in
 from rnnc.frontends.tflite.survey import reached
 from rnnc.rewrites.folding import constant_array
 from rnnc.support.errors import CompileError
@@ -32,13 +34,25 @@ def initial_values(model: Model) -> dict[Variable, Array]:
                         values.setdefault(resources[handle], _zeros(slot, 0))
                 case "CALL_ONCE", _, _ if _INIT in operator.subgraphs:
                     scope.call(model.subgraphs[operator.subgraphs[_INIT]], [])
+                case _, _, [slot] if operator.is_initializer:
+                    alone = Subgraph(graph.name, [], [slot], [operator])
+                    (scope.variables[slot],) = tensors_in(scope.call(alone, []), "variables")
+                    values[slot] = _cleared(slot)
                 case _:
                     pass
     for variable, x in scope.variables.items():
-        if (array := constant_array(x)) is None:
+        if (array := _value(x)) is None:
             raise CompileError(f"the initial value of {variable.name!r} is not a constant")
         values[variable] = array
     return values
+
+
+def _value(x: Tensor) -> Array | None:
+    """Folding leaves a large float16 constant narrow."""
+    if isinstance(op := x.value.owner, prim.ConvertOp):
+        source = constant_array(x.builder.tensor(op.input))
+        return None if source is None else source.astype(dtype_of(x.element))
+    return constant_array(x)
 
 
 def resource_of(operator: Operator) -> Resource:

@@ -60,7 +60,7 @@ class _Former:
             self.shared[key] = self._define(op, meaning).sym_name.data
         call = composite.CallOp.of(
             meaning.name,
-            meaning.version,
+            meaning.version_of(op),
             _inputs(op),
             op.own_properties(),
             [name for name, _ in _named(op, op.get_irdl_definition().results)],

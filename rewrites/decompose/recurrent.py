@@ -6,11 +6,12 @@ the rest of a step, for these cells as for any other.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeAlias
 
 from xdsl.dialects.builtin import i64
 
-from rnnc.dialects import quant, rnn
+from rnnc.dialects import nn, quant, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_type
 from rnnc.dialects.symbolic import Size, maximum
@@ -42,33 +43,47 @@ class _Cell:
 
 
 _Step: TypeAlias = Callable[[_Cell, Tensor, Tensors], Tensors]
+_version = attrgetter("version")
 
 
-@decomposition
+@decomposition(version=_version)
 def lstm(op: rnn.LstmOp, b: Builder) -> Tensors:
     def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
-        def peeping(gate: Tensor, position: int, c: Tensor) -> Tensor:
-            if op.peepholes is None:
+        def completed(gate: Tensor, position: int, c: Tensor | None = None) -> Tensor:
+            """With its peephole, and its norm."""
+            if op.peepholes is not None and c is not None:
+                gate += cell["peepholes"].split(3, 0)[position] * c
+            if op.gate_scales is None:
                 return gate
-            return gate + cell["peepholes"].split(3, 0)[position] * c
+            scale, bias = (cell[name].split(4, 0)[position] for name in ("gate_scales", "bias"))
+            epsilon = op.numbers["epsilon"]
+            return b.op(nn.LayerNormOp, gate, scale=scale, bias=bias, axis=1, epsilon=epsilon)
+
+        def bounded(state: Tensor, name: str) -> Tensor:
+            bound = op.numbers.get(name)
+            return state if bound is None else b.clip(state, -bound, bound)
 
         h, c = states
-        gates = x @ cell["weight_ih"] + cell["bias"] + cell.factor(h) @ cell["weight_hh"]
+        gates = x @ cell["weight_ih"]
+        if op.gate_scales is None:
+            gates += cell["bias"]
+        gates += cell.factor(h) @ cell["weight_hh"]
         i, f, o, g = gates.named("gates").split(4, 1)
-        i = cell.gate(peeping(i, 0, c)).named("input_gate")
-        f = (1 - i if op.is_coupled else cell.gate(peeping(f, 1, c))).named("forget_gate")
-        g = cell.gate(g, "cell_activation").named("candidate")
-        c = (f * c + i * g).named("c_next")
-        o = cell.gate(peeping(o, 2, c)).named("output_gate")
+        i = cell.gate(completed(i, 0, c)).named("input_gate")
+        f = (1 - i if op.is_coupled else cell.gate(completed(f, 1, c))).named("forget_gate")
+        g = cell.gate(completed(g, 3), "cell_activation").named("candidate")
+        c = bounded(f * c + i * g, "cell_clip").named("c_next")
+        o = cell.gate(completed(o, 2, c)).named("output_gate")
         h = o * cell.activations["activation"](c)
         if op.weight_hr is not None:
             h = h @ cell["weight_hr"]
+            h = bounded(h if op.bias_hr is None else h + cell["bias_hr"], "projection_clip")
         return h.named("h_next"), c
 
     return _layer(op, step, b)
 
 
-@decomposition
+@decomposition(version=_version)
 def gru(op: rnn.GruOp, b: Builder) -> Tensors:
     def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
         (h,) = states
@@ -86,7 +101,7 @@ def gru(op: rnn.GruOp, b: Builder) -> Tensors:
     return _layer(op, step, b)
 
 
-@decomposition(name="rnn")
+@decomposition(name="rnn", version=_version)
 def simple(op: rnn.SimpleOp, b: Builder) -> Tensors:
     def step(cell: _Cell, x: Tensor, states: Tensors) -> Tensors:
         (h,) = states
@@ -172,6 +187,7 @@ def _function(activation: rnn.Activation, b: Builder) -> Callable[[Tensor], Tens
         "tanh": b.tanh,
         # That of `nn.activation` differs: it drops `alpha` itself.
         "thresholded_relu": lambda x: b.where(x < alpha, 0, x),
+        "clip": lambda x: b.clip(x, alpha, beta),
         "affine": lambda x: alpha * x + beta,
         "scaled_tanh": lambda x: alpha * b.tanh(beta * x),
     }

@@ -10,7 +10,8 @@ it sees their types but never their values. Ops that have a decomposition may be
 become nested composites.
 
 The composite takes the op's name without its dialect, and the op's own names for its operands,
-properties and results. `@decomposition(name="rnn", version=2)` says otherwise.
+properties and results. `@decomposition(name="rnn", version=2)` says otherwise. An op that has
+gained options gives a function as its version, so that it stays at 1 where it uses none of them.
 """
 
 from __future__ import annotations
@@ -27,6 +28,7 @@ from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.registry import Table, annotated_ops
 
 Equations: TypeAlias = Callable[[Any, Builder], Tensor | Sequence[Tensor]]
+Version: TypeAlias = int | Callable[[Any], int]
 _Equations = TypeVar("_Equations", bound=Equations)
 
 
@@ -35,8 +37,11 @@ class Decomposition:
     """A composite's name and meaning. The version goes up when the meaning changes."""
 
     name: str
-    version: int
+    version: Version
     equations: Equations
+
+    def version_of(self, op: TensorOp) -> int:
+        return self.version if isinstance(self.version, int) else self.version(op)
 
     def build(self, op: TensorOp, b: Builder) -> Sequence[Tensor]:
         results = self.equations(op, b)
@@ -50,17 +55,17 @@ DECOMPOSITIONS = Table[type[Operation], Decomposition]("rnnc.rewrites.decompose"
 def decomposition(equations: _Equations, /) -> _Equations: ...
 @overload
 def decomposition(
-    *, name: str | None = None, version: int = 1
+    *, name: str | None = None, version: Version = 1
 ) -> Callable[[_Equations], _Equations]: ...
 def decomposition(
-    equations: Equations | None = None, /, *, name: str | None = None, version: int = 1
+    equations: Equations | None = None, /, *, name: str | None = None, version: Version = 1
 ) -> Callable[..., object]:
     """Define the op, or the union of ops, that annotates the function's first parameter."""
     register = partial(_register, name=name, version=version)
     return register if equations is None else register(equations)
 
 
-def _register(equations: Equations, name: str | None, version: int) -> Equations:
+def _register(equations: Equations, name: str | None, version: Version) -> Equations:
     for kind in annotated_ops(equations):
         short_name = kind.name.partition(".")[2]
         DECOMPOSITIONS.add(kind, Decomposition(name or short_name, version, equations))

@@ -20,7 +20,7 @@ from rnnc.frontends.onnx.table import Outputs, onnx_op
 from rnnc.frontends.operations.indexing import as_rows
 from rnnc.support.errors import CompileError
 
-_ACTIVATIONS = {name.replace("_", ""): name for name in PARAMETER_COUNTS}
+_ACTIVATIONS = {name.replace("_", ""): name for name in PARAMETER_COUNTS if name != "clip"}
 _DEFAULT_PARAMETERS = {
     "leaky_relu": (0.01,),
     "thresholded_relu": (1.0,),

@@ -1,9 +1,10 @@
 """Activations, as ops and as options of other ops."""
 
 from rnnc.dialects import nn
-from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
 from rnnc.frontends.tflite.node import Node
+from rnnc.frontends.tflite.table import entry
 from rnnc.support.errors import CompileError
 
 _BOUNDS = {"RELU_N1_TO_1": (-1, 1), "RELU6": (0, 6), "RELU_0_TO_1": (0, 1)}
@@ -23,3 +24,36 @@ def activated(x: Tensor, name: str) -> Tensor:
 def fused(node: Node, x: Tensor) -> Tensor:
     """With the activation in the node's options."""
     return activated(x, node.activation())
+
+
+@entry("RELU", *_BOUNDS)
+def relu(node: Node, b: Builder) -> Tensor:
+    return activated(node.input(0), node.op)
+
+
+@entry("LEAKY_RELU", "ELU", "GELU", "HARD_SWISH")
+def activation(node: Node, b: Builder) -> Tensor:
+    kind, alpha = node.op.lower(), 1.0 if node.op == "ELU" else None
+    if node.op == "LEAKY_RELU":
+        alpha = node.number("alpha")
+    elif node.op == "GELU" and node.flag("approximate"):
+        kind = "gelu_tanh"
+    return b.op(nn.ActivationOp, node.input(0), kind=kind, alpha=alpha)
+
+
+@entry("PRELU")
+def prelu(node: Node, b: Builder) -> Tensor:
+    return b.op(nn.PReluOp, *b.align(node.input(0), node.input(1), at_run_time=True))
+
+
+@entry("SOFTMAX")
+def softmax(node: Node, b: Builder) -> Tensor:
+    x, beta = node.input(0), node.number("beta")
+    return b.op(
+        nn.SoftmaxOp, x if beta == 1 or not is_float(x.element) else x * beta, axes=[x.axis(-1)]
+    )
+
+
+@entry("LOG_SOFTMAX")
+def log_softmax(node: Node, b: Builder) -> Tensor:
+    return b.op(nn.LogSoftmaxOp, x := node.input(0), axes=[x.axis(-1)])

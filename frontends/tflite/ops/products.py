@@ -1,8 +1,9 @@
 """Matrix products."""
 
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import product
-from rnnc.frontends.operations.products import batch_letters
+from rnnc.frontends.operations.products import batch_letters, matmul
 from rnnc.frontends.operations.views import reshaped
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.ops.activations import fused
@@ -29,3 +30,18 @@ def times_rows(x: Tensor, weights: Tensor) -> Tensor:
     """`x @ weights.T`"""
     batch = batch_letters(x.rank - 1)
     return x.builder.contract(f"{batch}k,nk->{batch}n", x, weights)
+
+
+@entry("BATCH_MATMUL", "CUSTOM:BatchMatMulV2")
+def batch_matmul(node: Node, b: Builder) -> Tensor:
+    return matmul(*matrices_of(node))
+
+
+def matrices_of(node: Node) -> list[Tensor]:
+    """The two operands, transposed as the options say. Each schema has its own names."""
+    matrices: list[Tensor] = []
+    for position, names in enumerate([("adj_x", "adjoint_lhs"), ("adj_y", "adjoint_rhs")]):
+        if (x := node.input(position)).rank < 2:
+            raise ShapeError(f"input {position} must have at least two axes")
+        matrices.append(x.move_axis(-1, -2) if any(map(node.flag, names)) else x)
+    return matrices

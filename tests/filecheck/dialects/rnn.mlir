@@ -159,3 +159,27 @@ func.func @c8(%x: tensor<?x2x3xf32>, %h: tensor<2x4xf32>, %w: tensor<4x3xf32>, %
   %y, %h_n = rnn.simple %x, %h, %w, %r, %b, quantized_state = 256 : tensor<?x2x4xf32>, tensor<2x4xf32>
   return
 }
+
+// -----
+
+func.func @c9_projection(%x: tensor<?x2x3xf32>, %h: tensor<2x4xf32>, %w: tensor<16x3xf32>, %r: tensor<16x4xf32>, %b: tensor<16xf32>) {
+  // expected-error @below {{(C9) bias_hr and projection_clip need weight_hr}}
+  %y, %h_n, %c_n = rnn.lstm %x, %h, %h, %w, %r, %b, projection_clip = 1.0 : tensor<?x2x4xf32>, tensor<2x4xf32>, tensor<2x4xf32>
+  return
+}
+
+// -----
+
+func.func @c9_epsilon(%x: tensor<?x2x3xf32>, %h: tensor<2x4xf32>, %w: tensor<16x3xf32>, %r: tensor<16x4xf32>, %b: tensor<16xf32>) {
+  // expected-error @below {{(C9) epsilon and gate_scales go together}}
+  %y, %h_n, %c_n = rnn.lstm %x, %h, %h, %w, %r, %b, gate_scales = %b : tensor<?x2x4xf32>, tensor<2x4xf32>, tensor<2x4xf32>
+  return
+}
+
+// -----
+
+func.func @c9_bound(%x: tensor<?x2x3xf32>, %h: tensor<2x4xf32>, %w: tensor<16x3xf32>, %r: tensor<16x4xf32>, %b: tensor<16xf32>) {
+  // expected-error @below {{(C9) cell_clip must be positive, got 0.0}}
+  %y, %h_n, %c_n = rnn.lstm %x, %h, %h, %w, %r, %b, cell_clip = 0.0 : tensor<?x2x4xf32>, tensor<2x4xf32>, tensor<2x4xf32>
+  return
+}

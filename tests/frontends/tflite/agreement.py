@@ -40,3 +40,9 @@ def assert_agrees(path, *calls, oracle=None):
     ours, theirs = interpreted(path), oracle or LiteRT(path)
     for inputs in calls:
         assert_close(ours(*inputs), theirs(*inputs))
+
+
+def ops_at(path, level):
+    module = rnnc.load(path)
+    rnnc.Pipeline.parse(f"to-{level}").run(module)
+    return list(module.walk())
