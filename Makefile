@@ -138,7 +138,7 @@ lint: $(READY) typed
 # The package as it is installed, made of links: type checkers cannot follow `package-dir`.
 typed:
 	@mkdir -p $(TYPED)
-	@find $(TYPED) -maxdepth 1 -xtype l -delete
+	@for link in $(TYPED)/*; do [ -e $$link ] || rm -f $$link; done
 	@for source in driver/*.py $(dir $(wildcard driver/*/__init__.py)) $(FOLDERS); do \
 		ln -sfn ../../../$$source $(TYPED)/$$(basename $$source); done
 

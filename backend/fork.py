@@ -8,6 +8,8 @@ from collections.abc import Sequence
 
 from llvmlite import ir
 
+from rnnc.targets import Target
+
 FORK_SYMBOL = "rnnc_fork"
 
 _POINTER, _INDEX, _FIELD = ir.PointerType(), ir.IntType(64), ir.IntType(32)
@@ -30,6 +32,14 @@ def emit_fork(
         builder.store(argument, _field(builder, closure, layout, index))
     fork = _fork_function(builder.module, in_turn)
     return builder.call(fork, [_task(callee, layout), closure, parts])
+
+
+def in_turn_text(target: Target) -> str:
+    """What stands for the thread pool where there is none, as LLVM IR."""
+    module = ir.Module()
+    module.triple = target.triple
+    _fork_function(module, in_turn=True).linkage = ""
+    return str(module)
 
 
 def _field(builder: ir.IRBuilder, closure: ir.Value, layout: ir.Type, index: int) -> ir.Value:

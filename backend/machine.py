@@ -14,26 +14,28 @@ from rnnc.targets import Target, target_machine
 def llvm_ir(module: ModuleOp, optimized: bool = False, debug: bool = False) -> str:
     """The LLVM IR of a module in the llvm dialect. Large constants are only declared."""
     exported = export(module, debug=debug)
-    with _parsed(exported.text, exported.target, optimized) as parsed:
+    with _parsed(exported.text, target_machine(exported.target), optimized) as parsed:
         return str(parsed)
 
 
 def assembly(module: ModuleOp, debug: bool = False) -> str:
     exported = export(module, debug=debug)
-    with _parsed(exported.text, exported.target, optimized=True) as parsed:
+    with _parsed(exported.text, target_machine(exported.target), optimized=True) as parsed:
         return target_machine(exported.target).emit_assembly(parsed)
 
 
-def object_code(text: str, target: Target) -> bytes:
-    """The object file that this LLVM IR compiles to."""
-    with _parsed(text, target, optimized=True) as parsed:
-        return target_machine(target).emit_object(parsed)
+def object_code(text: str, target: Target, anywhere: bool = False) -> bytes:
+    """The object file that this LLVM IR compiles to. `anywhere` is as for `target_machine`."""
+    machine = target_machine(target, anywhere)
+    with _parsed(text, machine, optimized=True) as parsed:
+        return machine.emit_object(parsed)
 
 
 @contextmanager
-def _parsed(text: str, target: Target, optimized: bool) -> Generator[binding.ModuleRef]:
+def _parsed(
+    text: str, machine: binding.TargetMachine, optimized: bool
+) -> Generator[binding.ModuleRef]:
     """The module lives in a context of its own, since a context never frees its constants."""
-    machine = target_machine(target)
     text = text.replace('datalayout = ""', f'datalayout = "{machine.target_data}"', 1)
     with binding.create_context() as context:
         try:

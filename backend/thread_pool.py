@@ -6,11 +6,9 @@ to wake. A worker starts when a fork first needs it, and inherits the caller's f
 With no work it spins for about 100 µs, sleeps for a second, and ends.
 """
 
-import sys
 from string import Template
 
 from rnnc.backend.fork import FORK_SYMBOL
-from rnnc.support.errors import CompileError
 from rnnc.targets import MAX_THREADS, Target
 
 # Each worker has a mailbox on cache lines of its own. Mailbox 0 holds only the pool's lock.
@@ -237,6 +235,4 @@ end:
 
 
 def llvm_text(target: Target) -> str:
-    if sys.platform != "linux":
-        raise CompileError("more than one thread is supported only on Linux")
     return _POOL.substitute(_CONSTANTS, TRIPLE=target.triple, PAUSE=target.architecture.spin_wait)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import os
 import struct
+import sys
+import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +24,11 @@ from rnnc.targets import Target
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
+
+# JITLink keeps code and data together, as the small code model needs. llvmlite lacks it on Windows.
+_HAS_JIT_LINK = sys.platform != "win32"
+# The pool needs unnamed semaphores, and threads that inherit the floating-point mode.
+_HAS_THREADS = sys.platform == "linux"
 
 _METH_O = 0x8
 _NAME = ctypes.create_string_buffer(b"compiled_model")
@@ -50,7 +57,7 @@ class MachineCode:
         from rnnc.backend import thread_pool
         from rnnc.backend.export import entry_of, export
         from rnnc.backend.float_mode import flushing_wrapper
-        from rnnc.backend.fork import FORK_SYMBOL
+        from rnnc.backend.fork import FORK_SYMBOL, in_turn_text
         from rnnc.backend.machine import object_code
 
         entry = entry_of(module)
@@ -58,10 +65,11 @@ class MachineCode:
         _check_runs_here(exported.target)
         text = exported.text + flushing_wrapper("run", "internal", entry, exported)
         text += trampoline.llvm_text("run", len(entry.function_type.inputs))
-        image, pool = object_code(text, exported.target), None
+        image, pool = object_code(text, exported.target, anywhere=not _HAS_JIT_LINK), None
         if FORK_SYMBOL.encode() in image:
-            pool_text = thread_pool.llvm_text(exported.target)
-            pool = FORK_SYMBOL, object_code(pool_text, exported.target)
+            write_pool = thread_pool.llvm_text if _HAS_THREADS else in_turn_text
+            pool_text = write_pool(exported.target)
+            pool = FORK_SYMBOL, object_code(pool_text, exported.target, anywhere=not _HAS_JIT_LINK)
         weights = {name: np.frombuffer(data, np.uint8) for name, data in exported.weights.items()}
         return MachineCode(exported.target, image, weights, pool, REVISION)
 
@@ -135,8 +143,7 @@ def _link(
     for symbol in exports:
         builder.export_symbol(symbol)
     binding.initialize_native_target()
-    # JITLink keeps code and data together, as the small code model needs.
-    engine = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+    engine = binding.create_lljit_compiler(use_jit_link=_HAS_JIT_LINK, suppress_errors=True)
     try:
         return builder.link(engine, "model"), engine
     except RuntimeError as error:
@@ -145,10 +152,14 @@ def _link(
 
 def _fork_address(symbol: str, image: bytes) -> int:
     """All models share the thread pool that the first one brought. It is never freed."""
+    if not _HAS_THREADS:
+        warnings.warn("threads need Linux: this model runs on one", RuntimeWarning, stacklevel=1)
     if symbol not in _pools:
-        library, engine = _link(image, {}, [symbol, f"{symbol}_reset"])
+        resets = [f"{symbol}_reset"] if _HAS_THREADS else []
+        library, engine = _link(image, {}, [symbol, *resets])
         # A forked child has none of the workers, and nobody who would release the lock.
-        os.register_at_fork(after_in_child=ctypes.CFUNCTYPE(None)(library[f"{symbol}_reset"]))
+        for reset in resets:
+            os.register_at_fork(after_in_child=ctypes.CFUNCTYPE(None)(library[reset]))
         library.detach()
         engine.detach()
         _pools.setdefault(symbol, library[symbol])

@@ -16,6 +16,8 @@ class System:
     """Those with which a C compiler makes a library that exports `{symbol}`, if there are any."""
     needs: Sequence[str] = ()
     """The extensions in whose registers it passes arguments."""
+    clock: int | None = None
+    """What `clock_gettime` takes for a clock that counts nanoseconds and never goes back."""
 
     @property
     def default(self) -> str:
@@ -38,11 +40,12 @@ LINUX = System(
         f"linux{_VERSION}(?:-gnu{_VERSION})?": "unknown-linux-gnu",
         f"linux{_VERSION}-(musl|uclibc|ohos)": r"unknown-linux-\1",
     },
+    clock=1,  # CLOCK_MONOTONIC
 )
 BARE = System({"none|(?:none-)?elf": "unknown-none-elf"}, link_arguments=None)
 HOSTED = (
     LINUX,
-    System({f"linux-android{_VERSION}": "unknown-linux-android"}),
+    System({f"linux-android{_VERSION}": "unknown-linux-android"}, clock=LINUX.clock),
     *(
         System({name + _VERSION: f"unknown-{name}"})
         for name in ("freebsd", "netbsd", "openbsd", "dragonfly", "fuchsia", "haiku")
@@ -54,8 +57,9 @@ HOSTED = (
     ),
     System({"mingw32(?:ucrt)?|windows-gnu(?:llvm)?": "w64-windows-gnu"}),
     System({"cygwin|msys|windows-cygnus": "pc-windows-cygnus"}),
-    # Only here does the version reach the object file.
-    System({rf"(darwin|macosx?)([1-9]\d{_MINOR})?": r"apple-\1\2"}),
+    # Only here does the version reach the object file. The clock is CLOCK_UPTIME_RAW, since
+    # CLOCK_MONOTONIC counts whole microseconds.
+    System({rf"(darwin|macosx?)([1-9]\d{_MINOR})?": r"apple-\1\2"}, clock=8),
     System(
         {
             rf"({_APPLE_DEVICES})(\d\d?{_MINOR})?(-simulator|-macabi)?": r"apple-\1\2\3",

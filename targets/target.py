@@ -90,6 +90,8 @@ class Target:
         architecture = self.architecture
         least = architecture.implied(CPUS[architecture.name, architecture.baseline].extensions)
         offered = least.union(self.offered.split(","))
+        if not self.offered and (cpu := CPUS.get((architecture.name, self.cpu))):
+            offered |= architecture.implied(cpu.extensions)  # A host whose system lists none.
         usable: dict[str, Extension] = {}
         for extension in architecture.extensions:
             if extension.name in offered and usable.keys() >= set(extension.needs):
@@ -146,8 +148,11 @@ class Target:
 
 
 @cache
-def target_machine(target: Target) -> binding.TargetMachine:
-    """LLVM's code generator, which uses the target's extensions and no others."""
+def target_machine(target: Target, anywhere: bool = False) -> binding.TargetMachine:
+    """LLVM's code generator, which uses the target's extensions and no others.
+
+    With `anywhere`, code reaches symbols at any distance, and llvmlite on Windows writes it as ELF.
+    """
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     architecture = target.architecture
@@ -162,8 +167,9 @@ def target_machine(target: Target) -> binding.TargetMachine:
             for extension in architecture.extensions
         ),
         opt=2,
-        reloc=architecture.relocation,
-        codemodel=architecture.code_model,
+        reloc="static" if anywhere else architecture.relocation,
+        codemodel="jitdefault" if anywhere else architecture.code_model,
+        jit=anywhere,
         abiname=[architecture.abi, *(x.abi for x in target.extensions.values() if x.abi)][-1],
     )
 

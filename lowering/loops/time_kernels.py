@@ -19,6 +19,7 @@ from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
 from rnnc.lowering.launch import Launch, launches
 from rnnc.lowering.schedule.split_kernels import steps_of
 from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe, source_name
@@ -31,16 +32,16 @@ TIMED_OPS = "rnnc.timed_ops"
 COLUMNS = ("nanoseconds", "runs", "flops", "bytes", "steps")
 """A report by source op has only the first two."""
 
-_CLOCK, _MONOTONIC = "clock_gettime", 1
+_CLOCK = "clock_gettime"
 
 
-def _charge_function(name: str, columns: int) -> func.FuncOp:
+def _charge_function(name: str, columns: int, clock_id: int) -> func.FuncOp:
     """Add the nanoseconds since the last call to a row of `times`, and count the call."""
     integers = buffer_type(i64)
     e = Emitter.function(name, {"times": integers, "row": INDEX, "clock": integers})
     times, row, clock = e.arguments
     before = e.load(clock, 0) * 10**9 + e.load(clock, 1)
-    e.call(_CLOCK, [e.constant(_MONOTONIC, i32), clock], [i32])
+    e.call(_CLOCK, [e.constant(clock_id, i32), clock], [i32])
     elapsed = e.load(clock, 0) * 10**9 + e.load(clock, 1) - before
     e.store(e.load(times, row * columns) + elapsed, times, row * columns)
     e.store(e.load(times, row * columns + 1) + 1, times, row * columns + 1)
@@ -92,6 +93,11 @@ class TimeKernelsPass(ModulePass):
         types = op.attributes.get(entry.TENSOR_TYPES)
         if not isinstance(types, FunctionType) or entry.WORKSPACE_BYTES in op.attributes:
             raise CompileError("time-kernels belongs after bufferize and before plan-memory")
+        target = target_of(op)
+        if (clock_id := target.system.clock) is None:
+            raise CompileError(
+                f"kernels cannot be timed on {target.triple}: that needs 64-bit Linux or macOS"
+            )
         function, outputs = entry.entry_function(op), entry.Signature.of(op).outputs
         columns = 2 if self.by == "op" else len(COLUMNS)
         sources = {
@@ -113,13 +119,13 @@ class TimeKernelsPass(ModulePass):
 
         charge = symbol_names(op).claim("profile.charge")
         clock_function = func.FuncOp.external(_CLOCK, [i32, buffer_type(i64)], [i32])
-        op.body.block.add_ops([clock_function, _charge_function(charge, columns)])
+        op.body.block.add_ops([clock_function, _charge_function(charge, columns, clock_id)])
         start = block.first_op
         e = Emitter(InsertPoint(block, start))
         (clock,) = Sizes(e).insert(buffer.AllocOp, [buffer_type(i64)], shape=[2])
         with e.each(columns * (len(rows) + 1)) as position:
             e.store(0, times, position)
-        e.call(_CLOCK, [e.constant(_MONOTONIC, i32), clock], [i32])
+        e.call(_CLOCK, [e.constant(clock_id, i32), clock], [i32])
         e.call(charge, [times, len(rows), clock])
         for work, source in sources.items():
             e.builder.insertion_point = InsertPoint.after(work)

@@ -39,6 +39,7 @@ def test_two_models_link_into_one_program(net, tmp_path):
     assert_prints(printed, classifier(), classifier(seed=2), x=X)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the symbols as ELF names them")
 def test_a_static_model_has_one_symbol_no_writable_data_and_no_library(net, tmp_path):
     (tmp_path / "net.o").write_bytes(net.image)
     symbols = [line.split()[-2:] for line in output_of("nm", tmp_path / "net.o").splitlines()]

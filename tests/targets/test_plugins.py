@@ -1,7 +1,6 @@
 """A plug-in adds a CPU, or a whole architecture."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import onnx
@@ -40,8 +39,7 @@ def test_an_architecture_is_one_file(flag):
     build = ["compile", "model.onnx", "--load", "power.py", flag, "--emit"]
     assert re.search(r"xv\w+sp\s", printed(*build, "asm"))
     printed(*build, "obj", "-o", "net.o")
-    header = subprocess.check_output(["readelf", "-h", "net.o"], text=True)
-    assert re.search(r"little endian.*Machine: +PowerPC64", header, re.DOTALL)
+    assert Path("net.o").read_bytes()[18:20] == b"\x15\0"  # ELF's EM_PPC64, little-endian.
 
 
 def test_a_cpu_is_one_call():

@@ -5,11 +5,13 @@ from __future__ import annotations
 import faulthandler
 import gc
 import multiprocessing
+import os
 import signal
 import time
 from collections import Counter
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import cache
 from multiprocessing.connection import Connection
 
@@ -70,6 +72,10 @@ class Failure:
     """Whether it shows only when the program runs."""
 
 
+_Message = tuple[int, bool] | Changes | Failure
+"""A pair is the position of the pass that is next, and whether its result is about to be run."""
+
+
 @dataclass(frozen=True)
 class Trial:
     """Passes, and what it means for them to be right."""
@@ -86,6 +92,29 @@ class Trial:
         """The first one. The program is run after each pass, or only after those at the positions
         `checked` and those of a user that change it. What the latter did is added to `tally`.
         """
+        position, running = 0, False
+        # Only a forked child has the user's passes as they are. Windows has none to offer.
+        if hasattr(os, "fork"):
+            messages = self._in_child(example, checked)
+        else:
+            messages = self._messages(replace(example, module=example.module.clone()), checked)
+        with closing(messages):
+            try:
+                for message in messages:
+                    if isinstance(message, tuple):
+                        position, running = message
+                    elif isinstance(message, Failure):
+                        return message
+                    elif tally is not None:
+                        tally.add(message)
+            except ChildProcessError as end:
+                subject = f"the pass {self.passes.passes[position].name}"
+                subject = f"after {subject} the program" if running else subject
+                return Failure(position, str(end), f"{subject} {end}", running)
+        return None
+
+    def _in_child(self, example: Example, checked: Container[int] | None) -> Generator[_Message]:
+        """`_messages`, or a `ChildProcessError` that says how the child crashed or hung."""
         _warm_up()
         receiver, sender = multiprocessing.Pipe(duplex=False)
         child = multiprocessing.get_context("fork").Process(
@@ -93,16 +122,12 @@ class Trial:
         )
         child.start()
         sender.close()
-        position, running, kind = 0, False, f"takes more than {self.patience:g} s"
+        kind = f"takes more than {self.patience:g} s"
         try:
             while receiver.poll(self.patience * _CLOCK_ALLOWANCE):
-                message: tuple[int, bool] | Changes | Failure | None = receiver.recv()
-                if isinstance(message, tuple):
-                    position, running = message
-                elif not isinstance(message, Changes):
-                    return message
-                elif tally is not None:
-                    tally.add(message)
+                if (message := receiver.recv()) is None:
+                    return
+                yield message
         except EOFError:
             child.join()
             if (code := child.exitcode or 0) != -signal.SIGPROF:
@@ -111,47 +136,46 @@ class Trial:
             child.kill()
             child.join()
             receiver.close()
-        subject = f"the pass {self.passes.passes[position].name}"
-        subject = f"after {subject} the program" if running else subject
-        return Failure(position, kind, f"{subject} {kind}", running)
+        raise ChildProcessError(kind)
 
     def _report(self, example: Example, checked: Container[int] | None, sender: Connection) -> None:
-        """In the child: says what it is about to do, and last how it went."""
+        """The child's life."""
         gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
         faulthandler.disable()
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        for message in self._messages(example, checked):
+            sender.send(message)
+            if isinstance(message, tuple):
+                signal.setitimer(signal.ITIMER_PROF, self.patience)
+        sender.send(None)
 
-        def begin(position: int, running: bool) -> None:
-            sender.send((position, running))
-            signal.setitimer(signal.ITIMER_PROF, self.patience)
-
+    def _messages(self, example: Example, checked: Container[int] | None) -> Generator[_Message]:
         module, context = example.module, new_context()
         check = self.compare and CheckEach(module, example.inputs, self.compare, self.snr)
         has_work = applicable(self.passes.passes, module)
         for position, step in enumerate(self.passes):
             running = False
             try:
-                begin(position, running)
+                yield position, running
                 before = module.clone() if is_users(step) else None
                 if next(has_work):
                     apply_pass(step, context, module)
                     verify_after(step, module)
                 is_idle = before is not None and is_same(before, module)
                 if before is not None:
-                    sender.send(Changes(Counter([step.name]), Counter({step.name: not is_idle})))
+                    yield Changes(Counter([step.name]), Counter({step.name: not is_idle}))
                 if check is not None and (
                     checked is None or position in checked or (before is not None and not is_idle)
                 ):
-                    begin(position, running := True)
+                    yield position, (running := True)
                     check(step, module)
             except Exception as error:
                 kind = type(error).__name__
                 message = f"the pass {step.name} raises {kind}: {error}"
                 explained = isinstance(error, ChangedResultError) or step.name in str(error)
                 message = str(error) if isinstance(error, Error) and explained else message
-                sender.send(Failure(position, kind, message, running))
+                yield Failure(position, kind, message, running)
                 return
-        sender.send(None)
 
 
 def check_each(
