@@ -20,7 +20,13 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from rnnc.dialects import llvm_extra
 from rnnc.dialects.vec import lane_type, lanes_of, vector_type
-from rnnc.lowering.llvm.types import POINTER, bits_of, mangled, type_with_index, with_element
+from rnnc.lowering.llvm.types import (
+    POINTER,
+    bits_of,
+    mangled,
+    type_with_index,
+    with_element,
+)
 from rnnc.targets import Target
 
 
@@ -45,7 +51,9 @@ class Instructions:
     def __getitem__(self, value: SSAValue) -> SSAValue:
         if (converted := self.converted.get(value)) is None:
             # Most indices that are constant end up inside an address, and need no op.
-            converted = self.converted[value] = self.wrapped(cast(int, known_integer(value)))
+            index = known_integer(value)
+            assert index is not None, "a value is used before its definition"
+            converted = self.converted[value] = self.wrapped(index)
             converted.name_hint = converted.name_hint or value.name_hint
         return converted
 

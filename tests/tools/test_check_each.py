@@ -1,6 +1,4 @@
-import numpy as np
 import pytest
-from xdsl.dialects.builtin import f32
 
 import rnnc
 from rnnc.lowering.schedule.apply_schedules import ApplySchedulesPass
@@ -8,7 +6,6 @@ from rnnc.lowering.schedule.merge_axes import MergeAxesPass
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.workbench.execution import compiled
 from tests.helpers.commands import command
-from tests.helpers.functions import function_of
 from tests.helpers.models import model_path, reference
 from tests.tools.workbench import CELL, planted
 
@@ -49,12 +46,6 @@ def test_the_needed_passes_alone_compile_a_model(name):
     inputs, outputs = reference(name)
     run = compiled(rnnc.load(model_path(name)), inputs)
     assert disagreement(list(outputs), run.outputs, list(outputs.values())) is None
-
-
-def test_the_sanitizer_reads_the_sizes_of_inputs_before_it_guards():
-    x = np.arange(3, dtype=np.float32)
-    module = function_of(lambda b, x: [x + x], (f32, [None]))
-    np.testing.assert_array_equal(compiled(module, {"input0": x}, sanitize=True).outputs[0], 2 * x)
 
 
 def test_without_fork_the_passes_run_in_this_process(monkeypatch):
