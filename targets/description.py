@@ -41,6 +41,28 @@ class DotProduct:
         return "".join(f"  {x.format(**types)}\n" for x in (*self.lines, "ret {i32} %result"))
 
 
+def dot_by_halves(intrinsic: str) -> DotProduct:
+    """The even bytes and the odd ones, each widened to 16 bits where they lie.
+
+    The intrinsic adds up each pair of products of 16-bit lanes.
+    """
+    lines: list[str] = []
+    for v in "xw":
+        lines += [
+            f"%{v}.pairs = bitcast {{i32}} %{v} to {{i16}}",
+            f"%{v}.high = shl {{i16}} %{v}.pairs, splat (i16 8)",
+            f"%{v}.even = ashr {{i16}} %{v}.high, splat (i16 8)",
+            f"%{v}.odd = ashr {{i16}} %{v}.pairs, splat (i16 8)",
+        ]
+    lines += [
+        f"%even = call {{i32}} @llvm.{intrinsic}({{i16}} %x.even, {{i16}} %w.even)",
+        f"%odd = call {{i32}} @llvm.{intrinsic}({{i16}} %x.odd, {{i16}} %w.odd)",
+        "%all = add {i32} %even, %odd",
+        "%result = add {i32} %total, %all",
+    ]
+    return DotProduct("dot.i8", 4, lines)
+
+
 @dataclass(frozen=True)
 class Extension:
     """Instructions that a CPU may have or lack."""

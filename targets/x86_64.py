@@ -6,31 +6,13 @@ from rnnc.targets.description import (
     Architecture,
     DotProduct,
     Extension,
+    dot_by_halves,
     register_architecture,
     register_cpu,
 )
 from rnnc.targets.systems import BARE, HOSTED
 
 _AS_BYTES = ["%xs = bitcast {i32} %x to {i8}", "%ws = bitcast {i32} %w to {i8}"]
-
-
-def _by_halves() -> DotProduct:
-    """The even bytes and the odd ones, each widened to 16 bits where they lie."""
-    lines: list[str] = []
-    for v in "xw":
-        lines += [
-            f"%{v}.pairs = bitcast {{i32}} %{v} to {{i16}}",
-            f"%{v}.high = shl {{i16}} %{v}.pairs, splat (i16 8)",
-            f"%{v}.even = ashr {{i16}} %{v}.high, splat (i16 8)",
-            f"%{v}.odd = ashr {{i16}} %{v}.pairs, splat (i16 8)",
-        ]
-    lines += [
-        "%even = call {i32} @llvm.x86.sse2.pmadd.wd({i16} %x.even, {i16} %w.even)",
-        "%odd = call {i32} @llvm.x86.sse2.pmadd.wd({i16} %x.odd, {i16} %w.odd)",
-        "%all = add {i32} %even, %odd",
-        "%result = add {i32} %total, %all",
-    ]
-    return DotProduct("dot.i8", 4, lines)
 
 
 def _by_pairs(lanes: int, pmaddubsw: str, pmaddwd: str) -> list[DotProduct]:
@@ -49,6 +31,7 @@ def _vnni(lanes: int) -> DotProduct:
     return DotProduct("dot.ui8", lanes, [*_AS_BYTES, call])
 
 
+_SSE2_DOTS = [dot_by_halves("x86.sse2.pmadd.wd")]
 _SSSE3_DOTS = _by_pairs(4, "ssse3.pmadd.ub.sw.128", "sse2.pmadd.wd")
 _AVX2_DOTS = _by_pairs(8, "avx2.pmadd.ub.sw", "avx2.pmadd.wd")
 _AVX512_DOTS = _by_pairs(16, "avx512.pmaddubs.w.512", "avx512.pmaddw.d.512")
@@ -60,7 +43,7 @@ register_architecture(
         systems=[*HOSTED, BARE],
         baseline="x86-64",
         extensions=[
-            Extension("sse2", vector_bytes=16, registers=16, dot_products=[_by_halves()]),
+            Extension("sse2", vector_bytes=16, registers=16, dot_products=_SSE2_DOTS),
             Extension("sse3", ["sse2"]),
             Extension("ssse3", ["sse3"], dot_products=_SSSE3_DOTS),
             Extension("sse4.1", ["ssse3"], ["round"]),
