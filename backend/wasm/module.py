@@ -1,7 +1,6 @@
 """Links a model's object file into a WebAssembly module that describes itself."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +11,7 @@ from llvmlite import binding
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.backend.object_file import ObjectFile, object_file
+from rnnc.backend.wasm.binary import custom_section, without_zeros
 from rnnc.backend.wasm.description import SECTION, sections
 from rnnc.lowering.target import target_of, threads_of
 from rnnc.support.errors import CompileError
@@ -33,22 +33,24 @@ def wasm_module(module: ModuleOp, name: str = "net", debug: bool = False) -> Obj
         raise CompileError(f"WebAssembly runs on one thread, found threads = {threads}")
     linker = _linker()
     compiled = object_file(module, name, debug)
-    described = b"".join(map(_custom_section, sections(module, compiled.symbol)))
-    return replace(compiled, image=_linked(linker, compiled, debug) + described)
+    described = (custom_section(SECTION, x) for x in sections(module, compiled.symbol))
+    image = without_zeros(_linked(linker, compiled, debug))
+    return replace(compiled, image=b"".join([image, *described]))
 
 
-def _linker() -> list[str]:
+def _linker() -> str:
     """Debian's packages of LLVM put their version after the name."""
-    names = ("wasm-ld", f"wasm-ld-{binding.llvm_version_info[0]}")
-    if words := shlex.split(os.environ.get("WASM_LD", "")) or [*filter(shutil.which, names)][:1]:
-        return words
+    chosen = os.environ.get("WASM_LD")
+    for name in [chosen] if chosen else ["wasm-ld", f"wasm-ld-{binding.llvm_version_info[0]}"]:
+        if path := shutil.which(name):
+            return os.path.abspath(path)
     raise CompileError(
-        "WebAssembly needs the linker wasm-ld, which is not on the PATH: "
-        "install LLVM's lld, or set WASM_LD"
+        f"WebAssembly needs the linker {chosen or 'wasm-ld'}, which is not on the PATH: "
+        "install LLVM's lld, or set WASM_LD to its wasm-ld"
     )
 
 
-def _linked(linker: list[str], compiled: ObjectFile, debug: bool) -> bytes:
+def _linked(linker: str, compiled: ObjectFile, debug: bool) -> bytes:
     flags = ["--no-entry", f"--export={compiled.symbol}", "--export=__heap_base"]
     flags += ["--allow-undefined-file=imports", f"--max-memory={_MEMORY_BYTES}"]
     # Below the weights, a stack that overflows traps.
@@ -57,26 +59,13 @@ def _linked(linker: list[str], compiled: ObjectFile, debug: bool) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "net.o").write_bytes(compiled.image)
         Path(folder, "imports").write_text("\n".join(_IMPORTS))
-        command = [*linker, *flags, "net.o", "-o", "net.wasm"]
+        command = [linker, *flags, "net.o", "-o", "net.wasm"]
         try:
             done = subprocess.run(
                 command, cwd=folder, capture_output=True, text=True, errors="replace"
             )
             if done.returncode != 0:
-                raise CompileError(f"{linker[0]} cannot link the module: {done.stderr.strip()}")
+                raise CompileError(f"{linker} cannot link the module: {done.stderr.strip()}")
             return Path(folder, "net.wasm").read_bytes()
         except OSError as error:
-            raise CompileError(f"WebAssembly needs the linker wasm-ld: {error}") from None
-
-
-def _custom_section(content: bytes) -> bytes:
-    return b"\0" + _sized(_sized(SECTION.encode()) + content)
-
-
-def _sized(content: bytes) -> bytes:
-    """After its length, seven bits to a byte from the lowest."""
-    size, prefix = len(content), bytearray()
-    while size > 0x7F:
-        prefix.append(size & 0x7F | 0x80)
-        size >>= 7
-    return bytes([*prefix, size]) + content
+            raise CompileError(f"{linker} cannot link the module: {error}") from None

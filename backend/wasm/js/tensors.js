@@ -7,13 +7,15 @@ export class RunError extends Error {
 export const sizeOf = (shape) => shape.reduce((count, size) => count * size, 1);
 export const formatShape = (shape) => `[${shape.map((size) => size ?? "?").join(", ")}]`;
 export const quoted = (ports) => ports.map((port) => `'${port.name}'`).join(", ") || "none";
-export const copy = ({ data, shape }) => ({ data: data.slice(), shape });
 
 export function zeros(type, shape) {
   return { data: new globalThis[type](sizeOf(shape)), shape };
 }
 
 const typeOf = (value) => value?.[Symbol.toStringTag] ?? value?.constructor?.name ?? `${value}`;
+
+// The `slice` of Node's `Buffer` would not copy.
+export const copy = ({ data, shape }) => ({ data: new globalThis[typeOf(data)](data), shape });
 
 export function checkShape(name, expected, shape) {
   const fits = (size, axis) => (expected[axis] ?? size) === size;

@@ -98,6 +98,8 @@ def built(source, shapes=None, pipeline=None, cpu=None, **options):
     module = rnnc.load(source, shapes, **options)
     (pipeline or rnnc.Pipeline.default()).for_target(cpu, "wasm32").run(module)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "net.wasm").write_bytes(wasm_module(module).image)
+        size = Path(folder, "net.wasm").write_bytes(wasm_module(module).image)
         (path := Path(folder, "net.mjs")).write_text(script("net.wasm"))
-        return loaded(path)
+        model = loaded(path)
+    model.bytes = size
+    return model

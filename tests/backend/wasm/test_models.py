@@ -50,7 +50,7 @@ def test_a_published_model_with_its_sizes_left_open(name):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_program(seed):
     program = random_program(seed, layers=bool(seed % 2))
-    model = built(program.module)
+    model = built(program.module, cpu=["generic", "relaxed-simd"][seed % 3 == 2])
     for arrays in map(program.inputs, range(3)):
         assert_as_interpreted(model, program.module, arrays)
 
@@ -74,12 +74,28 @@ def test_the_functions_that_javascript_lacks_or_defines_otherwise():
         np.testing.assert_allclose(power, x**y, 1e-14)
 
 
+def test_a_function_that_the_script_lacks_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr("rnnc.backend.wasm.module._IMPORTS", ["cos"])
+    with pytest.raises(rnnc.CompileError, match="undefined symbol: sin"):
+        built(function_of(lambda b, x: [b.op(prim.SinOp, x)], (f64, [3])))
+
+
 def test_a_product_of_bytes_is_exact():
     w, x = random_bytes(70, 37), random_bytes(5, 70)
     w[:, 0] = x[0] = -128
     graph = "g (int8[N, 70] x) => (int32[] y) { y = MatMulInteger(x, w) }"
     (y,) = built(parse(graph, w=w))(x=x)
     np.testing.assert_array_equal(y, x.astype(np.int32) @ w, strict=True)
+
+
+def test_runs_of_zeros_are_left_out_of_the_module_and_read_as_zeros():
+    """There are more runs than an engine takes segments."""
+    table = np.zeros((120_000, 9), np.float32)
+    table[:, 4], table[60_000:80_000] = np.arange(1, 120_001), 0
+    source = parse("g (int64[N] i) => (float[] y) { y = Gather(table, i) }", table=table)
+    model = built(source)
+    np.testing.assert_array_equal(model(i=np.arange(120_000))[0], table)
+    assert model.bytes < 0.8 * table.nbytes
 
 
 def test_the_memory_grows_and_earlier_outputs_stay():

@@ -77,6 +77,13 @@ def test_initial_values_and_an_output_that_feeds_two_inputs():
         a = b = a + b + x
 
 
+def test_an_initial_state_is_copied_even_from_a_buffer():
+    graph = "g (uint8[1] x, uint8[1] h) => (uint8[1] next) { next = Add(h, x) }"
+    model = built(parse(graph), state={"next": "h"})
+    code = "(h, s = it.stream({ initial: { h } })) => (h.fill(0), s({ x: 1 }), s.state.h)"
+    assert model.js(f"({code})(Buffer.from([6]))").tolist() == [7]
+
+
 def test_a_state_may_grow():
     graph = "g (float[?] x, float[?] h) => (float[?] next) { next = Concat<axis = 0>(h, x) }"
     model = built(parse(graph), state={"next": "h"})
