@@ -155,6 +155,20 @@ class Executable:
             if workspace not in self._on_loan:
                 self._idle.append(workspace)
 
+    def run_in_place(self, arguments: list[Array]) -> bool:
+        """For static shapes: the inputs, the outputs and a place for the workspace, all checked.
+
+        False if the call needs more than that, or fails. `run` then deals with it.
+        """
+        try:
+            workspace = self._idle.pop()
+        except IndexError:
+            return False
+        arguments[-1] = workspace.memory
+        status = self.native(arguments)
+        self._idle.append(workspace)
+        return not status
+
     def _insert_dynamic_outputs(
         self, outputs: list[Array], workspace: _Workspace, spare: Spare
     ) -> None:

@@ -135,6 +135,20 @@ class InputCheck:
             arrays.append(array)
         return arrays if len(feed) == len(arrays) else None
 
+    def are_as_before(self, values: Sequence[Any]) -> bool:
+        """Whether `values` are the inputs in order, and need nothing done to them."""
+        if len(values) != len(self._inputs):
+            return False
+        for input, array in zip(self._inputs, values):  # noqa: B905 (a keyword is slow)
+            if not (
+                array.__class__ is ndarray
+                and array.dtype is input.dtype
+                and array.shape == input.last_shape
+                and array.flags.carray
+            ):
+                return False
+        return True
+
 
 class _Input:
     __slots__ = ("dtype", "info", "last_number", "last_shape", "name")

@@ -7,9 +7,10 @@ from copy import deepcopy
 from typing import Any
 
 from rnnc.runtime.derived_stream import DerivedStream
+from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Function, InputCheck, Interface, TensorInfo, by_name, quoted
 from rnnc.runtime.state import StatesFor, with_initial_state
-from rnnc.runtime.stream import PairedStream, Stream
+from rnnc.runtime.stream import PairedStream, StaticStream, Stream
 from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
@@ -75,6 +76,10 @@ class Model:
             return PairedStream(self.interface, self._function, state, initial)
         if self.interface.timing is not None:
             return DerivedStream(self.interface, self.interface.timing, self._function, initial)
+        # Only a model that is compiled for one case has native code as its function.
+        code = getattr(self._function, "__self__", None)
+        if isinstance(code, Executable) and StaticStream.suits(code.interface):
+            return StaticStream(self.interface, code, initial)
         return Stream(self.interface, self._function, initial, self._states_for)
 
     def _completed(self, feed: Any) -> list[Array]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
+from numpy import empty
 
+from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import (
     NO_SPARE,
     Function,
@@ -99,9 +101,7 @@ class Stream:
 
     def __call__(self, /, *positional: object, **named: object) -> list[Array]:
         """The outputs that are not state, for the inputs that are not, by position or name."""
-        check = self._arguments
-        if (chunk := check.arrays(by_name(check.names, positional, named))) is None:
-            raise wrong_names(check.names, named)
+        chunk = self._checked(positional, named)
         old = self._first_state(chunk) if self._state is None else self._state
         results, state = self._step(chunk, old)
         if idle := self._last_idle:
@@ -118,6 +118,12 @@ class Stream:
     def flush(self) -> list[Array]:
         """Ends the sequence of a derived stream, and returns the frames that waited for its end."""
         raise RunError("only a stream that was derived with time_axes= has anything to flush")
+
+    def _checked(self, positional: Sequence[object], named: dict[str, object]) -> list[Array]:
+        check = self._arguments
+        if (chunk := check.arrays(by_name(check.names, positional, named))) is None:
+            raise wrong_names(check.names, named)
+        return chunk
 
     def _step(self, chunk: list[Array], state: list[Array]) -> tuple[list[Array], list[Array]]:
         """The results and the next state. It writes to neither argument."""
@@ -149,6 +155,62 @@ class Stream:
         """The state inputs that inputs of these shapes leave as they were."""
         states = self._interface.states if self._states_for is None else self._states_for(inputs)
         return idle_states(self._interface, inputs, states)
+
+
+class StaticStream(Stream):
+    """Of native code whose shapes are all static, and whose state comes after all else.
+
+    Two copies of the state take turns, each in a list of arguments that is kept. So a call costs
+    the same for any number of states.
+    """
+
+    def __init__(self, interface: Interface, code: Executable, initial: Mapping[str, object]):
+        super().__init__(interface, code.run, initial)
+        self._run, self._count = code.run_in_place, len(self._arguments.names)
+        results = enumerate(interface.outputs[: len(self._results)], len(interface.inputs))
+        self._places = [
+            (place, tuple(n or 0 for n in x.static_shape), x.dtype) for place, x in results
+        ]
+        self._turns: tuple[list[Any], list[Any], list[Array] | None] | None = None
+        """The arguments of the next call and of the one after, and the state that is not in use."""
+
+    @staticmethod
+    def suits(interface: Interface) -> bool:
+        ports = interface.inputs, interface.outputs
+        last = (infos[len(infos) - len(interface.states) :] for infos in ports)
+        return not any(x.dynamic_axes for infos in ports for x in infos) and all(
+            (x.name, y.name, x.shape, x.element) == (state.input, state.output, y.shape, y.element)
+            for state, x, y in zip(interface.states, *last, strict=True)
+        )
+
+    def reset(self) -> None:
+        self._state = self._turns = None
+
+    def __call__(self, /, *positional: object, **named: object) -> list[Array]:
+        if self._turns is None:
+            results = super().__call__(*positional, **named)
+            if self._state is not None and not self._last_idle:
+                old, new = self._state, [*self._spares.pop().values()]
+                inputs, outputs = [None] * self._count, [None] * len(results)
+                first, second = (
+                    [*inputs, *x, *outputs, *y, None] for x, y in ((old, new), (new, old))
+                )
+                self._turns = first, second, new
+            return results
+        chunk: Sequence[object] = positional
+        if named or not self._arguments.are_as_before(chunk):
+            chunk = self._checked(positional, named)
+        arguments, following, state = self._turns
+        results: list[Array] = []
+        arguments[: self._count] = chunk
+        for place, shape, dtype in self._places:
+            arguments[place] = output = empty(shape, dtype)
+            results.append(output)
+        if not self._run(arguments):
+            self._turns = None
+            return self(*chunk)
+        self._turns, self._state = (following, arguments, self._state), state
+        return results
 
 
 class PairedStream(Stream):

@@ -2,10 +2,14 @@
 
 import numpy as np
 import pytest
+from xdsl.dialects.builtin import i64
 
+import rnnc
 from rnnc import RunError
 from rnnc.runtime.interface import Interface, TensorInfo
 from rnnc.runtime.model import Model
+from rnnc.runtime.stream import StaticStream
+from tests.helpers.functions import function_of
 
 SEQUENCE = np.random.default_rng(0).integers(1, 9, (10, 3))
 SUMS = np.cumsum(SEQUENCE, axis=0)
@@ -117,3 +121,23 @@ def test_a_chunk_may_be_a_tensor_that_records_gradients():
     stream = model.stream({"new_total": "total"})
     chunk = torch.tensor([1.0, 2.0], requires_grad=True)
     np.testing.assert_equal([stream(chunk), stream(chunk)], [[[1, 2]], [[2, 4]]])
+
+
+def test_a_stream_of_static_native_code_keeps_the_same_rules():
+    def step(b, index, total):
+        total += b.constant(SEQUENCE).take(index)
+        return [total * 1, total]
+
+    module = function_of(step, (i64, []), (i64, [3]))
+    stream = rnnc.compile(module, state={"output1": "input1"}, cache=False).stream()
+    assert isinstance(stream, StaticStream)
+    for _ in range(2):
+        sums = [stream(np.array(n))[0] for n in range(4)]
+        for bad, message in ((np.array(99), "99"), (np.array(0.5), "int64"), ([1], "shape")):
+            with pytest.raises(RunError, match=message):
+                stream(bad)
+            sums += stream(input0=len(sums))
+            np.testing.assert_array_equal(stream.state["input1"], SUMS[len(sums) - 1])
+        sums += stream(np.array(7))
+        np.testing.assert_array_equal(sums, SUMS[:8])
+        stream.reset()
