@@ -16,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams fuzz-wasm clean
 .PHONY: bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized
-.PHONY: bench-wasm bench-streams bench-jax bench-recurrences
+.PHONY: bench-tflite bench-wasm bench-streams bench-jax bench-recurrences
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -98,6 +98,10 @@ bench-fourier: $(TORCH)
 # `make bench-quantized ROWS="lstm-512 rawi_int8"` measures some rows only.
 bench-quantized: $(TORCH)
 	$(BIN)/python -m benchmarks.quantized $(ROWS)
+
+# `make bench-tflite ROWS="tflm_lstm_int8"` measures some files only.
+bench-tflite: $(READY)
+	$(BIN)/python -m benchmarks.tflite $(ROWS)
 
 bench-jax: $(MLIR)
 	$(BIN)/python -m benchmarks.from_jax $(ROWS)

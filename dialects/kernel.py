@@ -26,7 +26,9 @@ from xdsl.dialects.builtin import (
     TensorType,
     f32,
     i8,
+    i16,
     i32,
+    i64,
 )
 from xdsl.ir import Attribute, Dialect, Region, SSAValue
 from xdsl.irdl import (
@@ -85,7 +87,8 @@ def widens(stored: Attribute, wanted: Attribute) -> bool:
     floats = is_float(stored) and is_float(wanted)
     if floats and dtype_of(stored).itemsize < dtype_of(wanted).itemsize:
         return True
-    return stored == wanted or (stored == i8 and wanted in (i32, f32))
+    integers = stored in (i8, i16) and wanted in (i32, i64)
+    return stored == wanted or integers or (stored, wanted) == (i8, f32)
 
 
 def _reads(term: str, stored: Sequence[Attribute], wanted: Attribute) -> bool:

@@ -45,8 +45,8 @@ class _Cell:
         return _activate(self.activations[role], np.clip(x, -self.clip, self.clip))
 
     def linear(self, weight: str, x: Array) -> Array:
-        if weight == "weight_hh" and self.quantized_state is not None:
-            scale, zero_point = covering_range(x, [1], self.quantized_state, signed=False)
+        if weight != "weight_ih" and (end := self.quantized_state) is not None:
+            scale, zero_point = covering_range(x, [1], abs(end), signed=end < 0)
             x = (quantized(x, scale, zero_point).astype(np.float64) - zero_point) * scale
         return x @ self.weights[weight].T
 

@@ -34,7 +34,7 @@ from rnnc.support.limits import MAX_CONSTANT_BYTES, MAX_FOLDED_BYTES, MAX_FOLDED
 _ALWAYS_FOLDED = 8 * TRACKED_ELEMENTS
 """Results of this many bytes may be shapes or axes, which an importer has to know."""
 
-LEAST_NARROW = {"int8": 256, "uint8": 256, "float16": 8192, "bfloat16": 8192}
+LEAST_NARROW = {"int8": 256, "uint8": 256, "int16": 256, "float16": 8192, "bfloat16": 8192}
 """From this many elements on, a constant is widened by the kernels that read it, and not folded."""
 
 
@@ -42,7 +42,7 @@ def stays_narrow(op: Operation, source: Array) -> bool:
     """Whether `op` would widen the constant `source`, which is large enough to be weights."""
     return (
         isinstance(op, prim.ConvertOp | quant.DequantizeOp)
-        and element_type(op.result) in (f32, i32)
+        and element_type(op.result) in (f32, i32, i64)
         and source.size >= LEAST_NARROW.get(source.dtype.name, math.inf)
     )
 

@@ -79,7 +79,7 @@ def normalized(xp: Any, x: Integers, exponents: Integers, variance: Integers) ->
     """`x / sqrt(variance)` in `i64`, where `4^exponents <= 2 * variance < 4^(exponents + 1)`."""
     # With 28 bits, in [1/4, 1).
     half = quotient((variance << 28) >> exponents * 2 + 1, 1)
-    y = 2**28
+    y = half * 0 + 2**28
     for _ in range(5):
         cube = xp.minimum(product(product(y, y, 31), y, 31) * 64, 2**31 - 1)
         y = (product(y, 3 * 2**27, 31) - product(half, cube, 31)) * 8

@@ -108,7 +108,8 @@ class LstmOp(LayerOp):
     @property
     def version(self) -> int:
         is_new = self.numbers or self.bias_hr is not None or self.gate_scales is not None
-        return 2 if is_new else super().version
+        is_rounded = self.weight_hr is not None and self.quantized_state is not None
+        return 2 if is_new or is_rounded else super().version
 
     @property
     def numbers(self) -> dict[str, float]:

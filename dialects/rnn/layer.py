@@ -29,6 +29,8 @@ from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import AxisMap, Relation, Relations, Scanned, TensorOp
 
 BACK = "_back"
+SYMMETRIC = -127
+"""As a `quantized_state`."""
 DIRECTIONS = ("forward", "reverse", "bidirectional")
 BAD_LENGTH = "lengths (sequence_lens) must be in [0, {}], the number of steps, but one is {}"
 
@@ -51,8 +53,9 @@ class LayerOp(TensorOp):
     Row `b` takes only its first `lengths[b]` steps, in either direction, and its output is 0 after
     them. A length outside `[0, T]` is refused. `clip` bounds each gate's input, but no state.
     float16 and bfloat16 are computed in float32, and only the results are rounded. With
-    `quantized_state`, `weight_hh` meets each row of the state as `quant.range` rounds it to the
-    integers from 0 to that number.
+    `quantized_state`, `weight_hh` and `weight_hr` meet each row as `quant.range` rounds it to the
+    integers from 0 to that number, or with -127 to those from -127 to 127. That value, and such a
+    `weight_hr`, need version 2.
 
     (C1) `direction` is forward, reverse or bidirectional.
     (C2) A bidirectional layer has each weight again with the suffix `_back`, and may have other
@@ -63,7 +66,7 @@ class LayerOp(TensorOp):
     (C5) `lengths (B)` holds integers.
     (C6) `clip` is positive.
     (C7) Each activation is a known one, with its parameters.
-    (C8) `quantized_state` is from 1 to 255.
+    (C8) `quantized_state` is from 1 to 255, or -127.
     """
 
     WEIGHTS: ClassVar[tuple[str, ...]]
@@ -95,7 +98,8 @@ class LayerOp(TensorOp):
     def version(self) -> int:
         """The lowest of its composite that has all that it uses."""
         names = (x.name for sweep in self.sweeps() for x in sweep.activations.values())
-        return 2 if "clip" in names else 1
+        is_symmetric = self.quantized_state and self.quantized_state.value.data == SYMMETRIC
+        return 2 if "clip" in names or is_symmetric else 1
 
     def sweeps(self) -> list[Sweep]:
         """The directions, in the order of their halves in the states and the output."""
@@ -180,7 +184,8 @@ class LayerOp(TensorOp):
             context.expect(clip > 0, f"(C6) clip must be positive, got {clip}")
         if self.quantized_state is not None:
             highest = self.quantized_state.value.data
-            context.expect(0 < highest < 256, f"(C8) quantized_state is out of range: {highest}")
+            is_known = 0 < highest < 256 or highest == SYMMETRIC
+            context.expect(is_known, f"(C8) quantized_state is out of range: {highest}")
         try:
             self.sweeps()
         except ValueError as error:

@@ -32,6 +32,8 @@ class Node:
     scope: Scope
     wanted: Container[Slot]
     """An output that is not among these is never read."""
+    quantized_state: int | None = None
+    """For the `rnn` layer of an op on floats whose weights were integers."""
     _read: set[str] = field(default_factory=lambda: set(_HINTS))
 
     @property

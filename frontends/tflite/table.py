@@ -20,7 +20,8 @@ from rnnc.support.registry import Table
 if TYPE_CHECKING:
     from rnnc.frontends.tflite.scope import Value
 
-Entry: TypeAlias = Callable[[Node, Builder], "Value | Sequence[Value]"]
+Made: TypeAlias = "Value | Sequence[Value]"
+Entry: TypeAlias = Callable[[Node, Builder], Made]
 _Entry = TypeVar("_Entry", bound=Entry)
 
 ENTRIES = Table[str, Entry]("rnnc.frontends.tflite.ops")

@@ -20,21 +20,27 @@ def conv(op: nn.ConvOp, b: Builder) -> Tensor:
 
 @decomposition
 def conv_transpose(op: nn.ConvTransposeOp, b: Builder) -> Tensor:
-    """No product has a factor of padding, so what is not finite spoils only what it reaches."""
     element = b.tensor(op.input).element
     x, weight = (b.tensor(value).widened() for value in (op.input, op.weight))
-    windows, groups = op.windows(b.shapes), op.groups.value.data
-    channels, filters = weight.shape[0] // groups, weight.shape[1] * groups
+    windows = op.windows(b.shapes)
+    y = convolve_transposed(x, weight, windows, op.groups.value.data)
+    if op.bias is not None:
+        y = y + b.tensor(op.bias).astype(y.element).transpose(0, *[-1] * len(windows))
+    return y.astype(element)
 
+
+def convolve_transposed(
+    x: Tensor, weight: Tensor, windows: Sequence[Window], groups: int
+) -> Tensor:
+    """No product has a factor of padding, so what is not finite spoils only what it reaches."""
+    b, channels, filters = x.builder, weight.shape[0] // groups, weight.shape[1] * groups
     places, taps, pairs = _letters(len(windows))
     x, weight = x.unflatten(1, groups, channels), weight.unflatten(0, groups, channels)
     y = b.contract(f"ngc{places},gcm{taps}->{pairs}ngm", x, weight)
     y = y.reshape(*y.shape[:-2], filters)
     for window in windows:
         y = _overlap_add(y, window).move_axis(0, -1)
-    if op.bias is not None:
-        y = y + b.tensor(op.bias).astype(y.element).transpose(0, *[-1] * len(windows))
-    return y.astype(element)
+    return y
 
 
 def _overlap_add(values: Tensor, window: Window) -> Tensor:

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import TypeAlias
 
-from xdsl.dialects.builtin import i64
+from xdsl.dialects.builtin import i8, i64
 
 from rnnc.dialects import nn, quant, rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import element_type
+from rnnc.dialects.rnn.layer import SYMMETRIC
 from rnnc.dialects.symbolic import Size, maximum
 from rnnc.rewrites.decompose.activation import FORMULAS
 from rnnc.rewrites.decompose.quant import rounded_to_range
@@ -33,8 +34,9 @@ class _Cell:
         return self.weights[name]
 
     def factor(self, h: Tensor) -> Tensor:
-        """The state as `weight_hh` meets it."""
-        highest = self.quantized_state
+        """The state as a matrix meets it."""
+        if (highest := self.quantized_state) == SYMMETRIC:
+            return rounded_to_range(h, [1], i8)
         return h if highest is None else rounded_to_range(h, [1], quant.ui8, highest)
 
     def gate(self, x: Tensor, activation: str = "recurrent_activation") -> Tensor:
@@ -76,7 +78,7 @@ def lstm(op: rnn.LstmOp, b: Builder) -> Tensors:
         o = cell.gate(completed(o, 2, c)).named("output_gate")
         h = o * cell.activations["activation"](c)
         if op.weight_hr is not None:
-            h = h @ cell["weight_hr"]
+            h = cell.factor(h) @ cell["weight_hr"]
             h = bounded(h if op.bias_hr is None else h + cell["bias_hr"], "projection_clip")
         return h.named("h_next"), c
 

@@ -60,6 +60,7 @@ BOARDS = {
     "cortex-m0": _cortex_m("cortex-m0", "soft", "microbit", *_MORE_MEMORY[0], *_MORE_MEMORY[1]),
     "cortex-m3": _cortex_m("cortex-m3", "soft", "mps2-an385"),
     "cortex-m4": _cortex_m("cortex-m4", "hard", "mps2-an386"),
+    "cortex-m4+nofp": _cortex_m("cortex-m4+nofp", "soft", "mps2-an386"),
     "cortex-m7": _cortex_m("cortex-m7+nofp.dp", "hard", "mps2-an500"),
     "cortex-m33": _cortex_m("cortex-m33", "hard", "mps2-an505", **_AN505),
     "cortex-m33+nofp": _cortex_m("cortex-m33+nofp", "soft", "mps2-an505", **_AN505),

@@ -106,6 +106,19 @@ def seeded_inputs(name, shapes=None):
     return {input: draw(input, shapes[input]).astype(ports[input]["dtype"]) for input in ports}
 
 
+def seeded_calls(name, count):
+    """The inputs of successive calls: noise whose level and spread change from one to the next."""
+    random = np.random.default_rng(0)
+
+    def draw(shape, dtype, **_):
+        values = random.uniform(-1, 1) + random.uniform(0, 1) * random.normal(size=shape)
+        if dtype == "float32":
+            return abs(values).astype(dtype)
+        return (np.clip(values, -1, 1) * np.iinfo(dtype).max).astype(dtype)
+
+    return [[draw(**port) for port in _ALL[name]["inputs"].values()] for _ in range(count)]
+
+
 def onnxruntime_outputs(name, inputs):
     import onnxruntime
 

@@ -37,11 +37,16 @@ def batch_matmul(node: Node, b: Builder) -> Tensor:
     return matmul(*matrices_of(node))
 
 
+def is_transposed(node: Node, position: int) -> bool:
+    """The schemas have their own names for these options."""
+    return any(map(node.flag, [("adj_x", "adjoint_lhs"), ("adj_y", "adjoint_rhs")][position]))
+
+
 def matrices_of(node: Node) -> list[Tensor]:
-    """The two operands, transposed as the options say. Each schema has its own names."""
+    """The two operands, transposed as the options say."""
     matrices: list[Tensor] = []
-    for position, names in enumerate([("adj_x", "adjoint_lhs"), ("adj_y", "adjoint_rhs")]):
+    for position in range(2):
         if (x := node.input(position)).rank < 2:
             raise ShapeError(f"input {position} must have at least two axes")
-        matrices.append(x.move_axis(-1, -2) if any(map(node.flag, names)) else x)
+        matrices.append(x.move_axis(-1, -2) if is_transposed(node, position) else x)
     return matrices

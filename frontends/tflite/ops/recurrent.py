@@ -72,6 +72,7 @@ def _layer(
     initial = [b.concat(x, 1) for x in zip(*(s.initial(node) for s in sweeps), strict=True)]
     back = {name + BACK: x for sweep in sweeps[1:] for name, x in sweep.weights.items()}
     fields = {**first.weights, **back, **first.options, "direction": direction}
+    fields["quantized_state"] = node.quantized_state
     output, *last = b.ops(kind, first.x, *initial, regions=(), **fields)
     for sweep, *states in zip(sweeps, *(x.split(len(sweeps), 1) for x in last), strict=True):
         for position, state in zip(sweep.states, states, strict=True):

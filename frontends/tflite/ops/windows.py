@@ -45,16 +45,19 @@ def conv(node: Node, b: Builder) -> Tensor:
     return fused(node, y.move_axis(1, -1))
 
 
+def transposed_windows(node: Node, counts: Sequence[Size], kernel: Sequence[Size]) -> list[Window]:
+    """Those of a convolution of the result, whose shape is the first input."""
+    lengths = node.sizes(0, len(kernel) + 2)[1:-1]
+    axes = zip(windows_of(node, lengths, kernel), lengths, counts, strict=True)
+    return [replace(w, after=w.after + w.span(count) - length) for w, length, count in axes]
+
+
 @entry("TRANSPOSE_CONV", "CONV_3D_TRANSPOSE")
 def transpose_conv(node: Node, b: Builder) -> Tensor:
-    """The windows are those of a convolution of the result, whose shape is the first input."""
     order = (3, 0, 1, 2) if node.op == "TRANSPOSE_CONV" else (4, 3, 0, 1, 2)
-    lengths, weight = node.sizes(0, len(order))[1:-1], node.input(1, len(order)).transpose(*order)
-    x, windows = node.input(2, len(order)).move_axis(-1, 1), list[Window]()
-    for window, length, count in zip(
-        windows_of(node, lengths, weight.shape[2:]), lengths, x.shape[2:], strict=True
-    ):
-        windows.append(replace(window, after=window.after + window.span(count) - length))
+    weight = node.input(1, len(order)).transpose(*order)
+    x = node.input(2, len(order)).move_axis(-1, 1)
+    windows = transposed_windows(node, x.shape[2:], weight.shape[2:])
     y = b.op(nn.ConvTransposeOp, x, weight, node.optional(3), **window_fields(windows))
     return fused(node, y.move_axis(1, -1))
 
