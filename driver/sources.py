@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeVar
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.module.verification import verify_module
+from rnnc.frontends.file_kinds import has_flatbuffer_identifier
 from rnnc.frontends.mlir import read_mlir, side_files
 from rnnc.frontends.source import ModuleSource, Source
 from rnnc.plugins.tables import new_context
@@ -109,8 +110,9 @@ def _verified(module: object) -> ModuleOp:
 
 
 def format_of(path: Path) -> str:
-    """The longest suffix of the file that has a format. Any other file is taken for ONNX."""
-    return max(filter(path.name.lower().endswith, FORMATS), key=len, default=".onnx")
+    """The longest suffix of the file that has a format. Any other is ONNX, or TFLite inside."""
+    suffix = max(filter(path.name.lower().endswith, FORMATS), key=len, default=".onnx")
+    return ".tflite" if suffix == ".onnx" and has_flatbuffer_identifier(path) else suffix
 
 
 def source_of(model: ModelLike) -> Source:

@@ -33,6 +33,8 @@ OUTPUT_NAMES = "rnnc.output_names"
 TENSOR_TYPES = "rnnc.tensor_types"
 WORKSPACE_BYTES = "rnnc.workspace_bytes"
 FAILURES = "rnnc.failures"
+OPERATORS = "rnnc.operators"
+"""Those of the TFLite or Circle file that the module came from."""
 
 ENTRY_NAME = "main"
 

@@ -1,7 +1,8 @@
 """Holds a build to an allow-list, and finds the smallest list for a model.
 
 Both go by what is left of a copy of the module once the tensor-level optimisations have run, so an
-op that was folded away need not be listed. A composite that is on covers all that it became.
+op that was folded away need not be listed. A composite that is on covers all that it became,
+and a list that registers every operator of a TFLite or Circle file covers the whole model.
 """
 
 from collections.abc import Collection, Iterable
@@ -12,8 +13,10 @@ from xdsl.dialects.builtin import LocationAttr, ModuleOp, UnknownLoc
 from xdsl.ir import Operation
 
 from rnnc.allowlist.names import claimed_composites, listed_composites, primitive_names
+from rnnc.allowlist.onert import registration
 from rnnc.allowlist.reader import AllowList
 from rnnc.dialects import composite
+from rnnc.dialects.module.entry import OPERATORS, strings
 from rnnc.dialects.module.levels import expect_tensors
 from rnnc.dialects.prim.elementwise import ADDED_OPS
 from rnnc.pipeline.pipeline import Pipeline
@@ -38,6 +41,10 @@ class _Use:
 
 def held_to(allowed: AllowList, pipeline: Pipeline, module: ModuleOp) -> Pipeline:
     """`pipeline`, with no claim on a composite that is off. Refuses a list that falls short."""
+    own = [name for name in strings(module, OPERATORS) if name.isidentifier()]
+    unlisted = [name for name in own if name not in allowed.operators]
+    if own and not unlisted:
+        return _without_claims(pipeline, allowed.enabled)
     uses = _uses(module, pipeline, allowed.enabled)
     by_source: dict[str, set[str]] = {}
     for use in uses:
@@ -50,6 +57,8 @@ def held_to(allowed: AllowList, pipeline: Pipeline, module: ModuleOp) -> Pipelin
             missing.setdefault(use.name, []).append(use)
     if missing:
         lines = [_explain(name, missing[name], allowed) for name in sorted(missing)]
+        if unlisted and allowed.registrations:
+            lines.append(f"  or, for all of them, add {', '.join(map(registration, unlisted))}")
         raise CompileError("\n".join([f"{allowed.path} lacks ops that the model needs:", *lines]))
     return _without_claims(pipeline, allowed.enabled)
 

@@ -87,3 +87,18 @@ ONERT_HELPERS: dict[str, tuple[str, str]] = {
 """For operators that an importer builds from several primitives: those that mark such a source op,
 and the others that it may then use. No other source op gains them.
 """
+
+_SPELLINGS = {
+    "BATCH_MATMUL": "BatchMatMul",
+    "L2_NORMALIZATION": "L2Normalize",
+    "PADV2": "PadV2",
+    "PRELU": "PRelu",
+    "REDUCE_PROD": "ReduceCommon",
+}
+_CAPITALS = ("GRU", "LSTM", "ND", "RNN", "SVDF")
+
+
+def registration(operator: str) -> str:
+    """Its line in `KernelsToBuild.lst`. The second name is that of the kernel's source file."""
+    words = (word if word in _CAPITALS else word.title() for word in operator.split("_"))
+    return f"REGISTER_KERNEL({operator}, {_SPELLINGS.get(operator) or ''.join(words)})"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import cast
 
 from rnnc.allowlist.names import all_names, free_primitives
-from rnnc.allowlist.onert import ONERT_HELPERS, ONERT_OPERATORS
+from rnnc.allowlist.onert import ONERT_HELPERS, ONERT_OPERATORS, registration
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_text
 from rnnc.support.locations import in_file
@@ -30,7 +30,7 @@ class AllowList:
     operators: frozenset[str]
     """Those of onert-micro that are on."""
     passed_over: tuple[str, ...]
-    """The operators of onert-micro that the file registers, and that we do not have."""
+    """The operators of onert-micro that the file registers, and that are no op of ours."""
     registrations: dict[str, str]
     """Each `REGISTER_KERNEL` of the file, on or off, by onert-micro's name."""
 
@@ -48,10 +48,10 @@ class AllowList:
         passed_over: list[str] = []
         code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
         for number, line in enumerate(map(str.strip, code.split("\n")), 1):
-            if (registration := _REGISTRATION.fullmatch(line)) is not None:
-                if (name := registration[1].upper()) in ONERT_OPERATORS:
+            if (match := _REGISTRATION.fullmatch(line)) is not None:
+                operators.add(name := match[1].upper())
+                if name in ONERT_OPERATORS:
                     enabled.update(ONERT_OPERATORS[name])
-                    operators.add(name)
                 elif name not in passed_over:
                     passed_over.append(name)
             elif line.lower() in known:
@@ -67,7 +67,7 @@ class AllowList:
     def note(self) -> str | None:
         names = ", ".join(self.passed_over)
         return (
-            f"{self.path}: passed over operators that rnnc does not have: {names}"
+            f"{self.path}: these operators count only for a TFLite or Circle file: {names}"
             if names
             else None
         )
@@ -87,7 +87,7 @@ class AllowList:
         if not self.registrations or not names:
             return op
         written = (self.registrations[name] for name in names if name in self.registrations)
-        return next(written, f"REGISTER_KERNEL({names[0]}, {names[0].title().replace('_', '')})")
+        return next(written, registration(names[0]))
 
 
 def _unknown(line: str, known: set[str]) -> str:

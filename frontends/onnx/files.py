@@ -8,6 +8,7 @@ from pathlib import Path
 from google.protobuf.message import DecodeError
 from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, TensorProto
 
+from rnnc.frontends.file_kinds import refusal
 from rnnc.frontends.onnx.tensors import HELD, StoredModel, dtype_from_onnx, external_fields
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_bytes
@@ -40,17 +41,13 @@ def external_files(path: Path) -> list[Path]:
 
 def _parse(path: Path) -> ModelProto:
     content = read_bytes(path)
-    if not content:
-        raise CompileError(f"{path} is not a valid ONNX model: it is empty")
     try:
         model = ModelProto.FromString(content)
     except DecodeError:
         model = ModelProto()
     # A file that is cut between two fields parses. The opsets come after the graph.
     if not (model.HasField("graph") and model.opset_import):
-        raise CompileError(
-            f"{path} is not a valid ONNX model: it is truncated, damaged or of another kind"
-        )
+        raise refusal(path, content, "ONNX")
     return model
 
 

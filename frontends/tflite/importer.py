@@ -4,10 +4,11 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.elements import Array, element_of, tensor_type
 from rnnc.dialects.module.convention import State
+from rnnc.dialects.module.entry import OPERATORS, set_strings
 from rnnc.frontends.main import Main
 from rnnc.frontends.tflite.model import Model
 from rnnc.frontends.tflite.scope import Scope, tensors_in
-from rnnc.frontends.tflite.survey import check_supported
+from rnnc.frontends.tflite.survey import check_supported, operators_of
 from rnnc.frontends.tflite.variables import initial_values
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames
@@ -31,7 +32,9 @@ def import_model(model: Model) -> ModuleOp:
     main, count = Main(inputs, types), len(graph.inputs)
     scope = Scope(main.builder, model, dict(zip(variables, main.arguments[count:], strict=True)))
     results = tensors_in(scope.call(graph, main.arguments[:count]), "the model's outputs")
-    return main.finish(outputs, [*results, *(scope.variables[x] for x in variables)], states)
+    module = main.finish(outputs, [*results, *(scope.variables[x] for x in variables)], states)
+    set_strings(module, OPERATORS, sorted({operator.op for operator in operators_of(model)}))
+    return module
 
 
 def _compact(array: Array) -> Array | None:

@@ -13,7 +13,6 @@ _MODULES = {
     b"TFL3": ("TFLite", "ai_edge_litert.schema_py_generated"),
     b"CIR0": ("Circle", "circle_schema.v0_10.circle"),
 }
-IDENTIFIERS = frozenset(_MODULES)
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,9 @@ def reached(model: Model, start: Subgraph) -> list[Subgraph]:
     return list(extents)[::-1]
 
 
-def operators_of(model: Model, start: Subgraph | None = None) -> Iterator[Operator]:
-    """Those that can run, by default of the whole model."""
-    for graph in reached(model, start or model.subgraphs[0]):
+def operators_of(model: Model) -> Iterator[Operator]:
+    """Those that can run."""
+    for graph in reached(model, model.subgraphs[0]):
         yield from graph.operators
 
 

@@ -87,7 +87,7 @@ class Graph:
         fields = {"shape": array.shape, "dtype": array.dtype} | fields
         return self.tensor(buffer=len(self.model.buffers) - 1, **fields)
 
-    def op(self, name, inputs, *outputs, intermediates=(), custom=None, **options):
+    def op(self, name, inputs, /, *outputs, intermediates=(), custom=None, **options):
         """Gives the only output, or a list. Options have the names of the generated classes."""
         inputs = [
             -1 if x is None else x if isinstance(x, Index) else self.constant(x) for x in inputs

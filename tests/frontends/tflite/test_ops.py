@@ -1,10 +1,15 @@
 """Single ops against LiteRT's reference kernels."""
 
+import math
+import os
+
 import numpy as np
 import pytest
 
-from tests.frontends.tflite.agreement import assert_agrees, normal
-from tests.helpers.tflite import RELU6, RELU_N1_TO_1, SAME, VALID, Graph
+import rnnc
+from rnnc.dialects.module.verification import verify_module
+from tests.frontends.tflite.agreement import assert_agrees, assert_close, normal
+from tests.helpers.tflite import RELU6, RELU_N1_TO_1, SAME, VALID, Graph, LiteRT
 
 
 def case(op, *operands, outputs=("float32",), **options):
@@ -137,13 +142,79 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("op", "operands", "outputs", "options"), CASES)
-def test_an_op_agrees_with_litert(tmp_path, op, operands, outputs, options):
+each_case = pytest.mark.parametrize(("op", "operands", "outputs", "options"), CASES)
+
+
+def graph_of(op, operands, outputs, options, is_dynamic=False):
+    """And its inputs. Those of floats may have a dynamic first axis."""
     g = Graph()
-    indices = [
-        g.input(x.shape, x.dtype) if isinstance(x, np.ndarray) else x[0] if type(x) is tuple else x
-        for x in operands
-    ]
+
+    def declared(x):
+        if not isinstance(x, np.ndarray):
+            return x[0] if type(x) is tuple else x
+        is_open = is_dynamic and x.dtype.kind == "f" and x.ndim and op != "SQUEEZE"
+        return g.input([x.shape[:1], *x.shape[1:]] if is_open else x.shape, x.dtype)
+
     results = [g.tensor([], dtype) for dtype in outputs]
-    g.op(op, indices, *results, **options)
-    assert_agrees(g.write(tmp_path, *results), [x for x in operands if isinstance(x, np.ndarray)])
+    g.op(op, list(map(declared, operands)), *results, **options)
+    g.returning(*results)
+    return g, [x for x in operands if isinstance(x, np.ndarray)]
+
+
+@each_case
+def test_an_op_agrees_with_litert(tmp_path, op, operands, outputs, options):
+    g, inputs = graph_of(op, operands, outputs, options)
+    assert_agrees(g.write(tmp_path, *g.graph.outputs), inputs)
+
+
+@pytest.mark.full
+@each_case
+def test_a_compiled_op_takes_dynamic_sizes(tmp_path, op, operands, outputs, options):
+    g, inputs = graph_of(op, operands, outputs, options, is_dynamic=True)
+    path = g.write(tmp_path, *g.graph.outputs)
+    assert_close(rnnc.compile(path, cache=False)(*inputs), LiteRT(path)(*inputs))
+
+
+def garble(g, random):
+    """Change one thing, so that the file is well formed but makes no sense."""
+    operator, numbers = g.graph.operators[0], [-(2**31), -7, -1, 0, 1, 2, 3, 6, 2**31 - 1]
+    tensor = random.choice(g.graph.tensors)
+    buffer = g.model.buffers[tensor.buffer]
+    options = vars(operator.builtinOptions) if operator.builtinOptions else {}
+    names = [name for name, x in options.items() if type(x) is int]
+    match random.integers(7):
+        case 0:
+            operator.inputs[random.integers(len(operator.inputs))] = random.integers(
+                -1, len(g.graph.tensors)
+            )
+        case 1:
+            random.choice([operator.inputs.pop, operator.outputs.pop])()
+        case 2:
+            tensor.type = random.choice([0, 1, 2, 3, 4, 6, 8, 9, 13])
+        case 3:
+            tensor.shape = random.choice([0, 1, 2, 3, 4], random.integers(6)).tolist()
+            tensor.shapeSignature = None
+        case 4 if names:
+            options[random.choice(names)] = random.choice([0, 1, 2, 3, 6, 127])
+        case 5 | 4 if tensor.buffer:
+            words = np.resize(random.choice(numbers, 9).astype(np.int32), len(buffer.data))
+            buffer.data = words.view(np.uint8)[: len(buffer.data)]
+        case _:
+            tensor.shapeSignature = [random.choice([-1, size]) for size in tensor.shape]
+            return
+    if tensor.buffer and tensor.type in (0, 2):
+        buffer.data = np.resize(buffer.data, 4 * math.prod(tensor.shape))
+
+
+@pytest.mark.full
+@each_case
+def test_a_garbled_op_is_imported_or_refused(tmp_path, op, operands, outputs, options):
+    """Any exception but a `CompileError` fails the test."""
+    for seed in range(*map(int, os.environ.get("RNNC_DAMAGE_SEEDS", "0,8").split(","))):
+        g, _ = graph_of(op, operands, outputs, options)
+        garble(g, np.random.default_rng([seed, *op.encode()]))
+        try:
+            module = rnnc.load(g.write(tmp_path, *g.graph.outputs))
+        except rnnc.CompileError:
+            continue
+        verify_module(module)
