@@ -14,7 +14,7 @@ TYPED := build/typed/rnnc
 # Without bytecode on disk, each process that a test starts would compile all of rnnc again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams fuzz-wasm clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams fuzz-tflite fuzz-wasm clean
 .PHONY: bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized
 .PHONY: bench-tflite bench-wasm bench-streams bench-jax bench-recurrences
 
@@ -78,6 +78,10 @@ test-full: $(MLIR) $(MODULES) $(NPM)/node_modules/typescript
 # `make fuzz-streams SEEDS=0,5000` holds the streams of more random graphs to the whole.
 fuzz-streams: $(READY)
 	RNNC_STREAM_SEEDS=$(or $(SEEDS),0,1000) $(BIN)/pytest -q -n auto tests/rewrites/streaming/test_random_graphs.py
+
+# `make fuzz-tflite SEEDS=0,500` damages TFLite and Circle files in more ways.
+fuzz-tflite: $(READY)
+	RNNC_DAMAGE_SEEDS=$(or $(SEEDS),0,200) $(BIN)/pytest -q -n auto tests/frontends/tflite -k "damaged or garbled"
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)

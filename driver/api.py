@@ -45,7 +45,7 @@ def compile(
 ) -> Model:
     """Compile a model to native code in this process.
 
-    `source` is the path of an .onnx, .pt2 or .mlir file, an `onnx.ModelProto`, a PyTorch
+    `source` is the path of an .onnx, .pt2, .tflite or .mlir file, an `onnx.ModelProto`, a PyTorch
     `ExportedProgram` or a `ModuleOp`, and is not changed.
 
     `input_shapes` fixes sizes that the model leaves open. `pipeline` takes the place of

@@ -53,7 +53,7 @@ def _time_axis(text: str) -> tuple[str, int]:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, help="an .onnx, .pt2 or .mlir file")
+    parser.add_argument("model", type=Path, help="an .onnx, .pt2, .tflite, .circle or .mlir file")
     add_shapes(parser)
     parser.add_argument(
         "--state",

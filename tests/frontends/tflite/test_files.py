@@ -11,6 +11,7 @@ import pytest
 import rnnc
 from rnnc.allowlist.onert import registration
 from rnnc.frontends.tflite.schemas import schema_of
+from rnnc.frontends.tflite.table import ENTRIES
 from tests.frontends.tflite.agreement import assert_close, interpreted, normal
 from tests.frontends.tflite.keras_loops import keras_lstm
 from tests.helpers.commands import printed
@@ -183,3 +184,8 @@ def test_kernels_are_spelled_as_in_onert_micro():
     names = "ADD_N CONV_2D GATHER_ND L2_POOL_2D PADV2 SPLIT_V UNIDIRECTIONAL_SEQUENCE_LSTM"
     for name, kernel in zip(names.split(), spelled.split(), strict=True):
         assert registration(name) == f"REGISTER_KERNEL({name}, {kernel})"
+
+
+def test_the_guide_lists_every_op():
+    guide = (Path(__file__).parents[3] / "docs" / "guide" / "tflite.md").read_text("utf-8")
+    assert [op for op in ENTRIES if f"`{op.removeprefix('CUSTOM:')}`" not in guide] == []
