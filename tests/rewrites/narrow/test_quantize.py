@@ -111,7 +111,9 @@ def test_four_bits_are_a_plugin():
 
 
 def object_file_share(model, format):
-    return weight_bytes(model, Pipeline.default().quantizing(format)) / W.nbytes
+    """For one CPU, since the last panel of weights is padded to the width of a tile."""
+    pipeline = Pipeline.default().quantizing(format).for_target("haswell")
+    return weight_bytes(model, pipeline) / W.nbytes
 
 
 @pytest.mark.parametrize(
