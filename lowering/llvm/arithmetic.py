@@ -56,7 +56,11 @@ def _extremum(name: str, beats: str, b: Instructions, x: SSAValue, y: SSAValue) 
     if _is_never_nan(x):
         x, y = y, x
     best = b.select(b.fcmp(beats, y, x), y, x)  # A NaN in x stays.
-    return best if _is_never_nan(y) else b.select(b.fcmp("uno", y, y), y, best)
+    if _is_never_nan(y):
+        return best
+    # Given `y` for the NaN, LLVM would join the two selects, and lose the `maxps`.
+    ones = b.integer(-1, with_element(x.type, IntegerType(bits_of(lane_type(x.type)))))
+    return b.select(b.fcmp("uno", y, y), b.emit(llvm.BitcastOp, (ones,), x.type), best)
 
 
 def _is_never_nan(value: SSAValue) -> bool:
