@@ -96,6 +96,8 @@ class Schedule:
     """How many steps each partial sum takes in one round of its loop."""
     prefetch: int = _field(_integer(0, 4096), default=0)
     """How many steps ahead a reduction asks for its vectors, or 0."""
+    prefetch_body: bool = _field(_one_of(True, False), default=False)
+    """Whether a tile asks, before its sums, for what its body will read and write."""
     weights: str = _field(_WEIGHTS, default=PANELS)
 
     sweep: str = _field(_one_of(FORWARD, BACKWARD, ALTERNATE), default=FORWARD)

@@ -59,6 +59,7 @@ class ScheduledKernel:
             and schedule.edge_splits != schedule.splits,
             "unroll": reduces,
             "prefetch": reduces,
+            "prefetch_body": schedule.prefetch_body,
             "weights": packs and (reduces or schedule.weights != PANELS),
             "sweep": (facts.is_in_loop and reduces) or schedule.sweep != FORWARD,
             "threads": facts.threads > 1 or is_shared,

@@ -55,7 +55,9 @@ def _tiling_inside(tiling: Tiling, parameters: dict[Size, Expr]) -> Tiling:
     return replace(tiling, turn=parameters.get(tiling.turn, tiling.turn), parts=parts)
 
 
-_emitted_fields = attrgetter("edge_tile", "groups", "splits", "edge_splits", "unroll", "prefetch")
+_emitted_fields = attrgetter(
+    "edge_tile", "groups", "splits", "edge_splits", "unroll", "prefetch", "prefetch_body"
+)
 """The other fields of a schedule are in the layouts and the tiling by now."""
 
 

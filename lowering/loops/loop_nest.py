@@ -1,12 +1,13 @@
 """The one generator of vector code: a register tile of sums, then the kernel's body on it.
 
 for each tile:
+    perhaps prefetch the elements and the outputs
     for each group of terms:
         for k:  sums[point] += lhs[point, k] * rhs[point, k]
     for each point of the tile:  outputs[point] = body(sums[point], elements[point])
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from xdsl.ir import SSAValue
@@ -16,9 +17,9 @@ from rnnc.dialects.elements import element_type, is_float, stored_type, to_array
 from rnnc.dialects.symbolic import Size, ceildiv, symbol
 from rnnc.lowering.elementwise import emit_elementwise
 from rnnc.lowering.emitter import Value
-from rnnc.lowering.launch import Launch, Tiling
+from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.interleaving import Pairs, store_interleaved
-from rnnc.lowering.loops.reduction import Reduction, Slot
+from rnnc.lowering.loops.reduction import Reduction, Slot, line_start
 from rnnc.lowering.loops.tiles import Axis, Point, Span, Tile, Values
 from rnnc.lowering.sizes import Sizes
 
@@ -68,6 +69,8 @@ class LoopNest:
             x: Tile(self.sizes, e.value(x.buffer), x.layout).enter(spans) for x in launch.accesses
         }
         points = list(product(*(span.starts for span in spans)))
+        if self.schedule.prefetch_body:
+            self._prefetch_body(tiles, points)
         sums: dict[Slot, Value] = {}
         for number in range(len(self.schedule.groups)):
             sums |= Reduction(launch, self.tiling, self.schedule, number, tiles, points).emit()
@@ -86,6 +89,14 @@ class LoopNest:
                 values[argument] = value.named(argument.name_hint or term.kind)
             results = [e.broadcast(value, lanes) for value in self._body(values)]
             self._store(results, [tiles[output] for output in launch.outputs], point)
+
+    def _prefetch_body(self, tiles: Mapping[Access, Tile], points: Sequence[Point]) -> None:
+        read = (term.operands[0] for term in self.launch.terms if term.kind == kernel.ELEMENT)
+        for x in dict.fromkeys([*read, *self.launch.outputs]):
+            addresses = (tiles[x].address(point, self.tiling.vector_axis) for point in points)
+            if 0 not in x.strides:
+                for line in dict.fromkeys(line_start(x, a) for a in addresses if a.stride == 1):
+                    self.e.prefetch(tiles[x].buffer, self.sizes(line))
 
     def _store(self, results: Values, tiles: Sequence[Tile], point: Point) -> None:
         addresses = [tile.address(point, self.tiling.vector_axis) for tile in tiles]

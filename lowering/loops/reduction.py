@@ -102,7 +102,7 @@ class Reduction:
         @cache
         def load(read: _Read, element: Attribute) -> Value:
             if self.schedule.prefetch and spans and read[1].stride == 1:
-                prefetch(read[0], _line_start(*read))
+                prefetch(read[0], line_start(*read))
             return tiles[read[0]].load(read[1], self.lanes, element)
 
         for step, k in enumerate(product(*(span.starts for span in spans))):
@@ -137,7 +137,7 @@ class Reduction:
         return sums
 
 
-def _line_start(x: Access, address: Address) -> Size:
+def line_start(x: Access, address: Address) -> Size:
     """One hint serves all the loads of a cache line."""
     offset, elements = address.offset, _LINE_BYTES // dtype_of(x.element).itemsize
     return offset - offset % elements if isinstance(offset, int) else offset

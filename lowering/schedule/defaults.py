@@ -30,6 +30,8 @@ _LEAST_BLOCK = 48
 _LINE_BYTES = 64
 _LEAST_HALVED = 4
 _MOST_SPLITS = 4
+_LEAST_HIDING_STEPS = 32
+"""Shorter sums are over before a line has come from memory."""
 
 
 @lru_cache(maxsize=1 << 10)
@@ -42,7 +44,7 @@ def completed(kernel: KernelFacts, wish: FieldsAttr, cost: CostModel) -> FieldsA
     schedule = replace(schedule, tile=given.get("tile", schedule.tile))
     check_schedule(kernel, schedule)
     schedule = replace(schedule, tile=_clipped(kernel, schedule))
-    for choose in (_loops, _edge_tile, _splits, _sweep, _threads):
+    for choose in (_loops, _edge_tile, _splits, _prefetch_body, _sweep, _threads):
         chosen = choose(kernel, schedule, given)
         schedule = replace(schedule, **{name: given.get(name, x) for name, x in chosen.items()})
     check_schedule(kernel, schedule)
@@ -182,6 +184,16 @@ def _innermost_steps(kernel: KernelFacts, schedule: Schedule, group: Sequence[in
         return Layout.of_modes(modes)
 
     return (1, *merged(list(map(steps, kernel.read_by(group))), 0, len(reduced))[0].sizes)[-1]
+
+
+def _prefetch_body(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:
+    """The rows of a tile are more streams than the hardware follows. Its sums hide the wait."""
+    has_rows = any(n > 1 for axis, n in enumerate(schedule.counts) if axis != schedule.axis)
+    steps = sum(math.prod(map(assumed, kernel.reduced(group))) for group in schedule.groups)
+    streamed = sum(x.dtype.itemsize for x in kernel.elementwise if 0 not in x.strides)
+    is_large = streamed * math.prod(kernel.sizes) > kernel.target.l1_bytes
+    is_vector = schedule.axis is not None and schedule.lanes > 1
+    return {"prefetch_body": is_vector and has_rows and is_large and steps >= _LEAST_HIDING_STEPS}
 
 
 def _sweep(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:

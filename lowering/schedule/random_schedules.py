@@ -59,6 +59,7 @@ def random_fields(kernel: KernelFacts, random: Random) -> dict[str, Any]:
         {"groups": groups, "splits": [pick([1, 2, 3]) for _ in groups]},
         {"edge_splits": [pick([1, 2, 4]) for _ in groups], "groups": groups},
         {"edge_tile": pick([1, 2, 3]), "unroll": pick([1, 2, 3]), "prefetch": pick([0, 1, 64])},
+        {"prefetch_body": pick([False, True])},
         {"weights": pick([PANELS, UNPACKED, *_LAYOUTS])},
         {"sweep": pick([FORWARD, BACKWARD, ALTERNATE])},
         {"threads": pick([1, 2, 3]), "split_loop": pick([0, 1, 2]), "grain": pick([0, 0, 16])},

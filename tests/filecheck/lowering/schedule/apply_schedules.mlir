@@ -10,7 +10,7 @@ func.func @blocks_of_both_axes(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<
   %out = layout.access %y, layout = (600,1024):(1024,1) : !layout.access<f32>
   kernel.launch (%lhs, %rhs), outputs = (%out), terms = [dot], schedule = #schedule.kernel<
       order = [1, 0, 1, 0], blocks = [60, 256], tile = [6, 16], lanes = 8, vector_axis = 1,
-      edge_tile = 1, groups = [[0]], splits = [1], edge_splits = [1], unroll = 1, prefetch = 0,
+      edge_tile = 1, groups = [[0]], splits = [1], edge_splits = [1], unroll = 1, prefetch = 0, prefetch_body = false,
       weights = panels, sweep = backward, threads = 4, split_loop = 1, grain = 0> {
   ^bb0(%dot: tensor<f32>):
     prim.yield %dot : tensor<f32>
@@ -27,7 +27,7 @@ func.func @negative_illegal(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<?xf
   // expected-error @below {{must name an axis twice if it has blocks}}
   kernel.launch (%lhs, %rhs), outputs = (%out), terms = [dot], schedule = #schedule.kernel<
       order = [0, 1], blocks = [60, 256], tile = [6, 16], lanes = 8, vector_axis = 1,
-      edge_tile = 1, groups = [[0]], splits = [1], edge_splits = [1], unroll = 1, prefetch = 0,
+      edge_tile = 1, groups = [[0]], splits = [1], edge_splits = [1], unroll = 1, prefetch = 0, prefetch_body = false,
       weights = panels, sweep = backward, threads = 4, split_loop = 1, grain = 0> {
   ^bb0(%dot: tensor<f32>):
     prim.yield %dot : tensor<f32>
