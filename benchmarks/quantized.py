@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
+import numpy as np
 import onnx
 from onnxruntime.quantization import quantize_dynamic
 
@@ -29,6 +30,7 @@ ROWS = [
 ]
 FILES = [name for name, model in MODELS.items() if model.get("quantized")]
 PEERS = ["ONNX Runtime", "PyTorch"]
+SHIFTS = 12
 
 
 def onnxruntime_int8(path, inputs, quantized):
@@ -52,6 +54,16 @@ def weight_bytes(path, shapes, pipeline):
     return object_file(module).weight_bytes
 
 
+def first_outputs(call, inputs):
+    """For shifts of the first of the `inputs` that `call` holds: one call's error is luck."""
+    name, x = next(iter(inputs.items()))
+    outputs = []
+    for shift in reversed(range(SHIFTS)):
+        inputs[name] = np.roll(x, shift, np.argmax(x.shape))
+        outputs.append(call()[0])
+    return np.array(outputs)
+
+
 def measure(name, rounds, folder):
     """The seconds and the decibels by contender, and the share of the weights' bytes in int8."""
     path, inputs = model_and_inputs(name, folder)
@@ -65,8 +77,8 @@ def measure(name, rounds, folder):
         calls["ONNX Runtime"] = checked["ONNX Runtime"] = call
         # Without VNNI its sums saturate. Its own model, run by rnnc, shows its error elsewhere.
         checked["exact"] = partial(rnnc.compile(theirs, shapes).run, None, inputs)
-    expected = calls["float32"]()[0]
-    errors = {who: decibels(call()[0], expected) for who, call in checked.items()}
+    expected = first_outputs(calls["float32"], inputs)
+    errors = {who: decibels(first_outputs(x, inputs), expected) for who, x in checked.items()}
     if name in LAYERS and LAYERS[name].op != "RNN" and is_installed("torch"):
         calls["PyTorch"] = LAYERS[name].torch_call(inputs, int8=True)[0]
     default = rnnc.Pipeline.default()

@@ -28,6 +28,10 @@ _LEAST_REUSE = 4
 """A word that has a part in fewer sums is not worth packing."""
 
 
+def _low_byte(x: Tensor) -> Tensor:
+    return x.builder.elementwise(prim.AndOp, x, 255)
+
+
 def _packed_product(op: prim.ContractOp, b: Builder, target: Target) -> Tensor | None:
     """x @ w -> words(x) @ words(w), of int8 in int32, where `w` is constant"""
     if element_type(op.result) != i32:
@@ -75,7 +79,9 @@ def _packed_product(op: prim.ContractOp, b: Builder, target: Target) -> Tensor |
 
     if kind == "dot.ui8":
         # x * w = (x + 128) * w - 128 * w
-        sums = word_product(kind, [words(lambda y: y + 128), w_words])
+        sums = word_product(
+            kind, [words(lambda y: _low_byte(b.elementwise(prim.XorOp, y, 128))), w_words]
+        )
         return sums - w.totals(w.tensor, i32) * 128
     if kind == "dot.magnitudes":
         # For a negative x, x * w = |x| * ~w - |x| * ~0. The last term is the same for every w.
@@ -86,7 +92,7 @@ def _packed_product(op: prim.ContractOp, b: Builder, target: Target) -> Tensor |
         return word_product("dot.flipped", [*split, w_words]) - excess.transpose(
             *map(rows.find, x.result)
         )
-    return word_product(kind, [words(lambda y: b.elementwise(prim.AndOp, y, 255)), w_words])
+    return word_product(kind, [words(_low_byte), w_words])
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import Array, dtype_of, element_of
 from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.symbolic import at_least
-from rnnc.rewrites.decompose.quant import rounded_to_range
 from rnnc.rewrites.folding import LEAST_NARROW
+from rnnc.rewrites.narrow.accuracy import rounded_without_bias
 from rnnc.rewrites.narrow.products import Side, word_product
 from rnnc.rewrites.narrow.windows import Windows
 from rnnc.support.errors import CompileError
@@ -35,6 +35,11 @@ class Format:
     def pays(self, depth: int, sums: int) -> bool:
         """Whether to use it where each row of `depth` numbers has a part in so many sums."""
         return depth * sums >= _LEAST_WEIGHTS
+
+    @property
+    def equalizes(self) -> bool:
+        """Whether to bring the weights of a sum's terms nearer to one size first."""
+        return False
 
     def restored(self, w: Side) -> Tensor | None:
         """The weights, as ops on narrow constants compute them."""
@@ -61,12 +66,18 @@ class NarrowFloats(Format):
 class ByteWeights(Format):
     """From -127 to 127, with a scale for each channel."""
 
+    @property
+    def equalizes(self) -> bool:
+        return True
+
     def restored(self, w: Side) -> Tensor | None:
         b, values = w.tensor.builder, cast(Array, w.tensor.array)
         if values.size < LEAST_NARROW["int8"]:
             return None
         scale = abs(values).max(tuple(w.summed), keepdims=True) / 127
-        steps = np.rint(values / np.maximum(scale, np.finfo(np.float32).tiny))
+        taps = [axis for axis in w.summed if axis != w.longest_summed and values.shape[axis] > 1]
+        exact = values / np.maximum(scale, np.finfo(np.float32).tiny)
+        steps = rounded_without_bias(exact, taps or w.summed).clip(-127, 127)
         return b.op(quant.DequantizeOp, b.constant(steps, i8), b.constant(scale))
 
 
@@ -75,6 +86,10 @@ class Bytes(ByteWeights):
     """The other operand is quantized too: row by row, or else with the static scale `bound/127`."""
 
     bound: float | None = None
+
+    @property
+    def equalizes(self) -> bool:
+        return self.bound is None
 
     def pays(self, depth: int, sums: int) -> bool:
         # Quantizing a number costs as much as some thirty of its products in float32.
@@ -87,11 +102,19 @@ class Bytes(ByteWeights):
         elif at_least(windows.overlap, _MOST_OVERLAP + 1):
             rows = [windows.source_axis(a) for a in range(x.tensor.rank) if a not in x.summed]
             axes = [axis for axis in range(windows.source.rank) if axis not in rows]
-            rounded = windows.again(rounded_to_range(windows.source, axes, quant.ui8))
+            rounded = windows.again(self._rounded(windows.source, axes))
         else:
             x = x.with_rows_last(w.letters[cast(int, w.longest_summed)])
-            rounded = rounded_to_range(x.tensor, x.summed, quant.ui8)
+            rounded = self._rounded(x.tensor, x.summed)
         return super().product(replace(x, tensor=rounded), w)
+
+    @staticmethod
+    def _rounded(x: Tensor, axes: Sequence[int]) -> Tensor:
+        """It multiplies by the scale's reciprocal: a division would take longer than all else."""
+        b = x.builder
+        scale, zero_point = b.ops(quant.RangeOp, x, axes=axes, to=quant.ui8)
+        steps = b.op(quant.QuantizeOp, x * (1 / scale), b.full(scale.shape, 1, f32), zero_point)
+        return b.op(quant.DequantizeOp, steps, scale, zero_point)
 
     @staticmethod
     def _rounded_statically(x: Tensor, bound: float) -> Tensor:

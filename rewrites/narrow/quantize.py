@@ -18,6 +18,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array, element_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract, Form
+from rnnc.rewrites.narrow.accuracy import channel_energies, equalized
 from rnnc.rewrites.narrow.formats import FORMATS, Format
 from rnnc.rewrites.narrow.products import Side, rewrite_each, sides
 from rnnc.support.names import check_known
@@ -62,11 +63,23 @@ def _operands(op: Reader, b: Builder) -> list[Side]:
 
 def quantize(module: ModuleOp, formats: Mapping[Operation, Format]) -> None:
     """Store the weights of each of these ops in its format."""
+    # Products of the same rows, as the gates of a cell are, must scale them alike to share them.
+    energies: dict[tuple[SSAValue, int], Array] = {}
+    channels: dict[Operation, tuple[SSAValue, int]] = {}
+    reader = Builder(InsertPoint.at_end(module.body.block), ShapeAnalysis())
+    for op, format in formats.items():
+        if isinstance(op, prim.ContractOp) and format.equalizes:
+            x, w = _operands(op, reader)
+            letter = w.letters[cast(int, w.longest_summed)]
+            channels[op] = key = x.tensor.value, x.letters.index(letter)
+            energies[key] = energies.get(key, 0) + channel_energies(w, letter)
 
     def narrowed(op: Reader, b: Builder) -> Tensor | None:
         if (chosen := formats.get(op)) is None:
             return None
         x, w = _operands(op, b)
+        if (key := channels.get(op)) is not None:
+            x, w = equalized(x, w, x.letters[key[1]], energies[key])
         if isinstance(op, prim.ContractOp):
             return chosen.product(x, w)
         table = chosen.restored(w)

@@ -8,7 +8,7 @@
 // CHECK:         %[[Y:\w+]] = kernel.product {{.*}} kind = "dot.i8.symmetric", rank = 1
 // CHECK-NEXT:    return %[[Y]]
 // VNNI-LABEL:  func.func @words
-// VNNI-NOT:      prim.and
+// VNNI:          prim.xor
 // VNNI:          %[[Y:\w+]] = kernel.product {{.*}} kind = "dot.ui8"
 // VNNI:          %[[EXCESS:\w+]] = prim.constant dense<6144>
 // VNNI:          prim.sub %[[Y]], %[[EXCESS]]

@@ -3,7 +3,9 @@
 
 // CHECK-LABEL: func.func @dense
 // CHECK:         %[[S:\w+]], %[[Z:\w+]] = quant.range %x, axes = [1], to = ui8
-// CHECK-NEXT:    %[[Q:\w+]] = quant.quantize %x, %[[S]], zero_point = %[[Z]]
+// CHECK:         prim.div %{{\w+}}, %[[S]]
+// CHECK:         %[[STEPS:\w+]] = prim.mul %x,
+// CHECK:         %[[Q:\w+]] = quant.quantize %[[STEPS]], %{{\w+}}, zero_point = %[[Z]]
 // CHECK-NEXT:    %[[X:\w+]] = quant.dequantize %[[Q]], %[[S]]
 // CHECK-NEXT:    prim.constant dense<127> : tensor<64x128xi8>
 // CHECK-NEXT:    prim.constant dense<2.000000e+00> : tensor<1x128xf32>
