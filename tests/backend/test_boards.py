@@ -1,5 +1,7 @@
 """Object files for other machines, under QEMU, against the interpreter."""
 
+import os
+
 import numpy as np
 import pytest
 from xdsl.dialects.builtin import f16, f32, i8
@@ -7,12 +9,17 @@ from xdsl.dialects.builtin import f16, f32, i8
 import rnnc
 from rnnc.dialects.module.entry import Signature
 from rnnc.tools.comparison import disagreement
+from rnnc.tools.fuzz import random_program
+from rnnc.tools.fuzz.campaign import within_rounding
+from rnnc.tools.workbench.trial import Example
 from tests.backend.boards import BOARDS, FailedCallError, run_on
 from tests.helpers.arrays import normal, random_bytes
 from tests.helpers.small_models import classifier, parse
 from tests.targets.every_op import every_op
 
 pytestmark = pytest.mark.full
+
+SEEDS = range(*map(int, os.environ.get("RNNC_BOARD_SEEDS", "0,16").split(",")))
 
 
 @pytest.mark.parametrize("cpu", BOARDS)
@@ -53,3 +60,17 @@ def test_an_axis_that_no_memory_bounds_does_not_wrap_round(tmp_path):
     assert run_on("cortex-m3", tmp_path, rnnc.load(model), [x, np.array([3])]) == [3]
     with pytest.raises(FailedCallError, match="too long for a 32-bit machine"):
         run_on("cortex-m3", tmp_path, rnnc.load(model), [x, np.array([2**32 + 3])])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_program(seed, tmp_path):
+    """The boards take turns. Those with no C library get no elementary function of float64."""
+    cpu = list(BOARDS)[seed % len(BOARDS)]
+    program = random_program(seed, layers=True)
+    if "-lm" not in BOARDS[cpu].compiler and "f64" in str(program.module):
+        cpu = "cortex-a7"
+    example = Example(program.module, program.inputs(seed))
+    names = [port.name for port in Signature.of(example.module).outputs]
+    expected = rnnc.interpret(example.module, example.inputs)
+    found = run_on(cpu, tmp_path, example.module, example.arrays)
+    assert within_rounding(names, found, expected) is None, cpu
