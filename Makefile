@@ -14,7 +14,7 @@ TYPED := build/typed/rnnc
 # Without bytecode on disk, each process that a test starts would compile all of rnnc again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams fuzz-tflite fuzz-wasm clean
+.PHONY: demo test test-full lint typed format conformance torch-ops fuzz-streams fuzz-boards fuzz-tflite fuzz-wasm clean
 .PHONY: bench bench-cliffs bench-tuning bench-fourier bench-compile bench-quantized
 .PHONY: bench-tflite bench-wasm bench-streams bench-jax bench-recurrences
 

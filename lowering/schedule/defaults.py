@@ -8,7 +8,6 @@ from functools import lru_cache
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.schedule import (
     ALTERNATE,
-    ENOUGH_SUMS,
     FORWARD,
     REDUCTION,
     UNPACKED,
@@ -22,7 +21,7 @@ from rnnc.lowering.schedule.cost_model import CostModel
 from rnnc.lowering.schedule.facts import KernelFacts, Operand, assumed
 from rnnc.lowering.schedule.legality import check_fields, check_schedule
 from rnnc.lowering.schedule.merge_axes import merged
-from rnnc.lowering.schedule.register_tiles import register_tiles
+from rnnc.lowering.schedule.register_tiles import enough_sums, register_tiles
 from rnnc.lowering.schedule.split_kernels import GRAIN, shared_operations
 
 _LEAST_BLOCK = 48
@@ -163,8 +162,8 @@ def _splits(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:
         most, steps = _MOST_SPLITS, _innermost_steps(kernel, schedule, group)
         while most > 1 and at_least(4 * most * unit - 1, steps):
             most //= 2
-        whole.append(max(1, min(ENOUGH_SUMS // (len(group) * points), most)))
-        edge.append(most)
+        whole.append(max(1, min(enough_sums(kernel) // (len(group) * points), most)))
+        edge.append(min(most, enough_sums(kernel) // 2))
     return {"splits": tuple(whole), "edge_splits": given.get("splits", tuple(edge))}
 
 

@@ -23,11 +23,16 @@ class RegisterTile(NamedTuple):
     axis: int | None
 
 
+def enough_sums(kernel: KernelFacts) -> int:
+    """Half as many on a CPU whose registers would leave none for a product's two factors."""
+    return ENOUGH_SUMS if kernel.target.vector_registers >= ENOUGH_SUMS + 2 else ENOUGH_SUMS // 2
+
+
 def register_tiles(kernel: KernelFacts, groups: Groups, lanes: int) -> Iterator[RegisterTile]:
     """Some vectors by the rows of one other axis, which fit in the registers; likeliest first."""
     axes = range(len(kernel.shape) - 1, -1, -1)
     most_terms = max(map(len, groups), default=0)
-    enough = ENOUGH_SUMS // most_terms if most_terms else 1 if kernel.body_cost else 4
+    enough = enough_sums(kernel) // most_terms if most_terms else 1 if kernel.body_cost else 4
     enough = min(enough, _most_points(kernel))
     reads = [x for group in groups for x in kernel.read_by(group)]
     for axis in (*axes, None):

@@ -18,6 +18,7 @@ from rnnc.dialects import prim
 from rnnc.targets import Target, target
 from rnnc.targets.description import CPUS
 from tests.backend.c_programs import output_of
+from tests.helpers.arrays import normal
 from tests.helpers.functions import function_of
 from tests.targets.every_op import every_op
 
@@ -122,6 +123,15 @@ def test_a_cortex_m7_has_the_single_precision_unit_of_an_m4():
     assert re.findall(r"\.fpu\s+(\S+)", text) == ["fpv4-sp-d16"]
     assert re.findall(r"\.f64|\bv(?:sel|rint|maxnm|minnm)", text) == []
     assert "__aeabi_dmul" in text
+
+
+def test_the_sums_of_a_product_fit_in_heliums_eight_registers():
+    module = function_of(
+        lambda b, x: [b.contract("ik,kj->ij", x, b.constant(normal(64, 128)))], (f32, [1, 64])
+    )
+    text = assembly(lowered(module, "cortex-m55"))
+    assert re.search(r"vfma\.f32\s+q", text)
+    assert not re.search(r"vstrw.*\bsp\b", text)
 
 
 @on_x86
