@@ -83,6 +83,10 @@ fuzz-streams: $(READY)
 fuzz-tflite: $(READY)
 	RNNC_DAMAGE_SEEDS=$(or $(SEEDS),0,200) $(BIN)/pytest -q -n auto tests/frontends/tflite -k "damaged or garbled"
 
+# `make fuzz-boards SEEDS=0,2000` runs more random programs under QEMU.
+fuzz-boards: $(READY)
+	RNNC_BOARD_SEEDS=$(or $(SEEDS),0,500) $(BIN)/pytest -q -n auto tests/backend/test_boards.py -k random
+
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)
 	$(BIN)/python -m benchmarks $(ROWS)
