@@ -77,15 +77,15 @@ test-full: $(MLIR) $(MODULES) $(NPM)/node_modules/typescript
 
 # `make fuzz-streams SEEDS=0,5000` holds the streams of more random graphs to the whole.
 fuzz-streams: $(READY)
-	RNNC_STREAM_SEEDS=$(or $(SEEDS),0,1000) $(BIN)/pytest -q -n auto tests/rewrites/streaming/test_random_graphs.py
+	RNNC_STREAM_SEEDS=$(or $(SEEDS),1000) $(BIN)/pytest -q -n auto tests/rewrites/streaming/test_random_graphs.py
 
 # `make fuzz-tflite SEEDS=0,500` damages TFLite and Circle files in more ways.
 fuzz-tflite: $(READY)
-	RNNC_DAMAGE_SEEDS=$(or $(SEEDS),0,200) $(BIN)/pytest -q -n auto tests/frontends/tflite -k "damaged or garbled"
+	RNNC_DAMAGE_SEEDS=$(or $(SEEDS),200) $(BIN)/pytest -q -n auto tests/frontends/tflite -k "damaged or garbled"
 
 # `make fuzz-boards SEEDS=0,2000` runs more random programs under QEMU.
 fuzz-boards: $(READY)
-	RNNC_BOARD_SEEDS=$(or $(SEEDS),0,500) $(BIN)/pytest -q -n auto tests/backend/test_boards.py -k random
+	RNNC_BOARD_SEEDS=$(or $(SEEDS),500) $(BIN)/pytest -q -n auto tests/backend/test_boards.py -k random
 
 # `make bench ROWS="lstm-128 dtln_1"` measures some rows only.
 bench: $(OPENVINO) $(TORCH)
@@ -127,7 +127,7 @@ bench-wasm: $(NPM)/node_modules/onnxruntime-web
 
 # `make fuzz-wasm SEEDS=0,1000` runs more random programs and streams in Node.
 fuzz-wasm: $(READY)
-	RNNC_WASM_SEEDS=$(or $(SEEDS),0,200) $(BIN)/pytest -q -n auto tests/backend/wasm -k random
+	RNNC_WASM_SEEDS=$(or $(SEEDS),200) $(BIN)/pytest -q -n auto tests/backend/wasm -k random
 
 # `make bench-recurrences ROWS="--blocks mamba --widths 128"` measures some rows only.
 bench-recurrences: $(TORCH)
