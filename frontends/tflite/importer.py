@@ -9,14 +9,16 @@ from rnnc.frontends.main import Main
 from rnnc.frontends.tflite.model import Model
 from rnnc.frontends.tflite.scope import Scope, tensors_in
 from rnnc.frontends.tflite.survey import check_supported, operators_of
-from rnnc.frontends.tflite.variables import initial_values
+from rnnc.frontends.tflite.variables import constants_among, initial_values
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames
 
 
 def import_model(model: Model) -> ModuleOp:
     check_supported(model)
-    graph, variables = model.subgraphs[0], initial_values(model)
+    graph, initial = model.subgraphs[0], initial_values(model)
+    constants = constants_among(initial, model)
+    variables = {variable: x for variable, x in initial.items() if variable not in constants}
     if not graph.outputs:
         raise CompileError("the model has no outputs")
     input_names, output_names = UniqueNames(), UniqueNames()
@@ -31,6 +33,11 @@ def import_model(model: Model) -> ModuleOp:
     types += [tensor_type(element_of(x.dtype), x.shape) for x in variables.values()]
     main, count = Main(inputs, types), len(graph.inputs)
     scope = Scope(main.builder, model, dict(zip(variables, main.arguments[count:], strict=True)))
+    for variable in filter(constants.__contains__, initial):
+        array, b = initial[variable], main.builder
+        is_uniform = array.size and not any(array.strides)
+        first = b.constant(array.flat[0] if is_uniform else array)
+        scope.variables[variable] = first.broadcast_to(array.shape)
     results = tensors_in(scope.call(graph, main.arguments[:count]), "the model's outputs")
     module = main.finish(outputs, [*results, *(scope.variables[x] for x in variables)], states)
     set_strings(module, OPERATORS, sorted({operator.op for operator in operators_of(model)}))

@@ -34,6 +34,7 @@ class Node:
     """An output that is not among these is never read."""
     quantized_state: int | None = None
     """For the `rnn` layer of an op on floats whose weights were integers."""
+    updates: dict[Slot, Tensor] = field(default_factory=dict[Slot, Tensor])
     _read: set[str] = field(default_factory=lambda: set(_HINTS))
 
     @property
@@ -99,7 +100,7 @@ class Node:
     def update(self, position: int, value: Tensor) -> None:
         """Write to an input, as a recurrent op does to its state. Only a variable keeps it."""
         if (slot := self.slot(position)).is_variable:
-            self.scope.assign(slot, value)
+            self.updates[slot] = value
 
     # Options. Those of a table that is left out are 0, as in LiteRT.
 

@@ -113,7 +113,7 @@ class Scope:
             raise CompileError(f"option {', '.join(map(repr, unread))} is not supported")
         if len(results) != len(operator.outputs):
             raise CompileError(f"it has {len(results)} outputs, found {len(operator.outputs)}")
-        for slot, x in zip(operator.outputs, results, strict=True):
+        for slot, x in (*node.updates.items(), *zip(operator.outputs, results, strict=True)):
             if isinstance(x, Tensor):
                 if x.element != slot.element:
                     raise CompileError(f"it gives {x.element}, but {slot.name!r} is {slot.type}")

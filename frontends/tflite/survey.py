@@ -11,15 +11,15 @@ _STRUCTURED = ("RESOURCE", "COMPLEX64")
 """The types, other than numbers, that some entries take."""
 
 
-def reached(model: Model, start: Subgraph) -> list[Subgraph]:
-    """`start` and the subgraphs that it calls, which must be within the limits once inlined."""
+def reached(model: Model, start: Subgraph, but: str = "") -> list[Subgraph]:
+    """`start` and the subgraphs that it calls, by any option `but` one, within the limits."""
     extents: dict[Subgraph, tuple[int, int]] = {}
 
     def measure(graph: Subgraph, depth: int) -> tuple[int, int]:
         """The number of operators, and how many levels lie below."""
         if graph not in extents:
             check_nesting(depth)
-            indices = [i for operator in graph.operators for i in operator.subgraphs.values()]
+            indices = [i for x in graph.operators for name, i in x.subgraphs.items() if name != but]
             inner = [measure(model.subgraphs[i], depth + 1) for i in indices]
             check_node_count(count := len(graph.operators) + sum(n for n, _ in inner))
             extents[graph] = count, max((levels + 1 for _, levels in inner), default=0)

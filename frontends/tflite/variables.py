@@ -1,5 +1,7 @@
 """A model's variables: tensors that are marked so, and resources, which `CALL_ONCE` fills."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from rnnc.dialects import prim
@@ -45,6 +47,19 @@ def initial_values(model: Model) -> dict[Variable, Array]:
             raise CompileError(f"the initial value of {variable.name!r} is not a constant")
         values[variable] = array
     return values
+
+
+def constants_among(variables: Iterable[Variable], model: Model) -> set[Variable]:
+    """The resources that only `CALL_ONCE` writes. A converter may keep weights in them."""
+    written: set[Resource] = set()
+    for graph in reached(model, model.subgraphs[0], but=_INIT):
+        for operator in graph.operators:
+            if operator.op == "ASSIGN_VARIABLE" and operator.reads:
+                source = graph.producers.get(operator.reads[0])
+                if source is None or source.op != "VAR_HANDLE":
+                    return set()
+                written.add(resource_of(source))
+    return {x for x in variables if isinstance(x, Resource) and x not in written}
 
 
 def _value(x: Tensor) -> Array | None:

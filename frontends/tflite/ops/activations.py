@@ -2,7 +2,7 @@
 
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import is_float
+from rnnc.dialects.elements import is_float, is_unsigned
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.table import entry
 from rnnc.support.errors import CompileError
@@ -15,7 +15,8 @@ def activated(x: Tensor, name: str) -> Tensor:
     if name == "RELU":
         return b.op(nn.ActivationOp, x, kind="relu") if is_float(x.element) else b.maximum(x, 0)
     if name in _BOUNDS:
-        return b.clip(x, *_BOUNDS[name])
+        low, high = _BOUNDS[name]
+        return b.clip(x, 0 if is_unsigned(x.element) else low, high)
     if name not in ("NONE", "TANH"):
         raise CompileError(f"the activation {name} is not supported")
     return b.tanh(x) if name == "TANH" else x

@@ -164,13 +164,27 @@ def _lstm_sweep(node: Node, first: int, states: Sequence[int]) -> _Sweep:
 
 
 @entry("LSTM", "UNIDIRECTIONAL_SEQUENCE_LSTM")
-def lstm(node: Node, b: Builder) -> Tensor:
-    if node.integer("kernel_type"):
-        raise CompileError("the BASIC kernel is not supported")
+def lstm(node: Node, b: Builder) -> Tensor | list[Tensor]:
+    if node.choice("kernel_type", "FULL", "BASIC") == "BASIC":
+        return _basic_cell(node, b)
     if node.flag("diagonal_recurrent_tensors"):
         given = (i for i in range(5, 9) if _given(node, i))
         node = node.with_inputs({i: _diagonal(node.input(i, rank=1)) for i in given})
     return _one_way(node, rnn.LstmOp, _lstm_sweep(node, 1, (18, 19)))
+
+
+def _basic_cell(node: Node, b: Builder) -> list[Tensor]:
+    """That of TensorFlow 1. Its last two outputs are scratch, and `raise-cells` finds the rest."""
+    if node.activation() != "TANH":
+        raise CompileError("the BASIC kernel takes only TANH")
+    both = b.concat([node.input(0), node.input(1)], -1)
+    sums = times_rows(both, node.input(2, rank=2)) + node.input(3)
+    i, g, f, o = sums.split(4, -1)
+    c = b.sigmoid(f) * node.input(4) + b.sigmoid(i) * b.tanh(g)
+    h = b.sigmoid(o) * b.tanh(c)
+    node.update(1, h)
+    node.update(4, c)
+    return [h, c, both, sums]
 
 
 def _diagonal(x: Tensor) -> Tensor:

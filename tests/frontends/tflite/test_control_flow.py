@@ -5,6 +5,7 @@ import pytest
 from flatbuffers import flexbuffers
 
 import rnnc
+from rnnc.dialects.module.state import states_of
 from tests.frontends.tflite.agreement import (
     assert_agrees,
     assert_close,
@@ -67,6 +68,7 @@ def with_variable():
     return g
 
 
+@pytest.mark.full
 def test_a_variable_is_state_with_the_value_of_call_once(tmp_path):
     g = with_variable()
     path = g.write(tmp_path, added(g, handle(g), g.input([2], name="x")))
@@ -77,6 +79,14 @@ def test_a_variable_is_state_with_the_value_of_call_once(tmp_path):
         assert_close(stream(x), oracle(x))
     stream.reset()
     assert_close(stream(x), [x + np.float32([1, -2])])
+
+
+def test_a_variable_that_is_only_read_is_a_constant(tmp_path):
+    g = with_variable()
+    y = g.op("MUL", [g.input([2]), g.op("READ_VARIABLE", [handle(g)], g.tensor([2]))], [2])
+    path = g.write(tmp_path, y)
+    assert not states_of(rnnc.load(path))
+    assert_agrees(path, [normal(2)])
 
 
 def test_a_branch_writes_a_variable_only_when_it_is_taken(tmp_path):

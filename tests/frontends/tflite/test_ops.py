@@ -206,6 +206,11 @@ def garble(g, random):
         buffer.data = np.resize(buffer.data, 4 * math.prod(tensor.shape))
 
 
+def test_an_unsigned_integer_is_bounded_below_by_zero(tmp_path):
+    g, inputs = graph_of("RELU_N1_TO_1", [np.uint8([0, 5])], ["uint8"], {})
+    assert_agrees(g.write(tmp_path, *g.graph.outputs), inputs, oracle=lambda _: [np.uint8([0, 1])])
+
+
 @pytest.mark.full
 @each_case
 def test_a_garbled_op_is_imported_or_refused(tmp_path, op, operands, outputs, options):

@@ -112,6 +112,16 @@ def test_a_bidirectional_lstm(tmp_path, has, back, second, merges):
     assert_agrees(g.write(tmp_path, *outputs), *calls(g))
 
 
+def test_the_basic_lstm_kernel(tmp_path):
+    g = Graph()
+    x, h, c = g.input([B, I]), g.variable([B, H]), g.variable([B, H])
+    operands, options = [x, h, normal(4 * H, I + H), normal(4 * H), c], {"kernelType": 1}
+    outputs = g.op("LSTM", operands, [], [], [], [], fusedActivationFunction=TANH, **options)
+    path = g.write(tmp_path, *outputs[:2])
+    assert_agrees(path, *calls(g))
+    assert "rnn.lstm" in [op.name for op in ops_at(path, "graph")]
+
+
 def simple_weights(g):
     return [normal(H, I), normal(H, H, scale=0.5), normal(H), g.variable([B, H])]
 
@@ -128,6 +138,13 @@ def test_a_simple_layer(tmp_path, op, options):
     g = Graph()
     x = g.input([B, I]) if op == "RNN" else sequence(g, options)
     assert_agrees(g.write(tmp_path, g.op(op, [x, *simple_weights(g)], [], **options)), *calls(g))
+
+
+def test_a_state_that_is_also_an_input_is_written_in_place(tmp_path):
+    g = Graph()
+    x, h = g.input([B, I]), g.input([B, H], isVariable=True)
+    y = g.op("RNN", [x, *simple_weights(g)[:3], h], [], fusedActivationFunction=TANH)
+    assert_agrees(g.write(tmp_path, y, g.op("NEG", [h], [])), *calls(g))
 
 
 @pytest.mark.parametrize("second", [None, "joined", "own"])
