@@ -1,5 +1,6 @@
 """Functions of one tensor. Those of bytes are tables, and those of int16 interpolate in one."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +9,7 @@ from xdsl.dialects.builtin import f32, i16, i32, i64
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import Array
 from rnnc.dialects.quant import fixed_point
-from rnnc.frontends.tflite.integer.affine import Affine, floor_log2, plain, round_away
+from rnnc.frontends.tflite.integer.affine import BYTES, Affine, floor_log2, plain, round_away
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.table import quantized_entry
 from rnnc.rewrites.decompose.rescale import rescaled, saturated
@@ -21,12 +22,12 @@ _Function = Callable[[Array], Array]
 @quantized_entry("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1", "ABS", "LEAKY_RELU")
 def piecewise_linear(node: Node, b: Builder) -> Tensor:
     source, to = Affine.of(node.slot(0)), Affine.of(node.result())
-    x, scale = source.centred(node.input(0)), float(source.scale / to.scale)
+    x, scale = source.centred(node.input(0)), source.wide / to.wide
     if node.op == "ABS":
         return to.stored(rescaled(abs(x), scale))
     if node.op != "LEAKY_RELU":
         return to.stored(rescaled(x, scale), node.op)
-    slope = float(source.scale * np.float32(node.number("alpha")) / to.scale)
+    slope = source.wide * node.number("alpha") / to.wide
     below = rescaled(x if slope >= 0 else -x, abs(slope))
     return to.stored(b.where(x < 0, below, rescaled(x, scale)))
 
@@ -99,12 +100,32 @@ def softmax(node: Node, b: Builder) -> Tensor:
     below = x.reduce("max", [-1], keep=True) - x
     if source.element == i16:
         return to.clamped(_softmax_of_int16(below, scale), "NONE")
-    # A power has 30 bits, and 19 in the sum, which leaves room for 4,095 of the greatest.
-    powers = b.constant(round_away(np.exp(-scale * np.arange(256)) * 2**30), i32).take(below)
-    total = ((powers + 2**10) >> 11).astype(i64).reduce("sum", [-1], keep=True)
+    powers, total = _powers(below, scale)
     low, high = to.limits
     share = fixed_point.product(powers.astype(i64), 2**50 / total, 61 - (high - low).bit_length())
     return to.clamped(share.astype(i32) + low, "NONE")
+
+
+@quantized_entry("LOG_SOFTMAX")
+def log_softmax(node: Node, b: Builder) -> Tensor:
+    source, to = (Affine.of(slot, BYTES) for slot in (node.slot(0), node.result()))
+    x = node.input(0).astype(i32)
+    below = x.reduce("max", [-1], keep=True) - x
+    total = _powers(below, source.wide)[1]
+    # Its binary logarithm with 20 bits, from 64 lines.
+    whole, table = floor_log2(total), round_away(np.log2(1 + np.arange(65) / 64) * 2**14)
+    fraction = ((total << 12) >> whole).astype(i32) & 2**12 - 1
+    logarithm = ((whole.astype(i32) - 19) << 20) + _between(table, fraction, 6)
+    steps = rescaled(below, min(source.wide / to.wide, 2**9) * 2**8)
+    steps += rescaled(logarithm, math.log(2) / to.wide / 2**12)
+    return to.stored(-fixed_point.quotient(steps, 8))
+
+
+def _powers(below: Tensor, scale: float) -> tuple[Tensor, Tensor]:
+    """`exp(-below * scale)` of bytes, with 30 bits, and its sums with the 19 that LiteRT's have."""
+    table = round_away(np.exp(-scale * np.arange(256)) * 2**30)
+    powers = below.builder.constant(table, i32).take(below)
+    return powers, ((powers + 2**10) >> 11).astype(i64).reduce("sum", [-1], keep=True)
 
 
 def _softmax_of_int16(below: Tensor, scale: float) -> Tensor:

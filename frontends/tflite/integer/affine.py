@@ -18,7 +18,8 @@ from rnnc.frontends.tflite.scope import tensors_in
 from rnnc.frontends.tflite.table import ENTRIES
 from rnnc.support.errors import CompileError
 
-NARROW = ("INT8", "UINT8", "INT16")
+BYTES = ("INT8", "UINT8")
+NARROW = (*BYTES, "INT16")
 _BOUNDS = {
     "NONE": (-np.inf, np.inf),
     "RELU": (0, np.inf),
@@ -134,6 +135,7 @@ def rounded_shift(x: Tensor, places: Tensor) -> Tensor:
 
 
 def floor_log2(x: Tensor) -> Tensor:
-    """Of positive integers below 2^31."""
-    powers = x.builder.constant([2**n for n in range(1, 31)], x.element)
+    """Of positive integers."""
+    bits = 8 * dtype_of(x.element).itemsize
+    powers = x.builder.constant([2**n for n in range(1, bits - 1)], x.element)
     return (x[..., None] >= powers).astype(x.element).reduce("sum", [-1])

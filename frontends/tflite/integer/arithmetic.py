@@ -7,7 +7,14 @@ from xdsl.dialects.builtin import i16, i32, i64
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.quant import fixed_point
 from rnnc.dialects.symbolic import maximum, product
-from rnnc.frontends.tflite.integer.affine import NARROW, Affine, floor_log2, plain, rounded_shift
+from rnnc.frontends.tflite.integer.affine import (
+    BYTES,
+    NARROW,
+    Affine,
+    floor_log2,
+    plain,
+    rounded_shift,
+)
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.ops.reductions import axes_of
 from rnnc.frontends.tflite.table import quantized_entry
@@ -52,8 +59,31 @@ def multiply(node: Node, b: Builder) -> Tensor:
         return plain(node, {})
     to, (first, second, x, y) = Affine.of(node.result()), _pair(node)
     x, y = b.align(x, y, at_run_time=True)
-    scale = float(first.scale * second.scale / to.scale)
+    scale = first.wide * second.wide / to.wide
     return to.stored(rescaled(x * y, scale), node.activation())
+
+
+@quantized_entry("DIV")
+def divide(node: Node, b: Builder) -> Tensor:
+    """A divisor of 0 gives 0."""
+    if node.result().type not in NARROW:
+        return plain(node, {})
+    to, (first, second, x, y) = Affine.of(node.result()), _pair(node)
+    wide, bits = (i64, 30) if to.element == i16 else (i32, 22)
+    x, y = b.align(x.astype(wide) << bits, y.astype(wide), at_run_time=True)
+    scale = first.wide / (second.wide * to.wide * 2**bits)
+    return to.stored(rescaled(x / y, scale, rounding="nearest"), node.activation())
+
+
+@quantized_entry("L2_NORMALIZATION")
+def l2_normalization(node: Node, b: Builder) -> Tensor:
+    """In 128ths, whatever the output's scale says."""
+    source, to = (Affine.of(slot, BYTES) for slot in (node.slot(0), node.result()))
+    x = source.centred(node.input(0))
+    total = b.maximum((x * x).reduce("sum", [-1], keep=True), 1)
+    exponents = ((floor_log2(total) + 1) >> 1).astype(i64)
+    y = fixed_point.normalized(b, x.astype(i64) * 128, exponents, total.astype(i64))
+    return to.stored(y.astype(i32))
 
 
 @quantized_entry("SQUARED_DIFFERENCE")
@@ -68,8 +98,8 @@ def squared_difference(node: Node, b: Builder) -> Tensor:
 def prelu(node: Node, b: Builder) -> Tensor:
     to, (source, slope, x, y) = Affine.of(node.result()), _pair(node)
     x, y = b.align(x, y, at_run_time=True)
-    below = rescaled(x * y, float(source.scale * slope.scale / to.scale))
-    return to.stored(b.where(x < 0, below, rescaled(x, float(source.scale / to.scale))))
+    below = rescaled(x * y, source.wide * slope.wide / to.wide)
+    return to.stored(b.where(x < 0, below, rescaled(x, source.wide / to.wide)))
 
 
 @quantized_entry("EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL")

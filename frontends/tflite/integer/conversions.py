@@ -60,7 +60,7 @@ def embedding_lookup(node: Node, b: Builder) -> Tensor:
     return of_floats(node) if is_float(node.result().element) else plain(node, {})
 
 
-@quantized_entry("DIV", "L2_NORMALIZATION", "LOG_SOFTMAX", "RESIZE_BILINEAR")
+@quantized_entry("RESIZE_BILINEAR")
 def through_floats(node: Node, b: Builder) -> Tensor:
-    """These have no integer code, and are within a step of LiteRT's."""
+    """It has no integer code, and is within a step of LiteRT's."""
     return Affine.of(node.result()).quantized(of_floats(node))

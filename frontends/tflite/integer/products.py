@@ -28,6 +28,7 @@ from rnnc.rewrites.decompose.rescale import rescaled
 from rnnc.support.errors import CompileError
 
 _WEIGHTS = (*NARROW, "INT4", "INT2")
+_SINGLE_FOR_UINT8 = ("CONV_2D", "TRANSPOSE_CONV")
 
 
 def as_bytes(x: Tensor, axes: Sequence[int], is_asymmetric: bool) -> Tensor:
@@ -83,8 +84,8 @@ def weighted(
     if bias is not None:
         y += bias.astype(wide).reshape(product(bias.shape))
     steps = found.scale.astype(np.float64) * source.wide
-    # The oldest kernels, and that of BATCH_MATMUL, multiply the two scales in float32.
-    if node.op == "BATCH_MATMUL" or (slot.type, len(steps), rounding) == ("UINT8", 1, "fixed"):
+    # These kernels multiply the two scales in float32.
+    if node.op == "BATCH_MATMUL" or (x.element == quant.ui8 and node.op in _SINGLE_FOR_UINT8):
         steps = steps.astype(np.float32).astype(np.float64)
     return to.stored(rescaled(y, *steps / to.wide, rounding=rounding), node.activation())
 

@@ -62,21 +62,21 @@ def lstm(folder, features, op="UNIDIRECTIONAL_SEQUENCE_LSTM", cell_scale=2**-11)
     return g.write(folder, y), shape, floats
 
 
-def svdf(folder, features):
+def svdf(folder, features, batch=BATCH):
     g, random, rank = Graph(), np.random.default_rng(2), 2
     feature = g.constant(random.integers(-127, 127, (CELLS, INPUTS), np.int8), scale=0.009)
     if floats := "floats" in features:
         time = g.constant(random.integers(-127, 127, (CELLS, 5), np.int8), scale=0.004)
-        x, state, y = g.input([BATCH, INPUTS]), g.variable([BATCH, CELLS * 5]), g.tensor([])
+        x, state, y = g.input([batch, INPUTS]), g.variable([batch, CELLS * 5]), g.tensor([])
         bias = np.ones(CELLS // rank, np.float32)
     else:
         time = g.constant(random.integers(-511, 511, (CELLS, 5), np.int16), scale=0.002)
-        x = g.input([BATCH, INPUTS], "int8", scale=0.05, zero_point=-30)
-        state = g.variable([BATCH, CELLS * 5], "int16", scale=4e-4)
+        x = g.input([batch, INPUTS], "int8", scale=0.05, zero_point=-30)
+        state = g.variable([batch, CELLS * 5], "int16", scale=4e-4)
         bias = g.constant(random.integers(0, 9**7, CELLS // rank, np.int32), scale=8e-7)
         y = g.tensor([], "int8", scale=0.11, zero_point=-128)
     g.op("SVDF", [x, feature, time, bias, state], y, rank=rank, fusedActivationFunction=RELU)
-    return g.write(folder, y), [BATCH, INPUTS], floats
+    return g.write(folder, y), [batch, INPUTS], floats
 
 
 def simple(folder, features):
@@ -95,7 +95,8 @@ LAYERS = [
     (lstm, "projection clip", {"op": "LSTM"}),
     (lstm, "norm coupled projection", {}),
     (lstm, "norm peepholes", {"op": "LSTM"}),
-    (svdf, "", {}),
+    (lstm, "peepholes projection", {}),
+    (svdf, "", {"batch": 3000}),
     (lstm, "floats", {}),
     (lstm, "floats asymmetric peepholes coupled", {}),
     (lstm, "floats projection norm clip", {"op": "LSTM"}),
@@ -131,3 +132,8 @@ def test_a_layer_agrees_with_litert(tmp_path, write, features, options, engine, 
 def test_a_cell_scale_that_is_no_power_of_two_is_refused(tmp_path):
     with pytest.raises(CompileError, match="the scale of the cell state must be a power of two"):
         rnnc.load(lstm(tmp_path, [], cell_scale=0.0003)[0])
+
+
+def test_peepholes_that_litert_reads_across_rows_are_refused(tmp_path):
+    with pytest.raises(CompileError, match="LiteRT misreads the peepholes"):
+        rnnc.load(lstm(tmp_path, ["peepholes", "projection"], op="LSTM")[0])

@@ -150,6 +150,7 @@ def with_floats(axis):
 
 
 BYTES, WORDS = activations("int8", 40, 17), activations("int16", 40, 17)
+MANY = activations("int16", 60000)
 LONG, POSITIVE = activations("int16", 3, 1500), Q("int8", (600,), 0.05, -128)
 CASES = [
     *products("int8", "int32", None),
@@ -192,10 +193,14 @@ CASES = [
         to=Q("uint8", (), 0.08, 99),
     ),
     case("RSQRT", POSITIVE, to=Q("int8", (), 0.02, -128), within=1),
+    # So many show whether a ratio of scales was taken in float32 or in float64.
+    *(case(op, MANY, to=Q("int16", (), 1.7e-4)) for op in ("RELU", "ABS", "QUANTIZE")),
+    case("LEAKY_RELU", MANY, to=Q("int16", (), 1.7e-4), alpha=0.7),
+    case("MUL", MANY, MANY, to=Q("int16", (), 4.7e-4)),
     case("ELU", BYTES, to=BYTES),
     case("SQRT", POSITIVE, to=Q("int8", (), 0.02, -128), within=1),
     case("LOG", POSITIVE, to=BYTES, within=1),
-    # These hold no 0, of which LiteRT's quotient is the lowest integer.
+    # These hold no 0, whose quotient LiteRT gets wrong.
     case("DIV", *[weights(200, scale=0.05, zero_point=-128)] * 2, to=BYTES, within=1),
     case("FULLY_CONNECTED", WORDS, weights(9, 17, dtype="int16", scale=1e-5), None, to=WORDS),
 ]
