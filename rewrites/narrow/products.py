@@ -98,8 +98,8 @@ def rewrite_each(module: ModuleOp, *rewrites: Callable[[Any, Builder], Tensor | 
         return Rule(annotated_ops(rewrite), apply)
 
     apply_patterns(module, [*map(folding, rewrites)], once=True)
+    # A widening that was built in a loop must not be merged with the dead one in front of it.
+    erase_dead_ops(module)
     if matched:
         SimplifyPass().apply(Context(), module)
-    else:
-        erase_dead_ops(module)
     return bool(matched)

@@ -54,3 +54,19 @@ func.func @negative_sum_may_overflow(%q: tensor<?xi8>, %s: tensor<1xf32>) -> ten
   %y = prim.contract %x, %x, equation = "k,k->" : tensor<f32>
   return %y : tensor<f32>
 }
+
+// CHECK-LABEL: func.func @widened_where_a_loop_reads
+// CHECK-NOT:     prim.convert
+// CHECK:         prim.scan
+// CHECK:           %[[WIDE:\w+]] = prim.convert
+// CHECK-NEXT:      prim.contract %{{\w+}}, %[[WIDE]]
+func.func @widened_where_a_loop_reads(%first: tensor<128xf32>) -> tensor<128xf32> {
+  %narrow = prim.constant dense<1.0> : tensor<128x128xf16>
+  %weights = prim.convert %narrow, to = f32 : tensor<128x128xf32>
+  %last = prim.scan (%first), steps = [5] {
+  ^bb0(%h: tensor<128xf32>):
+    %next = prim.contract %h, %weights, equation = "K,NK->N" : tensor<128xf32>
+    prim.yield %next : tensor<128xf32>
+  } : tensor<128xf32>
+  return %last : tensor<128xf32>
+}
