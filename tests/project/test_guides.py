@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.helpers.models import model_path
+
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -27,12 +29,22 @@ def matches(expected, output):
 @pytest.mark.full
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda path: path.stem)
 def test_guide(guide, tmp_path):
+    follow(guide.read_text("utf-8"), tmp_path)
+
+
+@pytest.mark.full
+def test_the_pass_of_the_readme(tmp_path):
+    (tmp_path / "silero_vad_16k_sequence.onnx").symlink_to(model_path("silero_seq"))
+    follow((ROOT / "README.md").read_text("utf-8").split("\n## ")[1], tmp_path)
+
+
+def follow(text, tmp_path):
     for name in ("tests", "examples"):
         (tmp_path / name).symlink_to(ROOT / name)
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
     folder, commands = tmp_path, 0
-    for language, code in BLOCK.findall(guide.read_text("utf-8")):
+    for language, code in BLOCK.findall(text):
         if language in ("python", "mlir"):
             (folder / code.split()[1]).write_text(code, encoding="utf-8")
         for command, expected in COMMAND.findall(code) if language == "console" else ():
