@@ -72,6 +72,15 @@ class Builder:
         finally:
             self._ops = outer
 
+    @contextmanager
+    def located(self, location: LocationAttr) -> Generator[None]:
+        """Errors and profiles name the ops that are built meanwhile by `location`."""
+        outer, self.location = self.location, location
+        try:
+            yield
+        finally:
+            self.location = outer
+
     def insert(self, op: _Op) -> _Op:
         """Insert an op that was built by other means."""
         op.location = self.location

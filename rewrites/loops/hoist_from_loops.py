@@ -198,11 +198,9 @@ def _fits(value: SSAValue, body: LoopBody, b: Builder) -> bool:
 
 
 def _build_all(batches: Sequence[Batch], stacked: dict[SSAValue, Tensor], b: Builder) -> None:
-    location = b.location
     for batch in batches:
-        b.location = batch.op.location
-        batch.build(stacked, b)
-    b.location = location
+        with b.located(batch.op.location):
+            batch.build(stacked, b)
 
 
 def _may_fail(op: TensorOp, b: Builder) -> bool:

@@ -70,7 +70,9 @@ def factor_of(x: Tensor, last: _Step = _Step.SCALE) -> Factor | None:
                 return None
             case prim.ViewOp() | prim.GatherOp():
                 inner = factor_of(b.tensor(op.input), last)
-                return inner and _moved(inner, op)
+                # A wrong index must still name the lookup.
+                with b.located(op.location if isinstance(op, prim.GatherOp) else b.location):
+                    return inner and _moved(inner, op)
             case prim.ConcatOp():
                 return _joined([*map(b.tensor, op.inputs)], op.axis.value.data, last)
             case _:

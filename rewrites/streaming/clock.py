@@ -5,11 +5,13 @@ is long, and is 160 frames for each of `n` steps, the size is `n - 2`: one frame
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
+
+from xdsl.dialects.builtin import LocationAttr
 
 from rnnc.dialects.shape_rules import Requirement
 from rnnc.dialects.symbolic import (
@@ -42,14 +44,21 @@ class Retimed(Exception):
     """The frames of a step have changed, and with them all that was worked out."""
 
 
+@dataclass(frozen=True)
+class Check(Requirement):
+    """A requirement of the node at `location`."""
+
+    location: LocationAttr = field(compare=False, kw_only=True)
+
+
 class Checks(NamedTuple):
     """What the whole model requires of the lengths."""
 
     least: Sequence[Size]
     """Margins that only a short sequence breaks, as when a window does not fit."""
-    most: Sequence[Requirement]
+    most: Sequence[Check]
     """What every long sequence breaks, as by outgrowing a table."""
-    others: Sequence[Requirement]
+    others: Sequence[Check]
 
 
 class Clock:
@@ -89,8 +98,8 @@ class Clock:
         """What `size` is for every long sequence, if that is one size."""
         return None if self._grows(size := self.when_long(size)) else size
 
-    def sorted_checks(self, checks: Sequence[Requirement]) -> Checks:
-        least, most, others = list[Size](), list[Requirement](), list[Requirement]()
+    def sorted_checks(self, checks: Sequence[Check]) -> Checks:
+        least, most, others = list[Size](), list[Check](), list[Check]()
         for check in dict.fromkeys(checks):
             # That two lengths differ is no matter of their being short.
             slack = {x: int(len(self.frames.keys() & symbols_in(x)) > 1) for x in check.margins}

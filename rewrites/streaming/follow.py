@@ -36,6 +36,7 @@ def follow_time(block: Block, t: Tracker) -> None:
 
 def _follow(op: Operation, t: Tracker) -> list[Operation]:
     """Gives the ops that replace `op`, if it is to be streamed in parts."""
+    t.b.location = op.location
     try:
         _apply_rule(op, t)
     except Refusal as refusal:
@@ -130,7 +131,7 @@ def _replace(
     """Put what `build` makes in the place of `op`, and give the new ops."""
     b, block = t.b, op.parent_block()
     assert block is not None
-    last, b.location = op.prev_op, op.location
+    last = op.prev_op
     with b.at(InsertPoint.before(op)):
         if (results := build()) is None:
             return None

@@ -90,13 +90,15 @@ class Step:
         for check in checks.most:
             so_far = (self.number + 1) * b.constant([*self._frames.values()])
             size = self._with_lengths(b.where(lengths < 0, so_far, lengths))
-            b.require([*map(size, check.margins)], check.message, *map(size, check.details))
+            with b.located(check.location):
+                b.require([*map(size, check.margins)], check.message, *map(size, check.details))
         size = self._with_lengths(lengths)
 
         def at_end() -> Tensors:
             for check in checks.others:
                 margins = [unless_empty(sum(lengths.items()), size(x)) for x in check.margins]
-                b.require(margins, check.message, *map(size, check.details))
+                with b.located(check.location):
+                    b.require(margins, check.message, *map(size, check.details))
             return [b.sizes([maximum(size(total), 0) for total in totals])]
 
         has_ended = b.sizes([minimum(lengths.items()[0], *map(size, checks.least))]) >= 0

@@ -13,7 +13,7 @@ from rnnc.dialects.shape_rules import Requirement, Shape
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import Expr, Size, exact_quotient, symbols_in
 from rnnc.dialects.tensor_op import TensorOp
-from rnnc.rewrites.streaming.clock import Clock, coefficient
+from rnnc.rewrites.streaming.clock import Check, Clock, coefficient
 from rnnc.rewrites.streaming.step import Step
 from rnnc.rewrites.streaming.track import KeptTrack, Latch, Time, Track
 from rnnc.rewrites.views.rebuilding import with_operands
@@ -34,7 +34,7 @@ class Tracker:
     def __init__(self, clock: Clock, step: Step, is_in_loop: bool = False):
         self.clock, self.step, self.b, self.is_in_loop = clock, step, step.b, is_in_loop
         self.tracks: dict[SSAValue, Track | Latch | CompileError] = {}
-        self.checks: list[Requirement] = []
+        self.checks: list[Check] = []
         """What the whole model requires of its lengths."""
         self.last_states: set[SSAValue] = set()
         self.wholes: dict[Operation, str] = {}
@@ -95,13 +95,14 @@ class Tracker:
     def check(self, needed: Requirement) -> None:
         for size in (*needed.margins, *needed.details):
             self._known(self.clock.when_long(size))
-        self.checks.append(needed)
+        location = self.b.location
+        self.checks.append(Check(needed.margins, needed.message, needed.details, location=location))
 
     def require_equal(self, found: Size, expected: Size) -> None:
         if found != expected:
             message = "the lengths of the inputs do not agree: they give the sizes {} and {}"
             margins = found - expected, expected - found
-            self.checks.append(Requirement(margins, message, (found, expected)))
+            self.checks.append(Check(margins, message, (found, expected), location=self.b.location))
 
     def _known(self, size: Size) -> Size:
         for name in symbols_in(size):
@@ -171,8 +172,8 @@ class Tracker:
         for i, (value, time) in enumerate(times.items()):
 
             def result(start: int, count: int, i: int = i, value: SSAValue = value) -> Tensor:
-                outer, self.b.location = self.b.location, op.location
-                x, self.b.location = results(start, count)[i], outer
+                with self.b.located(op.location):
+                    x = results(start, count)[i]
                 x.value.name_hint = x.value.name_hint or value.name_hint
                 return x
 

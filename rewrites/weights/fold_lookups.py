@@ -4,11 +4,11 @@ An embedding that feeds a recurrent layer thus absorbs the layer's whole input p
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import LocationAttr, ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects import prim
@@ -29,6 +29,8 @@ class _Lookup:
 
     table: Array
     indices: Callable[[], Tensor]
+    location: LocationAttr
+    """That of the gather, which a wrong index must still name."""
 
 
 def _as_lookup(x: Tensor) -> _Lookup | None:
@@ -38,7 +40,7 @@ def _as_lookup(x: Tensor) -> _Lookup | None:
         table = prim.constant_value(op.input)
         if table is None or table.ndim != 2 or op.axis.value.data != 0:
             return None
-        return _Lookup(table, lambda: b.tensor(op.indices))
+        return _Lookup(table, lambda: b.tensor(op.indices), op.location)
     if not isinstance(op, prim.ViewOp) or (inner := _as_lookup(b.tensor(op.input))) is None:
         return None
     if (axes := op.axis_map(b.shapes)) is None or x.shape[-1:] != inner.table.shape[1:]:
@@ -47,7 +49,9 @@ def _as_lookup(x: Tensor) -> _Lookup | None:
     if row != last or not axes.carries(row):
         return None
     on_indices = axes.changed([old], [new])
-    return _Lookup(inner.table, lambda: rebuilt(op, on_indices, [inner.indices()], x.shape[:-1])[0])
+    return replace(
+        inner, indices=lambda: rebuilt(op, on_indices, [inner.indices()], x.shape[:-1])[0]
+    )
 
 
 @rule
@@ -66,7 +70,8 @@ def multiply_table(op: prim.ContractOp, b: Builder) -> Tensor | None:
         return None
     with np.errstate(all="ignore"):
         table = b.constant(lookup.table.astype(np.float64) @ weights.astype(np.float64), x.element)
-    return table.take(lookup.indices().transpose(*map(own.index, result[:-1])))
+    with b.located(lookup.location):
+        return table.take(lookup.indices().transpose(*map(own.index, result[:-1])))
 
 
 @rule
@@ -88,7 +93,8 @@ def map_table(op: prim.ElementwiseOp, b: Builder) -> Tensor | None:
         for row in map(rows.__getitem__, op.operands)
     ]
     table = b.elementwise(type(op), *operands, **op.own_properties())
-    return table.take(b.tensor(gather.indices))
+    with b.located(lookup.location):
+        return table.take(b.tensor(gather.indices))
 
 
 @dataclass(frozen=True)

@@ -45,9 +45,8 @@ def fold_scale(op: prim.MulOp | prim.DivOp, b: Builder) -> Tensor | None:
         arrays = [np.asarray(array, weights.dtype) for array in arrays]
     if not all(np.isfinite(array).all() for array in arrays) or not _stays_small(arrays[1:], found):
         return None
-    b.location = product.location
-    (y,) = b.rebuild(product, **{("lhs", "rhs")[side]: b.constant(arrays[0])})
-    b.location = op.location
+    with b.located(product.location):
+        (y,) = b.rebuild(product, **{("lhs", "rhs")[side]: b.constant(arrays[0])})
     return y if affine.bias is None else y + b.constant(arrays[1])
 
 

@@ -18,6 +18,7 @@ from rnnc.plugins.tables import new_context
 from rnnc.rewrites.streaming.declare_state import declare_state
 from tests.helpers.arrays import normal
 from tests.helpers.functions import by_position, function_of
+from tests.helpers.small_models import parse
 from tests.rewrites.optimised import ops_of
 from tests.rewrites.streaming.streams import derived, fed, interpreted_stream, joined
 
@@ -138,6 +139,16 @@ def test_lengths_that_disagree_fail_at_the_end(lengths):
     stream = interpreted_stream(step)
     stream(*(normal(1, 2, length) for length in lengths))
     with pytest.raises(rnnc.RunError, match=r"do not (agree|broadcast)"):
+        stream.flush()
+
+
+@pytest.mark.parametrize("node", ["Sub(r, b)", "Concat <axis = 0> (r, b)"])
+def test_lengths_that_disagree_name_their_node(node):
+    body = f"r = Relu(a) [mix] s = {node} y = Tanh(s)"
+    module = rnnc.load(parse(f"g (float[1, S] a, float[1, T] b) => (float[] y) {{ {body} }}"))
+    stream = interpreted_stream(derived(module, {"a": 1, "b": 1}))
+    stream(normal(1, 3), normal(1, 2))
+    with pytest.raises(rnnc.RunError, match=r"^node 'mix': "):
         stream.flush()
 
 

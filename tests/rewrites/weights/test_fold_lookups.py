@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from xdsl.dialects.builtin import i64
 
+import rnnc
 from rnnc.dialects import prim
-from tests.helpers.arrays import normal
+from tests.helpers.arrays import normal, random_bytes
 from tests.helpers.functions import function_of
+from tests.helpers.small_models import parse
 from tests.rewrites.optimised import ops_of, optimised
 
 
@@ -28,3 +30,19 @@ def test_views_of_the_rows_move_to_the_indices(view, equation, shape, folds):
     cases = [np.array([[0, 6, -2], [3, 3, 1]])], [np.zeros((2, 0), np.int64)]
     module = optimised(function_of(build, (i64, [2, None])), "fold-lookups", *cases)
     assert bool(ops_of(module, prim.ContractOp | prim.ElementwiseOp)) != folds
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "[lookup] e = Gather(table, i) y = MatMul(e, w)",
+        "[lookup] e = Gather(table, i) y = Relu(e)",
+        "t = DequantizeLinear(bytes, s) [lookup] e = Gather(t, i) y = MatMul(e, w)",
+    ],
+)
+def test_a_wrong_index_still_names_the_lookup(body):
+    weights = {"table": normal(9, 64), "w": normal(64, 8), "s": np.float32(0.5)}
+    weights["bytes"] = random_bytes(9, 64)
+    module = rnnc.load(parse(f"g (int64[T] i) => (float[] y) {{ {body} }}", **weights))
+    with pytest.raises(rnnc.RunError, match=r"^node 'lookup': .* index 9 is out of range"):
+        rnnc.compile(module, cache=False)(np.int64([9]))
