@@ -42,25 +42,30 @@ class _Format:
         self.rebias = (128 - info.maxexp) << 23
         """The difference of the exponents' biases, at the exponent's place in a float32."""
         self.least, self.least_normal = float(info.smallest_subnormal), float(info.tiny)
-        self.least_normal_bits = 1 << info.nmant
-        self.infinity = self.sign - self.least_normal_bits
-        self.nan = self.infinity | (self.least_normal_bits >> 1)
+        self.infinity = self.sign - (1 << info.nmant)
+        self.nan = self.infinity | 1 << (info.nmant - 1)
 
 
 def extend(x: Value, to: Attribute) -> Value:
-    """A narrow float as a float32 or a float64."""
+    """A narrow float as a float32 or a float64.
+
+    With its fields in a float32's places, and the exponent's upper bits set, it is `x * scale`,
+    be it normal, infinite or NaN. A denormal gains a leading 1. Taking that off and doubling mends
+    it, and makes no other number smaller. No step has a denormal float32, which would be slow.
+    """
     e, f = x.emitter, _Format(x.element)
     if to == f64:
         return widen(e.convert("extf", x, f32))
-    stored = e.convert("extui", e.convert("bitcast", x, f.integer), i32)
+    stored = e.convert("bitcast", x, f.integer)
     if f.rebias == 0:
-        return from_bits(stored << f.sign_shift)
-    size = (stored & (f.sign - 1)).named("magnitude")
-    normal = (size << f.fraction_shift) + f.rebias
-    normal = e.select(size >= f.infinity, normal + f.rebias, normal).named("normal")
-    denormal = bits(e.convert("sitofp", size, f32) * f.least).named("denormal")
-    size = e.select(size < f.least_normal_bits, denormal, normal)
-    return from_bits(size | ((stored & f.sign) << f.sign_shift))
+        return from_bits(e.convert("extui", stored, i32) << f.sign_shift)
+    fields = e.convert("extsi", stored, i32) << f.fraction_shift
+    scale = 2.0 ** (f.rebias >> 23)
+    scaled = (fields | 2 * f.rebias).named("scaled")
+    signed_two = from_bits(scaled & -(1 << 30))
+    fraction = magnitude(from_bits(scaled)) - f.least_normal / 2 * scale
+    denormal = bits(fraction * signed_two).named("denormal")
+    return from_bits(e.min(scaled, denormal)) * (1 / scale)
 
 
 def truncate(x: Value, to: Attribute) -> Value:

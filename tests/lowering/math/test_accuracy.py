@@ -153,7 +153,8 @@ def test_sixteen_bit_floats(wide, half, cpu):
     every = np.arange(2**16, dtype=np.uint16).view(half)
     every = every[~(np.abs(every.astype(np.float64)) < TINY) | (every == 0)]
     extend = mapped(lambda e, x: e.convert("extf", x, element_of(wide)), [half], wide, cpu)
-    np.testing.assert_array_equal(extend(every), every.astype(wide))
+    np.testing.assert_array_equal(found := extend(every), every.astype(wide))
+    assert (np.signbit(found) == np.signbit(every))[every == 0].all()
 
     truncate = mapped(lambda e, x: e.convert("truncf", x, element_of(half)), [wide], half, cpu)
     np.testing.assert_array_equal(truncate(every.astype(wide)).astype(wide), every.astype(wide))
