@@ -13,7 +13,7 @@ from rnnc.targets.llvm_cpus import Question, ask_llvm
 
 def find_cpu(name: str, wanted: Sequence[Architecture]) -> tuple[Architecture, Cpu]:
     """That of a `wanted` architecture, if several have one of this name."""
-    is_llvms = False
+    near: list[Architecture] = []
     for architectures in (wanted, list(ARCHITECTURES.values())):
         for architecture in architectures:
             if (cpu := CPUS.get((architecture.name, name))) is not None:
@@ -22,17 +22,28 @@ def find_cpu(name: str, wanted: Sequence[Architecture]) -> tuple[Architecture, C
         if True in answers:
             architecture = architectures[answers.index(True)]
             return architecture, _as_llvm_knows_it(name, architecture)
-        is_llvms |= False in answers
+        near += (x for x, answer in zip(architectures, answers, strict=True) if answer is False)
     if home := next((home for home, cpu in CPUS if cpu == name), None):
         raise CompileError(f"the CPU {name!r} is of the unknown architecture {home!r}")
-    if is_llvms:
-        raise CompileError(f"LLVM knows the CPU {name!r}, but rnnc has no architecture for it")
+    if near:
+        raise CompileError(f"LLVM knows the CPU {name!r}, but {_shortfall(name, near)}")
     raise CompileError(f"unknown CPU {name!r}{_advice(name, wanted)}")
 
 
 def _membership(architecture: Architecture) -> Question:
     baseline = CPUS[architecture.name, architecture.baseline]
     return architecture.default_triple(), (*architecture.marks, *baseline.extensions)
+
+
+def _shortfall(name: str, near: Sequence[Architecture]) -> str:
+    """Why the CPU is of none of these architectures, though LLVM takes it for their triples."""
+    for architecture in near:
+        triple, needed = _membership(architecture)
+        if ask_llvm(name, (triple, tuple(architecture.marks))) == [True]:
+            answers = ask_llvm(name, *((triple, (x,)) for x in needed))
+            if lacks := [x for x, has in zip(needed, answers, strict=True) if not has]:
+                return f"it lacks what rnnc needs of {architecture.name}: {', '.join(lacks)}"
+    return "rnnc has no architecture for it"
 
 
 def _as_llvm_knows_it(name: str, architecture: Architecture) -> Cpu:

@@ -144,6 +144,7 @@ def test_what_runs_on_the_host():
         ("cortex-m9", None, "did you mean 'cortex-m"),
         ("cortex-m5", "aarch64-linux-gnu", "did you mean 'cortex-a"),
         ("cortex-r5", None, "LLVM knows the CPU 'cortex-r5', but rnnc has no architecture for it"),
+        ("mvp", "wasm32", "the CPU 'mvp', but it lacks what rnnc needs of wasm32: .*simd128$"),
         ("haswell", "aarch64-linux-gnu", "the CPU 'haswell' is x86_64"),
     ],
 )
