@@ -21,8 +21,7 @@ export class DerivedStream extends Stream {
   #latest;
 
   constructor(model, executable, initial) {
-    const isState = (port) => model.states.some(({ input }) => input === port.position);
-    const pieces = model.inputs.filter((port) => !isState(port)).map(piecePort);
+    const pieces = model.inputs.filter((port) => !port.isState).map(piecePort);
     const extra = Object.hasOwn(initial, STEPS.name) ? [STEPS, ...pieces] : [];
     const entries = Object.entries(initial);
     const isExtra = ([key]) => extra.some(({ name }) => name === key);

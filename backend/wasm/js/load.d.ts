@@ -2,7 +2,8 @@
 export type Output<Data> = Data & { shape: number[] };
 
 /** The length tells the shape, unless that has several dynamic sizes. */
-export type Input<Data, Item> = Flat<Data, Item> | { data: Flat<Data, Item>; shape: readonly number[] };
+export type Input<Data, Item> = Flat<Data, Item> | ({ data: Flat<Data, Item> } & Shaped);
+type Shaped = { shape: readonly number[] } | { dims: readonly number[] };
 type Flat<Data, Item> = Data | readonly Item[] | Item;
 
 export interface TensorInfo {

@@ -48,6 +48,7 @@ function describe(module) {
   if (!text) throw new RunError("the module is not from the version of rnnc that wrote this script");
   const model = JSON.parse(Array.from(new Uint8Array(text), (c) => String.fromCharCode(c)).join(""));
   for (const { input, initial } of model.states) {
+    model.inputs[input].isState = true;
     if (initial) initial.data = new globalThis[model.inputs[input].type](values.shift());
   }
   return model;
@@ -56,12 +57,11 @@ function describe(module) {
 function modelOf(model, instance) {
   const executable = new Executable(instance, model);
   const info = ({ name, element, shape }) => ({ name, element, shape: [...shape] });
-  const isState = ({ position }) => model.states.some(({ input }) => input === position);
   return {
     inputs: model.inputs.map(info),
     outputs: model.outputs.map(info),
     run(feed) {
-      const inputs = withInitialState(model, acceptAll(model.inputs, feed, isState));
+      const inputs = withInitialState(model, acceptAll(model.inputs, feed, (x) => x.isState));
       return byName(model.outputs, executable.run(inputs));
     },
     stream({ initial = {}, ...others } = {}) {

@@ -13,7 +13,7 @@ export class Stream {
     this.model = model;
     this.executable = executable;
     this.statePorts = model.states.map(({ input }) => model.inputs[input]);
-    this.inputs = model.inputs.filter((port) => !this.statePorts.includes(port));
+    this.inputs = model.inputs.filter((port) => !port.isState);
     this.outputs = model.outputs.filter((_, i) => model.states.every(({ output }) => output !== i));
     this.initial = acceptAll(this.statePorts, initial, () => true).map((x) => x && copy(x));
   }

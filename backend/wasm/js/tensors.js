@@ -43,7 +43,8 @@ function fromNumbers(port, values) {
       fits &&= data[i] == value;
     }
     if (!fits) {
-      const found = Object(value) === value ? typeOf(value) : String(value);
+      const isPlain = Object(value) !== value && typeof value !== "string";
+      const found = isPlain ? String(value) : typeOf(value);
       throw new RunError(`input '${port.name}' must be ${port.element} (${port.type}), found ${found}`);
     }
   }
@@ -68,7 +69,8 @@ export function accept(port, value) {
   if (!ArrayBuffer.isView(data) || typeOf(data) !== port.type) {
     data = fromNumbers(port, Array.isArray(data) ? data : [data]);
   }
-  const given = value.shape;
+  // A tensor of ONNX Runtime says `dims`.
+  const given = value.shape ?? value.dims;
   const isSize = (size) => Number.isInteger(size) && size >= 0 && size < 2 ** 31;
   if (given !== undefined && !(Array.isArray(given) && [...given].every(isSize))) {
     throw new RunError(`the shape of input '${port.name}' must be an array of sizes below 2^31`);

@@ -62,6 +62,14 @@ def test_every_op():
     assert_as_interpreted(built(module), module, arrays)
 
 
+def test_every_float16_is_widened_exactly():
+    model = built(parse("g (float16[N] x) => (float[] y) { y = Cast <to = 1> (x) }"))
+    every = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    (found,), is_number = model(x=every), ~np.isnan(every)
+    assert found[is_number].tobytes() == every[is_number].astype(np.float32).tobytes()
+    assert np.isnan(found[~is_number]).all()
+
+
 def test_the_functions_that_javascript_lacks_or_defines_otherwise():
     def build(b, x, y):
         return [b.op(prim.ErfOp, x), b.op(prim.PowOp, x, y)]
@@ -160,11 +168,13 @@ def test_numbers_lists_and_outputs_are_inputs(echo):
         ("x: [[1, 2]]", "found Array"),
         ("x: null", "found null"),
         ("x: { data: [1, 2], shape: [2, 1] }", r"must have shape \[\?, 2\], found \[2, 1\]"),
+        ("x: { data: [1, 2], dims: [2, 1] }", r"must have shape \[\?, 2\], found \[2, 1\]"),
         ("x: { data: [1, 2], shape: [9, 2] }", "has 2 elements"),
         ("m: { data: [1], shape: [-1, -1] }", "must be an array of sizes"),
         ("m: { data: [], shape: [0, 2 ** 32] }", "must be an array of sizes"),
         ("m: [1, 2]", "a length does not tell the shape of input 'm'"),
         ("n: 128", "'n' must be int8"),
+        ("n: '3'", "'n' must be int8 .*, found String"),
         ("n: 0.5", "'n' must be int8"),
         ("b: 1", "'b' must be bool"),
         ("z: 1", "unknown input 'z'; the inputs are 'x', 'n', 'b', 'm'"),
