@@ -16,6 +16,7 @@ from rnnc.dialects.symbolic import Size, at_least, maximum, minimum, symbol, sym
 from rnnc.frontends.tflite.loops import Loop
 from rnnc.frontends.tflite.model import Operator, Slot, Subgraph
 from rnnc.frontends.tflite.scope import Value, tensors_in
+from rnnc.frontends.tflite.table import is_quantized
 
 _STEP = symbol("step")
 _KEEP_ELEMENTS = ("RESHAPE", "EXPAND_DIMS", "SQUEEZE")
@@ -104,7 +105,8 @@ def _written_row(loop: Loop, position: int, indices: _Indices, uses: Counter[Slo
     """What step `i` puts in row `i` of a tensor that nothing else reads. It has that axis too."""
     whole, result = loop.body.inputs[position], loop.body.outputs[position]
     operator, rank = loop.body.producers.get(result), len(whole.shape)
-    if operator is None or uses[result] != 1 or not rank:
+    # A concatenation of quantized tensors may rescale them.
+    if operator is None or uses[result] != 1 or not rank or is_quantized(operator):
         return None
     zeros, rest = (0,) * (rank - 1), (-1,) * (rank - 1)
 

@@ -155,7 +155,9 @@ def test_a_damaged_file_is_read_or_refused():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", ["keras", "tflm_lstm", "circle_while", "tfl_dtln_1"])
+@pytest.mark.parametrize(
+    "name", ["keras", "tflm_lstm", "circle_while", "tfl_dtln_1", "tflm_keyword", "mww_okay_nabu_v2"]
+)
 def test_damaged_published_files_are_read_or_refused(name):
     content = keras_content() if name == "keras" else model_path(name).read_bytes()
     seeds = range(*map(int, os.environ.get("RNNC_DAMAGE_SEEDS", "0,100").split(",")))
