@@ -37,12 +37,13 @@ def test_views_of_the_rows_move_to_the_indices(view, equation, shape, folds):
     [
         "[lookup] e = Gather(table, i) y = MatMul(e, w)",
         "[lookup] e = Gather(table, i) y = Relu(e)",
-        "t = DequantizeLinear(bytes, s) [lookup] e = Gather(t, i) y = MatMul(e, w)",
+        """t = DequantizeLinear(given, s) [lookup] e = Gather(t, i)
+           v = DequantizeLinear(bytes, s) y = MatMul(e, v)""",
     ],
 )
 def test_a_wrong_index_still_names_the_lookup(body):
     weights = {"table": normal(9, 64), "w": normal(64, 8), "s": np.float32(0.5)}
-    weights["bytes"] = random_bytes(9, 64)
-    module = rnnc.load(parse(f"g (int64[T] i) => (float[] y) {{ {body} }}", **weights))
+    weights["bytes"] = random_bytes(64, 8)
+    model = parse(f"g (int64[T] i, int8[9, 64] given) => (float[] y) {{ {body} }}", **weights)
     with pytest.raises(rnnc.RunError, match=r"^node 'lookup': .* index 9 is out of range"):
-        rnnc.compile(module, cache=False)(np.int64([9]))
+        rnnc.compile(model, cache=False)(np.int64([9]), random_bytes(9, 64))
