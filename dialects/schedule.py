@@ -194,7 +194,11 @@ class PlacementAttr(_Fields):
     """Where a value is computed: `#schedule.value<fuse = false, hoist = false>`."""
 
     name = "schedule.value"
-    FORMS: ClassVar = dict.fromkeys(("fuse", "hoist"), _one_of(True, False))
+    FORMS: ClassVar = {
+        **dict.fromkeys(("fuse", "hoist"), _one_of(True, False)),
+        "tile": _list(_integer(0)),
+        **{name: FieldsAttr.FORMS[name] for name in ("threads", "prefetch")},
+    }
 
 
 class Request(IRDLOperation):
@@ -246,7 +250,8 @@ class ValueOp(Request):
     """Say where each value whose name matches `pattern` is computed.
 
     With `fuse = false` it is stored, and its users read it in kernels of their own. With
-    `hoist = false` it stays in its loop. `fuse-kernels` removes the op.
+    `hoist = false` it stays in its loop. The results of a scan are computed in a `tile` of its
+    channels at a time, by `threads` threads that `prefetch`. `fuse-kernels` removes the op.
     """
 
     name = "schedule.value"

@@ -59,8 +59,8 @@ class Schedules:
         """Fix these fields for the kernels of that name. One that is None is left open again."""
         return self._edited(KernelOp, name, comment, fields)
 
-    def value(self, name: str, comment: str = "", **fields: bool | None) -> Schedules:
-        """Set `fuse` or `hoist` for the values of that name."""
+    def value(self, name: str, comment: str = "", **fields: object) -> Schedules:
+        """Set `fuse` or `hoist` for the values of that name, or the `tile` and so on of scans."""
         return self._edited(ValueOp, name, comment, fields)
 
     def _edited(self, kind: type[Request], name: str, comment: str, fields: Fields) -> Schedules:

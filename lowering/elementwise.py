@@ -135,6 +135,11 @@ def _combine(op: prim.AddOp | prim.MulOp | prim.MaxOp | prim.MinOp, e: Emitter, 
 
 
 @expansion.register
+def _multiply_add(op: prim.FmaOp, e: Emitter, *x: Value) -> Value:
+    return e.fma(*x)
+
+
+@expansion.register
 def _subtract(op: prim.SubOp, e: Emitter, a: Value, b: Value) -> Value:
     return a - b
 

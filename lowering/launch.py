@@ -14,6 +14,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import kernel, prim
+from rnnc.dialects.buffer import PARTS
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.layout import Layout
 from rnnc.dialects.layout.ops import AccessOp, AccessType, MapAttr
@@ -275,6 +276,12 @@ def counted_loop(op: Operation | None) -> scf.ForOp | None:
     while isinstance(op, scf.IfOp):
         op = op.parent_op()
     return op if isinstance(op, scf.ForOp) else None
+
+
+def is_in_part(op: Operation) -> bool:
+    """Whether `op` stands in a loop over parts, at any depth."""
+    parent = op.parent_op()
+    return parent is not None and (PARTS in parent.attributes or is_in_part(parent))
 
 
 def erase_launch(op: kernel.LaunchOp) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
@@ -30,16 +31,24 @@ def _names(op: Operation) -> list[str]:
     return [source, *hints, *(f"{source}/{hint}" for hint in hints)] if source else hints
 
 
-def held_back(module: ModuleOp, field: str) -> set[Operation]:
-    """The ops for whose results the `schedule.value` ops of `module` turn `field` off."""
+def requested(
+    module: ModuleOp, field: str, kind: type[Operation] = Operation
+) -> dict[Operation, Any]:
+    """What the `schedule.value` ops of `module` give as `field` to the results of ops of `kind`."""
     requests = [op for op in module.ops if isinstance(op, ValueOp) and field in op.fields]
     if not requests:
-        return set()
-    names = {op: _names(op) for op in module.walk() if op.results}
-    expect_matches(requests, [name for own in names.values() for name in own], "value")
+        return {}
+    names = {op: _names(op) for op in module.walk() if op.results and isinstance(op, kind)}
+    what = "value" if kind is Operation else kind.name
+    expect_matches(requests, [name for own in names.values() for name in own], what)
+    return {
+        op: request.fields[field]
+        for request in requests
+        for op, own in names.items()
+        if any(map(request.matches, own or [""]))
+    }
 
-    def is_on(own: list[str]) -> bool:
-        matching = (x for x in reversed(requests) if any(map(x.matches, own or [""])))
-        return next((request.fields[field] for request in matching), True)
 
-    return {op for op, own in names.items() if not is_on(own)}
+def held_back(module: ModuleOp, field: str) -> set[Operation]:
+    """The ops for whose results the `schedule.value` ops of `module` turn `field` off."""
+    return {op for op, is_on in requested(module, field).items() if not is_on}

@@ -272,6 +272,7 @@ class Builder:
         inputs: Tensors = (),
         steps: Size | None = None,
         reverse: bool = False,
+        **properties: object,
     ) -> tuple[Tensors, Tensors]:
         """`body(states, rows)` gives the next states and a row of each output."""
         shapes = [x.shape for x in states] + [x.shape[1:] for x in inputs]
@@ -281,9 +282,8 @@ class Builder:
             following, rows = body(arguments[: len(states)], arguments[len(states) :])
             self.insert(prim.YieldOp(*(x.value for x in (*following, *rows))))
         steps = inputs[0].shape[0] if steps is None else steps
-        results = self.ops(
-            prim.ScanOp, states, inputs, steps=[steps], reverse=reverse, regions=[Region(block)]
-        )
+        fields = {"steps": [steps], "reverse": reverse, **properties}
+        results = self.ops(prim.ScanOp, states, inputs, regions=[Region(block)], **fields)
         return results[: len(states)], results[len(states) :]
 
     def while_loop(

@@ -48,6 +48,7 @@ __all__ = [
     "ExpOp",
     "Expm1Op",
     "FloorOp",
+    "FmaOp",
     "Log1pOp",
     "LogOp",
     "MaxOp",
@@ -485,6 +486,23 @@ class CompareOp(BinaryOp):
             return unequal if predicate == "ne" else 1 - unequal
         excess = {"lt": b - a, "le": b - a + 1, "gt": a - b, "ge": a - b + 1}[predicate]
         return symbolic.clamp(excess, 0, 1)
+
+
+def _multiply_add(x: Array, y: Array, z: Array) -> Array:
+    return x * y + z
+
+
+@irdl_op_definition
+class FmaOp(ElementwiseOp):
+    """`lhs * rhs + addend`, rounded once where the CPU can, as a step of a product is."""
+
+    name = "prim.fma"
+    NUMPY: ClassVar = staticmethod(_multiply_add)
+    DOMAIN: ClassVar = "floats"
+
+    lhs = operand_def(TensorType)
+    rhs = operand_def(TensorType)
+    addend = operand_def(TensorType)
 
 
 @irdl_op_definition

@@ -8,6 +8,7 @@ from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
     operand_def,
+    opt_prop_def,
     prop_def,
     region_def,
     traits_def,
@@ -17,6 +18,7 @@ from xdsl.irdl import (
 from xdsl.traits import IsTerminator, Pure, RecursiveMemoryEffect
 
 from rnnc.dialects.elements import as_tensor_type, declared_shape, element_type, tensor_type
+from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size
@@ -68,10 +70,14 @@ class ScanOp(TensorOp):
     `body(states..., rows...)` yields the next states, then a row of each output. The results are
     the last states, then the outputs, whose rows lie where those of the inputs do.
 
+    A scan with `parts` goes over the tiles of another. Its steps are shared among so many threads.
+    With `prefetch`, a step asks the cache for the rows of the step that is so far ahead.
+
     (C1) `steps` has one size, which is not negative, and is the first size of each input.
     (C2) `body` takes the states and a row of each input, and first yields the states.
     (C3) A state keeps its shape.
     (C4) The shape of an output's row does not depend on the step.
+    (C5) `parts` has one size, and only a scan without states has it.
     """
 
     name = "prim.scan"
@@ -81,6 +87,8 @@ class ScanOp(TensorOp):
     sizes = var_operand_def(IndexType)
     steps = prop_def(SizesAttr)
     reverse = prop_def(BoolAttr, default_value=BoolAttr.from_bool(False))
+    prefetch = opt_prop_def(Integer)
+    parts = opt_prop_def(SizesAttr)
     outputs = var_result_def(TensorType)
     body = region_def("single_block")
 
@@ -90,6 +98,11 @@ class ScanOp(TensorOp):
     def keeps_state(self, position: int) -> bool:
         """Whether a state is the same at every step."""
         return _yields_unchanged(self, position, position)
+
+    def is_in_tile(self) -> bool:
+        """Whether a scan with `parts` stands round this one."""
+        parent = self.parent_op()
+        return isinstance(parent, ScanOp) and (parent.parts is not None or parent.is_in_tile())
 
     def step_count(self, context: ShapeContext) -> Size:
         return self.resolve(context, self.steps).data[0]
@@ -102,6 +115,10 @@ class ScanOp(TensorOp):
         steps = self.resolve(context, self.steps).data
         context.expect(len(steps) == 1, f"(C1) steps must have one size, got {len(steps)}")
         context.require(steps, "(C1) the number of steps, {}, is negative", *steps)
+        context.expect(
+            self.parts is None or (len(self.parts.data) == 1 and not self.states),
+            "(C5) parts must have one size, and the scan no state",
+        )
         count, arguments = len(self.states), self.body.block.args
         values = yielded(context, self.body, "(C2)")
         context.expect(

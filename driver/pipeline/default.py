@@ -10,11 +10,12 @@ _PASSES = {
         *("fuse-into-scans", "hoist-from-loops", "push-slices", "sink-transposes", "simplify"),
         *("fold-scales", "fold-lookups"),
         *("move-scales", "move-zero-points", "pack-bytes"),
+        *("choose-scan-tiles", "tile-scans", "fuse-into-sums"),
         *("insert-checks", "fuse-kernels", "form-views"),
     ],
     "loops": [
         *("bufferize", "merge-axes", "name-kernels", "stage-operands", "specialize-kernels"),
-        *("choose-schedules", "apply-schedules"),
+        *("choose-schedules", "apply-schedules", "outline-parts"),
         *("plan-memory", "lower-checks", "generate-loops", "lower-layouts"),
     ],
     "llvm-dialect": ["expand-math", "convert-to-llvm"],

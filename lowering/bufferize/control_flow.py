@@ -5,31 +5,36 @@ that is allocated outside, empty, and resized inside; `scf` carries only its siz
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import cast
 
 from xdsl.dialects import scf
-from xdsl.ir import Block, Operation, OpResult, SSAValue
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Block, Operation, OpResult, Region, SSAValue
 
-from rnnc.dialects import kernel, prim
-from rnnc.dialects.elements import as_tensor_type, element_type
-from rnnc.dialects.symbolic import Size, is_nonzero
+from rnnc.dialects import buffer, kernel, prim
+from rnnc.dialects.elements import as_tensor_type, dtype_of, element_type
+from rnnc.dialects.size_syntax import SizesAttr
+from rnnc.dialects.symbolic import Size, is_nonzero, maximum
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
 from rnnc.lowering.bufferize.data import each
 from rnnc.lowering.bufferize.destinations import destination
 from rnnc.lowering.bufferize.stores import Store, allocation
 from rnnc.lowering.bufferize.updates import Loop, updates_of
-from rnnc.lowering.emitter import Value
+from rnnc.lowering.emitter import INDEX, Value
 from rnnc.lowering.launch import Access
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import read_by
+
+_LINE_BYTES, _LONG_ROW_BYTES = 64, 1024
 
 
 class _Room:
     """Where a result of a branch or a loop lies. `axes` are those that the run decides."""
 
-    def __init__(self, b: Bufferizer, result: OpResult):
+    def __init__(self, b: Bufferizer, result: OpResult, is_private: bool = False):
         self.b, self.result = b, result
         self.axes = list(b.unknown_sizes(result))
         self.store = b.store_of(result)
@@ -37,7 +42,9 @@ class _Room:
             states = op.body.block.args[: len(op.states)]
             if result.index < len(states) and (found := updates_of(states[result.index], b.shapes)):
                 self.store = Store(b, result, found)
-        if self.store is None:
+        if self.store is None and is_private and not self.axes:
+            self.place = b.allocate(b.shape(result), element_type(result), result.name_hint)
+        elif self.store is None:
             self.place = (
                 b.allocate((0,), element_type(result), result.name_hint)
                 if self.axes
@@ -123,14 +130,28 @@ def _start(b: Bufferizer, op: Loop, rooms: Sequence[_Room]) -> list[Value]:
     ]
 
 
+def _read_in_step(
+    writer: kernel.FusedOp | prim.ScanOp, value: OpResult, state: SSAValue
+) -> set[int] | None:
+    """The operands of which `writer` is done with an element once it writes that of `value`."""
+    if isinstance(writer, kernel.FusedOp):
+        groups = kernel.by_term(writer.term_kinds, range(len(writer.inputs)))
+        kinds = zip(writer.term_kinds, groups, strict=True)
+        return {operands[0] for kind, operands in kinds if kind == kernel.ELEMENT}
+    if value.index < len(writer.states) or writer.inputs.count(state) != 1:
+        return None
+    index, block = len(writer.states) + writer.inputs.index(state), writer.body.block
+    row = cast(Operation, block.last_op).operands[value.index]
+    return {index} if _may_overwrite(block.args[index], row) else None
+
+
 def _may_overwrite(state: SSAValue, value: SSAValue) -> bool:
-    """Whether the kernel that makes `value` can write it over the loop's argument `state`."""
+    """Whether the op that makes `value` can write it over the loop's argument `state`."""
     writer, block = value.owner, cast(Block, state.owner)
-    if not isinstance(writer, kernel.FusedOp) or writer.parent is not block:
+    if not isinstance(writer, kernel.FusedOp | prim.ScanOp) or writer.parent is not block:
         return False
-    groups = kernel.by_term(writer.term_kinds, range(len(writer.inputs)))
-    kinds = zip(writer.term_kinds, groups, strict=True)
-    elements = {operands[0] for kind, operands in kinds if kind == kernel.ELEMENT}
+    if (elements := _read_in_step(writer, cast(OpResult, value), state)) is None:
+        return False
     earlier = set(list(block.ops)[: block.get_operation_index(writer)])
 
     def is_done_with(alias: SSAValue) -> bool:
@@ -157,19 +178,50 @@ def _update_in_place(b: Bufferizer, rooms: Sequence[_Room], block: Block, first:
             b.reserved[value] = room.place
 
 
+@contextmanager
+def _in_parts(b: Bufferizer, op: prim.ScanOp, count: SizesAttr) -> Generator[Size]:
+    """A loop over the parts of a scan's steps, and in it one over the steps of a part."""
+    parts = b.sizes(maximum(op.resolve(b.shapes, count).data[0], 1))
+    steps, block = b.sizes(op.step_count(b.shapes)), Block(arg_types=[INDEX])
+    bounds = [b.e.constant(0), parts, b.e.constant(1)]
+    b.e.create(scf.ForOp, bounds, regions=[Region(block)])
+    cast(Operation, block.parent_op()).attributes[buffer.PARTS] = UnitAttr()
+    with b.e.inside(block) as (part,), b.scope():
+        start, stop = (steps * n // parts for n in (part.named("part"), part + 1))
+        with b.e.each(stop, start=start, name="tile") as index, b.scope():
+            yield b.sizes.symbol_for(index, signed=False)
+        b.e.create(scf.YieldOp)
+
+
+def _prefetch(b: Bufferizer, rows: Access, time: Size, ahead: int) -> None:
+    """The hardware follows rows that lie end to end, or are long, by itself."""
+    width, row = dtype_of(rows.element).itemsize, rows.at(0, time)
+    match row.layout.leaves:
+        case ((int(count), 1),) if count != rows.strides[0] and count * width <= _LONG_ROW_BYTES:
+            for start in range(0, count, _LINE_BYTES // width):
+                b.e.prefetch(row.buffer, b.sizes(row.offset + ahead * rows.strides[0] + start))
+        case _:
+            pass
+
+
 @lower.register
 def scan(op: prim.ScanOp, b: Bufferizer) -> None:
     block, count = op.body.block, len(op.states)
     steps = op.step_count(b.shapes)
-    rooms = [_Room(b, result) for result in op.outputs[:count]]
+    # The states of a tile lie in small buffers of their own, which can become registers.
+    rooms = [_Room(b, result, is_private=op.is_in_tile()) for result in op.outputs[:count]]
     outputs = [destination(b, result) for result in op.outputs[count:]]
     _start(b, op, rooms)
-    with each(b, steps, "time") as step:
+    with each(b, steps, "time") if op.parts is None else _in_parts(b, op, op.parts) as step:
         for room, state in zip(rooms, block.args, strict=False):
             room.define(state)
         time = steps - 1 - step if op.reverse.value.data else step
         for value, row in zip(op.inputs, block.args[count:], strict=True):
             b.places[row] = b.places[value].at(0, time)
+        if op.prefetch is not None:
+            ahead = op.prefetch.value.data * (-1 if op.reverse.value.data else 1)
+            for rows in dict.fromkeys((*(b.places[x] for x in op.inputs), *outputs)):
+                _prefetch(b, rows, time, ahead)
         for index, output in enumerate(outputs, count):
             b.wanted[cast(Operation, block.last_op), index] = partial(output.at, 0, time)
         _update_in_place(b, rooms, block, 0)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from xdsl.context import Context
-from xdsl.dialects import func
+from xdsl.dialects import func, memref
 from xdsl.dialects.builtin import LocationAttr, ModuleOp, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.passes import ModulePass
 
 from rnnc.dialects import buffer, kernel, prim
 from rnnc.dialects.layout import LayoutError
+from rnnc.dialects.llvm_extra import ALWAYS_INLINE
 from rnnc.dialects.module import entry
 from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
 from rnnc.lowering.emitter import INDEX, Emitter
@@ -70,6 +71,12 @@ def _body_key(body: Region) -> Hashable:
     return tuple(key)
 
 
+def _uses_stack(launch: Launch) -> bool:
+    """Such a buffer becomes registers only if all the kernels on it are inlined."""
+    casts = (x.buffer.owner for x in launch.accesses if isinstance(x.buffer.owner, memref.CastOp))
+    return any(isinstance(op.source.owner, memref.AllocaOp) for op in casts)
+
+
 def _key(launch: Launch) -> Hashable:
     """Equal for launches that one function can serve."""
     accesses = {x: position for position, x in enumerate(launch.accesses)}
@@ -79,6 +86,7 @@ def _key(launch: Launch) -> Hashable:
         tuple((term.kind, *map(accesses.get, term.operands)) for term in launch.terms),
         tuple(map(accesses.get, launch.outputs)),
         interleaved_outputs(launch),
+        _uses_stack(launch),
         launch.tiling and _tiling_inside(launch.tiling, parameters),
         launch.schedule and _emitted_fields(launch.schedule),
         _body_key(launch.body),
@@ -116,7 +124,10 @@ def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.
 
     pairs = interleaved_outputs(launch)
     LoopNest(launch.map_accesses(inside), tiling, sizes, location is not None, pairs).emit()
-    return e.finish()
+    function = e.finish()
+    if _uses_stack(launch):
+        function.attributes[ALWAYS_INLINE] = UnitAttr()
+    return function
 
 
 def _limit_axes(launch: Launch, sizes: Sizes, failures: Failures, location: LocationAttr) -> None:

@@ -8,9 +8,10 @@ for each tile:
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import product
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import element_type, is_float, stored_type, to_array
@@ -20,7 +21,7 @@ from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.interleaving import Pairs, store_interleaved
 from rnnc.lowering.loops.reduction import Reduction, Slot, line_start
-from rnnc.lowering.loops.tiles import Axis, Point, Span, Tile, Values
+from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
 from rnnc.lowering.sizes import Sizes
 
 PART, PARTS = symbol("part"), symbol("parts")
@@ -75,13 +76,18 @@ class LoopNest:
         for number in range(len(self.schedule.groups)):
             sums |= Reduction(launch, self.tiling, self.schedule, number, tiles, points).emit()
 
+        def load(x: Access, address: Address, element: Attribute) -> Value:
+            return tiles[x].load(address, lanes, element)
+
+        # LLVM would read a broadcast operand again after each store. Sums leave it no register.
+        read = load if sums else cache(load)
         for point in points:
             values: dict[SSAValue, Value] = {}
             for index, argument in enumerate(launch.body.block.args):
                 term, element = launch.terms[index], element_type(argument)
                 if term.kind == kernel.ELEMENT:
-                    tile = tiles[term.operands[0]]
-                    value = tile.load(tile.address(point, axis), lanes, element)
+                    (x,) = term.operands
+                    value = read(x, tiles[x].address(point, axis), element)
                 elif is_float(element):
                     value = e.convert("truncf", sums[index, point], element)
                 else:

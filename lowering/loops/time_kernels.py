@@ -103,7 +103,7 @@ class TimeKernelsPass(ModulePass):
         sources = {
             work: _row_name(work, self.by)
             for work in function.walk()
-            if isinstance(work, kernel.LaunchOp | func.CallOp)
+            if isinstance(work, kernel.LaunchOp | func.CallOp | buffer.ForkOp)
         }
         rows = {source: row for row, source in enumerate(dict.fromkeys(sources.values()))}
 

@@ -28,6 +28,7 @@ _LEAST_BLOCK = 48
 """With fewer rows in a block, reading the weights again for each costs more than it saves."""
 _LINE_BYTES = 64
 _LEAST_HALVED = 4
+_MOST_ROW_VECTORS = 8
 _MOST_SPLITS = 4
 _LEAST_HIDING_STEPS = 32
 """Shorter sums are over before a line has come from memory."""
@@ -40,7 +41,7 @@ def completed(kernel: KernelFacts, wish: FieldsAttr, cost: CostModel) -> FieldsA
     check_fields(kernel, given)
     tiled = (x for x in _tiled(kernel, given) if x.axis == _wanted_axis(given, x))
     schedule = min(tiled, key=lambda x: cost(kernel, x))
-    schedule = replace(schedule, tile=given.get("tile", schedule.tile))
+    schedule = replace(schedule, tile=given.get("tile", _covering(kernel, schedule)))
     check_schedule(kernel, schedule)
     schedule = replace(schedule, tile=_clipped(kernel, schedule))
     for choose in (_loops, _edge_tile, _splits, _prefetch_body, _sweep, _threads):
@@ -73,6 +74,14 @@ def _tiled(kernel: KernelFacts, given: Fields) -> Iterator[Schedule]:
             **stated,
         )
         yield replace(plain, **_edge_tile(kernel, plain, given))
+
+
+def _covering(kernel: KernelFacts, schedule: Schedule) -> tuple[int, ...]:
+    """A row of a scan's tile can stay in registers only if no loop goes over it."""
+    most = _MOST_ROW_VECTORS * schedule.lanes
+    is_row = kernel.is_in_tile and len(kernel.shape) == 1 and schedule.axis == 0
+    is_short = is_row and not schedule.groups and at_least(most, kernel.shape[0])
+    return (most,) if is_short and isinstance(kernel.shape[0], int) else schedule.tile
 
 
 def _clipped(kernel: KernelFacts, schedule: Schedule) -> tuple[int, ...]:

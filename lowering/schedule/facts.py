@@ -19,7 +19,7 @@ from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, bounds
 from rnnc.lowering.constants import Globals
-from rnnc.lowering.launch import Launch, counted_loop
+from rnnc.lowering.launch import Launch, counted_loop, is_in_part
 from rnnc.lowering.schedule.pack_weights import is_packable
 from rnnc.lowering.target import target_of, threads_of
 from rnnc.targets import Target
@@ -75,6 +75,8 @@ class KernelFacts:
     """Whether it runs at each step of a counted loop."""
     target: Target
     threads: int
+    is_in_tile: bool = False
+    """Whether it works on one tile of a scan's channels."""
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -133,4 +135,5 @@ class FactFinder:
             counted_loop(op.parent_op()) is not None,
             self.target,
             self.threads,
+            is_in_part(op),
         )

@@ -63,6 +63,7 @@ def test_nan_propagates_but_does_not_leak():
     expect(run(prim.MinOp, a, b), [NAN, NAN, 2])
     expect(run(prim.ReduceOp, a, kind="max", axes=[0]), NAN)
     expect(run(prim.SelectOp, [False, True, True], a, b), [0.0, 1.0, 2.0])
+    expect(run(prim.FmaOp, a, b, b), [NAN, NAN, 9])
     expect(run(prim.CompareOp, a, b, predicate="ne"), [True, True, True])
     expect(run(prim.CompareOp, a, b, predicate="le"), [False, False, True])
 

@@ -89,6 +89,13 @@ def test_every_op(dtype, cpu, lanes):
     check(cases, [flags, x, y], cpu, lanes)
 
 
+def test_fma_takes_its_operands_in_order():
+    x = np.arange(1, 9, dtype=np.float32)
+    op, _ = interpreted(prim.FmaOp, [x, x, x])
+    found = mapped(lambda e, x: emit_elementwise(e, op, [x, 3.0, 0.5]), [x.dtype], x.dtype)(x)
+    np.testing.assert_array_equal(found, x * 3 + 0.5)
+
+
 @pytest.mark.parametrize("exponent", [2.0, 3.0, 0.5, -1.0])
 def test_constant_exponents(exponent):
     x = edge_values(np.float32)

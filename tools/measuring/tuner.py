@@ -78,7 +78,9 @@ class Tuner:
         self._expected = self._plain.run(None, inputs)
         self._timed = TimedModel.by_kernel(survey, {})
         subjects: dict[object, _Subject] = {}
-        for name, x in survey.kernels.items():
+        # The kernels in the tiles of a scan are too short to be timed one by one.
+        for name in filter(survey.kernels.__contains__, self._timed.rows):
+            x = survey.kernels[name]
             if (key := (x.facts, x.schedule)) not in subjects:
                 subjects[key] = _Subject(x.facts, x.schedule, search(x.facts, x.schedule, cost))
                 subjects[key].times[x.schedule] = 1.0

@@ -73,6 +73,8 @@ func.func @every_op(%x: tensor<?x3xf32>, %i: tensor<2xi64>, %go: tensor<i1>) {
   %less = prim.compare %x, %neg, predicate = lt : tensor<?x3xi1>
   // CHECK-NEXT: %select = prim.select %less, %x, %neg : tensor<?x3xf32>
   %select = prim.select %less, %x, %neg : tensor<?x3xf32>
+  // CHECK-NEXT: %fma = prim.fma %x, %neg, %x : tensor<?x3xf32>
+  %fma = prim.fma %x, %neg, %x : tensor<?x3xf32>
   // CHECK-NEXT: %convert = prim.convert %x, to = ui8 : tensor<?x3xui8>
   %convert = prim.convert %x, to = ui8 : tensor<?x3xui8>
   // CHECK-NEXT: %reduce = prim.reduce %x, kind = max, axes = [0] : tensor<3xf32>

@@ -31,6 +31,15 @@ func.func @both_branches(%x: tensor<3xf32>, %c: i1) {
   return
 }
 // -----
+func.func @parts_with_a_state(%h0: tensor<2xf32>) {
+  // expected-error @below {{(C5) parts must have one size, and the scan no state}}
+  %last = prim.scan (%h0), steps = [3], parts = [2] {
+  ^bb0(%h: tensor<2xf32>):
+    prim.yield %h : tensor<2xf32>
+  } : tensor<2xf32>
+  return
+}
+// -----
 func.func @output_depends_on_the_step(%counts: tensor<?xi64>) {
   %T = prim.dim %counts, axis = 0 : index
   // expected-error @below {{(C4) the shape of an output must not depend on the step}}
