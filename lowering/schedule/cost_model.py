@@ -25,6 +25,8 @@ _SHUFFLED_LOAD = 3.0
 _STRIDED_LANE = 1.25
 _HORIZONTAL = 4.0
 _TILE = 2.0
+_WIDENING = 0.25
+"""What a vector of narrow weights takes from the multipliers. It favours tiles of many rows."""
 _FAR_ROWS = 0.1
 """The share that rows lose to the caches for each axis that lies between them in memory."""
 
@@ -63,6 +65,9 @@ def _tile_cycles(kernel: KernelFacts, schedule: Schedule, counts: Sequence[int])
         loading = sum(access(x, along) for x in kernel.read_by(group))
         each = words.cost if (words := kernel.words(group)) else _ARITHMETIC
         arithmetic = each * len(group) * points
+        if schedule.lanes > 1:
+            narrow = (x for x in kernel.read_by(group) if x.is_packable and x.dtype.itemsize < 4)
+            arithmetic += _WIDENING * sum(loads(x, counts) for x in narrow)
         step = max(arithmetic, loading) + 0.1 * min(arithmetic, loading) + 0.1
         cycles += math.prod(sizes) * step
     return cycles

@@ -32,6 +32,9 @@ _MOST_ROW_VECTORS = 8
 _MOST_SPLITS = 4
 _LEAST_HIDING_STEPS = 32
 """Shorter sums are over before a line has come from memory."""
+_PREFETCH_STEPS = 24
+_MOST_WAITING_ROWS = 256
+"""More rows lose more to the hints of every tile than the first of them waits for its panel."""
 
 
 @lru_cache(maxsize=1 << 10)
@@ -44,7 +47,7 @@ def completed(kernel: KernelFacts, wish: FieldsAttr, cost: CostModel) -> FieldsA
     schedule = replace(schedule, tile=given.get("tile", _covering(kernel, schedule)))
     check_schedule(kernel, schedule)
     schedule = replace(schedule, tile=_clipped(kernel, schedule))
-    for choose in (_loops, _edge_tile, _splits, _prefetch_body, _sweep, _threads):
+    for choose in (_loops, _edge_tile, _splits, _prefetch, _sweep, _threads):
         chosen = choose(kernel, schedule, given)
         schedule = replace(schedule, **{name: given.get(name, x) for name, x in chosen.items()})
     check_schedule(kernel, schedule)
@@ -194,14 +197,21 @@ def _innermost_steps(kernel: KernelFacts, schedule: Schedule, group: Sequence[in
     return (1, *merged(list(map(steps, kernel.read_by(group))), 0, len(reduced))[0].sizes)[-1]
 
 
-def _prefetch_body(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:
-    """The rows of a tile are more streams than the hardware follows. Its sums hide the wait."""
-    has_rows = any(n > 1 for axis, n in enumerate(schedule.counts) if axis != schedule.axis)
+def _prefetch(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:
+    """The hardware keeps up with one row. It loses the many streams of a tile's body, and weights
+    from beyond the caches that are read in bursts, a panel for each sweep of the rows."""
+    axis, target = schedule.axis, kernel.target
+    rows = [a for a, count in enumerate(schedule.counts) if a != axis and count > 1]
     steps = sum(math.prod(map(assumed, kernel.reduced(group))) for group in schedule.groups)
+    if axis is None or schedule.lanes == 1 or not rows or steps < _LEAST_HIDING_STEPS:
+        return {"prefetch": 0, "prefetch_body": False}
+    columns, points = kernel.sizes[axis], math.prod(kernel.sizes)
+    is_far = _panel_bytes(kernel, schedule, rows[-1]) * columns > target.l2_bytes
     streamed = sum(x.dtype.itemsize for x in kernel.elementwise if 0 not in x.strides)
-    is_large = streamed * math.prod(kernel.sizes) > kernel.target.l1_bytes
-    is_vector = schedule.axis is not None and schedule.lanes > 1
-    return {"prefetch_body": is_vector and has_rows and is_large and steps >= _LEAST_HIDING_STEPS}
+    return {
+        "prefetch": _PREFETCH_STEPS if is_far and points <= _MOST_WAITING_ROWS * columns else 0,
+        "prefetch_body": streamed * points > target.l1_bytes,
+    }
 
 
 def _sweep(kernel: KernelFacts, schedule: Schedule, given: Fields) -> Fields:

@@ -86,7 +86,7 @@ def _groups(kernel: KernelFacts, best: Schedule, cost: CostModel) -> Iterator[Fi
 
 def _memory(kernel: KernelFacts, best: Schedule, cost: CostModel) -> Iterator[Fields]:
     if best.groups:
-        yield from ({"prefetch": steps} for steps in (8, 32))
+        yield from ({"prefetch": steps} for steps in (0, 8, 32) if steps != best.prefetch)
         yield {"prefetch_body": not best.prefetch_body}
         if kernel.is_in_loop:
             yield from ({"sweep": sweep} for sweep in (FORWARD, ALTERNATE))

@@ -90,3 +90,27 @@ func.func @large_transpose(%x: memref<?xf32>, %y: memref<?xf32>) {
   }
   return
 }
+
+// -----
+
+// A few rows wait for weights from beyond the caches. Negative: 600 rows do not.
+// CHECK-LABEL: func.func @far_weights
+// CHECK:         schedule = {{.*}} prefetch = 24,
+// CHECK:         schedule = {{.*}} prefetch = 0,
+func.func @far_weights(%x: memref<?xf32>, %w: memref<?xf32>, %y: memref<?xf32>) {
+  %lhs = layout.access %x, layout = (24,1024,512):(512,0,1) : !layout.access<f32>
+  %rhs = layout.access %w, layout = (24,1024,512):(0,1,1024) : !layout.access<f32>
+  %out = layout.access %y, layout = (24,1024):(1024,1) : !layout.access<f32>
+  kernel.launch (%lhs, %rhs), outputs = (%out), terms = [dot] {
+  ^bb0(%dot: tensor<f32>):
+    prim.yield %dot : tensor<f32>
+  }
+  %rows = layout.access %x, layout = (600,1024,512):(512,0,1) : !layout.access<f32>
+  %same = layout.access %w, layout = (600,1024,512):(0,1,1024) : !layout.access<f32>
+  %all = layout.access %y, layout = (600,1024):(1024,1) : !layout.access<f32>
+  kernel.launch (%rows, %same), outputs = (%all), terms = [dot] {
+  ^bb0(%dot: tensor<f32>):
+    prim.yield %dot : tensor<f32>
+  }
+  return
+}
