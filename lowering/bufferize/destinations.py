@@ -1,14 +1,17 @@
 """Where a tensor is written: straight where its user wants it, if that can be.
 
 A result of the function, a row of a loop's output and a piece of a concatenation each have such a
-*home*, and so has whatever they are a transpose, a reshape or a flip of.
+*home*, and so has whatever they are a transpose, a reshape or a flip of. A tensor that a kernel
+reads for the last time, point by point, lies where that kernel writes.
 """
 
+from itertools import islice
 from typing import TypeAlias
 
+from xdsl.dialects import func
 from xdsl.ir import Operation, SSAValue
 
-from rnnc.dialects import prim
+from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import element_type
 from rnnc.dialects.layout import Layout, LayoutError, Leaf, compose_at
 from rnnc.dialects.layout.views import common_leaves, view_through
@@ -22,6 +25,8 @@ Homes: TypeAlias = dict[SSAValue, Access]
 
 _REACH = 32
 """A home is sought through this many views and concatenations. A longer chain costs a copy."""
+_MOST_READERS = 4
+"""A tensor with more is never overwritten, which bounds the search for its last one."""
 
 
 def destination(b: Bufferizer, value: SSAValue, reach: int = _REACH) -> Access:
@@ -46,12 +51,36 @@ def _homes(b: Bufferizer, value: SSAValue, reach: int) -> Homes:
                 home = _in_concat(b, user, use.index, reach - 1)
             elif isinstance(user, prim.ViewOp):
                 home, views = _through_view(b, user, reach - 1)
+            elif isinstance(user, kernel.FusedOp) and value is _overwritten_by(b, user):
+                home = destination(b, user.outputs[0], reach - 1)
+                home = home if home.layout == Layout.row_major(home.shape) else None
         except LayoutError:
             continue
         # Sizes that are equal only once a later check has passed are not equal yet.
         if home is not None and home.shape == b.shape(value):
             return views | {value: home}
     return {}
+
+
+def _overwritten_by(b: Bufferizer, op: kernel.FusedOp) -> SSAValue | None:
+    """An operand whose room `op` can write, so that the two take the cache of one.
+
+    Not in a region, where the result's home may hold a state until `op` runs.
+    """
+    result, *others = op.outputs
+    if others or not isinstance(op.parent_op(), func.FuncOp):
+        return None
+    terms = zip(op.term_kinds, kernel.by_term(op.term_kinds, op.inputs), strict=True)
+    for value in (operands[0] for kind, operands in terms if kind == kernel.ELEMENT):
+        is_alike = value.type == result.type and b.shape(value) == b.shape(result)
+        if is_alike and isinstance(value.owner, kernel.FusedOp):
+            readers = [use.operation for use in islice(value.uses, _MOST_READERS + 1)]
+            earlier = [
+                x for x in readers if isinstance(x, kernel.FusedOp) and x.is_before_in_block(op)
+            ]
+            if len(earlier) + 1 == len(readers) <= _MOST_READERS:
+                return value
+    return None
 
 
 def _in_concat(b: Bufferizer, op: prim.ConcatOp, index: int, reach: int) -> Access | None:

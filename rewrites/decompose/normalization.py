@@ -31,7 +31,7 @@ def softmax(op: nn.SoftmaxOp | nn.LogSoftmaxOp, b: Builder) -> Tensor:
     shifted = wide - wide.reduce("max", axes, keep=True)
     weights = b.exp(shifted)
     total = weights.reduce("sum", axes, keep=True)
-    y = weights / total if isinstance(op, nn.SoftmaxOp) else shifted - b.log(total)
+    y = weights * (1 / total) if isinstance(op, nn.SoftmaxOp) else shifted - b.log(total)
     return y.astype(x.element)
 
 
