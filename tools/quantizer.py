@@ -40,9 +40,19 @@ class Recording:
         given = {name: x for name, x in arrays.items() if name not in states}
         stacks = {name: x for name, x in given.items() if x.ndim - 1 == ranks.get(name)}
         counts = {len(x) for x in stacks.values()} or {1}
-        if len(counts) > 1 or 0 in counts:
+        if empty := [name for name, x in stacks.items() if not len(x)]:
+            raise RunError(f"input {empty[0]!r} holds no calls")
+        if len(counts) > 1:
             raise RunError(f"the inputs must hold one number of calls, found {sorted(counts)}")
         self.calls = [given | {n: x[i] for n, x in stacks.items()} for i in range(*counts)]
+
+    def first_not_finite(self) -> str:
+        """The end of a message; empty if every number is finite."""
+        for call, inputs in enumerate(self.calls):
+            for name, x in (self.initial | inputs).items():
+                if not np.isfinite(x).all():
+                    return f": input {name!r} is not finite in call {call + 1}"
+        return ""
 
     def outputs(self, model: Model, calls: int | None = None) -> list[Array]:
         """All the elements of each output that is not state."""
@@ -79,8 +89,11 @@ class Quantizer:
         self.bounds = self._bounds() if is_static else {}
         self._expected: list[Array] = []
         self.reference = self.measure({})
-        if not self._expected:
-            raise RunError("the model has no float output on which to measure an error")
+        if not any(y.size for y in self._expected):
+            raise RunError("the model gives no float output on which to measure an error")
+        # No format would differ from a NaN, so each would seem to lose nothing.
+        if any(np.isnan(y).any() for y in self._expected):
+            raise RunError(f"the model gives NaN in float32{recording.first_not_finite()}")
 
     def suits(self, layer: str, format: str) -> bool:
         own = (self.weights[position] for position in self.layers[layer])
@@ -101,7 +114,8 @@ class Quantizer:
 
     def _format(self, name: str, weights: Weights) -> Format | None:
         format = FORMATS[name]
-        if isinstance(format, Bytes) and weights.rows in self.bounds:
+        # A state that the inputs never move from zero tells nothing of its range.
+        if isinstance(format, Bytes) and self.bounds.get(weights.rows):
             format = replace(format, bound=self.bounds[weights.rows])
         return format if format.pays(weights.depth, weights.sums) else None
 

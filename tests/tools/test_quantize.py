@@ -72,4 +72,22 @@ def test_static_scales_come_from_the_inputs():
 def test_mistakes():
     assert "unknown format 'int3'" in command(*QUANTIZE, "--formats", "int3").errors
     np.savez("in.npz", x=X[:0])
-    assert "one number of calls" in command(*QUANTIZE).errors
+    assert "input 'x' holds no calls" in command(*QUANTIZE).errors
+
+
+@pytest.mark.full
+def test_a_state_that_stays_at_zero_gets_no_static_scale():
+    np.savez_compressed("in.npz", x=X[:1])
+    printed(*QUANTIZE, "--static", "--formats", "int8")
+    # As above. A scale of 1 for the state would leave it three values.
+    assert 19 < written_decibels() < 23
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("number", [np.nan, -np.inf])
+def test_inputs_that_give_nan_measure_nothing(number):
+    x = X.copy()
+    x[2, 0, :2] = number
+    np.savez("in.npz", x=x)
+    message = "gives NaN in float32: input 'x' is not finite in call 3"
+    assert message in command(*QUANTIZE, "--snr", 30).errors
