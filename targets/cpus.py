@@ -18,6 +18,8 @@ def find_cpu(name: str, wanted: Sequence[Architecture]) -> tuple[Architecture, C
         for architecture in architectures:
             if (cpu := CPUS.get((architecture.name, name))) is not None:
                 return architecture, cpu
+            if (spelt := architecture.spelt_extensions(name)) is not None:
+                return architecture, replace(_baseline(architecture), extensions=spelt)
         answers = ask_llvm(name, *map(_membership, architectures))
         if True in answers:
             architecture = architectures[answers.index(True)]
@@ -30,9 +32,12 @@ def find_cpu(name: str, wanted: Sequence[Architecture]) -> tuple[Architecture, C
     raise CompileError(f"unknown CPU {name!r}{_advice(name, wanted)}")
 
 
+def _baseline(architecture: Architecture) -> Cpu:
+    return CPUS[architecture.name, architecture.baseline]
+
+
 def _membership(architecture: Architecture) -> Question:
-    baseline = CPUS[architecture.name, architecture.baseline]
-    return architecture.default_triple(), (*architecture.marks, *baseline.extensions)
+    return architecture.default_triple(), (*architecture.marks, *_baseline(architecture).extensions)
 
 
 def _shortfall(name: str, near: Sequence[Architecture]) -> str:
@@ -50,8 +55,7 @@ def _as_llvm_knows_it(name: str, architecture: Architecture) -> Cpu:
     """LLVM does not tell the sizes of the caches, so they are the baseline's."""
     triple, names = architecture.default_triple(), [x.name for x in architecture.extensions]
     answers = ask_llvm(name, *((triple, tuple(architecture.implied([x]))) for x in names))
-    baseline = CPUS[architecture.name, architecture.baseline]
-    return replace(baseline, extensions=list(compress(names, answers)), tuning=name)
+    return replace(_baseline(architecture), extensions=list(compress(names, answers)), tuning=name)
 
 
 def _advice(name: str, wanted: Sequence[Architecture]) -> str:

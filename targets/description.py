@@ -1,6 +1,6 @@
 """What the file of an architecture says, and the tables in which it says it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -114,6 +114,8 @@ class Architecture:
     """First words that mean this architecture only beside one of its CPUs."""
     marks: Sequence[str] = ()
     """The features by which LLVM tells its CPUs from the others of the same back end."""
+    spelt_extensions: Callable[[str], Sequence[str] | None] = lambda _: None
+    """Those that a name spells out, as `rv32imac` does. Such a name is a CPU."""
 
     def default_triple(self, extensions: Iterable[str] = ()) -> str:
         offered = set(extensions)

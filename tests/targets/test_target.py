@@ -51,6 +51,23 @@ def test_a_cpu_settles_the_triple(cpu, triple, normalized):
     assert Target.named(cpu, triple).triple == normalized
 
 
+@pytest.mark.parametrize(
+    ("cpu", "architecture", "extensions"),
+    [
+        ("rv64imafdc", "riscv64", "m a c f d"),
+        ("rv32imafdc_zicsr_zifencei", "riscv32", "m a c f d"),
+        ("rv32imac_zba", "riscv32", "m a c zba"),
+        ("rv32ic", "riscv32", "c"),
+        ("rv64gcbv_zvl256b", "riscv64", "m a c zba zbb f d v zvl256b"),
+        ("rv32imc_zve32x_zvl256b", "riscv32", "m c"),
+        ("cortex-m7+nofp", "thumbv7em", "dsp"),
+    ],
+)
+def test_cpus_as_gcc_spells_them(cpu, architecture, extensions):
+    target = Target.named(cpu)
+    assert (target.architecture.name, " ".join(target.extensions)) == (architecture, extensions)
+
+
 @pytest.mark.full
 @pytest.mark.parametrize(
     ("cpu", "architecture", "extensions"),
@@ -145,6 +162,7 @@ def test_what_runs_on_the_host():
         ("cortex-m5", "aarch64-linux-gnu", "did you mean 'cortex-a"),
         ("cortex-r5", None, "LLVM knows the CPU 'cortex-r5', but rnnc has no architecture for it"),
         ("mvp", "wasm32", "the CPU 'mvp', but it lacks what rnnc needs of wasm32: .*simd128$"),
+        ("rv32imafdc", "riscv64-linux-gnu", "the CPU 'rv32imafdc' is riscv32"),
         ("haswell", "aarch64-linux-gnu", "the CPU 'haswell' is x86_64"),
     ],
 )
