@@ -32,7 +32,7 @@ from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_text
 from rnnc.support.limits import MAX_CONSTANT_BYTES
 from rnnc.support.locations import in_file, inherit_location
-from rnnc.support.parsing import LinearParser
+from rnnc.support.parsing import LinearParser, explained
 
 _SIDE_FILE = "dense_file"
 PART_SEPARATOR = "// -----"
@@ -86,7 +86,7 @@ def parse_mlir(context: Context, text: str, name: str, implicit_module: bool = T
         prefer_stock_ops(module := parser.parse_module(implicit_module))
         return module
     except ParseError as error:
-        raise CompileError(error.msg, in_file(*error.span.get_location())) from None
+        raise CompileError(explained(error), in_file(*error.span.get_location())) from None
     except RecursionError:
         location = None if parser is None else parser.op_location
         raise CompileError("the text nests too deeply to be read", location) from None

@@ -163,6 +163,21 @@ def test_a_wrong_schedule_is_refused_with_the_reason(line, reason):
         code(Schedules.parse(f"schedule.{line}"))
 
 
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ('schedule.kernel "*"\xa0<unroll = 2>', r"1:20: unexpected character U\+00A0 NO-BREAK"),
+        ("// Two files, joined.\n\ufeffschedule", r"2:1: unexpected character U\+FEFF ZERO WIDTH"),
+        ("schedule.kernel \u201c*\u201d", "LEFT DOUBLE QUOTATION MARK"),
+        ("# Tuned.", "expected a name after '#'; a comment starts with //"),
+        ("% = ", "expected a name after '%'$"),
+    ],
+)
+def test_a_stray_character_is_named(text, reason):
+    with pytest.raises(CompileError, match=reason):
+        Schedules.parse(text)
+
+
 def test_other_things_are_no_schedule():
     with pytest.raises(CompileError, match=r"found func\.func"):
         Schedules.parse("func.func private @f()")
