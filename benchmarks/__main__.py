@@ -13,7 +13,7 @@ from benchmarks import chart
 from benchmarks.layers import LAYERS
 from benchmarks.limits import least_seconds
 from benchmarks.peers import installed_peers
-from benchmarks.rows import GROUPS, model_and_inputs, print_row
+from benchmarks.rows import GROUPS, model_and_inputs, print_header, print_row
 from rnnc.targets import Target
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.measuring.machine import products_per_second
@@ -50,8 +50,7 @@ def print_table(title, names, args, folder):
     """Returns the speed-up of each row that could be measured."""
     peers = installed_peers()
     columns = [title, "Compile", "rnnc", *peers, "Of the limit", "Speed-up"]
-    print_row(*columns)
-    print_row("---", *["---:"] * (len(columns) - 1))
+    print_header(*columns)
     ratios = {}
     for name in names:
         try:

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 from tests.helpers.small_models import parse
@@ -126,8 +126,7 @@ def main(arguments=None):
     if unknown := [row for row in args.rows if row not in CLIFFS]:
         parser.error(f"unknown rows: {', '.join(unknown)}")
 
-    print_row("Row", "rnnc", "ONNX Runtime", "Speed-up")
-    print_row("---", "---:", "---:", "---:")
+    print_header("Row", "rnnc", "ONNX Runtime", "Speed-up")
     ratios = []
     for name in args.rows or CLIFFS:
         times = measure(CLIFFS[name], args.rounds)

@@ -14,7 +14,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from benchmarks.rows import GROUPS, print_row
+from benchmarks.rows import GROUPS, print_header, print_row
 from tests.helpers.models import input_shapes, model_path, seeded_inputs
 
 TABLES = ("cold", "warm", "growth")
@@ -76,8 +76,7 @@ def deep_network(nodes):
 
 def print_models(names, releases, rounds):
     others = ["The other release", "Speed-up"] * (len(releases) - 1)
-    print_row("Model", "Weights, MB", "Peak memory, MB", "Seconds", *others)
-    print_row("---", *["---:"] * (3 + len(others)))
+    print_header("Model", "Weights, MB", "Peak memory, MB", "Seconds", *others)
     for name in names:
         path, shapes = model_path(name), input_shapes(name)
         costs = [[cold(release, path, shapes) for release in releases] for _ in range(rounds)]
@@ -88,8 +87,7 @@ def print_models(names, releases, rounds):
 
 
 def print_growth(rounds):
-    print_row("Nodes", "Seconds", "Times the row above")
-    print_row("---:", "---:", "---:")
+    print_header("Nodes", "Seconds", "Times the row above", labels=0)
     before = None
     with tempfile.TemporaryDirectory() as folder:
         for nodes in NODES:
@@ -101,8 +99,7 @@ def print_growth(rounds):
 
 def print_warm(names, releases, rounds):
     others = ["The other release"] * (len(releases) - 1)
-    print_row("Model", "ONNX Runtime, s", "Warm start, s", "Times ONNX Runtime's", *others)
-    print_row("---", *["---:"] * (3 + len(others)))
+    print_header("Model", "ONNX Runtime, s", "Warm start, s", "Times ONNX Runtime's", *others)
     starts = [partial(first_result, None, _ONNXRUNTIME)]
     starts += (partial(first_result, release, _RNNC) for release in releases)
     with tempfile.TemporaryDirectory() as folder:

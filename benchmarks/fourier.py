@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.targets import Target
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 
@@ -82,8 +82,7 @@ def main(arguments=None):
     torch.set_num_threads(1)
     print(f"{Target.host().cpu}, one thread, best of {args.rounds} rounds.\n")
     contenders = ["rnnc", "PyTorch", "NumPy"]
-    print_row("Transform", *contenders, "Speed-up")
-    print_row("---", *["---:"] * 4)
+    print_header("Transform", *contenders, "Speed-up")
     for name in args.rows or ROWS:
         times = measure(name, args.dynamic, args.rounds)
         cells = [format_time(times[who]) if who in times else "" for who in contenders]

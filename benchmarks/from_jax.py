@@ -11,7 +11,7 @@ import jax
 import numpy as np
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.targets import Target
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 
@@ -64,8 +64,7 @@ def main(arguments=None):
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     print(f"{Target.host().cpu}, {STEPS} steps, one thread, best of {args.rounds} rounds.\n")
-    print_row("Layer", "rnnc", "jax.jit", "Speed-up")
-    print_row("---", *["---:"] * 3)
+    print_header("Layer", "rnnc", "jax.jit", "Speed-up")
     ratios = []
     for row in args.rows or ROWS:
         times = measure(row, args.rounds)

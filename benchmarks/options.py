@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import rnnc
-from benchmarks.rows import GROUPS, model_and_inputs, print_row
+from benchmarks.rows import GROUPS, model_and_inputs, print_header, print_row
 from rnnc.tools.timing import best_times
 
 
@@ -30,8 +30,7 @@ def ratios(path, inputs):
 
 
 def main():
-    print_row("Row", "Dynamic axes", "Two threads", "Loading from the cache")
-    print_row("---", "---:", "---:", "---:")
+    print_header("Row", "Dynamic axes", "Two threads", "Loading from the cache")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RNNC_CACHE_DIR"] = folder
         for title in ("layers", "models"):

@@ -15,7 +15,7 @@ from onnxruntime.quantization import quantize_dynamic
 import rnnc
 from benchmarks.cells import CELLS
 from benchmarks.layers import LAYERS
-from benchmarks.rows import model_and_inputs, print_row
+from benchmarks.rows import model_and_inputs, print_header, print_row
 from rnnc.backend.object_file import object_file
 from rnnc.targets import Target
 from rnnc.tools.comparison import decibels
@@ -85,11 +85,6 @@ def measure(name, rounds, folder):
     narrow, wide = (weight_bytes(path, shapes, x) for x in (default.quantizing("int8"), default))
     times = best_times(calls, rounds)
     return times, errors, narrow / wide
-
-
-def print_header(*columns):
-    print_row(*columns)
-    print_row("---", *["---:"] * (len(columns) - 1))
 
 
 def print_rows(names, rounds, folder):

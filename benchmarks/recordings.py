@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.tools.comparison import decibels
 from tests.helpers.models import MODELS, input_shapes, model_path
 
@@ -51,8 +51,7 @@ def main(arguments=None):
     parser.add_argument("recordings", nargs="+", type=Path, help="WAV files of speech, at 16 kHz")
     silero = ["Silero: decisions changed", "Largest change of a probability"]
     columns = ["Recording", "Format", *silero, "DTLN: against float32", "Against the clean speech"]
-    print_row(*columns)
-    print_row("---", "---", *["---:"] * 4)
+    print_header(*columns, labels=2)
     for path in parser.parse_args(arguments).recordings:
         clean = samples(path)
         # White noise, 10 dB below the speech.

@@ -21,3 +21,9 @@ def model_and_inputs(name, folder):
 
 def print_row(*cells):
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_header(*columns, labels=1):
+    """The first `labels` columns are aligned to the left, and the figures to the right."""
+    print_row(*columns)
+    print_row(*["---"] * labels, *["---:"] * (len(columns) - labels))

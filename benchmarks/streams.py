@@ -12,7 +12,7 @@ import tract
 from onnx import TensorProto, helper, numpy_helper
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.targets import Target
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.peers import onnxruntime_call
@@ -139,8 +139,7 @@ def main():
     if unknown := set(args.rows) - set(ROWS):
         parser.error(f"unknown rows: {', '.join(unknown)}")
     print(f"{Target.host().cpu}, one thread, best of {args.rounds} rounds.\n")
-    print_row("Model", "rnnc", "By hand", "tract", "Time over by hand", "Speed-up over tract")
-    print_row("---", *["---:"] * 5)
+    print_header("Model", "rnnc", "By hand", "tract", "Time over by hand", "Speed-up over tract")
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         for name in args.rows or ROWS:

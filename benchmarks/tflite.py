@@ -10,7 +10,7 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.targets import Target
 from rnnc.tools.timing import ROUNDS, best_times, format_time
 from tests.backend.cortex_m4_stream import CPU, streamed
@@ -38,11 +38,6 @@ def litert_call(path, inputs):
         return [interpreter.get_tensor(index) for index in wanted]
 
     return call
-
-
-def print_header(*columns):
-    print_row(*columns)
-    print_row("---", *["---:"] * (len(columns) - 1))
 
 
 def print_times(names, rounds):

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import rnnc
-from benchmarks.rows import GROUPS, model_and_inputs, print_row
+from benchmarks.rows import GROUPS, model_and_inputs, print_header, print_row
 from rnnc.build import Native
 from rnnc.extend import predicted_cycles
 from rnnc.lowering.schedule.search import coordinate_descent
@@ -35,8 +35,7 @@ def main(arguments=None):
     if unknown := [row for row in args.rows if row not in known]:
         parser.error(f"unknown rows: {', '.join(unknown)}")
 
-    print_row("Row", "Schedules tried", "Default", "Tuned", "Gain")
-    print_row("---", *["---:"] * 4)
+    print_header("Row", "Schedules tried", "Default", "Tuned", "Gain")
     gains = []
     with tempfile.TemporaryDirectory() as folder:
         for name in args.rows or known:

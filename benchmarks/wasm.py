@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 
 import rnnc
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.timing import format_time
 from tests.helpers.commands import printed
@@ -68,8 +68,7 @@ def main(words=None):
     print(f"Node {node}, one thread, best of {args.rounds} rounds.")
     print(f"onnxruntime-web {peer} is a download of {size:,} bytes, and the model comes on top.\n")
     sizes = ["Weights", "`.wasm` and `.js`", "Over the weights", "The same, both gzipped"]
-    print_row("Model", "rnnc", "onnxruntime-web", "Speed-up", *sizes)
-    print_row("---", *["---:"] * 7)
+    print_header("Model", "rnnc", "onnxruntime-web", "Speed-up", *sizes)
     ratios = []
     for name in args.rows or ROWS:
         with tempfile.TemporaryDirectory() as folder:

@@ -17,6 +17,11 @@ def identifier(text: str, fallback: str = "v") -> str:
     return name if name[:1].isalpha() else fallback + name
 
 
+def printable(name: str) -> str:
+    """Quoted with escapes, if it would move the cursor or show nothing."""
+    return name if name.isprintable() else repr(name)
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown `name`; empty if no known one is like it."""
     return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, known, n=1))

@@ -17,6 +17,7 @@ from rnnc.dialects.layout import Layout
 from rnnc.dialects.layout.views import view_through
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import differ
+from rnnc.rewrites.views.storage_order import viewed
 from rnnc.support.regions import read_by
 
 Loop = prim.ScanOp | prim.WhileOp
@@ -32,7 +33,7 @@ def updates_of(state: BlockArgument, shapes: ShapeAnalysis) -> list[OpResult]:
     if not writes or not shapes.shape(state) or any(_slides(x, state, shapes) for x in writes):
         return []
     for result, source in reversed(steps):
-        _read_first(_viewed(source), result.op)
+        _read_first(viewed(source), result.op)
     return [result for result, _ in steps]
 
 
@@ -49,12 +50,6 @@ def readers(value: SSAValue, block: Block) -> list[Operation]:
     """The ops of `block` that read the elements of `value`, themselves or in their regions."""
     users = (use.operation for use in value.uses if not isinstance(use.operation, prim.DimOp))
     return [op for op in map(block.find_ancestor_op_in_block, users) if op is not None]
-
-
-def _viewed(value: SSAValue) -> SSAValue:
-    while isinstance(value.owner, prim.ViewOp):
-        value = value.owner.input
-    return value
 
 
 def _next_value(state: BlockArgument) -> SSAValue:
@@ -89,13 +84,13 @@ def _steps(state: BlockArgument) -> Iterator[tuple[OpResult, SSAValue]]:
             sources[successor].append(value)
     pending = [_next_value(state)]
     while pending:
-        result = _viewed(pending.pop())
+        result = viewed(pending.pop())
         if not isinstance(result, OpResult) or not (found := sources.pop(result, None)):
             continue
         if isinstance(result.op, prim.ConcatOp):
             # The tensor that gives the most pieces, or else a whole one.
-            roots = [_viewed(piece) for piece in found]
-            found = [max(found, key=lambda x: (roots.count(_viewed(x)), x in roots))]
+            roots = [viewed(piece) for piece in found]
+            found = [max(found, key=lambda x: (roots.count(viewed(x)), x in roots))]
         yield from ((result, source) for source in found)
         if isinstance(result.op, Loop):
             yield from _steps(result.op.body.block.args[result.index])

@@ -8,6 +8,7 @@ from pathlib import Path
 from rnnc.dialects.schedule import format_fields
 from rnnc.lowering.loops.time_kernels import TimeKernelsPass
 from rnnc.support.files import write_atomically
+from rnnc.support.names import printable
 from rnnc.survey import Survey
 from rnnc.tools.flags import compile_flags, input_flags, model_flags, report_flags
 from rnnc.tools.measuring.kernels import KernelProfile, TimedModel, profile_kernels
@@ -38,10 +39,6 @@ def run(args: argparse.Namespace) -> None:
     (_by_kernel if args.by == "kernel" or args.roofline else _by_op)(args)
 
 
-def _printable(name: str) -> str:
-    return name if name.isprintable() else repr(name)
-
-
 def _by_op(args: argparse.Namespace) -> None:
     passes = compile_flags.pipeline(args).insert_before("plan-memory", TimeKernelsPass())
     module, inputs = model_flags.load_with_inputs(args)
@@ -52,7 +49,7 @@ def _by_op(args: argparse.Namespace) -> None:
     rows = sorted(((x["seconds"], int(x["runs"]), op) for op, x in medians.items()), reverse=True)
     total = sum(row[0] for row in rows), sum(row[1] for row in rows), "in all"
     lines = [f"{'Time':>12} {'Share':>6} {'Kernels':>8}  Source op"] + [
-        f"{format_time(seconds):>12} {seconds / (total[0] or 1):6.1%} {runs:8}  {_printable(op)}"
+        f"{format_time(seconds):>12} {seconds / (total[0] or 1):6.1%} {runs:8}  {printable(op)}"
         for seconds, runs, op in [*rows[: args.top], total]
     ]
     records = [{"op": op, "seconds": seconds, "runs": runs} for seconds, runs, op in rows]
@@ -86,6 +83,6 @@ def _kernel_lines(kernels: Sequence[KernelProfile], top: int) -> Iterator[str]:
         times = f"{format_time(x.seconds):>12} {x.seconds / (total.seconds or 1):6.1%}"
         speed = f"{x.flops / x.seconds / 1e9:.1f}" if x.seconds else ""
         work = f"{x.runs:6} {x.flops:9.3g} {x.bytes:9.3g} {speed:>8}"
-        yield f"{times} {predicted:>12} {work}  {_printable(x.kernel)}"
+        yield f"{times} {predicted:>12} {work}  {printable(x.kernel)}"
         if x.schedule:
             yield f"{'':20}{x.computes} {format_fields(x.schedule)}"

@@ -13,7 +13,7 @@ from rnnc.pipeline.placement import position_of
 from rnnc.rewrites.narrow.formats import FORMATS
 from rnnc.runtime.interface import Interface
 from rnnc.sources import source_of
-from rnnc.support.names import check_known
+from rnnc.support.names import check_known, printable
 from rnnc.tools.comparison import tolerance_flag
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
 from rnnc.tools.quantizer import Measurement, Quantizer, Recording
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> None:
         plan, whole = quantizer.choose(alone, args.snr)
         before, after = quantizer.times([reference, whole])
 
-    print("\nChosen:", *(f"  {plan.get(x, 'float32'):<12} {_shown(x)}" for x in alone), sep="\n")
+    print("\nChosen:", *(f"  {plan.get(x, 'float32'):<12} {printable(x)}" for x in alone), sep="\n")
     print(
         f"\n{whole.decibels:.1f} dB, {whole.bytes:,} of {reference.bytes:,} bytes, "
         f"{format_time(after)} of {format_time(before)} a call"
@@ -80,8 +80,4 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print_row(format: str, x: Measurement, size: int, time: str, layer: str) -> None:
-    print(f"{format:<12} {x.decibels:5.1f} dB {size:11,} {time:>7}  {_shown(layer)}", flush=True)
-
-
-def _shown(layer: str) -> str:
-    return layer if layer.isprintable() else repr(layer)
+    print(f"{format:<12} {x.decibels:5.1f} dB {size:11,} {time:>7}  {printable(layer)}", flush=True)

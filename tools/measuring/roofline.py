@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
+from rnnc.support.names import printable
 from rnnc.targets import Target
 from rnnc.tools.measuring.kernels import KernelProfile
 from rnnc.tools.measuring.machine import bytes_per_second, products_per_second
@@ -34,8 +35,8 @@ class _Scale:
 
 
 def _text(x: float, y: float, text: str, anchor: str = "start") -> str:
-    shown = text if text.isprintable() else repr(text)
-    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(shown)}</text>'
+    shown = escape(printable(text))
+    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{shown}</text>'
 
 
 def draw(
