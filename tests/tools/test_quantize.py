@@ -15,9 +15,9 @@ from tests.helpers.small_models import parse
 pytestmark = pytest.mark.usefixtures("_in_empty_folder")
 
 W, R = normal(96, 96) / 4, normal(96, 96, seed=1) / 8
-W[0] = 0
+W[1] = -W[0]
 X = normal(6, 1, 96)
-X[..., 0] = 20  # It sets the scale of each row, and the weights ignore it.
+X[..., :2] = 20  # They set the scale of each row, and cancel in each sum.
 GRAPH = """g (float[1, 96] x, float[1, 96] h) => (float[1, 96] y, float[1, 96] next) {
     [fragile] a = MatMul(x, w)
     [sturdy] b = MatMul(h, r)
@@ -45,11 +45,12 @@ def written_decibels():
 def test_a_bound_widens_the_layer_that_needs_it():
     text = printed(*QUANTIZE, "--snr", 35)
     # Steps of 21 / 255 leave a noise of 0.024 on inputs of 0.5, which is 26 dB.
-    assert re.search(r"^int8 +2[5-7]\.\d dB +9,600 .* fragile$", text, re.MULTILINE)
+    # The bytes are those of the weights, their 96 scales, and the 1 of `1 / scale`.
+    assert re.search(r"^int8 +2[5-7]\.\d dB +9,604 .* fragile$", text, re.MULTILINE)
     assert re.search(r"^float16 +[78]\d\.\d dB +18,432 .* sturdy$", text, re.MULTILINE)
     assert re.search(r"Chosen:\s+float16 +fragile\s+int8 +sturdy", text)
     assert written_decibels() > 35
-    assert f"\n{written_decibels():.1f} dB, 28,032 of 73,728 bytes" in text
+    assert f"\n{written_decibels():.1f} dB, 28,036 of 73,728 bytes" in text
     printed("run", "out.mlir", "--check", "-o", "out.npz")
 
 
