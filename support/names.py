@@ -9,12 +9,12 @@ from rnnc.support.errors import CompileError
 _MAX_LENGTH = 48
 
 
-def identifier(text: str, fallback: str = "v") -> str:
+def identifier(text: str) -> str:
     """A name that is valid in MLIR and LLVM: `/enc/lstm_0:0` gives `enc.lstm0.0`."""
     name = re.sub(r"[^A-Za-z0-9_]+", ".", text)[-_MAX_LENGTH:].strip("._")
     # xDSL drops a trailing `_<digits>` from name hints, which would merge `lstm_1` and `lstm_2`.
     name = re.sub(r"_+(\d)", r"\1", name)
-    return name if name[:1].isalpha() else fallback + name
+    return name if name[:1].isalpha() else f"v{name}"
 
 
 def printable(name: str) -> str:

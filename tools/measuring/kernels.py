@@ -92,9 +92,7 @@ class KernelProfile:
     schedule: Fields
 
 
-def profile_kernels(
-    survey: Survey, inputs: Inputs, calls: int, cost_model: str = DEFAULT
-) -> list[KernelProfile]:
+def profile_kernels(survey: Survey, inputs: Inputs, calls: int) -> list[KernelProfile]:
     """The costliest first. A call of loops that were written by hand has only a time."""
     profiles: list[KernelProfile] = []
     for name, row in TimedModel.by_kernel(survey, {}).medians(inputs, calls).items():
@@ -105,9 +103,7 @@ def profile_kernels(
         # The model knows no dynamic size, so its guess is scaled to the work that was done.
         facts = found.facts
         guessed = steps_of(facts.sizes, [tuple(map(assumed, x.reduced)) for x in facts.terms])
-        cycles = (
-            COST_MODELS[cost_model](facts, found.schedule) * row["steps"] / assumed(guessed or 1)
-        )
+        cycles = COST_MODELS[DEFAULT](facts, found.schedule) * row["steps"] / assumed(guessed or 1)
         predicted = cycles / cycles_per_second() / min(found.schedule.threads, facts.threads)
         described = found.summary(), found.brief()
         profiles.append(KernelProfile(name, row["seconds"], predicted, *counts, *described))
