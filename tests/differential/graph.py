@@ -29,7 +29,7 @@ _MAX_ROUNDED_16_BIT_MAGNITUDE = 4
 _LOSE_NAN = {
     *("ArgMax", "ArgMin", "TopK", "ReduceMax", "ReduceMin", "MaxPool", "GlobalMaxPool"),
     *("LSTM", "GRU", "RNN", "ThresholdedRelu", "ScatterElements", "ScatterND"),
-    *("Cast", "CastLike", "Hardmax", "Resize", "LRN", "LinearAttention"),
+    *("Cast", "CastLike", "Hardmax", "Resize", "Upsample", "LRN", "LinearAttention"),
 }
 """The ops for which ONNX Runtime is no reference once an input is not finite."""
 
