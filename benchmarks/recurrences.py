@@ -114,7 +114,7 @@ def _serve(pipe, peer, block, x, threads):
 def _peer(peer, block, x, expected, args):
     """A call of the peer, in a process of its own. None if it is not ready in time."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.recurrences"])
+    context.set_forkserver_preload(["benchmarks.blocks", "benchmarks.rows", "onnxruntime", "rnnc"])
     pipe, other = context.Pipe()
     process = context.Process(target=_serve, args=(other, peer, block, x, args.threads))
     process.start()
