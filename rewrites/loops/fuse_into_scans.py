@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -106,13 +107,43 @@ class _Fusion:
                 steps[x] = step
                 pending += step.operands
 
+    def _blown_up(self, root: Series) -> dict[Series, _Step]:
+        """The ops that make `root`, if what they start from is much smaller."""
+        steps: dict[Series, _Step] = {}
+        stored = sum(self._size(*x) for x in set(self._grown(root, steps)))
+        computes = any(not isinstance(step.op, prim.ViewOp) for step in steps.values())
+        return steps if computes and _SAVING * stored <= self._size(*root) else {}
+
+    def _slice_first(self, value: SSAValue, axis: int | None) -> None:
+        """f(x, y)[some steps] -> f(x[some steps], y[some steps]), if `f` blows them up"""
+        op, b = value.owner, self.b
+        if axis is None or not isinstance(op, prim.SliceOp) or op.parent is not self.scan.parent:
+            return
+        if set(op.axis_map(b.shapes).relations) != {axis}:
+            return
+        steps, (start, count, stride) = self._blown_up((op.input, axis)), op.ranges(b.shapes)[axis]
+
+        @cache
+        def sliced(x: Series) -> Tensor:
+            whole, time = b.tensor(x[0]), x[1]
+            if time is None or (step := steps.get(x)) is None:
+                return whole.narrow(time or 0, start, count, stride) if self._varies(*x) else whole
+            axes, operands = step.op.axis_map(b.shapes), list(map(sliced, step.operands))
+            assert axes is not None
+            b.location = step.op.location
+            shape = (*whole.shape[:time], count, *whole.shape[time + 1 :])
+            return rebuilt(step.op, axes, operands, shape)[0]
+
+        if steps:
+            with b.at(InsertPoint.before(op)):
+                value.replace_all_uses_with(b.cast(sliced((op.input, axis)), value.type).value)
+            b.location = self.scan.location
+
     def take_producers(self) -> None:
-        for value in self.scan.inputs:
-            steps: dict[Series, _Step] = {}
-            stored = sum(self._size(*x) for x in set(self._grown((value, 0), steps)))
-            computes = any(not isinstance(step.op, prim.ViewOp) for step in steps.values())
-            if computes and _SAVING * stored <= self._size(value, 0):
-                self.steps |= steps
+        for position in range(len(self.scan.inputs)):
+            for x in dict.fromkeys(self._grown((self.scan.inputs[position], 0), {})):
+                self._slice_first(*x)
+            self.steps |= self._blown_up((self.scan.inputs[position], 0))
 
     def take_consumers(self) -> None:
         for output in self.collected:

@@ -13,10 +13,11 @@ from tests.helpers.functions import function_of
 INPUTS = [normal(5, 12, seed=1), normal(5, 6, seed=2)]
 
 
-def selective(by_products, reverse):
+def selective(by_products, reverse, first=0):
     def build(b, u, c):
         decays = b.exp(-abs(u)[..., None] * b.constant(abs(normal(12, 6))))
         drives = b.contract("td,tn->tdn", u, c) if by_products else u[..., None] * c[:, None]
+        decays, drives, c = (x[first:] if first else x for x in (decays, drives, c))
 
         def step(states, rows):
             h = rows[0] * states[0] + rows[1]
@@ -41,13 +42,17 @@ def test_an_input_that_is_given_twice_is_read_once():
     np.testing.assert_array_equal(run_module(module, INPUTS[:1]), expected)
 
 
-@pytest.mark.parametrize(("by_products", "reverse"), [(False, False), (True, True)])
+@pytest.mark.parametrize(
+    ("by_products", "reverse", "first"), [(False, False, 0), (True, True, 0), (False, True, 1)]
+)
 @pytest.mark.parametrize("steps", [5, None])
-def test_nothing_of_rank_3_is_left(by_products, reverse, steps):
-    module = function_of(selective(by_products, reverse), (f32, [steps, 12]), (f32, [steps, 6]))
+def test_nothing_of_rank_3_is_left(by_products, reverse, first, steps):
+    module = function_of(
+        selective(by_products, reverse, first), (f32, [steps, 12]), (f32, [steps, 6])
+    )
     expected = run_module(module, INPUTS)
     rnnc.Pipeline.parse("simplify,fuse-into-scans").run(module)
     shapes = [declared_shape(y) for op in module.walk() for y in op.results]
-    assert not any(set(shape) >= {steps, 12, 6} for shape in shapes)
+    assert not any(len(shape) == 3 and set(shape) >= {12, 6} and 1 not in shape for shape in shapes)
     for actual, wanted in zip(run_module(module, INPUTS), expected, strict=True):
         np.testing.assert_allclose(actual, wanted, atol=1e-5)
