@@ -154,6 +154,11 @@ def _sum_of_products(stored: Stored, op: prim.ReduceOp, b: Builder) -> Tensor | 
 
 
 def _fuse_block(block: Block, shapes: ShapeAnalysis, stored: Stored) -> None:
+    # Loops go first, so that their kernels still see the conversions in front of them.
+    for op in block.ops:
+        if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):
+            for inner in blocks_of(op):
+                _fuse_block(inner, shapes, stored)
     if any(isinstance(op, kernel.Fusable) for op in block.ops):
         groups = ordered_groups(block, stored)
         end = block.last_op
@@ -164,10 +169,6 @@ def _fuse_block(block: Block, shapes: ShapeAnalysis, stored: Stored) -> None:
         for group in reversed(groups):
             if isinstance(group[0], kernel.Fusable):
                 _fuse_group(group, shapes)
-    for op in block.ops:
-        if not isinstance(op, kernel.FusedOp | kernel.LaunchOp):
-            for inner in blocks_of(op):
-                _fuse_block(inner, shapes, stored)
 
 
 @dataclass(frozen=True)

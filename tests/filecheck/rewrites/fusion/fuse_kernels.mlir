@@ -105,3 +105,18 @@ func.func @negative_both_factors_would_be_stored(%x: tensor<4x8xf32>) -> tensor<
   %sum = prim.reduce %products, kind = sum, axes = [1] : tensor<4xf32>
   return %sum : tensor<4xf32>
 }
+
+// The weights stay constants, which can be packed, and are read at half the size.
+// CHECK-LABEL: func.func @a_conversion_in_front_of_a_loop
+// CHECK-NOT:     kernel.fused
+// CHECK:         prim.scan
+// CHECK:           prim.transpose %w, {{.*}} : tensor<4x4xf16>
+func.func @a_conversion_in_front_of_a_loop(%h0: tensor<4xf32>, %w: tensor<4x4xf16>) -> tensor<4xf32> {
+  %wide = prim.convert %w, to = f32 : tensor<4x4xf32>
+  %last = prim.scan (%h0), steps = [9] {
+  ^bb0(%h: tensor<4xf32>):
+    %next = prim.contract %h, %wide, equation = "k,kn->n" : tensor<4xf32>
+    prim.yield %next : tensor<4xf32>
+  } : tensor<4xf32>
+  return %last : tensor<4xf32>
+}

@@ -32,3 +32,18 @@ func.func @negative_products_with_weights(%h0: tensor<8xf32>, %u: tensor<5x2xf32
   %y = prim.contract %hs, %w, equation = "tn,kn->tk" : tensor<5x2xf32>
   return %y : tensor<5x2xf32>
 }
+
+// CHECK-LABEL: func.func @some_of_the_steps
+// CHECK-NEXT:    %[[U:\w+]] = prim.slice %u, starts = [1, 0], shape = [4, 8]
+// CHECK-NEXT:    prim.scan (%h0), inputs = (%[[U]])
+// CHECK:           prim.contract {{.*}}"d,n->dn"
+func.func @some_of_the_steps(%h0: tensor<8x4xf32>, %u: tensor<5x8xf32>, %a: tensor<4xf32>) -> tensor<8x4xf32> {
+  %all = prim.contract %u, %a, equation = "td,n->tdn" : tensor<5x8x4xf32>
+  %xs = prim.slice %all, starts = [1, 0, 0], shape = [4, 8, 4], steps = [1, 1, 1] : tensor<4x8x4xf32>
+  %last = prim.scan (%h0), inputs = (%xs), steps = [4] {
+  ^bb0(%h: tensor<8x4xf32>, %x: tensor<8x4xf32>):
+    %next = prim.add %h, %x : tensor<8x4xf32>
+    prim.yield %next : tensor<8x4xf32>
+  } : tensor<8x4xf32>
+  return %last : tensor<8x4xf32>
+}
