@@ -70,6 +70,9 @@ class Bufferizer:
     def block(self, block: Block) -> Sequence[SSAValue]:
         """Lower the ops of `block`, and give the operands of its terminator."""
         outer = self.e.location
+        # Analysing the arguments forgets the block's ops, and a lowered kernel has lost its body.
+        for argument in block.args:
+            self.shapes.fact(argument)
         for op in block.ops:
             if op.has_trait(IsTerminator):
                 self.e.location = outer

@@ -92,3 +92,26 @@ func.func @main(%flag: tensor<i1>, %x: tensor<2xf32>) -> tensor<?xi64> {
   %y = prim.iota shape = [%n] : tensor<?xi64>
   return %y : tensor<?xi64>
 }
+
+// -----
+
+// The body reads its row of flags only after a kernel of small integers, which is read again later.
+// CHECK-LABEL: func.func @main
+// CHECK:         scf.for %time
+// CHECK:           terms = [max]
+// CHECK:           prim.select
+func.func @main(%start: tensor<4xf32>, %flags: tensor<9xi1>) -> tensor<4xf32> {
+  %last = prim.scan (%start), inputs = (%flags), steps = [9] {
+  ^bb0(%h: tensor<4xf32>, %flag: tensor<i1>):
+    %top = prim.reduce %h, kind = max, axes = [0] : tensor<f32>
+    %whole = prim.convert %top, to = i32 : tensor<i32>
+    %flag1 = prim.reshape %flag, shape = [1] : tensor<1xi1>
+    %keeps = prim.broadcast %flag1, shape = [4] : tensor<4xi1>
+    %whole1 = prim.reshape %whole, shape = [1] : tensor<1xi32>
+    %wholes = prim.broadcast %whole1, shape = [4] : tensor<4xi32>
+    %new = prim.convert %wholes, to = f32 : tensor<4xf32>
+    %next = prim.select %keeps, %h, %new : tensor<4xf32>
+    prim.yield %next : tensor<4xf32>
+  } : tensor<4xf32>
+  return %last : tensor<4xf32>
+}
