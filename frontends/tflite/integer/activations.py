@@ -62,7 +62,9 @@ def _sigmoid_of_int16(x: Tensor, scale: float, is_tanh: bool) -> Tensor:
     while factor <= fixed_point.ONE / 2 and places < 30:
         factor, places = factor * 2, places + 1
     x = (x * min(int(factor), 2**16 - 1) + (1 << places >> 1)) >> places
-    table = np.minimum(round_away(2**16 / (1 + np.exp(-np.arange(256) / 24))), 2**16 - 1)
+    before, at, after = 2**16 / (1 + np.exp(-np.add.outer([-0.5, 0, 0.5], np.arange(255)) / 24))
+    # Each entry is moved by half of the error of a line that has it in the middle. The last is 1.
+    table = np.append(round_away(at + (at - (before + after) / 2) / 2), 2**16 - 1)
     bits, most = (8, 0xFFFF << 8) if is_tanh else (9, 0x7FFF << 10)
     inside = b.minimum(abs(x), (255 << bits) - 1)
     y = b.where(abs(x) > inside, most, _between(table, inside, bits))

@@ -103,9 +103,9 @@ def others(dtype):
     yield case("LEAKY_RELU", x, to=to, alpha=0.3)
     low, steps = (0, 2**15) if dtype == "int16" else (int(np.iinfo(dtype).min), 256)
     within, wide = int(dtype == "int16"), activations(dtype, 3000, scale=0.09)
-    yield case("LOGISTIC", wide, to=Q(dtype, (), 1 / steps, low), within=within)
+    yield case("LOGISTIC", wide, to=Q(dtype, (), 1 / steps, low))
     signed = Q(dtype, (), 2**-15) if dtype == "int16" else Q(dtype, (), 1 / 128, low + 128)
-    yield case("TANH", wide, to=signed, within=within)
+    yield case("TANH", wide, to=signed)
     yield case("SOFTMAX", x, to=Q(dtype, (), 1 / steps, low), within=1, beta=1.3)
     if dtype != "uint8":
         yield case(
