@@ -15,6 +15,7 @@ from typing import cast
 
 from rnnc.allowlist.names import all_names, free_primitives
 from rnnc.allowlist.onert import ONERT_HELPERS, ONERT_OPERATORS, registration
+from rnnc.frontends.tflite.table import has_entry
 from rnnc.support.errors import CompileError
 from rnnc.support.files import read_text
 from rnnc.support.locations import in_file
@@ -30,7 +31,7 @@ class AllowList:
     operators: frozenset[str]
     """Those of onert-micro that are on."""
     passed_over: tuple[str, ...]
-    """The operators of onert-micro that the file registers, and that are no op of ours."""
+    """The operators of onert-micro that the file registers, and that rnnc does not have."""
     registrations: dict[str, str]
     """Each `REGISTER_KERNEL` of the file, on or off, by onert-micro's name."""
 
@@ -52,7 +53,7 @@ class AllowList:
                 operators.add(name := match[1].upper())
                 if name in ONERT_OPERATORS:
                     enabled.update(ONERT_OPERATORS[name])
-                elif name not in passed_over:
+                elif not has_entry(name) and name not in passed_over:
                     passed_over.append(name)
             elif line.lower() in known:
                 enabled.add(line.lower())
@@ -66,11 +67,8 @@ class AllowList:
     @property
     def note(self) -> str | None:
         names = ", ".join(self.passed_over)
-        return (
-            f"{self.path}: these operators count only for a TFLite or Circle file: {names}"
-            if names
-            else None
-        )
+        note = f"{self.path}: passed over operators that rnnc does not have: {names}"
+        return note if names else None
 
     def helpers(self, primitives: set[str]) -> set[str]:
         """What the operators that are on grant to a source op which became `primitives`."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rnnc.frontends.tflite.model import Model, Operator, Subgraph
-from rnnc.frontends.tflite.table import ENTRIES, QUANTIZED_ENTRIES, entry_of, is_quantized
+from rnnc.frontends.tflite.table import entry_of, has_entry, is_quantized
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting, check_node_count
 
@@ -44,7 +44,7 @@ def check_supported(model: Model) -> None:
         slots += filter(None, (*operator.inputs, *operator.outputs))
         if entry_of(operator) is None:
             name = operator.op.replace("CUSTOM:", "the custom op ", 1)
-            if operator.op in ENTRIES or operator.op in QUANTIZED_ENTRIES:
+            if has_entry(operator.op):
                 name += " on quantized tensors" if is_quantized(operator) else " without scales"
             missing.add(name)
     missing |= {slot.problem for slot in slots if slot.problem}

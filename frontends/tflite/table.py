@@ -48,6 +48,10 @@ def _adding(table: Table[str, Entry], ops: Sequence[str]) -> Callable[[_Entry], 
     return register
 
 
+def has_entry(op: str) -> bool:
+    return op in ENTRIES or op in QUANTIZED_ENTRIES
+
+
 def is_quantized(operator: Operator) -> bool:
     slots = (*operator.inputs, *operator.outputs)
     return any(slot is not None and slot.quantization is not None for slot in slots)

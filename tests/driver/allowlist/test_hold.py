@@ -71,8 +71,8 @@ def test_a_layer_is_one_name_with_all_that_its_importer_adds():
 
 
 def test_operators_that_we_lack_are_noted():
-    with pytest.warns(UserWarning, match="SVDF"):
-        rnnc.compile(scaled_tanh(), allow_list=listing("mul tanh REGISTER_KERNEL(SVDF,SVDF)"))
+    with pytest.warns(UserWarning, match="ROPE"):
+        rnnc.compile(scaled_tanh(), allow_list=listing("mul tanh REGISTER_KERNEL(ROPE,RoPE)"))
 
 
 def test_ir_on_buffers_cannot_be_held_to_a_list():

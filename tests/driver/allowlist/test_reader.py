@@ -31,9 +31,8 @@ def test_spellings_of_one_list(read, text):
 
 
 def test_an_operator_that_we_lack_is_passed_over_only_in_onerts_form(read):
-    assert read("REGISTER_KERNEL(SVDF, SVDF)\n#/*REGISTER_KERNEL(ROPE, RoPE)*/").note.endswith(
-        ": SVDF"
-    )
+    text = "REGISTER_KERNEL(ROPE, RoPE)\nREGISTER_KERNEL(SVDF, SVDF)\n#/*REGISTER_KERNEL(LSH, L)*/"
+    assert read(text).note.endswith(": ROPE")
     with pytest.raises(CompileError, match=r"list:3:1: unknown op 'svdf'"):
         read("/*\n*/\nsvdf")
 

@@ -22,13 +22,13 @@ func.func @main(%x: tensor<?x2xf32>) -> (tensor<2x?xf32>, tensor<2xi64>, tensor<
 // SMALLEST-NEXT: sigmoid
 // SMALLEST-NOT:  tanh
 
-// MISSING:      note: {{.*}}onert.lst: passed over operators that rnnc does not have: SVDF
-// MISSING-NEXT: error: {{.*}}onert.lst lacks kernels that the model needs:
+// MISSING:      note: {{.*}}onert.lst: passed over operators that rnnc does not have: ROPE
+// MISSING-NEXT: error: {{.*}}onert.lst lacks ops that the model needs:
 // MISSING-NEXT:   shape, for {{.*}}.mlir:12:3: node 'sizes': add the line `REGISTER_KERNEL(SHAPE, Shape)`
 // MISSING-NEXT:   sigmoid, for {{.*}}node 'gate', {{.*}}.mlir:10:3: add the line `REGISTER_KERNEL(LOGISTIC, Logistic)`
 // MISSING-NEXT:   softmax, for {{.*}}node 'attention': add the line `REGISTER_KERNEL(SOFTMAX, Softmax)`, or its primitives {{.*}}exp
 // MISSING-NOT:    tanh
 
-// UNKNOWN: misspelt.txt:2:1: unknown kernel 'sigmod'; did you mean 'sigmoid'?
+// UNKNOWN: misspelt.txt:2:1: unknown op 'sigmod'; did you mean 'sigmoid'?
 
 // FALLBACK: prim.exp

@@ -165,7 +165,7 @@ def test_damaged_published_files_are_read_or_refused(name):
 
 
 @pytest.mark.full
-@pytest.mark.filterwarnings("ignore:.*count only for a TFLite")
+@pytest.mark.filterwarnings("error:.*passed over")
 def test_the_kernel_list_of_a_file_builds_it():
     g = dense()
     y = g.op(
