@@ -72,6 +72,7 @@ def test_static_scales_come_from_the_inputs():
 
 def test_mistakes():
     assert "unknown format 'int3'" in command(*QUANTIZE, "--formats", "int3").errors
+    assert "--static needs --inputs" in command("quantize", "model.onnx", "--static").errors
     np.savez("in.npz", x=X[:0])
     assert "input 'x' holds no calls" in command(*QUANTIZE).errors
 

@@ -13,6 +13,7 @@ from rnnc.pipeline.placement import position_of
 from rnnc.rewrites.narrow.formats import FORMATS
 from rnnc.runtime.interface import Interface
 from rnnc.sources import source_of
+from rnnc.support.errors import Error
 from rnnc.support.names import check_known, printable
 from rnnc.tools.comparison import tolerance_flag
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
@@ -46,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_known("format", args.formats, FORMATS)
+    if args.static and args.inputs is None:
+        raise Error("--static needs --inputs: real ones would saturate the scales of seeded ones")
     module = model_flags.load_module(args)
     expect_tensors(module, "rnnc quantize")
     passes = Pipeline.default().passes
