@@ -23,7 +23,7 @@ from onnx import helper
 
 import rnnc
 from benchmarks.blocks import BLOCKS, SelectiveScan
-from benchmarks.rows import print_row
+from benchmarks.rows import print_header, print_row
 from rnnc.tools.timing import best_times, format_time
 
 TABLES = ("blocks", "scan", "compiling")
@@ -143,8 +143,7 @@ def _block(name, width, steps):
 
 
 def blocks_table(args):
-    print_row("Block", "Width", "rnnc", *args.peers, "Speed-up")
-    print_row("---", *["---:"] * (3 + len(args.peers)))
+    print_header("Block", "Width", "rnnc", *args.peers, "Speed-up")
     late = set()
     for width in sorted(args.widths):
         ratios = []
@@ -189,8 +188,7 @@ def _in_c(function, rates, *inputs):
 
 
 def scan_table(args):
-    print_row("Selective scan", "rnnc", "C, states inside", "C, channels inside", "Speed-up")
-    print_row("---", *["---:"] * 4)
+    print_header("Selective scan", "rnnc", "C, states inside", "C, channels inside", "Speed-up")
     with tempfile.TemporaryDirectory() as folder:
         library = _library(folder)
     for width in args.widths:
@@ -213,8 +211,7 @@ def scan_table(args):
 
 
 def compiling_table(args):
-    print_row("Tracing and compiling", *(f"{steps} steps" for steps in LENGTHS))
-    print_row("---", *["---:"] * len(LENGTHS))
+    print_header("Tracing and compiling", *(f"{steps} steps" for steps in LENGTHS))
     for name in args.blocks:
         block, x = _block(name, min(args.widths), max(LENGTHS))
         # The first time also imports, and fills caches.
