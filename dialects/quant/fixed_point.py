@@ -46,6 +46,7 @@ def sigmoid(xp: Any, x: Integers, bits: int) -> Integers:
 
 def tanh(xp: Any, x: Integers, bits: int) -> Integers:
     """Of an `i16` with `bits`. The result has 15."""
+    x, bits = quotient(x, max(bits - 15, 0)), min(bits, 15)
     y = xp.minimum((_two_over_one_plus(_exp_of_minus(xp, abs(x), bits - 1)) - 2**13) * 4, ONE)
     return xp.where(x > 0, y, xp.where(x < 0, -y, 0))
 

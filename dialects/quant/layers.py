@@ -95,7 +95,7 @@ class IntegerLstmOp(IntegerLayerOp):
 
     (C3) G is 3 or 4. There are as many `state_scales`, as many `norm_scales` with a `norm`, one
          fewer `peephole_scales` with `peepholes`, and a `projection_scale` with a `weight_hr`.
-    (C4) `cell_bits` is from 9 to 15, and no clip is negative or beyond its type.
+    (C4) `cell_bits` is from 3 to 30, and no clip is negative or beyond its type.
     """
 
     name = "quant.lstm"
@@ -159,7 +159,7 @@ class IntegerLstmOp(IntegerLayerOp):
         scales += [] if self.projection_scale is None else [self.projection_scale.value.data]
         self.expect_numbers(context, scales, self.hidden_zero_point)
         for name, low, high in (
-            ("cell_bits", 9, 15),
+            ("cell_bits", 3, 30),
             ("cell_clip", 0, 32767),
             ("projection_clip", 0, 127),
         ):

@@ -87,5 +87,5 @@ func.func @integers(%sums: tensor<?x2xi32>) -> tensor<?x2xi32> {
 %y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
 // -----
 %x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
-// expected-error @below {{(C4) cell_bits is out of range: 8}}
-%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 8 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// expected-error @below {{(C4) cell_bits is out of range: 2}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 2 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>

@@ -11,7 +11,7 @@ from tests.helpers.tflite import RELU, TANH, Graph, LiteRT
 BATCH, STEPS, INPUTS, CELLS = 2, 3, 7, 12
 
 
-def lstm(folder, features, op="UNIDIRECTIONAL_SEQUENCE_LSTM", cell_scale=2**-11):
+def lstm(folder, features, op="UNIDIRECTIONAL_SEQUENCE_LSTM", cell_scale=2**-11, cell_clip=0):
     """With the feature `floats`, only the weights are integers."""
     g, random, floats = Graph(), np.random.default_rng(1), "floats" in features
     size = 5 if "projection" in features else CELLS
@@ -48,7 +48,7 @@ def lstm(folder, features, op="UNIDIRECTIONAL_SEQUENCE_LSTM", cell_scale=2**-11)
     ]
     between = [g.tensor([0], "int16", scale=scale) for scale in (3e-4, 4e-4, 5e-4, 2e-4)]
     between.append(g.tensor([0], "int8", scale=1 / 140, zero_point=-6 if projects else 9))
-    options = {"cellClip": 0.9, "projClip": 0.4} if "clip" in features else {}
+    options = {"cellClip": 0.9, "projClip": 0.4} if "clip" in features else {"cellClip": cell_clip}
     options |= {"timeMajor": True} if "time_major" in features else {}
     y = g.op(
         op,
@@ -137,3 +137,14 @@ def test_a_cell_scale_that_is_no_power_of_two_is_refused(tmp_path):
 def test_peepholes_that_litert_reads_across_rows_are_refused(tmp_path):
     with pytest.raises(CompileError, match="LiteRT misreads the peepholes"):
         rnnc.load(lstm(tmp_path, ["peepholes", "projection"], op="LSTM")[0])
+
+
+@pytest.mark.parametrize(("bits", "usual", "clip"), [(7, 11, 0), (19, 15, 2**-4)])
+def test_a_scale_of_the_cells_for_which_litert_has_no_tanh(tmp_path, bits, usual, clip):
+    """The converter writes these. LiteRT is given one that it has, with the same range."""
+    path, shape, _ = lstm(tmp_path, "", cell_scale=2**-bits)
+    x = np.random.default_rng(0).integers(-128, 128, shape, np.int8)
+    (found,) = interpreted(path)(x)
+    (expected,) = LiteRT(lstm(tmp_path, "", cell_scale=2**-usual, cell_clip=clip)[0])(x)
+    assert np.ptp(expected.astype(int)) > 10
+    np.testing.assert_allclose(found.astype(int), expected, atol=2 if bits < usual else 1)
