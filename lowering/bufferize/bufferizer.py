@@ -55,6 +55,8 @@ class Bufferizer:
         self.stores: dict[Operation, list[Store]] = {}
         """Those that an op updates in place."""
         self.reached: set[Operation] = set()
+        self.positions: dict[Operation, int] = {}
+        """Of each op in its block, for which xDSL would walk the block."""
         self._checked = ChainMap[Size, None]()
         self._moved: dict[SSAValue, Access] = {}
 
@@ -73,6 +75,7 @@ class Bufferizer:
         # Analysing the arguments forgets the block's ops, and a lowered kernel has lost its body.
         for argument in block.args:
             self.shapes.fact(argument)
+        self.positions |= {op: position for position, op in enumerate(block.ops)}
         for op in block.ops:
             if op.has_trait(IsTerminator):
                 self.e.location = outer

@@ -75,9 +75,10 @@ def _overwritten_by(b: Bufferizer, op: kernel.FusedOp) -> SSAValue | None:
         is_alike = value.type == result.type and b.shape(value) == b.shape(result)
         if is_alike and isinstance(value.owner, kernel.FusedOp):
             readers = [use.operation for use in islice(value.uses, _MOST_READERS + 1)]
-            earlier = [
-                x for x in readers if isinstance(x, kernel.FusedOp) and x.is_before_in_block(op)
-            ]
+            kernels = (
+                x for x in readers if isinstance(x, kernel.FusedOp) and x.parent is op.parent
+            )
+            earlier = [x for x in kernels if b.positions[x] < b.positions[op]]
             if len(earlier) + 1 == len(readers) <= _MOST_READERS:
                 return value
     return None

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 
 import numpy as np
 import onnx
@@ -28,13 +29,20 @@ ENDS = {
 }
 
 
-def calls_to_compile(step, count, end="(float[] x{count}) {{ {nodes} }}"):
-    """Calls of Python functions measure the work, and do not depend on the machine."""
+def chain(step, count, end="(float[] x{count}) {{ {nodes} }}"):
     nodes = "\n".join(step.format(i=i, j=i + 1) for i in range(count))
     names = [f"x{i + 1}" for i in range(count)]
     outputs = ", ".join(f"float[] {name}" for name in names)
     body = end.format(count=count, nodes=nodes, names=", ".join(names), outputs=outputs)
-    model = parse(f"g (float[t, 8] x0, float[8, 8] w, bool c) => {body}")
+    return parse(f"g (float[t, 8] x0, float[8, 8] w, bool c) => {body}")
+
+
+def calls_to_compile(*chained):
+    return calls_in(partial(rnnc.compile, chain(*chained), cache=False))
+
+
+def calls_in(work):
+    """Calls of Python functions measure the work, and do not depend on the machine."""
     calls = 0
 
     def note_call(frame, event, argument):
@@ -44,7 +52,7 @@ def calls_to_compile(step, count, end="(float[] x{count}) {{ {nodes} }}"):
     previous = sys.gettrace()
     sys.settrace(note_call)
     try:
-        rnnc.compile(model, cache=False)
+        work()
     finally:
         sys.settrace(previous)
     return calls
@@ -55,6 +63,17 @@ def calls_to_compile(step, count, end="(float[] x{count}) {{ {nodes} }}"):
 def test_ten_times_the_nodes_is_about_ten_times_the_work(kind):
     calls_to_compile(STEPS[kind], 2)  # Imports the passes.
     assert calls_to_compile(STEPS[kind], 60) < 12 * calls_to_compile(STEPS[kind], 6)
+
+
+@pytest.mark.full
+def test_finding_a_tensors_last_reader_does_not_walk_the_function():
+    def calls_to_bufferize(count):
+        module = rnnc.load(chain(STEPS["layers"], count), {"x0": (1, 8)})
+        rnnc.Pipeline.default("prim").remove("roll-loops").run(module)
+        return calls_in(partial(rnnc.Pipeline.parse("bufferize").run, module))
+
+    calls_to_bufferize(2)
+    assert calls_to_bufferize(800) < 10.5 * calls_to_bufferize(80)
 
 
 @pytest.mark.full
