@@ -30,8 +30,9 @@ class Weights:
 
     def read(self) -> Tensor:
         """Build it with a row for each output, as the `rnn` ops take it."""
-        rows = self.matrix.move_axis(self.output_axis, 0)
-        block = rows[self.outputs.start : self.outputs.stop, self.inputs.start : self.inputs.stop]
+        block = self.matrix.narrow(self.output_axis, self.outputs.start, len(self.outputs))
+        block = block.narrow(1 - self.output_axis, self.inputs.start, len(self.inputs))
+        block = block.move_axis(self.output_axis, 0)  # Last, or each gate would fold a whole copy.
         return -block if self.negated else block
 
 
