@@ -16,9 +16,15 @@ _LEAST_SHARE = 1 / 16
 
 
 def channel_energies(w: Side, letter: str) -> Array:
-    """The sum of the squares of the weights that each entry of a summed axis meets."""
+    """The part that each entry of a summed axis has in a sum's squared weights, on average.
+
+    Each sum has its own scale, so one with large weights counts no more than another.
+    """
     assert w.tensor.array is not None
-    return np.einsum(f"{w.letters},{w.letters}->{letter}", *[w.tensor.array] * 2, dtype=np.float64)
+    squares = np.square(w.tensor.array, dtype=np.float64)
+    totals = squares.sum(tuple(w.summed), keepdims=True)
+    squares /= np.where(totals == 0, 1, totals)
+    return np.einsum(f"{w.letters}->{letter}", squares) / totals.size
 
 
 def equalized(x: Side, w: Side, letter: str, energies: Array) -> tuple[Side, Side]:

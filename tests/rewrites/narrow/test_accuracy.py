@@ -35,6 +35,28 @@ def test_large_inputs_with_small_weights_cost_nothing(format, least):
     assert min(decibels(y, X @ W), decibels(z, X @ V)) > least
 
 
+@pytest.mark.parametrize("format", ["int8", "int8-weights"])
+def test_the_weak_channels_of_one_product_cost_another_nothing(format):
+    x, wide, even = normal(6, 128), normal(128, 1024, seed=1) * 100, normal(128, 64, seed=2)
+    wide[:40] /= 50
+    graph = """g (float[6, 128] x) => (float[6, 1024] y, float[6, 64] z) {
+        y = MatMul(x, w)
+        z = MatMul(x, v)
+    }"""
+    y, z = rnnc.interpret(narrowed(parse(graph, w=wide, v=even), format), {"x": x})
+    assert min(decibels(y, x @ wide), decibels(z, x @ even)) > 39
+
+
+@pytest.mark.parametrize("format", ["int8", "int8-weights"])
+def test_one_sum_with_large_weights_costs_the_others_nothing(format):
+    x, w = normal(6, 128), normal(128, 64, seed=1)
+    w[:90, 0] *= 300
+    w[:, 1] = 0
+    model = parse("g (float[6, 128] x) => (float[6, 64] y) { y = MatMul(x, w) }", w=w)
+    (y,) = rnnc.interpret(narrowed(model, format), {"x": x})
+    assert decibels(y[:, 1:], x @ w[:, 1:]) > 39
+
+
 def test_products_of_the_same_rows_still_share_their_bytes():
     assert sum(isinstance(op, quant.RangeOp) for op in narrowed(TWO_PRODUCTS, "int8").walk()) == 1
 
