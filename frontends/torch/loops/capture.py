@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import reduce
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from rnnc.frontends.torch.bridge import DATA_DEPENDENT, is_library, torch
 from rnnc.frontends.torch.coverage import decompose_or_refuse
@@ -22,13 +22,15 @@ from rnnc.frontends.torch.loops.frames import (
 from rnnc.frontends.torch.loops.indexing import indexed
 from rnnc.frontends.torch.loops.iteration import Iteration
 from rnnc.frontends.torch.loops.marks import Traced
-from rnnc.frontends.torch.loops.sequences import ITERATE, Collected, Steps
+from rnnc.frontends.torch.loops.sequences import ITERATE, Collected, Steps, Withheld
 from rnnc.frontends.torch.program import Program
 from rnnc.frontends.torch.snapshot import Snapshot
 from rnnc.support.errors import CompileError
 
 LONG_LOOP = 32
 """From this many steps on, a loop of a fixed length is worth tracing only once too."""
+_NUMBERS: dict[object, object] = {torch.SymInt: 0, torch.SymFloat: 0.0, torch.SymBool: False}
+_SEQUENCES: tuple[object, ...] = ((), range(0), enumerate(""), zip(strict=True), reversed(""))
 
 
 class Capture(torch.overrides.TorchFunctionMode):
@@ -47,7 +49,7 @@ class Capture(torch.overrides.TorchFunctionMode):
     @contextmanager
     def tracing(self, module: Any) -> Generator[None]:
         own = {"range": self._range, "len": _len, "enumerate": _enumerate, "zip": _zip}
-        own |= {"reversed": _reversed}
+        own |= {"reversed": _reversed, "isinstance": self._isinstance}
         lent = [(space, name) for space in _namespaces(module) for name in own if name not in space]
         for space, name in lent:
             space[name] = _Builtin(getattr(builtins, name), own[name], self)
@@ -106,6 +108,18 @@ class Capture(torch.overrides.TorchFunctionMode):
         if not _is_symbolic(count) and int(count) < LONG_LOOP:
             return [start + step * position for position in range(int(count))]
         return Steps(count, lambda position: start + step * position)
+
+    def _isinstance(self, value: Any, kinds: Any) -> bool | None:
+        """A stand-in must not send the code down another branch than what it stands for."""
+        if isinstance(value, Withheld):
+            value.refuse()
+        if isinstance(value, Steps) and any(isinstance(plain, kinds) for plain in _SEQUENCES):
+            raise refusal("the steps are no tuple or range here, so their type cannot be tested")
+        if (number := _NUMBERS.get(value.__class__)) is None or not isinstance(number, kinds):
+            return None
+        # A size stays no `int`, since code that is written for export tells a dynamic one by that.
+        read = set(map(str, cast(Any, value).node.expr.free_symbols))
+        return any(read & iteration.symbols for iteration in self._iterations) or None
 
     def _iterate(self, steps: Steps) -> Iterator[Any]:
         if not starts_for_statement(frame := users_frame()):

@@ -185,7 +185,16 @@ def nested(self, x):
     return torch.stack(ys)
 
 
+def asks_for_types(self, x):
+    h = x[:, 0]
+    for t in range(x.size(1)):
+        kinds = isinstance(t, int), isinstance(t / 2, float), isinstance(t > 5, bool)
+        h = h * 0.5 + x[:, t] * (sum(kinds) - isinstance(t, float | torch.Tensor))
+    return h
+
+
 CAPTURED = [
+    asks_for_types,
     *(from_none, written_in_place, stacked_cells, backwards, loop_over_a_list, first_step_differs),
     *(from_the_second_step, every_other_step, uses_the_step, feeds_back, slices_of_one),
     *(reads_what_it_wrote, only_the_last, two_steps_back, pairs, complex_state, nested),
@@ -305,7 +314,21 @@ def collects_one_tensor(self, x):
     return torch.stack(ys)
 
 
+def asks_for_a_tuple(self, x):
+    rows = x.unbind(1)
+    return rows[0] if isinstance(rows, tuple) else x  # here
+
+
+def asks_about_an_earlier_step(self, x):
+    h, last = x[:, 0], None
+    for t in range(x.size(1)):
+        h = h + x[:, t] * isinstance(last, int)  # here
+        last = t
+    return h
+
+
 REFUSED = [
+    *(asks_for_a_tuple, asks_about_an_earlier_step),
     *(every_hundredth, counts_by_itself, counts_in_an_object, counts_in_an_iterator),
     *(counts_its_list, cuts_its_list, cuts_its_range, comprehension, leaves_early),
     *(reads_the_last_step, takes_a_root, grows, collects_one_tensor),
@@ -354,7 +377,8 @@ def names_its_steps(self, x):
 
 
 @pytest.mark.parametrize(
-    ("function", "scans"), [(written_in_place, 1), (every_hundredth, 0), (names_its_steps, 0)]
+    ("function", "scans"),
+    [(written_in_place, 1), (asks_for_types, 1), (every_hundredth, 0), (names_its_steps, 0)],
 )
 def test_a_long_fixed_loop_is_traced_once_or_unrolled(function, scans):
     net, module = traced(function, 101, axes=())
