@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rnnc.schedules import Schedules
     from rnnc.support.errors import CompileError, Error, RunError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 IMPORTED_AT = time.time()
 """A source file that has changed since may differ from the module that runs."""

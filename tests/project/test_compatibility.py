@@ -9,9 +9,9 @@ import pytest
 
 import rnnc
 from tests.helpers.reference_cases import CASES, INDEX, recorded
+from tests.helpers.store_release import SIGNS, STORED, TAPS
 
 ROOT = Path(__file__).parents[2]
-STORED = ROOT / "tests" / "stored"
 PAGE = (ROOT / "docs" / "compatibility.md").read_text("utf-8")
 ROWS = {
     owner: set(re.findall(r"`(.+?)`", names))
@@ -51,9 +51,13 @@ def test_the_guides_and_examples_import_only_public_names():
     assert {(module, name) for module, name in used if name not in PUBLIC.get(module, ())} == set()
 
 
-@pytest.mark.parametrize(
-    "path", sorted(STORED.glob("*/*.mlir")), ids=lambda path: str(path.relative_to(STORED))
-)
+def stored(pattern):
+    """Runs a test on the files of every release."""
+    paths = sorted(STORED.glob(f"*/{pattern}"))
+    return pytest.mark.parametrize("path", paths, ids=lambda path: str(path.relative_to(STORED)))
+
+
+@stored("*.mlir")
 def test_a_stored_file_gives_the_outputs_of_its_case(path):
     """`CASE.LEVEL.mlir` is built with `CASE.kernels.txt` at the graph level, if it has one."""
     case, level, _ = path.name.split(".")
@@ -68,12 +72,43 @@ def test_a_stored_file_gives_the_outputs_of_its_case(path):
         np.testing.assert_allclose(found[name], y, INDEX["rtol"], INDEX["atol"])
 
 
-@pytest.mark.parametrize(
-    "path", sorted(STORED.glob("*/weights/*.mlir")), ids=lambda path: str(path.relative_to(STORED))
-)
+@stored("weights/*.mlir")
 def test_a_stored_file_finds_its_weights(path):
     assert "dense_file<" in path.read_text("utf-8")
     x = np.arange(12, dtype=np.float32)[None]
     np.testing.assert_equal(
         rnnc.compile(path, cache=False)(x), [x @ np.arange(120).reshape(12, 10)]
     )
+
+
+@stored("narrow/*.mlir")
+def test_a_stored_file_keeps_its_narrow_weights(path):
+    with np.load(path.with_suffix(".weights.npz")) as weights:
+        assert sum(array.nbytes for array in weights.values()) < 0.6 * SIGNS.nbytes
+    x = np.float32(np.arange(128)[None] % 2)
+    np.testing.assert_allclose(rnnc.compile(path, cache=False)(x), [x @ SIGNS], atol=1e-5)
+
+
+@stored("derived/*.mlir")
+def test_a_stored_stream_gives_what_the_whole_model_gives(path):
+    stream, x = rnnc.compile(path, cache=False).stream(), np.arange(7, dtype=np.float32)
+    pieces = [stream(x[None, None, :3]), stream(x[None, None, 3:]), stream.flush()]
+    y = np.concatenate([piece for (piece,) in pieces], 2)
+    np.testing.assert_equal(y[0, 0], np.correlate(x, TAPS, "same"))
+
+
+@stored("state/*.mlir")
+def test_a_stored_file_keeps_its_state(path):
+    stream, x = rnnc.compile(path, cache=False).stream(), np.float32([1, 2])
+    np.testing.assert_equal([stream(x), stream(x)], [[-x], [-2 * x]])
+
+
+@stored("schedules/*.mlir")
+def test_a_stored_schedule_keeps_every_field(path, tmp_path):
+    rnnc.Schedules.read(path).write(tmp_path / "again.mlir")
+    before, after = (
+        re.findall(r"^schedule\.kernel .*", file.read_text("utf-8"), re.MULTILINE)
+        for file in (path, tmp_path / "again.mlir")
+    )
+    assert before
+    assert after == before
