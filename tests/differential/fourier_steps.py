@@ -27,6 +27,11 @@ def dft(g):
         # ONNX Runtime does not fill missing bins with zeros, as ONNX's own reference does.
         bins = [2 if length is None else length.arrays[feed] // 2 + 1 for feed in FEEDS]
         require(all(np.greater_equal(x.sizes(axis), bins)))
+        # At length 2 it also reads bins that are left over, which that reference drops.
+        require(
+            all(size == 2 for size, n in zip(x.sizes(axis), bins, strict=True) if n == 2)
+            or length is None
+        )
     inputs, attributes = ([], {"axis": axis}) if g.opset < 20 else ([g.constant(axis)], {})
     g.add("DFT", x, length, *inputs, inverse=inverse, onesided=onesided, rounds=True, **attributes)
 

@@ -243,8 +243,9 @@ class Graph(random.Random):
         return Value(name, rounded, is_exact or arrays[0].dtype.kind != "f", is_trusted)
 
     def _can_trust(self, node, read):
-        # A loop's later steps may meet what its first did not.
-        is_finite = not self.has_non_finite if subgraphs(node) else all(v.is_finite for v in read)
+        # A loop's later steps may meet what its first did not, and its body may make a NaN itself.
+        seen = self.values.values() if subgraphs(node) else read
+        is_finite = all(v.is_finite for v in seen) and not (subgraphs(node) and self.has_non_finite)
         return all(v.is_trusted for v in read) and (is_finite or not _may_lose_nan(node))
 
     def _run(self, nodes, read):
