@@ -28,10 +28,8 @@ def dft(g):
         bins = [2 if length is None else length.arrays[feed] // 2 + 1 for feed in FEEDS]
         require(all(np.greater_equal(x.sizes(axis), bins)))
         # At length 2 it also reads bins that are left over, which that reference drops.
-        require(
-            all(size == 2 for size, n in zip(x.sizes(axis), bins, strict=True) if n == 2)
-            or length is None
-        )
+        pairs = zip(x.sizes(axis), bins, strict=True)
+        require(length is None or all(n > 2 or size == 2 for size, n in pairs))
     inputs, attributes = ([], {"axis": axis}) if g.opset < 20 else ([g.constant(axis)], {})
     g.add("DFT", x, length, *inputs, inverse=inverse, onesided=onesided, rounds=True, **attributes)
 
