@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from rnnc.dialects.module.convention import LENGTHS, TOTALS, Timed, Timing, format_shape
+from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Function, InputCheck, Interface, TensorInfo, by_name, wrong_names
 from rnnc.runtime.stream import SHAPE, Stream, as_dict
 from rnnc.support.arrays import Array
@@ -24,7 +26,9 @@ class DerivedStream(Stream):
         timing: Timing,
         function: Function,
         initial: Mapping[str, object],
+        static_code: Executable | None = None,
     ):
+        self._code = static_code
         timed, infos = {timed.name: timed for timed in timing.inputs}, interface.pieces()
         # A saved state also holds the inputs that waited, and the number of steps.
         initial, self._resumed = dict(as_dict("initial", initial)), None
@@ -64,14 +68,24 @@ class DerivedStream(Stream):
 
     def __call__(self, /, *positional: object, **named: object) -> list[Array]:
         check = self._pieces
-        if (piece := check.arrays(by_name(check.names, positional, named))) is None:
+        piece: list[Any] | None = [*positional]
+        if named or not check.are_as_before(positional):
+            piece = check.arrays(by_name(check.names, positional, named))
+        if piece is None:
             raise wrong_names(check.names, named)
-        old, held = self._state, self._held
+        old, held, turns = self._state, self._held, self._turns
         if old is None or held is None or [*map(SHAPE, piece)] != self._steady_shapes:
+            self._end_turns()
             return self._feed(piece)
-        results, self._state = self._step(piece, old)
+        if turns is not None and (results := turns.step(piece)) is not None:
+            self._state = turns.state
+        else:
+            self._end_turns()
+            results, self._state = self._step(piece, old)
+            self._retire(old)
+            if self._code is not None:
+                self._start_turns(self._code)
         self._steps += 1
-        self._retire(old)
         for position in self._untimed:
             held[position] = piece[position].copy()
         return results

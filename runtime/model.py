@@ -11,6 +11,7 @@ from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import Function, InputCheck, Interface, TensorInfo, by_name, quoted
 from rnnc.runtime.state import StatesFor, with_initial_state
 from rnnc.runtime.stream import PairedStream, StaticStream, Stream
+from rnnc.runtime.turns import Turns
 from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
@@ -74,11 +75,12 @@ class Model:
         initial = {} if initial is None else initial
         if state is not None:
             return PairedStream(self.interface, self._function, state, initial)
-        if self.interface.timing is not None:
-            return DerivedStream(self.interface, self.interface.timing, self._function, initial)
         # Only a model that is compiled for one case has native code as its function.
         code = getattr(self._function, "__self__", None)
-        if isinstance(code, Executable) and StaticStream.suits(code.interface):
+        code = code if isinstance(code, Executable) and Turns.suits(code.interface) else None
+        if (timing := self.interface.timing) is not None:
+            return DerivedStream(self.interface, timing, self._function, initial, code)
+        if code is not None:
             return StaticStream(self.interface, code, initial)
         return Stream(self.interface, self._function, initial, self._states_for)
 

@@ -8,7 +8,6 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
-from numpy import empty
 
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import (
@@ -22,6 +21,7 @@ from rnnc.runtime.interface import (
     wrong_names,
 )
 from rnnc.runtime.state import KnownSizes, StatesFor, idle_states, with_initial_state
+from rnnc.runtime.turns import Turns
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, RunError
 
@@ -64,6 +64,7 @@ class Stream:
         """The arrays of earlier states, which later steps write to."""
         self._last_shapes: list[tuple[int, ...]] | None = None
         self._last_idle: Collection[str] = ()
+        self._turns: Turns | None = None
 
     @property
     def state(self) -> dict[str, Array]:
@@ -97,6 +98,7 @@ class Stream:
         return {timed.name: timed.delay for timed in (timing.outputs if timing else ())}
 
     def reset(self) -> None:
+        self._end_turns()
         self._state = None
 
     def __call__(self, /, *positional: object, **named: object) -> list[Array]:
@@ -139,6 +141,16 @@ class Stream:
     def _retire(self, state: list[Array]) -> None:
         self._spares.append(dict(zip(self._sources, state)))  # noqa: B905 (a keyword is slow)
 
+    def _start_turns(self, code: Executable) -> None:
+        """After a step, whose old state is the last spare."""
+        if self._state is not None:
+            self._turns = Turns(code, self._state, [*self._spares.pop().values()])
+
+    def _end_turns(self) -> None:
+        if self._turns is not None:
+            self._retire(self._turns.spare)
+            self._turns = None
+
     def _named(self, chunk: list[Array], state: list[Array]) -> dict[str, Array]:
         """Either may be empty."""
         arguments = dict(zip(self._arguments.names, chunk, strict=False))
@@ -158,58 +170,24 @@ class Stream:
 
 
 class StaticStream(Stream):
-    """Of native code whose shapes are all static, and whose state comes after all else.
-
-    Two copies of the state take turns, each in a list of arguments that is kept. So a call costs
-    the same for any number of states.
-    """
+    """Of native code that `Turns` suits."""
 
     def __init__(self, interface: Interface, code: Executable, initial: Mapping[str, object]):
         super().__init__(interface, code.run, initial)
-        self._run, self._count = code.run_in_place, len(self._arguments.names)
-        results = enumerate(interface.outputs[: len(self._results)], len(interface.inputs))
-        self._places = [
-            (place, tuple(n or 0 for n in x.static_shape), x.dtype) for place, x in results
-        ]
-        self._turns: tuple[list[Any], list[Any], list[Array] | None] | None = None
-        """The arguments of the next call and of the one after, and the state that is not in use."""
-
-    @staticmethod
-    def suits(interface: Interface) -> bool:
-        ports = interface.inputs, interface.outputs
-        last = (infos[len(infos) - len(interface.states) :] for infos in ports)
-        return not any(x.dynamic_axes for infos in ports for x in infos) and all(
-            (x.name, y.name, x.shape, x.element) == (state.input, state.output, y.shape, y.element)
-            for state, x, y in zip(interface.states, *last, strict=True)
-        )
-
-    def reset(self) -> None:
-        self._state = self._turns = None
+        self._code = code
 
     def __call__(self, /, *positional: object, **named: object) -> list[Array]:
-        if self._turns is None:
-            results = super().__call__(*positional, **named)
-            if self._state is not None and not self._last_idle:
-                old, new = self._state, [*self._spares.pop().values()]
-                inputs, outputs = [None] * self._count, [None] * len(results)
-                first, second = (
-                    [*inputs, *x, *outputs, *y, None] for x, y in ((old, new), (new, old))
-                )
-                self._turns = first, second, new
-            return results
-        chunk: Sequence[object] = positional
-        if named or not self._arguments.are_as_before(chunk):
-            chunk = self._checked(positional, named)
-        arguments, following, state = self._turns
-        results: list[Array] = []
-        arguments[: self._count] = chunk
-        for place, shape, dtype in self._places:
-            arguments[place] = output = empty(shape, dtype)
-            results.append(output)
-        if not self._run(arguments):
-            self._turns = None
-            return self(*chunk)
-        self._turns, self._state = (following, arguments, self._state), state
+        if (turns := self._turns) is not None:
+            chunk: Sequence[object] = positional
+            if named or not self._arguments.are_as_before(chunk):
+                chunk = self._checked(positional, named)
+            if (results := turns.step(chunk)) is not None:
+                self._state = turns.state
+                return results
+            self._end_turns()
+        results = super().__call__(*positional, **named)
+        if not self._last_idle:
+            self._start_turns(self._code)
         return results
 
 

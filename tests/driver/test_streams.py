@@ -128,3 +128,17 @@ def test_the_other_commands_take_one_step(words, expected):
 def test_a_header_without_a_stream_is_explained():
     status, _, errors = command("compile", "m.onnx", *TIME, "--emit", "obj", "-o", "n.o")
     assert (status, "the header has no net_step" in errors) == (0, True)
+
+
+def test_runs_of_single_chunks_may_be_broken_by_other_pieces():
+    """Such a run takes the quick way, on which two copies of the state take turns."""
+    taps = np.float32([1, 10, 100])
+    graph = "g (float[1, 1, t] x) => (float[1, 1, t] y) { y = Conv <pads = [1, 1]> (x, w) }"
+    stream = rnnc.compile(parse(graph, w=taps[None, None]), time_axes={"x": 2}).stream()
+    ends = np.cumsum([1, 1, 1, 1, 1, 3, 1, 1, 1, 0, 1, 1, 1, 1])
+    for start in (0, 5):
+        x = np.arange(start, start + ends[-1], dtype=np.float32)
+        pieces = [stream(piece) for piece in np.split(x[None, None], ends[:-1], 2)]
+        assert stream._turns is not None
+        y = np.concatenate([piece for (piece,) in (*pieces, stream.flush())], 2)
+        np.testing.assert_equal(y[0, 0], np.correlate(x, taps, "same"))
