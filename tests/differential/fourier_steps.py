@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.differential.graph import FEEDS, require
+from tests.differential.graph import require
 
 
 def _signal(g, ranks, may_be_complex):
@@ -24,12 +24,10 @@ def dft(g):
     lengths = [2, 5, 8, 12, 34, 48, 128, 131, 200]
     length = g.integers(lambda: g.choice(lengths)) if g.chance() else None
     if inverse and onesided:
-        # ONNX Runtime does not fill missing bins with zeros, as ONNX's own reference does.
-        bins = [2 if length is None else length.arrays[feed] // 2 + 1 for feed in FEEDS]
-        require(all(np.greater_equal(x.sizes(axis), bins)))
-        # At length 2 it also reads bins that are left over, which that reference drops.
-        pairs = zip(x.sizes(axis), bins, strict=True)
-        require(length is None or all(n > 2 or size == 2 for size, n in pairs))
+        # ONNX Runtime neither fills missing bins with zeros nor drops spare ones, as NumPy does.
+        bins = set(x.sizes(axis))
+        require(min(bins) >= 2 and (length is None or len(bins) == 1))
+        length = None if length is None else g.constant(2 * min(bins) - g.randint(1, 2))
     inputs, attributes = ([], {"axis": axis}) if g.opset < 20 else ([g.constant(axis)], {})
     g.add("DFT", x, length, *inputs, inverse=inverse, onesided=onesided, rounds=True, **attributes)
 
