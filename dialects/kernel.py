@@ -82,6 +82,12 @@ def by_term(terms: Sequence[str], operands: Sequence[_T]) -> list[tuple[_T, ...]
     return [tuple(next(rest) for _ in range(arity(term))) for term in terms]
 
 
+def element_operands(terms: Sequence[str], operands: Sequence[_T]) -> list[_T]:
+    """Those that a kernel reads point by point."""
+    grouped = zip(terms, by_term(terms, operands), strict=True)
+    return [own[0] for term, own in grouped if term == ELEMENT]
+
+
 def widens(stored: Attribute, wanted: Attribute) -> bool:
     """Whether a kernel can read `stored` as `wanted`, which holds all of its values."""
     floats = is_float(stored) and is_float(wanted)

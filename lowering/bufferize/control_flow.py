@@ -135,9 +135,7 @@ def _read_in_step(
 ) -> set[int] | None:
     """The operands of which `writer` is done with an element once it writes that of `value`."""
     if isinstance(writer, kernel.FusedOp):
-        groups = kernel.by_term(writer.term_kinds, range(len(writer.inputs)))
-        kinds = zip(writer.term_kinds, groups, strict=True)
-        return {operands[0] for kind, operands in kinds if kind == kernel.ELEMENT}
+        return set(kernel.element_operands(writer.term_kinds, range(len(writer.inputs))))
     if value.index < len(writer.states) or writer.inputs.count(state) != 1:
         return None
     index, block = len(writer.states) + writer.inputs.index(state), writer.body.block

@@ -70,8 +70,7 @@ def _overwritten_by(b: Bufferizer, op: kernel.FusedOp) -> SSAValue | None:
     result, *others = op.outputs
     if others or not isinstance(op.parent_op(), func.FuncOp):
         return None
-    terms = zip(op.term_kinds, kernel.by_term(op.term_kinds, op.inputs), strict=True)
-    for value in (operands[0] for kind, operands in terms if kind == kernel.ELEMENT):
+    for value in kernel.element_operands(op.term_kinds, op.inputs):
         is_alike = value.type == result.type and b.shape(value) == b.shape(result)
         if is_alike and isinstance(value.owner, kernel.FusedOp):
             readers = [use.operation for use in islice(value.uses, _MOST_READERS + 1)]
