@@ -15,6 +15,7 @@ from rnnc.runtime.derived_stream import DerivedStream
 from tests.helpers.arrays import normal
 from tests.helpers.commands import command, printed
 from tests.helpers.small_models import look_ahead, parse, sum_along
+from tests.helpers.store_release import FILTER, TAPS
 
 X, GAIN = normal(2, 3, 13), np.float32([1.5])
 TIME = ["--time-axis", "x=2"]
@@ -132,13 +133,11 @@ def test_a_header_without_a_stream_is_explained():
 
 def test_runs_of_single_chunks_may_be_broken_by_other_pieces():
     """Such a run takes the quick way, on which two copies of the state take turns."""
-    taps = np.float32([1, 10, 100])
-    graph = "g (float[1, 1, t] x) => (float[1, 1, t] y) { y = Conv <pads = [1, 1]> (x, w) }"
-    stream = rnnc.compile(parse(graph, w=taps[None, None]), time_axes={"x": 2}).stream()
+    stream = rnnc.compile(FILTER, time_axes={"x": 2}).stream()
     ends = np.cumsum([1, 1, 1, 1, 1, 3, 1, 1, 1, 0, 1, 1, 1, 1])
     for start in (0, 5):
         x = np.arange(start, start + ends[-1], dtype=np.float32)
         pieces = [stream(piece) for piece in np.split(x[None, None], ends[:-1], 2)]
         assert stream._turns is not None
         y = np.concatenate([piece for (piece,) in (*pieces, stream.flush())], 2)
-        np.testing.assert_equal(y[0, 0], np.correlate(x, taps, "same"))
+        np.testing.assert_equal(y[0, 0], np.correlate(x, TAPS, "same"))

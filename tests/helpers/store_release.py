@@ -10,12 +10,12 @@ import numpy as np
 import onnx
 
 import rnnc
+from rnnc.pipeline.pipeline import LEVELS
 from tests.helpers.commands import printed
 from tests.helpers.reference_cases import CASES
 from tests.helpers.small_models import parse
 
 STORED = Path(__file__).parents[1] / "stored"
-LEVELS = ("graph", "composite", "prim", "loops", "llvm-dialect")
 LAYER = CASES / "lstm_dynamic_time_and_batch.onnx"
 
 COUNTING = np.arange(120, dtype=np.float32).reshape(12, 10)
