@@ -5,10 +5,10 @@ Signed integers are signless (`i32`), as in MLIR's tensor dialects; unsigned one
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
@@ -23,10 +23,9 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.parser import Parser
 
 from rnnc.dialects.symbolic import Size
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import ELEMENT_TYPES, float_info
 from rnnc.support.errors import CompileError
-
-Array: TypeAlias = NDArray[Any]
 
 _ROWS = {Parser(Context(), row.mlir).parse_type(): row for row in ELEMENT_TYPES.values()}
 _DTYPES: dict[Attribute, np.dtype[Any]] = {element: row.dtype for element, row in _ROWS.items()}

@@ -11,7 +11,7 @@ import numpy as np
 from xdsl.dialects.builtin import i32
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import Array
+from rnnc.support.arrays import Array
 from rnnc.support.registry import Table
 
 

@@ -16,9 +16,9 @@ from typing import TypeAlias, TypeVar, cast
 from xdsl.dialects import func
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
-from rnnc.dialects.elements import Array
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import Expr, Size, at_least, format_size, maximum, substitute
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 Shape: TypeAlias = tuple[Size, ...]

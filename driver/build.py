@@ -12,7 +12,6 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.allowlist.hold import held_to
 from rnnc.allowlist.reader import AllowList
-from rnnc.dialects.elements import Array
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.levels import expect_tensors
 from rnnc.frontends.case import Case, Needs
@@ -26,6 +25,7 @@ from rnnc.runtime.model import Model
 from rnnc.schedules import Schedules
 from rnnc.sources import ModelLike, source_of
 from rnnc.specializer import Specializer
+from rnnc.support.arrays import Array
 from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError
 

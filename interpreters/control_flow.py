@@ -10,11 +10,11 @@ from xdsl.ir import Operation
 from xdsl.traits import SymbolTable
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import Array
 from rnnc.dialects.prim.loops import NEGATIVE_OUTPUT
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import Size
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import read_by
 

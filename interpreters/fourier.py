@@ -4,8 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from rnnc.dialects import nn
-from rnnc.dialects.elements import Array
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
+from rnnc.support.arrays import Array
 
 
 def _joined(op: nn.DFTOp | nn.STFTOp | nn.InverseSTFTOp, run: Interpreter) -> Array:

@@ -4,11 +4,11 @@ import numpy as np
 from xdsl.ir import SSAValue
 
 from rnnc.dialects import quant
-from rnnc.dialects.elements import Array
 from rnnc.dialects.quant import fixed_point
 from rnnc.dialects.quant.rescale import values_of
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning
 from rnnc.interpreters.quant import rescaled
+from rnnc.support.arrays import Array
 
 
 def _saturated(x: Array, bits: int) -> Array:

@@ -12,11 +12,12 @@ from xdsl.dialects.builtin import IndexType, ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.traits import IsTerminator
 
-from rnnc.dialects.elements import Array, declared_shape, dtype_of, element_type
+from rnnc.dialects.elements import declared_shape, dtype_of, element_type
 from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Fact, ShapeContext, ShapeError, is_small
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import rounded
 from rnnc.support.errors import CompileError, RunError
 from rnnc.support.registry import OpFunction

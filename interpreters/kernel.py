@@ -3,11 +3,12 @@
 import numpy as np
 
 from rnnc.dialects import kernel, prim
-from rnnc.dialects.elements import Array, dtype_of, element_type
+from rnnc.dialects.elements import dtype_of, element_type
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.products import PRODUCTS
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.interpreters.prim import COMBINERS
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import rounded
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from xdsl.ir import SSAValue
 
 from rnnc.dialects import nn
-from rnnc.dialects.elements import Array
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
+from rnnc.support.arrays import Array
 
 _erfc = np.vectorize(math.erfc, otypes=[np.float64])
 

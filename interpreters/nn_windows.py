@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from rnnc.dialects import nn
-from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.elements import element_type
 from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
+from rnnc.support.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
 from rnnc.dialects.nn.pad import PaddedAxis, PadOp
 from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning
+from rnnc.support.arrays import Array
 
 
 def _numbers(axis: PaddedAxis) -> tuple[int, ...]:

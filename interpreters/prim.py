@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import Array, dtype_of, element_type, is_float, is_integer, to_array
+from rnnc.dialects.elements import dtype_of, element_type, is_float, is_integer, to_array
 from rnnc.dialects.prim.elementwise import PREDICATES
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.prim.reductions import REDUCTIONS, identity
 from rnnc.dialects.symbolic import at_least
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
+from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 
 COMBINERS: dict[str, Any] = {kind: op.NUMPY for kind, op in REDUCTIONS.items()}

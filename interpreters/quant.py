@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from rnnc.dialects import quant
-from rnnc.dialects.elements import Array, compute_type, dtype_of, element_of
+from rnnc.dialects.elements import compute_type, dtype_of, element_of
 from rnnc.dialects.quant import fixed_point
 from rnnc.dialects.quant.rescale import values_of
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning
+from rnnc.support.arrays import Array
 
 
 def _computed(x: Array) -> Array:

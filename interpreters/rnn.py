@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rnnc.dialects import rnn
-from rnnc.dialects.elements import Array
 from rnnc.dialects.prim.elementwise import sigmoid
 from rnnc.interpreters.interpreter import Interpreter, Results, meaning, widened
 from rnnc.interpreters.quant import covering_range, quantized
+from rnnc.support.arrays import Array
 
 
 def _activate(activation: rnn.Activation, x: Array) -> Array:

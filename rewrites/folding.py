@@ -20,13 +20,14 @@ from xdsl.traits import is_side_effect_free
 
 from rnnc.dialects import prim, quant
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_type, to_array
+from rnnc.dialects.elements import dtype_of, element_type, to_array
 from rnnc.dialects.shape_analysis import ShapeAnalysis, wrapping
 from rnnc.dialects.shape_rules import TRACKED_ELEMENTS, static_shape
 from rnnc.dialects.symbolic import symbols_in
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.interpreters import Interpreter, meaning
 from rnnc.rewrites.patterns.effects import is_pure
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import rounded
 from rnnc.support.errors import Error
 from rnnc.support.limits import MAX_CONSTANT_BYTES, MAX_FOLDED_BYTES, MAX_FOLDED_GROWTH

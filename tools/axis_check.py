@@ -17,7 +17,6 @@ from xdsl.ir import Block, Operation
 from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects.builder import Builder, Tensors
-from rnnc.dialects.elements import Array
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, Scanned, TensorOp, Windowed
 from rnnc.interpreters import Interpreter, meaning
@@ -30,6 +29,7 @@ from rnnc.rewrites.views.rebuilding import (
     with_operands,
 )
 from rnnc.rewrites.views.reordering import reordered, unit_labels
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.workbench.execution import Inputs, interpreted

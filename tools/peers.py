@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from rnnc.dialects.elements import Array
+from rnnc.support.arrays import Array
 
 Call = Callable[[], list[Array]]
 

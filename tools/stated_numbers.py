@@ -16,8 +16,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from xdsl.dialects.builtin import LocationAttr
 
-from rnnc.dialects.elements import Array
 from rnnc.runtime.interface import Interface, TensorInfo, quoted
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import in_file
 

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 from xdsl.ir import Attribute, SSAValue
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import Array, compute_type, element_type
+from rnnc.dialects.elements import compute_type, element_type
 from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import Expr, Size, ceildiv
+from rnnc.support.arrays import Array
 from rnnc.support.names import identifier
 
 if TYPE_CHECKING:

@@ -22,7 +22,6 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import Array
 from rnnc.dialects.layout import (
     Layout,
     LayoutError,
@@ -37,6 +36,7 @@ from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, ShapeError,
 from rnnc.dialects.size_syntax import HoldsSizes, SizeParser, SizesAttr
 from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 
 
 @irdl_attr_definition

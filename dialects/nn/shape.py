@@ -14,10 +14,10 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
-from rnnc.dialects.elements import Array
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 
 
 @irdl_op_definition

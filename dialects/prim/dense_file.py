@@ -17,8 +17,8 @@ from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.utils.hints import isa
 
-from rnnc.dialects.elements import Array
 from rnnc.support.archives import read_arrays
+from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 
 _archives: dict[tuple[int, str], dict[str, Array]] = {}

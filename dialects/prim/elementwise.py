@@ -21,7 +21,6 @@ from xdsl.traits import Pure
 
 from rnnc.dialects import symbolic, vec
 from rnnc.dialects.elements import (
-    Array,
     dtype_of,
     element_type,
     is_bool,
@@ -33,6 +32,7 @@ from rnnc.dialects.elements import (
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.symbolic import Size, at_least, differ
 from rnnc.dialects.tensor_op import AxisMap, TensorOp
+from rnnc.support.arrays import Array
 from rnnc.support.registry import Table
 
 __all__ = [

@@ -20,12 +20,13 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
-from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.elements import element_type
 from rnnc.dialects.prim.reductions import reductions_of
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size, total
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp
+from rnnc.support.arrays import Array
 
 OUT_OF_RANGE = "index {} is out of range for an axis of size {}"
 

@@ -10,12 +10,13 @@ from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def, tra
 from xdsl.traits import Pure
 
 from rnnc.dialects import symbolic
-from rnnc.dialects.elements import Array, dtype_of, element_type, is_bool, is_float
+from rnnc.dialects.elements import dtype_of, element_type, is_bool, is_float
 from rnnc.dialects.prim.elementwise import AddOp, BinaryOp, MaxOp, MinOp, MulOp
 from rnnc.dialects.properties import Integers
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import AxisMap, TensorOp
+from rnnc.support.arrays import Array
 
 REDUCTIONS: dict[str, type[BinaryOp]] = {"sum": AddOp, "product": MulOp, "max": MaxOp, "min": MinOp}
 """Each kind of reduction, and the op that combines two numbers for it."""

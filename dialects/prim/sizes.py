@@ -15,11 +15,12 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
-from rnnc.dialects.elements import Array, element_type, is_bool, is_float
+from rnnc.dialects.elements import element_type, is_bool, is_float
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Requirement, ShapeContext, static_shape
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 
 MAX_DETAILS = 4
 

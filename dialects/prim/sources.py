@@ -12,10 +12,11 @@ from xdsl.printer import Printer
 from xdsl.traits import ConstantLike, Pure
 from xdsl.utils.hints import isa
 
-from rnnc.dialects.elements import Array, is_float, to_array
+from rnnc.dialects.elements import is_float, to_array
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 
 
 @irdl_op_definition

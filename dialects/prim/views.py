@@ -14,13 +14,14 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
-from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.elements import element_type
 from rnnc.dialects.prim.reshaping import reshape_groups
 from rnnc.dialects.properties import Integer, Integers
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, static_shape, unless_empty
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import maximum, minimum, product
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, Windowed
+from rnnc.support.arrays import Array
 
 NEW_AXIS = -1
 

@@ -25,7 +25,6 @@ from xdsl.traits import SymbolTable
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import (
-    Array,
     declared_shape,
     element_type,
     is_bool,
@@ -52,6 +51,7 @@ from rnnc.dialects.shape_rules import (
 from rnnc.dialects.size_syntax import as_templates
 from rnnc.dialects.symbolic import Expr, Size, atom_count, substitute, symbol, symbols_in, terms_of
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by
 

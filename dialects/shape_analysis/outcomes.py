@@ -14,7 +14,7 @@ from xdsl.dialects.builtin import IndexType, i1
 from xdsl.ir import Attribute, Operation
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import Array, as_tensor_type, is_float, shape_of
+from rnnc.dialects.elements import as_tensor_type, is_float, shape_of
 from rnnc.dialects.shape_rules import (
     TRACKED_ELEMENTS,
     Fact,
@@ -25,6 +25,7 @@ from rnnc.dialects.shape_rules import (
     static_shape,
 )
 from rnnc.dialects.tensor_op import TensorOp
+from rnnc.support.arrays import Array
 from rnnc.support.symbols import references
 
 _KEPT = 1 << 16

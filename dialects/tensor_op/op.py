@@ -26,13 +26,7 @@ from xdsl.printer import Printer
 from xdsl.traits import ConstantLike
 from xdsl.utils.exceptions import VerifyException
 
-from rnnc.dialects.elements import (
-    Array,
-    as_tensor_type,
-    declared_shape,
-    element_type,
-    is_element,
-)
+from rnnc.dialects.elements import as_tensor_type, declared_shape, element_type, is_element
 from rnnc.dialects.properties import as_attribute, parse_property, print_property
 from rnnc.dialects.shape_rules import (
     Fact,
@@ -46,6 +40,7 @@ from rnnc.dialects.shape_rules import (
 from rnnc.dialects.size_syntax import HoldsSizes, SizeParser, operand_namer, parse_optional_value
 from rnnc.dialects.symbolic import Expr, operand_position, symbol
 from rnnc.dialects.tensor_op.axis_map import AxisMap
+from rnnc.support.arrays import Array
 
 OperandGroup: TypeAlias = "SSAValue | Sequence[SSAValue] | None"
 _Sized = TypeVar("_Sized", bound=HoldsSizes)

@@ -9,7 +9,7 @@ from onnx import TensorProto, ValueInfoProto
 from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array, element_of, tensor_type
+from rnnc.dialects.elements import element_of, tensor_type
 from rnnc.frontends.main import Main
 from rnnc.frontends.onnx.graph import Scope
 from rnnc.frontends.onnx.library import Library, Opsets, opsets_of
@@ -17,6 +17,7 @@ from rnnc.frontends.onnx.lists import tensors_in
 from rnnc.frontends.onnx.ordering import initializers
 from rnnc.frontends.onnx.table import OPSETS
 from rnnc.frontends.onnx.tensors import StoredModel, dtype_from_onnx
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from xdsl.ir import Attribute
 
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array, element_of
+from rnnc.dialects.elements import element_of
 from rnnc.frontends.onnx.lists import TensorList, Value
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, SparseTensorProto, TensorProto, checker, helper, numpy_helper
 
-from rnnc.dialects.elements import Array, dtype_of, element_of
+from rnnc.dialects.elements import dtype_of, element_of
 from rnnc.dialects.shape_rules import SIZE_LIMIT
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 HELD = "rnnc.held"

@@ -2,7 +2,7 @@
 
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.elements import Array, element_of, tensor_type
+from rnnc.dialects.elements import element_of, tensor_type
 from rnnc.dialects.module.convention import State
 from rnnc.dialects.module.entry import OPERATORS, set_strings
 from rnnc.frontends.main import Main
@@ -10,6 +10,7 @@ from rnnc.frontends.tflite.model import Model
 from rnnc.frontends.tflite.scope import Scope, tensors_in
 from rnnc.frontends.tflite.survey import check_supported, operators_of
 from rnnc.frontends.tflite.variables import constants_among, initial_values
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames
 

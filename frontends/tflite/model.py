@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import Array, element_of
+from rnnc.dialects.elements import element_of
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 

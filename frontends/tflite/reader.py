@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
 from rnnc.frontends.tflite.model import Model, Operator, Quantization, Slot, Subgraph
 from rnnc.frontends.tflite.schemas import Schema, schema_of
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import ELEMENT_TYPES
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_node_count

@@ -6,13 +6,14 @@ import numpy as np
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array, dtype_of
+from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.shape_rules import size_problem
 from rnnc.frontends.main import Main
 from rnnc.frontends.tflite.model import Model, Operator, Slot, Subgraph
 from rnnc.frontends.tflite.scope import Resource, Scope, Variable, tensors_in
 from rnnc.frontends.tflite.survey import reached
 from rnnc.rewrites.folding import constant_array
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 _INIT = "init_subgraph_index"

@@ -21,7 +21,7 @@ from typing import Any, cast
 
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import Array, dtype_of, element_of
+from rnnc.dialects.elements import dtype_of, element_of
 from rnnc.dialects.module.convention import State
 from rnnc.frontends.torch.program import (
     Dimension,
@@ -33,6 +33,7 @@ from rnnc.frontends.torch.program import (
     carrying,
     next_of,
 )
+from rnnc.support.arrays import Array
 from rnnc.support.element_types import ELEMENT_TYPES
 from rnnc.support.errors import CompileError, Error
 from rnnc.support.files import read_bytes

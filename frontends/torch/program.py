@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from xdsl.ir import Attribute
 
-from rnnc.dialects.elements import Array
 from rnnc.dialects.module.convention import State
+from rnnc.support.arrays import Array
 
 ON_COMPLEX = " on complex numbers"
 

@@ -19,8 +19,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
 from rnnc.frontends.torch.bridge import is_library, torch
+from rnnc.support.arrays import Array
 
 _ABSENT = object()
 ATOMS = (int, float, complex, str, bytes, type(None), np.generic, CodeType)

@@ -12,7 +12,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
 
 from rnnc.dialects import kernel
-from rnnc.dialects.elements import Array, dtype_of
+from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.layout import Layout, LayoutError, TensorView, compose_at
 from rnnc.dialects.layout.tensor_view import is_one_to_one
 from rnnc.dialects.schedule import PANELS, UNPACKED, Schedule
@@ -21,6 +21,7 @@ from rnnc.dialects.symbolic import Size, substitute
 from rnnc.lowering.constants import Globals
 from rnnc.lowering.launch import Access, Launch, Term, Tiling
 from rnnc.lowering.sizes import Sizes
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 PANEL_LAYOUT = "((W,P),G,K):((1,W*G*K),W,W*G)"

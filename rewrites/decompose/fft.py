@@ -16,11 +16,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rnnc.dialects.builder import Builder, Complex, Tensor
-from rnnc.dialects.elements import Array
 from rnnc.dialects.nn import Window
 from rnnc.dialects.symbolic import Size, ceildiv
 from rnnc.rewrites.decompose.fft_at_run_time import transform_at_run_time
 from rnnc.rewrites.decompose.windows import padded
+from rnnc.support.arrays import Array
 
 Signal: TypeAlias = Tensor | Complex
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rnnc.dialects.elements import Array
 from rnnc.rewrites.narrow.products import Side
 from rnnc.rewrites.narrow.windows import Windows
+from rnnc.support.arrays import Array
 
 _WEAK = 1 / 2
 """Unless some channel's weights are below this share of the median, `x * r` is not worth a pass."""

@@ -13,11 +13,12 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of
+from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.kernel import widens
 from rnnc.dialects.quant import ui8
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.rewrites.folding import constant_source, splat_value
+from rnnc.support.arrays import Array
 
 
 @dataclass(frozen=True)

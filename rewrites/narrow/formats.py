@@ -13,13 +13,14 @@ from xdsl.ir import Attribute
 
 from rnnc.dialects import quant
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_of
+from rnnc.dialects.elements import dtype_of, element_of
 from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.symbolic import at_least
 from rnnc.rewrites.folding import LEAST_NARROW
 from rnnc.rewrites.narrow.accuracy import rounded_without_bias
 from rnnc.rewrites.narrow.products import Side, word_product
 from rnnc.rewrites.narrow.windows import Windows
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.support.registry import Table
 

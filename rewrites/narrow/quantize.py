@@ -15,12 +15,13 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim, quant
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, element_type
+from rnnc.dialects.elements import element_type
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.rewrites.narrow.accuracy import channel_energies, equalized
 from rnnc.rewrites.narrow.formats import FORMATS, Format
 from rnnc.rewrites.narrow.products import Side, rewrite_each, sides
+from rnnc.support.arrays import Array
 from rnnc.support.names import check_known
 
 Reader: TypeAlias = prim.ContractOp | prim.GatherOp

@@ -6,9 +6,10 @@ from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_type
+from rnnc.dialects.elements import dtype_of, element_type
 from rnnc.rewrites.folding import constant_source, splat_value
 from rnnc.rewrites.patterns import rule
+from rnnc.support.arrays import Array
 
 # For each op, the `rhs` that changes nothing, and whether it may also be the `lhs`.
 # Adding +0.0 is not among them: it turns -0.0 into +0.0.

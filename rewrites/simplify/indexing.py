@@ -6,11 +6,11 @@ import numpy as np
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.patterns import rule
+from rnnc.support.arrays import Array
 
 MAX_RUNS = 4
 

@@ -11,11 +11,12 @@ from xdsl.ir import Operation, SSAValue
 
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Tensor, Tensors
-from rnnc.dialects.elements import Array, dtype_of, element_type
+from rnnc.dialects.elements import dtype_of, element_type
 from rnnc.dialects.symbolic import Size, maximum, total
 from rnnc.rewrites.folding import splat_value
 from rnnc.rewrites.streaming.track import KeptTrack, Time, Track
 from rnnc.rewrites.streaming.tracker import Refusal, Tracker
+from rnnc.support.arrays import Array
 
 Border = Array | Sequence[SSAValue]
 """One value for all its frames, or the tensors that hold them."""

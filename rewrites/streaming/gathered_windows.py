@@ -7,9 +7,10 @@ from xdsl.ir import SSAValue
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensors
-from rnnc.dialects.elements import Array, element_type, is_integer
+from rnnc.dialects.elements import element_type, is_integer
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.rewrites.views.rebuilding import mapped_operands
+from rnnc.support.arrays import Array
 
 _DEEPEST = 12
 

@@ -8,11 +8,12 @@ from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Block, SSAValue
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.elements import Array, tensor_type
+from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.module.convention import LENGTHS, TOTALS
 from rnnc.dialects.shape_rules import Fact, Shape, unless_empty
 from rnnc.dialects.symbolic import Atom, Size, maximum, minimum, symbol
 from rnnc.rewrites.streaming.clock import ON_LENGTHS, Checks, map_atoms
+from rnnc.support.arrays import Array
 from rnnc.support.names import UniqueNames, identifier
 
 _NO_END = 1 << 44

@@ -7,10 +7,10 @@ from xdsl.ir import SSAValue
 
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.streaming.step import Step
+from rnnc.support.arrays import Array
 
 _LONG_PAST = 8
 """A past of this many steps is worth a state that is one step longer."""

@@ -13,11 +13,12 @@ from xdsl.passes import ModulePass
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, is_float
+from rnnc.dialects.elements import is_float
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.folding import Folder, constant_source, stays_narrow
 from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.views.rebuilding import rebuilt
+from rnnc.support.arrays import Array
 
 SMALL_TABLE = 1 << 18
 """A new table may have this many elements, or as many as the constants that it replaces."""

@@ -10,10 +10,11 @@ from xdsl.passes import ModulePass
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, dtype_of, element_type
+from rnnc.dialects.elements import dtype_of, element_type
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.folding import constant_source
 from rnnc.rewrites.patterns import apply_patterns, rule
+from rnnc.support.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from rnnc.cache import built
-from rnnc.dialects.elements import Array
 from rnnc.runtime.model import Model
 from rnnc.sources import format_of
+from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 from rnnc.tools import streams
 from rnnc.tools.comparison import add_tolerance, disagreement, relative_error

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from rnnc.dialects.elements import Array
 from rnnc.pipeline.pipeline import Passes, Pipeline
 from rnnc.pipeline.placement import PLACES, lead_up_to
 from rnnc.rewrites.contract import UNSTATED, Form, contract_of
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.tools.comparison import disagreement
 from rnnc.tools.fuzz.programs import random_program

@@ -13,14 +13,7 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import (
-    ELEMENTS,
-    Array,
-    dtype_of,
-    is_bool,
-    is_float,
-    tensor_type,
-)
+from rnnc.dialects.elements import ELEMENTS, dtype_of, is_bool, is_float, tensor_type
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import (
     Size,
@@ -29,6 +22,7 @@ from rnnc.dialects.symbolic import (
     substitute,
     symbols_in,
 )
+from rnnc.support.arrays import Array
 
 STATIC_SIZES = [0, *[1, 2, 3] * 4, 4, 4, 5, 7, 8, 8, 17, 33]
 

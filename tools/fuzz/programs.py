@@ -16,9 +16,10 @@ from xdsl.dialects.builtin import ModuleOp, i1, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor, Tensors
-from rnnc.dialects.elements import Array, is_bool, is_float
+from rnnc.dialects.elements import is_bool, is_float
 from rnnc.dialects.symbolic import minimum, symbols_in
 from rnnc.plugins.tables import GENERATORS
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.tools.fuzz.layers import Layers
 from rnnc.tools.fuzz.pool import Argument, evaluated, random_array

@@ -10,16 +10,11 @@ from xdsl.rewriter import Rewriter
 from xdsl.traits import SymbolTable
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import (
-    Array,
-    declared_shape,
-    dtype_of,
-    element_type,
-    is_tensor,
-)
+from rnnc.dialects.elements import declared_shape, dtype_of, element_type, is_tensor
 from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, entry_function
 from rnnc.dialects.module.state import STATE
 from rnnc.rewrites.patterns import erase_dead_ops
+from rnnc.support.arrays import Array
 from rnnc.support.regions import read_by
 from rnnc.support.symbols import references_inside
 from rnnc.tools.workbench.trial import Example

@@ -11,7 +11,6 @@ from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import (
-    Array,
     declared_shape,
     element_type,
     is_tensor,
@@ -22,6 +21,7 @@ from rnnc.dialects.elements import (
 from rnnc.dialects.module.entry import entry_function
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.tensor_op import TensorOp, TypeContext
+from rnnc.support.arrays import Array
 from rnnc.support.regions import blocks_of
 from rnnc.tools.workbench.trial import Example
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
-from rnnc.dialects.elements import Array
 from rnnc.dialects.module.entry import Signature, entry_function
 from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.schedule import Request
@@ -18,6 +17,7 @@ from rnnc.pipeline.pipeline import Pipeline
 from rnnc.runtime.executable import Executable
 from rnnc.runtime.interface import NO_SPARE, Interface
 from rnnc.runtime.model import Model
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 Inputs = Mapping[str, Array]

@@ -18,13 +18,13 @@ from multiprocessing.connection import Connection
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
-from rnnc.dialects.elements import Array
 from rnnc.dialects.module.entry import Signature
 from rnnc.dialects.module.verification import verify_module
 from rnnc.frontends.mlir import parse_mlir
 from rnnc.pipeline.pipeline import Pipeline, apply_pass
 from rnnc.pipeline.placement import applicable
 from rnnc.plugins.tables import new_context
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError, Error
 from rnnc.tools.comparison import SNR, Comparison
 from rnnc.tools.workbench.changes import Changes, is_same, is_users

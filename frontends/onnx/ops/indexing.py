@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import f64, i32, i64
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array, is_bool, is_float
+from rnnc.dialects.elements import is_bool, is_float
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.shape_rules import Shape, ShapeError, is_small
 from rnnc.dialects.symbolic import Size, at_least
@@ -27,6 +27,7 @@ from rnnc.frontends.operations.indexing import (
     take_at,
 )
 from rnnc.rewrites.folding import constant_array
+from rnnc.support.arrays import Array
 
 _KINDS = {"none": "replace", "add": "sum", "mul": "product", "max": "max", "min": "min"}
 _BOOL_KINDS = {"sum": "max", "product": "min"}

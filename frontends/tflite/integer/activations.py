@@ -7,13 +7,13 @@ import numpy as np
 from xdsl.dialects.builtin import f32, i16, i32, i64
 
 from rnnc.dialects.builder import Builder, Tensor
-from rnnc.dialects.elements import Array
 from rnnc.dialects.quant import fixed_point
 from rnnc.frontends.tflite.integer.affine import BYTES, Affine, floor_log2, plain, round_away
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.table import quantized_entry
 from rnnc.rewrites.decompose.rescale import rescaled, saturated
 from rnnc.rewrites.folding import constant_array
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 _Function = Callable[[Array], Array]

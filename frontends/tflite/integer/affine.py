@@ -11,11 +11,12 @@ from xdsl.ir import Attribute
 
 from rnnc.dialects import quant
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.elements import Array, dtype_of, is_integer
+from rnnc.dialects.elements import dtype_of, is_integer
 from rnnc.frontends.tflite.model import Quantization, Slot
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.scope import tensors_in
 from rnnc.frontends.tflite.table import ENTRIES
+from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 
 BYTES = ("INT8", "UINT8")
