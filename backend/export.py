@@ -16,9 +16,9 @@ from rnnc.backend.debug_lines import DebugLines
 from rnnc.backend.fork import FORK_SYMBOL
 from rnnc.backend.instructions import BodyWriter, llvm_type
 from rnnc.dialects import llvm_extra
+from rnnc.dialects.module.convention import GLOBAL_ALIGNMENT
 from rnnc.dialects.module.entry import ENTRY_NAME
-from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
-from rnnc.lowering.target import target_of
+from rnnc.dialects.module.target import target_of
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames, identifier
 from rnnc.targets import DotProduct, Target

@@ -21,7 +21,7 @@ from rnnc.backend.export import entry_of, export
 from rnnc.backend.float_mode import flushing_wrapper
 from rnnc.backend.machine import object_code
 from rnnc.dialects.module import convention, entry
-from rnnc.lowering.llvm.convert import GLOBAL_ALIGNMENT
+from rnnc.dialects.module.convention import GLOBAL_ALIGNMENT
 from rnnc.support.errors import CompileError
 from rnnc.targets import Target
 

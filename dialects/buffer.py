@@ -43,6 +43,8 @@ from rnnc.dialects.tensor_op import TensorOp
 
 FRESH = "rnnc.fresh"
 """Marks a `memref.view` that is a new allocation: nothing that lay there before is read."""
+NARROW_INDICES = "rnnc.narrow_indices"
+"""On a function: 32 bits hold the bounds of its loops, and so serve for all its indices."""
 PARTS = "rnnc.parts"
 """Marks an `scf.for` from 0 whose rounds, of which there is at least one, may run at once."""
 

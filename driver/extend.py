@@ -11,7 +11,7 @@ from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.torch.table import Call, torch_op
 from rnnc.interpreters import meaning
-from rnnc.lowering.added_ops import elementwise_op
+from rnnc.lowering.elementwise.added_ops import elementwise_op
 from rnnc.lowering.schedule.cost_model import cost_model, predicted_cycles
 from rnnc.lowering.schedule.facts import KernelFacts
 from rnnc.lowering.schedule.search import schedule_search

@@ -1,1 +1,1 @@
-"""From tensors to buffers, vector loops, the llvm dialect and LLVM IR."""
+"""From tensors to buffers, vector loops and the llvm dialect."""

@@ -23,8 +23,8 @@ from rnnc.dialects.schedule import FieldsAttr, Schedule
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.walking import visit
+from rnnc.lowering.emitter.sizes import Sizes
+from rnnc.lowering.emitter.walking import visit
 from rnnc.support.caching import cached_by_identity
 from rnnc.support.errors import CompileError
 

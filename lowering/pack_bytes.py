@@ -15,8 +15,8 @@ from xdsl.passes import ModulePass
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import element_type
+from rnnc.dialects.module.target import target_of
 from rnnc.dialects.symbolic import at_least
-from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.narrow.factors import factor_of
 from rnnc.rewrites.narrow.products import Side, rewrite_each, sides, word_product

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from llvmlite import binding
 
-from rnnc.dialects.module.convention import REVISION, WORKSPACE_ALIGNMENT
+from rnnc.dialects.module.convention import GLOBAL_ALIGNMENT, REVISION
 from rnnc.runtime import trampoline
 from rnnc.runtime.memory import aligned_bytes
 from rnnc.support.arrays import Array
@@ -108,10 +108,10 @@ def _check_runs_here(target: Target) -> None:
 
 def _aligned(weights: Mapping[str, Array]) -> Mapping[str, Array]:
     """Copies are views of one allocation, so that a large one gets huge pages."""
-    if not any(data.ctypes.data % WORKSPACE_ALIGNMENT for data in weights.values()):
+    if not any(data.ctypes.data % GLOBAL_ALIGNMENT for data in weights.values()):
         return weights
-    rooms = [len(data) + -len(data) % WORKSPACE_ALIGNMENT for data in weights.values()]
-    memory = aligned_bytes(sum(rooms), WORKSPACE_ALIGNMENT)
+    rooms = [len(data) + -len(data) % GLOBAL_ALIGNMENT for data in weights.values()]
+    memory = aligned_bytes(sum(rooms), GLOBAL_ALIGNMENT)
     copies: dict[str, Array] = {}
     for (symbol, data), room in zip(weights.items(), rooms, strict=True):
         copies[symbol], memory = memory[: len(data)], memory[room:]

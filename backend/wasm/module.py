@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import ModuleOp
 from rnnc.backend.object_file import ObjectFile, object_file
 from rnnc.backend.wasm.binary import custom_section, without_zeros
 from rnnc.backend.wasm.description import SECTION, sections
-from rnnc.lowering.target import target_of, threads_of
+from rnnc.dialects.module.target import target_of, threads_of
 from rnnc.support.errors import CompileError
 
 TRIPLE = "wasm32-unknown-unknown"

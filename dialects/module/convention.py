@@ -22,7 +22,8 @@ REVISION = 2
 """Pickled code carries this. Raise it with each change to what the code and its caller agree on."""
 
 WORKSPACE_ALIGNMENT = 64
-"""No constant needs more."""
+GLOBAL_ALIGNMENT = 64
+"""Of each constant."""
 
 # Statuses. From `FIRST_FAILURE` on, each has a message in the module.
 SUCCESS = 0

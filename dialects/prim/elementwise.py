@@ -3,7 +3,7 @@
 float16 and bfloat16 are computed in float32 and rounded. Integers wrap.
 
 An op is its class here and its name in `__all__`. One with no `LANEWISE` also has an `expansion`
-in `lowering/elementwise.py`.
+in `lowering/elementwise/expansions.py`.
 """
 
 import operator

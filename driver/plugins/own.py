@@ -26,7 +26,7 @@ _DIALECTS = {
 
 _PASSES = {
     "bufferize": "lowering.bufferize.bufferize:BufferizePass",
-    "plan-memory": "lowering.bufferize.plan_memory:PlanMemoryPass",
+    "plan-memory": "lowering.memory.plan_memory:PlanMemoryPass",
     "convert-to-llvm": "lowering.llvm.convert:ConvertToLLVMPass",
     "generate-loops": "lowering.loops.generate_loops:GenerateLoopsPass",
     "lower-checks": "lowering.loops.lower_checks:LowerChecksPass",
@@ -49,11 +49,11 @@ _PASSES = {
     "pack-weights": "lowering.schedule.single_steps:PackWeightsPass",
     "split-kernels": "lowering.schedule.single_steps:SplitKernelsPass",
     "tile-kernels": "lowering.schedule.single_steps:TileKernelsPass",
-    "sanitize": "lowering.sanitize:SanitizePass",
+    "sanitize": "lowering.memory.sanitize:SanitizePass",
     "convert-to-linalg": "lowering.upstream.linalg.convert:ConvertToLinalgPass",
     "convert-to-upstream-loops": "lowering.upstream.loops:ConvertToUpstreamLoopsPass",
     "rnnc-transform-interpreter": "plugins.as_passes:TransformPass",
-    "set-target": "lowering.target:SetTargetPass",
+    "set-target": "lowering.set_target:SetTargetPass",
     "claim-composites": "rewrites.claims.claim_composites:ClaimCompositesPass",
     "form-composites": "rewrites.composites.form_composites:FormCompositesPass",
     "inline-calls": "rewrites.composites.inline_calls:InlineCallsPass",

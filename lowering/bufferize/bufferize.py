@@ -19,10 +19,10 @@ from rnnc.dialects.module.levels import level_of
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, symbols_in
 from rnnc.lowering.bufferize.bufferizer import Bufferizer
-from rnnc.lowering.constants import Globals
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.launch import Access
-from rnnc.lowering.workspace import load_slot, store_slot
+from rnnc.lowering.memory.constants import Globals
+from rnnc.lowering.memory.workspace import load_slot, store_slot
 from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.rewrites.patterns.effects import release
 from rnnc.support.errors import CompileError

@@ -18,11 +18,11 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, at_least, symbols_in
 from rnnc.lowering.bufferize.stores import Store
-from rnnc.lowering.constants import Globals
-from rnnc.lowering.elementwise import emit_index
+from rnnc.lowering.elementwise.expansions import emit_index
 from rnnc.lowering.emitter import Emitter, Value
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, Term
-from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.memory.constants import Globals
 from rnnc.support.errors import CompileError
 from rnnc.support.registry import OpFunction
 

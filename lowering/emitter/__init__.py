@@ -8,6 +8,8 @@ with e.each(n, step=8, name="i") as i:
     e.store(total, y, i, count=n - i)
 module.body.block.add_op(e.finish())
 ```
+
+`sizes` computes symbolic sizes with an emitter, and `walking` puts one in front of given ops.
 """
 
 from rnnc.dialects.buffer import buffer_type

@@ -10,15 +10,15 @@ from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, StringAttr
 from xdsl.ir import Attribute, Block, Operation, Region
 from xdsl.passes import ModulePass
 
+from rnnc.dialects.buffer import NARROW_INDICES
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, NO_INLINE
+from rnnc.dialects.module.convention import GLOBAL_ALIGNMENT
+from rnnc.dialects.module.target import target_of
 from rnnc.lowering.llvm.control_flow import convert_body, refusal
 from rnnc.lowering.llvm.instructions import Instructions
 from rnnc.lowering.llvm.types import UnsupportedError, llvm_type, memory_type, type_with_index
-from rnnc.lowering.target import NARROW_INDICES, target_of
 from rnnc.rewrites.contract import LOOPS, Contract, Form
 from rnnc.targets import Target
-
-GLOBAL_ALIGNMENT = 64
 
 # A function with more ops than this stays out of line. A model makes thousands of calls, and
 # LLVM's time grows faster than the size of a function.

@@ -12,20 +12,21 @@ from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.passes import ModulePass
 
 from rnnc.dialects import buffer, kernel, prim
+from rnnc.dialects.buffer import NARROW_INDICES
 from rnnc.dialects.layout import LayoutError
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE
 from rnnc.dialects.module import entry
+from rnnc.dialects.module.target import target_of
 from rnnc.dialects.symbolic import Expr, Size, maximum, symbol
 from rnnc.lowering.emitter import INDEX, Emitter
+from rnnc.lowering.emitter.sizes import Sizes
+from rnnc.lowering.emitter.walking import visit
 from rnnc.lowering.launch import Access, Launch, Tiling, erase_launch, launches
 from rnnc.lowering.loops.interleaving import interleaved_outputs
 from rnnc.lowering.loops.loop_nest import PART, PARTS, LoopNest
 from rnnc.lowering.loops.lower_checks import Failures
 from rnnc.lowering.schedule.apply_schedules import check_reductions
 from rnnc.lowering.schedule.choose_schedules import choose_schedules
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.target import NARROW_INDICES, target_of
-from rnnc.lowering.walking import visit
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import source_name

@@ -16,13 +16,13 @@ from xdsl.ir import Attribute, SSAValue
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import element_type, is_float, stored_type, to_array
 from rnnc.dialects.symbolic import Size, ceildiv, symbol
-from rnnc.lowering.elementwise import emit_elementwise
+from rnnc.lowering.elementwise.expansions import emit_elementwise
 from rnnc.lowering.emitter import Value
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.interleaving import Pairs, store_interleaved
 from rnnc.lowering.loops.reduction import Reduction, Slot, line_start
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
-from rnnc.lowering.sizes import Sizes
 
 PART, PARTS = symbol("part"), symbol("parts")
 """The last arguments of a kernel that threads share."""

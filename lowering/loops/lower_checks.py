@@ -13,9 +13,9 @@ from rnnc.dialects import prim
 from rnnc.dialects.module import convention, entry
 from rnnc.dialects.symbolic import Size
 from rnnc.lowering.emitter import Value
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.walking import visit
-from rnnc.lowering.workspace import store_slot
+from rnnc.lowering.emitter.sizes import Sizes
+from rnnc.lowering.emitter.walking import visit
+from rnnc.lowering.memory.workspace import store_slot
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.locations import describe
 

@@ -10,7 +10,7 @@ from xdsl.rewriter import Rewriter
 from rnnc.dialects.layout import LayoutError
 from rnnc.dialects.layout.ops import AccessOp, IndexOp
 from rnnc.dialects.shape_rules import ShapeError
-from rnnc.lowering.walking import visit
+from rnnc.lowering.emitter.walking import visit
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.errors import CompileError
 

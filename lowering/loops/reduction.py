@@ -18,7 +18,7 @@ from rnnc.dialects.prim.reductions import identity
 from rnnc.dialects.products import PRODUCTS
 from rnnc.dialects.schedule import ENOUGH_SUMS, Schedule
 from rnnc.dialects.symbolic import Size
-from rnnc.lowering.elementwise import emit_horizontal_reduction, emit_reduction_step
+from rnnc.lowering.elementwise.expansions import emit_horizontal_reduction, emit_reduction_step
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values

@@ -13,9 +13,9 @@ from rnnc.dialects.elements import stored_type
 from rnnc.dialects.layout import Layout, LayoutError, coalesce, pad_to_multiple, split_mode
 from rnnc.dialects.layout.ops import CoordinateAttr, IndexOp, MapAttr
 from rnnc.dialects.symbolic import Size, at_least, ceildiv
-from rnnc.lowering.elementwise import emit_conversion
+from rnnc.lowering.elementwise.expansions import emit_conversion
 from rnnc.lowering.emitter import INDEX, Value
-from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.emitter.sizes import Sizes
 
 Point: TypeAlias = tuple[int, ...]
 """Where in a tile a vector starts."""

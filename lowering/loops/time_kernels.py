@@ -13,13 +13,13 @@ from xdsl.rewriter import InsertPoint
 from rnnc.dialects import buffer, kernel, prim
 from rnnc.dialects.elements import dtype_of, tensor_type
 from rnnc.dialects.module import entry
+from rnnc.dialects.module.target import target_of
 from rnnc.dialects.products import BYTE_PRODUCTS
 from rnnc.dialects.symbolic import Size, maximum, minimum, product
 from rnnc.lowering.emitter import INDEX, Emitter, buffer_type
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Launch, launches
 from rnnc.lowering.schedule.split_kernels import steps_of
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe, source_name

@@ -13,6 +13,7 @@ from xdsl.rewriter import Rewriter
 from rnnc.dialects import vec
 from rnnc.dialects.elements import is_narrow_float
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE, LIBM_PREFIX
+from rnnc.dialects.module.target import target_of
 from rnnc.dialects.upstream.stand_ins import CONVERSIONS
 from rnnc.dialects.vec import SCALAR_CONVERSIONS, lane_type, lanes_of
 from rnnc.lowering.emitter import Emitter, Value
@@ -20,7 +21,6 @@ from rnnc.lowering.llvm.types import mangled
 from rnnc.lowering.math import rounding
 from rnnc.lowering.math.common import FORMULAS, Formula
 from rnnc.lowering.math.dot import dot
-from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.locations import named
 from rnnc.support.names import UniqueNames

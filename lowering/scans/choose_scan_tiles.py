@@ -11,6 +11,7 @@ from xdsl.passes import ModulePass
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import dtype_of, element_type
+from rnnc.dialects.module.target import target_of, threads_of
 from rnnc.dialects.prim.reshaping import long_axes
 from rnnc.dialects.schedule import PlacementAttr
 from rnnc.dialects.shape_analysis import ShapeAnalysis
@@ -18,7 +19,6 @@ from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import at_least
 from rnnc.lowering.scans.channels import Channels
 from rnnc.lowering.scans.tile_scans import SCHEDULE, legal_roots
-from rnnc.lowering.target import target_of, threads_of
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.requests import requested
 from rnnc.targets import Target

@@ -18,7 +18,7 @@ from rnnc.dialects.module.convention import WORKSPACE_ALIGNMENT
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.upstream.missing import PrefetchOp
 from rnnc.lowering.emitter import INDEX, Emitter
-from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.locations import source_name
 from rnnc.support.names import identifier

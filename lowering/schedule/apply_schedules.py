@@ -9,16 +9,16 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from rnnc.dialects.layout import Layout, LayoutError, split_mode
+from rnnc.dialects.module.target import threads_of
 from rnnc.dialects.schedule import ALTERNATE, BACKWARD, Schedule
-from rnnc.lowering.constants import Globals
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, Tiling, counted_loop, launches, replace_launch
+from rnnc.lowering.memory.constants import Globals
 from rnnc.lowering.schedule.facts import FactFinder
 from rnnc.lowering.schedule.legality import check_groups, check_schedule, check_splits
 from rnnc.lowering.schedule.merge_axes import merge_axes
 from rnnc.lowering.schedule.pack_weights import Packer
 from rnnc.lowering.schedule.split_kernels import share_among
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.target import threads_of
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
 

@@ -15,13 +15,13 @@ from xdsl.dialects.builtin import ModuleOp, i64
 from rnnc.dialects import kernel, prim
 from rnnc.dialects.elements import compute_type, dtype_of, element_type
 from rnnc.dialects.layout import Layout
+from rnnc.dialects.module.target import target_of, threads_of
 from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, bounds
-from rnnc.lowering.constants import Globals
 from rnnc.lowering.launch import Launch, counted_loop, is_in_part
+from rnnc.lowering.memory.constants import Globals
 from rnnc.lowering.schedule.pack_weights import is_packable
-from rnnc.lowering.target import target_of, threads_of
 from rnnc.targets import Target
 
 _ASSUMED_SIZE = 60

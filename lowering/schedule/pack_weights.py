@@ -18,9 +18,9 @@ from rnnc.dialects.layout.tensor_view import is_one_to_one
 from rnnc.dialects.schedule import PANELS, UNPACKED, Schedule
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import Size, substitute
-from rnnc.lowering.constants import Globals
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, Term, Tiling
-from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.memory.constants import Globals
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 

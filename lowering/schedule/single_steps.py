@@ -9,6 +9,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from rnnc.dialects.module.target import threads_of
 from rnnc.dialects.schedule import FieldsAttr
 from rnnc.lowering.launch import launches
 from rnnc.lowering.schedule.apply_schedules import apply_steps, arrange_loops, turn_sweep
@@ -17,7 +18,6 @@ from rnnc.lowering.schedule.defaults import threads_for
 from rnnc.lowering.schedule.facts import FactFinder
 from rnnc.lowering.schedule.pack_weights import PANEL_LAYOUT, Packer
 from rnnc.lowering.schedule.split_kernels import GRAIN, share_among
-from rnnc.lowering.target import threads_of
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 
 

@@ -25,9 +25,9 @@ from rnnc.dialects.symbolic import (
     total,
 )
 from rnnc.lowering.emitter import Value
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, erase_launch, launches
 from rnnc.lowering.schedule.merge_axes import merge_axes
-from rnnc.lowering.sizes import Sizes
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from rnnc.dialects.schedule import Schedule
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, clamp, product
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Launch
-from rnnc.lowering.sizes import Sizes
 
 GRAIN = 1 << 16
 """The operations for which it pays to wake a thread."""

@@ -9,13 +9,13 @@ from xdsl.passes import ModulePass
 from rnnc.dialects import buffer, kernel
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.layout import Layout
+from rnnc.dialects.module.target import target_of
 from rnnc.dialects.symbolic import Size, at_least, minimum, product
-from rnnc.lowering.constants import Globals
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, erase_launch, launches
+from rnnc.lowering.memory.constants import Globals
 from rnnc.lowering.schedule.merge_axes import merge_axes
 from rnnc.lowering.schedule.specialize_kernels import emit_either
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.target import target_of
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 
 _LEAST_ROWS = 24

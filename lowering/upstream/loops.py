@@ -21,12 +21,12 @@ from xdsl.utils.hints import isa
 from rnnc.dialects import buffer
 from rnnc.dialects.upstream.missing import PrefetchOp
 from rnnc.dialects.vec import lanes_of, vector_type
-from rnnc.lowering.accesses import ACCESSES
-from rnnc.lowering.companions import Companions, add_companions, is_buffer
 from rnnc.lowering.emitter import Emitter, Operand
+from rnnc.lowering.emitter.walking import visit
+from rnnc.lowering.memory.accesses import ACCESSES
+from rnnc.lowering.memory.companions import Companions, add_companions, is_buffer
 from rnnc.lowering.upstream.exits import exits_to_returns
 from rnnc.lowering.upstream.spelling import respell
-from rnnc.lowering.walking import visit
 from rnnc.rewrites.contract import LOOPS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import blocks_of, defined_by

@@ -9,9 +9,9 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from rnnc.dialects import vec
 from rnnc.dialects.upstream import missing, stand_ins
-from rnnc.lowering.accesses import lanes_touched
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.lowering.math.dot import dot
+from rnnc.lowering.memory.accesses import lanes_touched
 from rnnc.support.errors import CompileError
 from rnnc.support.registry import OpFunction
 

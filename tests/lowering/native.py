@@ -11,7 +11,7 @@ from rnnc.dialects.elements import element_of, stored_type
 from rnnc.lowering.emitter import Emitter, buffer_type
 from rnnc.lowering.llvm.convert import ConvertToLLVMPass
 from rnnc.lowering.math.expand import ExpandMathPass
-from rnnc.lowering.target import SetTargetPass
+from rnnc.lowering.set_target import SetTargetPass
 from rnnc.runtime.jit import MachineCode, NativeFunction
 from rnnc.targets import Target
 

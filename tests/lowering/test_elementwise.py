@@ -12,7 +12,7 @@ from rnnc.dialects.prim.elementwise import PREDICATES
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.interpreters import run_module
-from rnnc.lowering.elementwise import emit_elementwise, emit_horizontal_reduction
+from rnnc.lowering.elementwise.expansions import emit_elementwise, emit_horizontal_reduction
 from tests.helpers.functions import function_of
 from tests.lowering.native import CPUS, mapped, run
 

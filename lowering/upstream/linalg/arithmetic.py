@@ -10,7 +10,11 @@ from xdsl.ir.affine import AffineExpr
 from rnnc.dialects import prim
 from rnnc.dialects.elements import compute_type, element_type, is_bool, is_unsigned, stored_type
 from rnnc.dialects.prim.reductions import identity
-from rnnc.lowering.elementwise import emit_conversion, emit_elementwise, emit_reduction_step
+from rnnc.lowering.elementwise.expansions import (
+    emit_conversion,
+    emit_elementwise,
+    emit_reduction_step,
+)
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.upstream.linalg.converter import Converter, convert, loops, whole
 

@@ -25,9 +25,9 @@ from rnnc.dialects.elements import element_type, is_tensor, shape_of, stored_typ
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import static_shape
 from rnnc.dialects.symbolic import Size
-from rnnc.lowering.elementwise import emit_index
+from rnnc.lowering.elementwise.expansions import emit_index
 from rnnc.lowering.emitter import Emitter, Operand, Value
-from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe
 from rnnc.support.registry import OpFunction

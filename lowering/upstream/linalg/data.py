@@ -24,7 +24,7 @@ from rnnc.dialects.elements import compute_type, element_type, tensor_type
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.prim.reductions import REDUCTIONS
 from rnnc.dialects.shape_rules import static_shape
-from rnnc.lowering.elementwise import emit_conversion, emit_index, emit_reduction_step
+from rnnc.lowering.elementwise.expansions import emit_conversion, emit_index, emit_reduction_step
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.upstream.linalg.converter import (
     Converter,

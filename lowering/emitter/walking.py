@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import kernel
 from rnnc.lowering.emitter import Emitter
-from rnnc.lowering.sizes import Sizes
+from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.support.regions import blocks_of
 
 _Op = TypeVar("_Op", bound=Operation)

@@ -23,13 +23,13 @@ from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.layout.ops import AccessType
 from rnnc.dialects.module import convention, entry
 from rnnc.dialects.module.convention import WORKSPACE_ALIGNMENT
+from rnnc.dialects.module.target import target_of
 from rnnc.dialects.shape_rules import SIZE_LIMIT, static_shape
 from rnnc.dialects.symbolic import product
 from rnnc.lowering.emitter import INDEX, Emitter, Value, buffer_type
-from rnnc.lowering.sizes import Sizes
-from rnnc.lowering.target import target_of
-from rnnc.lowering.walking import visit
-from rnnc.lowering.workspace import SLOT_BYTES, load_slot, store_slot
+from rnnc.lowering.emitter.sizes import Sizes
+from rnnc.lowering.emitter.walking import visit
+from rnnc.lowering.memory.workspace import SLOT_BYTES, load_slot, store_slot
 from rnnc.rewrites.contract import BUFFERS_OR_LOOPS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.regions import blocks_of

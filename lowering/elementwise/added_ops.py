@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import TensorType
 from xdsl.irdl import irdl_op_definition, operand_def
 
 from rnnc.dialects.prim.elementwise import ADDED_OPS, ElementwiseOp
-from rnnc.lowering.elementwise import expansion
+from rnnc.lowering.elementwise.expansions import expansion
 from rnnc.lowering.emitter import Emitter, Value
 from rnnc.support.errors import CompileError
 

@@ -22,17 +22,16 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from rnnc.dialects import buffer
-from rnnc.dialects.buffer import FRESH, buffer_type
+from rnnc.dialects.buffer import FRESH, NARROW_INDICES, buffer_type
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.module import convention, entry
 from rnnc.dialects.module.convention import WORKSPACE_ALIGNMENT, Header
 from rnnc.dialects.vec import split_type, vector_type
-from rnnc.lowering.accesses import ACCESSES, lanes_touched
-from rnnc.lowering.companions import Companions, add_companions
 from rnnc.lowering.emitter import INDEX, Emitter, Operand, Value
-from rnnc.lowering.target import NARROW_INDICES
-from rnnc.lowering.walking import visit
-from rnnc.lowering.workspace import load_slot, store_slot
+from rnnc.lowering.emitter.walking import visit
+from rnnc.lowering.memory.accesses import ACCESSES, lanes_touched
+from rnnc.lowering.memory.companions import Companions, add_companions
+from rnnc.lowering.memory.workspace import load_slot, store_slot
 from rnnc.rewrites.contract import LOOPS, Contract, Form
 from rnnc.support.errors import CompileError
 from rnnc.support.locations import describe

@@ -1,0 +1,1 @@
+"""Where buffers lie and what touches them: constants, the workspace, its plan, the sanitizer."""
