@@ -30,6 +30,7 @@ _LOSE_NAN = {
     *("ArgMax", "ArgMin", "TopK", "ReduceMax", "ReduceMin", "MaxPool", "GlobalMaxPool"),
     *("LSTM", "GRU", "RNN", "ThresholdedRelu", "ScatterElements", "ScatterND"),
     *("Cast", "CastLike", "Hardmax", "Resize", "Upsample", "LRN", "LinearAttention"),
+    *("ReduceLogSumExp", "FusedConv", "FusedGemm"),
 }
 """The ops for which ONNX Runtime is no reference once an input is not finite."""
 
@@ -99,6 +100,8 @@ class Graph(random.Random):
         types = [np.float32] * 5 + [np.float16] + [ml_dtypes.bfloat16] * 3 * (self.opset >= 22)
         self.floats = outer.floats if outer else self.choice(types)
         self.has_non_finite = outer.has_non_finite if outer else self.chance(0.25)
+        self.stored_weights = outer.stored_weights if outer else None
+        """`(graph, shape) -> Value`, in a graph whose constant weights may be quantized."""
         self.depth = outer.depth + 1 if outer else 0
         self.nodes, self.constants = [], []
         self.pool = list(outer.pool) if outer else []
@@ -172,10 +175,13 @@ class Graph(random.Random):
 
     def operand(self, shapes, dtype, draw=None):
         """A new tensor with one shape for each feed."""
+        may_be_stored = self.stored_weights and draw is None and dtype == np.float32
         draw = draw or self.array
-        if len(set(map(tuple, shapes))) == 1 and self.chance(0.7):
-            return self.constant(draw(shapes[0], dtype))
-        return self.input([draw(shape, dtype) for shape in shapes], open_sizes=0.1)
+        if len(set(map(tuple, shapes))) > 1 or self.chance(0.3):
+            return self.input([draw(shape, dtype) for shape in shapes], open_sizes=0.1)
+        if may_be_stored and self.chance(0.8):
+            return self.stored_weights(self, tuple(shapes[0]))
+        return self.constant(draw(shapes[0], dtype))
 
     def weight(self, dtype, *shape):
         return self.operand([shape for _ in FEEDS], dtype)
@@ -206,36 +212,39 @@ class Graph(random.Random):
     def name(self):
         return f"v{next(self._counter)}"
 
-    def add(self, op, *inputs, outputs=1, rounds=False, **attributes):
-        """Adds a node and gives its result, or a list of several."""
+    def add(self, op, *inputs, outputs=1, rounds=False, pooled=True, **attributes):
+        """Adds a node and gives its result, or a list of several.
+
+        A result that is not `pooled` is for the step alone, and may be of any magnitude.
+        """
         names = [self.name() for _ in range(outputs)]
         operands = [value.name if value else "" for value in inputs]
         while operands and not operands[-1]:
             operands.pop()
         node = helper.make_node(op, operands, names, name=names[0], **attributes)
-        results = self._added([node], rounds)
+        results = self._added([node], rounds, pooled)
         return results[0] if outputs == 1 else results
 
-    def _added(self, nodes, rounds):
+    def _added(self, nodes, rounds, pooled=True):
         names = nodes[-1].output
         read = {name for node in nodes for name in names_read(node) if name in self.values}
         read = [self.values[name] for name in sorted(read)]
         is_exact = not rounds and all(value.is_exact for value in read)
         is_trusted = all(self._can_trust(node, read) for node in nodes)
         results = [
-            self._result(name, arrays, is_exact, is_trusted)
+            self._result(name, arrays, is_exact, is_trusted, pooled)
             for name, *arrays in zip(names, *self._run(nodes, read), strict=True)
         ]
         self.values.update(zip(names, results, strict=True))
         self.nodes += nodes
-        self.pool += results
+        self.pool += results if pooled else []
         return results
 
-    def _result(self, name, arrays, is_exact, is_trusted):
+    def _result(self, name, arrays, is_exact, is_trusted, pooled):
         require(len({array.ndim for array in arrays}) == 1 and arrays[0].ndim <= 5)
         require(all(array.size <= _MAX_ELEMENTS for array in arrays))
         largest = max(abs(a[np.isfinite(a)].astype(float)).max(initial=0) for a in arrays)
-        require(largest <= _MAX_MAGNITUDE)
+        require(largest <= _MAX_MAGNITUDE or not pooled)
         rounded = list(map(self._rounded, arrays))
         if not all(np.array_equal(*pair, True) for pair in zip(arrays, rounded, strict=True)):
             require(largest <= _MAX_ROUNDED_16_BIT_MAGNITUDE)

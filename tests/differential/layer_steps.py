@@ -6,14 +6,14 @@ from rnnc.frontends.onnx.table import ORT
 from tests.differential.graph import SIZES, require
 
 
-def _activations(g, ranks, may_lack_rows=False):
+def activations(g, ranks, may_lack_rows=False):
     def fits(value):
         return value.dtype == np.float32 and all(0 not in s[may_lack_rows:] for s in value.shapes)
 
     return g.pick("f", ranks, fits)
 
 
-def _divisors(number):
+def divisors(number):
     return [divisor for divisor in range(1, number + 1) if number % divisor == 0]
 
 
@@ -34,7 +34,7 @@ def matmul(g):
 
 
 def gemm(g):
-    x, n = _activations(g, [2]), g.choice(SIZES)
+    x, n = activations(g, [2]), g.choice(SIZES)
     flips = {"transA": g.randint(0, 1), "transB": g.randint(0, 1)}
     shapes = [(k, n)[:: -1 if flips["transB"] else 1] for k in x.sizes(1 - flips["transA"])]
     bias = g.weight(x.dtype, *g.choice([(), (n,), (1, n), (1, 1)])) if g.chance(0.8) else None
@@ -43,7 +43,7 @@ def gemm(g):
 
 
 def einsum(g):
-    x = _activations(g, range(1, 4))
+    x = activations(g, range(1, 4))
     left = "abc"[: x.rank]
     right = g.sample(f"{left}z", g.randint(1, x.rank + 1))
     letters = sorted({*left, *right})
@@ -53,7 +53,7 @@ def einsum(g):
     g.add("Einsum", x, g.operand(shapes, x.dtype), equation=equation, rounds=True)
 
 
-def _windows(g, x, can_dilate=True, must_fit=True):
+def windows(g, x, can_dilate=True, must_fit=True):
     """The attributes of windows. ONNX Runtime leaves dilations out of automatic pads."""
     kernel = [g.choice([1, 2, 3, 3, 4]) for _ in range(x.rank - 2)]
     attributes = g.maybe(strides=[g.randint(1, 3) for _ in kernel])
@@ -71,11 +71,11 @@ def _windows(g, x, can_dilate=True, must_fit=True):
 
 
 def convolution(g):
-    x = _activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
+    x = activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
     channels, is_transposed = x.size(1), g.chance(0.3)
-    groups = g.choice([1, g.choice(_divisors(channels))])
+    groups = g.choice([1, g.choice(divisors(channels))])
     each = g.choice(SIZES if groups == 1 else [1, 1, 2, 3])
-    attributes = _windows(g, x, must_fit=not is_transposed)
+    attributes = windows(g, x, must_fit=not is_transposed)
     leading = (channels, each) if is_transposed else (groups * each, channels // groups)
     weight = g.weight(x.dtype, *leading, *attributes["kernel_shape"])
     bias = g.weight(x.dtype, groups * each) if g.chance() else None
@@ -86,16 +86,16 @@ def convolution(g):
 
 
 def pool(g):
-    x = _activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
+    x = activations(g, [3, 3, 4, 4, 5], may_lack_rows=True)
     if g.chance(0.15):
         g.add(g.choice(["GlobalAveragePool", "GlobalMaxPool", "GlobalLpPool"]), x, rounds=True)
         return
     if g.chance(0.15):
-        attributes = _windows(g, x, can_dilate=g.opset >= 18) | g.maybe(p=g.choice([1, 3]))
+        attributes = windows(g, x, can_dilate=g.opset >= 18) | g.maybe(p=g.choice([1, 3]))
         g.add("LpPool", x, rounds=True, **attributes)
         return
     is_max = g.chance()
-    attributes = _windows(g, x, can_dilate=g.opset >= (10 if is_max else 19))
+    attributes = windows(g, x, can_dilate=g.opset >= (10 if is_max else 19))
     # On an axis of one element, a dilated window can miss the input altogether.
     require("dilations" not in attributes or np.min(x.shapes, axis=0)[2:].min() > 1)
     if g.opset >= 10 and "auto_pad" not in attributes:
@@ -108,8 +108,9 @@ def pool(g):
 
 def normalization(g):
     """A large epsilon keeps the rounding of a small variance from growing."""
-    x = _activations(g, range(2, 5))
-    op = g.choice(["Softmax", "LogSoftmax", "Batch", "Instance", "Group", "Layer", "LRN", "Lp"])
+    x = activations(g, range(2, 5))
+    kinds = "Softmax LogSoftmax Batch Instance Group Layer SimplifiedLayer RMS LRN Lp"
+    op = g.choice(kinds.split())
     if op.endswith("Softmax"):
         g.add(op, x, rounds=True, **g.maybe(axis=g.axis(x.rank)))
     elif op == "LRN":
@@ -119,21 +120,21 @@ def normalization(g):
     elif op == "Lp":
         require(x.is_exact)
         g.add("LpNormalization", x, axis=g.axis(x.rank), p=g.randint(1, 2), rounds=True)
-    elif op == "Layer":
-        axis = g.axis(x.rank)
-        scales = [g.operand([s[axis:] for s in x.shapes], x.dtype) for _ in range(g.randint(1, 2))]
-        g.add("LayerNormalization", x, *scales, axis=axis, epsilon=0.5, rounds=True)
+    elif op in ("Layer", "SimplifiedLayer", "RMS"):
+        axis, count = g.axis(x.rank), 1 + (op == "Layer" and g.chance())
+        scales = [g.operand([s[axis:] for s in x.shapes], x.dtype) for _ in range(count)]
+        g.add(f"{op}Normalization", x, *scales, axis=axis, epsilon=0.5, rounds=True)
     else:
         operands = [g.weight(x.dtype, x.size(1)) for _ in range(2 + (op == "Batch"))]
         if op == "Batch":
             operands.append(g.constant(abs(g.array(x.size(1), x.dtype))))
-        groups = {"num_groups": g.choice(_divisors(x.size(1)))} if op == "Group" else {}
+        groups = {"num_groups": g.choice(divisors(x.size(1)))} if op == "Group" else {}
         g.add(f"{op}Normalization", x, *operands, epsilon=0.5, rounds=True, **groups)
 
 
 def recurrent(g):
     """The input is never empty: ONNX Runtime would abort."""
-    x = _activations(g, [3])
+    x = activations(g, [3])
     op, gates, functions = g.choice([("LSTM", 4, 3), ("GRU", 3, 2), ("RNN", 1, 1)])
     direction = g.choice(["forward", "forward", "reverse", "bidirectional"])
     D, H = 1 + (direction == "bidirectional"), g.choice(SIZES)
@@ -174,7 +175,7 @@ def reverse_sequence(g):
 
 
 def resize(g):
-    x = _activations(g, [4])
+    x = activations(g, [4])
     mode = g.choice(["nearest", "linear", "cubic"])
     factors = [1, 2, 3, 1.5, *[0.5, 0.75] * (g.opset >= 10)]
     # A scale that keeps every size makes ONNX Runtime copy the input.
@@ -190,8 +191,8 @@ def resize(g):
 
 def columns_to_image(g):
     """On one axis, ONNX Runtime misplaces dilated blocks of several channels."""
-    x = _activations(g, [3])
-    block = g.choice(_divisors(x.size(1))[:3])
+    x = activations(g, [3])
+    block = g.choice(divisors(x.size(1))[:3])
     stride, pads = g.randint(1, 3), [g.randint(0, 1), g.randint(0, 1)]
     dilation = g.randint(1, 2) if block == x.size(1) else 1
     rest = (block - 1) * dilation + 1 - sum(pads) + g.randrange(stride)
@@ -206,7 +207,7 @@ def stateful(g):
 
     ONNX Runtime runs the convolution at open sizes only in its own domain.
     """
-    x = _activations(g, [3])
+    x = activations(g, [3])
     if g.chance():
         size = g.randint(1, 4)
         past = g.operand([(*s[:2], size - 1) for s in x.shapes], x.dtype) if g.chance() else None
@@ -215,7 +216,7 @@ def stateful(g):
         g.add("CausalConvWithState", x, weight, None, past, outputs=2, rounds=True, **attributes)
         return
     heads, rule = (
-        g.choice(_divisors(x.size(2))),
+        g.choice(divisors(x.size(2))),
         g.choice(["linear", "gated", "delta", "gated_delta"]),
     )
 

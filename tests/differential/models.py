@@ -7,7 +7,13 @@ import numpy as np
 import onnx
 from onnx import helper
 
-from tests.differential import fourier_steps, layer_steps, tensor_steps
+from tests.differential import (
+    fourier_steps,
+    fused_steps,
+    layer_steps,
+    quantized_steps,
+    tensor_steps,
+)
 from tests.differential.graph import FEEDS, Graph, Unfit, require
 from tests.differential.narrowing import Narrowing
 
@@ -24,9 +30,11 @@ class Case:
 
 def random_case(seed):
     g = Graph(seed)
-    _grow(g, g.randint(1, 4))
+    if g.opset >= 13 and g.floats is np.float32 and g.chance(0.3):
+        g.stored_weights = quantized_steps.dequantized
+    _grow(g, g.randint(1, 4) if g.chance(0.7) else g.randint(5, 12))
     made = [g.values[name] for node in g.nodes for name in node.output if name in g.values]
-    results = list(dict.fromkeys([made[-1], *g.choices(made, k=g.randint(0, 2))]))
+    results = list(dict.fromkeys([made[-1], *g.choices(made, k=g.randint(0, 2 + len(made) // 6))]))
     graph, narrowing = g.proto(results), Narrowing(g.floats)
     narrowing.rewrite(graph)
     inputs = [g.values[port.name] for port in graph.input]
@@ -36,7 +44,8 @@ def random_case(seed):
 
 
 def _grow(g, count):
-    steps = tensor_steps.STEPS | layer_steps.STEPS | fourier_steps.STEPS | {_sequence: 1.5}
+    steps = tensor_steps.STEPS | layer_steps.STEPS | fourier_steps.STEPS | fused_steps.STEPS
+    steps |= {_sequence: 1.5} | (quantized_steps.STEPS if g.stored_weights else {})
     if g.depth < 2:
         steps |= {_branch: 1.5, _loop: 2, _scan: 2}
     while count:

@@ -261,9 +261,22 @@ def scatter(g):
     g.add("ScatterND", x, rows, g.operand(shapes, x.dtype), rounds=rounds, **reduction)
 
 
+def cache_update(g):
+    require(g.opset >= 24)
+    x = g.pick("fi", range(2, 5), _is_filled)
+    axis, mode = g.randrange(1, x.rank), g.choice(["linear", "circular"])
+    count = g.randint(1, min(x.sizes(axis)))
+    update = g.operand([(*s[:axis], count, *s[axis + 1 :]) for s in x.shapes], x.dtype)
+    beyond = 1 - count if mode == "linear" else 3
+    starts = g.integers(lambda s: g.numbers.integers(0, s[axis] + beyond, s[0]), x)
+    g.add("TensorScatter", x, update, starts if g.chance(0.8) else None, axis=axis, mode=mode)
+
+
 def reduction(g):
     """ONNX Runtime mistakes negative axes of an empty tensor, and has no mean of nothing."""
-    kind = g.choice(["Sum", "Sum", "Mean", "Max", "Min", "Prod", "L2", "L1", "SumSquare"])
+    kind = g.choice(
+        ["Sum", "Sum", "Mean", "Max", "Min", "Prod", "L2", "L1", "SumSquare", "LogSumExp"]
+    )
     x = g.pick("fi" if kind in ("Sum", "Max", "Min", "L1") else "f", range(1, 6))
     require(kind in ("Sum", "Prod") or not x.is_empty)
     axes = [a % x.rank if x.is_empty else a for a in g.axes(x.rank)] if g.chance(0.9) else None
@@ -369,6 +382,7 @@ STEPS = {
     pad: 4,
     gather: 2,
     scatter: 1,
+    cache_update: 2,
     reduction: 3,
     order: 1,
     cumulative: 1,
