@@ -26,7 +26,7 @@ from rnnc.targets.description import (
 from rnnc.targets.systems import System
 
 HOST = "host"
-"""The name of this machine's CPU."""
+"""The name of this machine's CPU. Other compilers call it `native`."""
 
 MAX_THREADS = 256
 
@@ -57,6 +57,7 @@ class Target:
     @staticmethod
     def named(cpu: str | None, triple: str | None = None) -> Target:
         """The target with this CPU. Each of `cpu` and `triple` gives the other a default."""
+        cpu = HOST if cpu == "native" else cpu
         if triple is None:
             return _host() if cpu in (None, HOST) else _with_cpu(cpu, ())
         readings = _readings(triple)

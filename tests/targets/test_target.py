@@ -137,7 +137,7 @@ def test_triples_as_compilers_print_them(printed, normalized):
 
 
 def test_what_runs_on_the_host():
-    assert Target.named(None) == Target.host()
+    assert Target.named(None) == Target.named("native") == Target.host()
     assert Target.named(None, Target.host().triple).runs_on_host()
     assert not Target.named("cortex-m4").runs_on_host()
 
