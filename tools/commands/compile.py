@@ -3,7 +3,6 @@
 import argparse
 import sys
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
@@ -45,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     output_flags.add_arguments(parser)
     parser.add_argument("--name", default="net", help="the prefix of the C names (%(default)s)")
-    parser.add_argument("--target", metavar="TRIPLE", help="the system to compile for")
+    compile_flags.add_target(parser)
     parser.add_argument(
         "--optimized", action="store_true", help="with --emit llvm, the IR after LLVM's optimiser"
     )
@@ -71,7 +70,8 @@ def _check_usage(args: argparse.Namespace) -> None:
         beside = (*_BINARIES.get(args.emit, [".h"]), ".mlir")
         if args.output is None:
             args.usage_error("this writes more than one file, and needs -o")
-        elif args.output.name.endswith(beside) or not args.output.name:
+        # Many disks ignore the case of a name.
+        elif args.output.name.lower().endswith(beside) or not args.output.name:
             args.usage_error(
                 f"-o names the code; a {' or '.join(beside)} file is written beside it"
             )
@@ -93,14 +93,13 @@ def run(args: argparse.Namespace) -> None:
     if args.emit == "wasm" and args.target is None:
         args.target = wasm.TRIPLE
     pipeline = compile_flags.pipeline(args, args.emit if args.emit in _IR else LEVELS[-1])
-    if args.cpu is not None or args.target is not None:
-        pipeline = pipeline.for_target(args.cpu, args.target)
+    backend = compile_flags.cross_backend(args, pipeline)
     module = imported = model_flags.load_module(args)
     listing = args.output.with_suffix(".listing.mlir") if _needs_listing(args) else None
     if listing is not None:
         # Reading its text gives each op the line that it will have in the listing.
         module = parse_mlir(new_context(), format_mlir(imported, source_names=True), str(listing))
-    replace(compile_flags.options(args, pipeline), cpu=None).backend().lower(module)
+    backend.lower(module)
 
     if args.emit in EXPORTS:
         output_flags.write_text(format_for_upstream(module, elide=output_flags.elides(args)), args)

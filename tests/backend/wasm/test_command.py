@@ -35,6 +35,7 @@ def written():
         ("net.wasm --target aarch64-linux-gnu", 1, "needs the target wasm32-unknown-unknown"),
         ("net.wasm --cpu haswell", 1, "the CPU 'haswell' is x86_64"),
         ("net.js", 2, "-o names the code"),
+        ("NET.JS", 2, "-o names the code"),
         ("net.d.ts", 2, "-o names the code"),
         ("-", 2, "needs -o"),
         ("net.so --emit so --target wasm32", 1, "has no shared libraries"),
