@@ -56,6 +56,7 @@ def test_the_search_hears_each_outcome_and_the_fastest_wins(tune):
     unroll, errors = tune(search)
     assert heard == [(4, 0.25), None, (2, 0.5), (4, 0.25)]
     assert unroll == 4
+    assert "not tuned" not in errors
     assert "Tried 2 schedules, and changed 1 of 1 kernels" in errors
 
 
@@ -123,6 +124,17 @@ def test_the_default_search_combines_gains(tune):
         tried.append(fields)
 
     assert tune(search)[0] == tried[0]["unroll"] == 4
+
+
+@pytest.mark.full
+def test_it_tells_of_the_kernels_in_the_tiles_of_a_scan(tmp_path):
+    def decay(b, x):
+        return b.scan(lambda h, row: ([y := b.tanh(h[0] * 0.5 + row[0])], [y]), [x[0]], [x])[1]
+
+    write_mlir(function_of(decay, (f32, [64, 256])), path := tmp_path / "model.mlir")
+    status, _, errors = command("tune", path, "--seconds", 0.01)
+    assert status == 0
+    assert "3 of 3 kernels lie in the tiles of a scan, and are not tuned" in errors
 
 
 def test_a_plug_ins_cost_model_chooses_the_tile():

@@ -16,19 +16,12 @@ from rnnc.lowering.schedule.cost_model import COST_MODELS, DEFAULT
 from rnnc.lowering.schedule.facts import assumed
 from rnnc.lowering.schedule.split_kernels import steps_of
 from rnnc.pipeline.pipeline import Pipeline
-from rnnc.runtime.executable import Executable
 from rnnc.runtime.model import Model
 from rnnc.support.arrays import Array
 from rnnc.support.collector import collector_paused
 from rnnc.survey import Survey
 from rnnc.tools.measuring.machine import cycles_per_second
-
-Inputs = Mapping[str, Array]
-
-
-def model_of(module: ModuleOp) -> Model:
-    executable = Executable.of(module)
-    return Model(executable.interface, executable.run)
+from rnnc.tools.workbench.execution import Inputs, model_of
 
 
 @collector_paused()

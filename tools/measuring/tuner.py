@@ -24,8 +24,9 @@ from rnnc.runtime.model import Model
 from rnnc.support.errors import CompileError
 from rnnc.survey import Survey
 from rnnc.tools.comparison import Comparison
-from rnnc.tools.measuring.kernels import Inputs, TimedModel, built
+from rnnc.tools.measuring.kernels import TimedModel, built
 from rnnc.tools.timing import round_times
+from rnnc.tools.workbench.execution import Inputs
 
 _AT_ONCE, _COVERED = 24, 0.95
 """A round tries at most so many kernels, and no more than hold this share of the time."""
@@ -79,7 +80,13 @@ class Tuner:
         self._timed = TimedModel.by_kernel(survey, {})
         subjects: dict[object, _Subject] = {}
         # The kernels in the tiles of a scan are too short to be timed one by one.
-        for name in filter(survey.kernels.__contains__, self._timed.rows):
+        timed = list(filter(survey.kernels.__contains__, self._timed.rows))
+        if untimed := len(survey.kernels) - len(timed):
+            warn(
+                f"note: {untimed} of {len(survey.kernels)} kernels lie in the tiles of a scan, and "
+                "are not tuned. A schedule.value line can give the scan other tiles."
+            )
+        for name in timed:
             x = survey.kernels[name]
             if (key := (x.facts, x.schedule)) not in subjects:
                 subjects[key] = _Subject(x.facts, x.schedule, search(x.facts, x.schedule, cost))

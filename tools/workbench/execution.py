@@ -69,8 +69,12 @@ def compiled(module: ModuleOp, inputs: Inputs, sanitize: bool = False) -> Run:
     for request in [op for op in copy.ops if isinstance(op, Request)]:
         copy.body.block.erase_op(request)  # It names what only the whole pipeline makes.
     (passes.sanitized() if sanitize else passes).run(copy, reload=module.clone)
-    executable = Executable.of(copy)
-    return Run(Model(executable.interface, executable.run).run(None, inputs), True)
+    return Run(model_of(copy).run(None, inputs), True)
+
+
+def model_of(lowered: ModuleOp) -> Model:
+    executable = Executable.of(lowered)
+    return Model(executable.interface, executable.run)
 
 
 def execute(module: ModuleOp, inputs: Inputs, patience: float = math.inf) -> Run:
