@@ -1,9 +1,7 @@
 """Whether two runs of a model agree."""
 
-import argparse
 import math
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -20,22 +18,6 @@ SNR = 15.0
 
 Comparison = Callable[[Sequence[str], Sequence[Array], Sequence[Array]], str | None]
 """Given names, actual arrays and expected ones, describes a difference if there is one."""
-
-
-def tolerance_flag(text: str) -> float:
-    with suppress(ValueError):
-        if (tolerance := float(text)) >= 0:
-            return tolerance
-    raise argparse.ArgumentTypeError(f"expected a number of at least 0, found {text!r}")
-
-
-def add_tolerance(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--tolerance",
-        type=tolerance_flag,
-        default=TOLERANCE,
-        help="the error that checks allow, relative to an output's largest value (%(default)s)",
-    )
 
 
 def within(tolerance: float) -> Comparison:

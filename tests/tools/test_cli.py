@@ -258,6 +258,9 @@ def test_a_path_that_is_not_utf8_gives_no_traceback():
     [
         "run scaled_tanh.onnx --check --tolerance nan",
         "run scaled_tanh.onnx --check --tolerance -1",
+        "run scaled_tanh.onnx --check-each --timeout inf",
+        "fuzz --timeout 0",
+        "bench scaled_tanh.onnx --rounds 0",
         "import scaled_tanh.onnx --elide-constants -o m.mlir",
         "compile scaled_tanh.onnx --emit obj -o .",
     ],

@@ -18,8 +18,9 @@ from rnnc.sources import format_of
 from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 from rnnc.tools import streams
-from rnnc.tools.comparison import add_tolerance, disagreement, relative_error
+from rnnc.tools.comparison import disagreement, relative_error
 from rnnc.tools.flags import compile_flags, input_flags, model_flags, report_flags
+from rnnc.tools.flags.number_flags import add_tolerance, count
 from rnnc.tools.peers import Call, is_installed, onnxruntime_call
 from rnnc.tools.timing import ROUNDS, format_time, round_times
 
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model_flags.add_model(parser)
     input_flags.add_arguments(parser)
     parser.add_argument(
-        "--rounds", type=int, default=ROUNDS, help="take the best of this many (%(default)s)"
+        "--rounds", type=count, default=ROUNDS, help="take the best of this many (%(default)s)"
     )
     parser.add_argument(
         "--variant",
@@ -64,8 +65,6 @@ def _variants(args: argparse.Namespace) -> dict[str, argparse.Namespace]:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.rounds < 1:
-        args.usage_error("--rounds must be at least 1")
     variants, case, start = _variants(args), model_flags.case(args), time.perf_counter()
     options = {name: compile_flags.options(flags) for name, flags in variants.items()}
     builds = {name: built(args.model, x, case, not args.no_cache) for name, x in options.items()}

@@ -18,9 +18,10 @@ from rnnc.runtime.interface import Interface
 from rnnc.support.errors import CompileError, Error, RunError
 from rnnc.support.files import read_text
 from rnnc.tools.axis_check import check_axis_maps
-from rnnc.tools.comparison import add_tolerance, disagreement
+from rnnc.tools.comparison import disagreement
 from rnnc.tools.exit_status import interruptible
 from rnnc.tools.flags import compile_flags, pipeline_flags, watch_flags
+from rnnc.tools.flags.number_flags import add_tolerance
 from rnnc.tools.stated_numbers import StatedCase, stated_cases
 from rnnc.tools.workbench.execution import Inputs, Run, compiled, execute
 

@@ -6,25 +6,22 @@ from pathlib import Path
 
 from rnnc.dialects.elements import dtype_of
 from rnnc.dialects.module.entry import Signature
-from rnnc.tools.comparison import tolerance_flag
 from rnnc.tools.exit_status import REFUSED
 from rnnc.tools.flags import trial_flags
+from rnnc.tools.flags.number_flags import bound, count, natural
 from rnnc.tools.fuzz import TOLERANCES, Finding, fuzz
 from rnnc.tools.reduce import write_pass_test
 from rnnc.tools.workbench.changes import Changes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--count", type=int, default=100, help="how many programs (%(default)s)")
-    parser.add_argument("--seed", type=int, default=0, help="that of the first (%(default)s)")
-    parser.add_argument("--length", type=int, default=12, help="the steps of each (%(default)s)")
+    parser.add_argument("--count", type=count, default=100, help="how many programs (%(default)s)")
+    parser.add_argument("--seed", type=natural, default=0, help="that of the first (%(default)s)")
+    parser.add_argument("--length", type=count, default=12, help="the steps of each (%(default)s)")
     parser.add_argument("--static", action="store_true", help="make no dynamic sizes")
     parser.add_argument("--no-control-flow", action="store_true", help="make no loops or branches")
     parser.add_argument(
-        "--tolerance",
-        type=tolerance_flag,
-        default=0.0,
-        help="the error allowed, if more than rounding",
+        "--tolerance", type=bound, default=0.0, help="the error allowed, if more than rounding"
     )
     parser.add_argument(
         "--keep-going", action="store_true", help="list every seed that fails, and reduce none"
@@ -36,8 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.count < 1 or args.length < 1 or args.seed < 0:
-        args.usage_error("--count and --length must be at least 1, and --seed at least 0")
     passes = trial_flags.pipeline(args, "to-llvm-dialect")
     tally = Changes()
     findings = fuzz(

@@ -20,13 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     layout = Layout.parse(args.layout)
     if args.output is None:
         print(format_table(layout), end="")
     else:
         write_atomically(args.output, draw_svg(layout, args.tile))
-    return 0
 
 
 def _parse_tile(text: str) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from rnnc.support.files import write_atomically
 from rnnc.support.names import printable
 from rnnc.survey import Survey
 from rnnc.tools.flags import compile_flags, input_flags, model_flags, report_flags
+from rnnc.tools.flags.number_flags import count
 from rnnc.tools.measuring.kernels import KernelProfile, TimedModel, profile_kernels
 from rnnc.tools.measuring.roofline import roofline
 from rnnc.tools.timing import format_time
@@ -22,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--by", choices=("op", "kernel"), help="a row for each source op (the default), or kernel"
     )
-    parser.add_argument("--calls", type=int, default=30, help="take the median of this many (30)")
-    parser.add_argument("--top", type=int, default=20, help="print this many rows (20)")
+    parser.add_argument("--calls", type=count, default=30, help="take the median of this many (30)")
+    parser.add_argument("--top", type=count, default=20, help="print this many rows (20)")
     parser.add_argument(
         "--roofline", metavar="OUT.svg", type=Path, help="draw the kernels under the core's limits"
     )
@@ -32,8 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.calls < 1 or args.top < 1:
-        args.usage_error("--calls and --top must be at least 1")
     if args.roofline is not None and args.by == "op":
         args.usage_error("--roofline goes with --by kernel")
     (_by_kernel if args.by == "kernel" or args.roofline else _by_op)(args)

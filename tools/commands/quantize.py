@@ -15,8 +15,8 @@ from rnnc.runtime.interface import Interface
 from rnnc.sources import source_of
 from rnnc.support.errors import Error
 from rnnc.support.names import check_known, printable
-from rnnc.tools.comparison import tolerance_flag
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
+from rnnc.tools.flags.number_flags import bound
 from rnnc.tools.quantizer import Measurement, Quantizer, Recording
 from rnnc.tools.timing import format_time
 
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--snr",
         metavar="DB",
-        type=tolerance_flag,
+        type=bound,
         default=-math.inf,
         help="keep every float output this far above its error (default: the smallest formats)",
     )

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from rnnc.dialects.module.levels import expect_tensors
 from rnnc.support.errors import Error, RunError
-from rnnc.tools.comparison import add_tolerance, within
+from rnnc.tools.comparison import within
 from rnnc.tools.flags import input_flags, model_flags, trial_flags
+from rnnc.tools.flags.number_flags import add_tolerance
 from rnnc.tools.reduce import reduce, reduce_failure, write_command_test, write_pass_test
 from rnnc.tools.workbench.execution import execute
 from rnnc.tools.workbench.trial import Example, Trial

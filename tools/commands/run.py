@@ -17,15 +17,9 @@ from rnnc.support.archives import write_arrays
 from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 from rnnc.tools import streams
-from rnnc.tools.comparison import (
-    SNR,
-    add_tolerance,
-    disagreement,
-    tolerance_flag,
-    too_noisy,
-    within,
-)
+from rnnc.tools.comparison import SNR, disagreement, too_noisy, within
 from rnnc.tools.flags import compile_flags, input_flags, model_flags
+from rnnc.tools.flags.number_flags import add_tolerance, bound, timeout
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
@@ -52,13 +46,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="run the program after every pass, and name the first that changes a result",
     )
     parser.add_argument(
-        "--timeout", type=float, help="with --check-each, the seconds after which a step has hung"
+        "--timeout", type=timeout, help="with --check-each, the seconds after which a step has hung"
     )
     add_tolerance(parser)
     parser.add_argument(
         "--snr",
         metavar="DB",
-        type=tolerance_flag,
+        type=bound,
         default=SNR,
         help="what checks ask instead of a quantized model: signal over error (%(default)g dB)",
     )

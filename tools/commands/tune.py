@@ -1,7 +1,6 @@
 """`rnnc tune`: schedules that were measured, as a file to replay."""
 
 import argparse
-import math
 import sys
 import time
 from contextlib import suppress
@@ -12,8 +11,9 @@ from rnnc.lowering.schedule.cost_model import COST_MODELS, DEFAULT
 from rnnc.lowering.schedule.search import SEARCHES
 from rnnc.support.names import check_known
 from rnnc.survey import Survey
-from rnnc.tools.comparison import add_tolerance, within
+from rnnc.tools.comparison import within
 from rnnc.tools.flags import compile_flags, input_flags, model_flags, output_flags
+from rnnc.tools.flags.number_flags import add_tolerance, seconds
 from rnnc.tools.measuring.tuner import Tuner
 from rnnc.tools.timing import format_time
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model_flags.add_model(parser)
     input_flags.add_arguments(parser)
     output_flags.add_output(parser, "the file to write, which --schedule reads")
-    parser.add_argument("--seconds", type=float, default=60, help="search for this long (60)")
+    parser.add_argument("--seconds", type=seconds, default=60, help="search for this long (60)")
     parser.add_argument("--search", default=DEFAULT, help="a search that a plug-in has registered")
     parser.add_argument("--cost-model", default=DEFAULT, help="a cost model of a plug-in")
     add_tolerance(parser)
@@ -36,8 +36,6 @@ def _note(text: str) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not 0 < args.seconds < math.inf:
-        args.usage_error("--seconds must be a number above 0")
     if args.output is not None and (args.output.is_dir() or not args.output.parent.is_dir()):
         args.usage_error(f"-o must name a file in a folder that exists, found {args.output}")
     check_known("search", [args.search], SEARCHES)

@@ -4,6 +4,7 @@ import argparse
 
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.tools.flags import compile_flags, pipeline_flags
+from rnnc.tools.flags.number_flags import timeout
 from rnnc.tools.workbench.trial import PATIENCE
 
 
@@ -11,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     compile_flags.add_cpu(parser)
     parser.add_argument(
         "--timeout",
-        type=float,
+        type=timeout,
         default=PATIENCE,
         help="the seconds after which a pass, a run or a test counts as hung (%(default)g)",
     )
