@@ -1,4 +1,4 @@
-"""`compile`, `load`, `from_torch` and `interpret`. The compiler is imported once it is needed."""
+"""The functions of the package `rnnc`. The compiler is imported once it is needed."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Errors, locations, names, files, limits, walks over IR, and the target description."""
+"""Errors, locations, names, files, limits, element types, walks over IR, and the registry."""

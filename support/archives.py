@@ -4,18 +4,17 @@ import io
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from numpy.lib import format as npy
-from numpy.typing import NDArray
 
+from rnnc.support.arrays import Array
 from rnnc.support.errors import Error
 from rnnc.support.files import read_bytes, replacing
 
 _SUFFIX = ".npy"
 
 
-def read_array(path: Path) -> NDArray[Any]:
+def read_array(path: Path) -> Array:
     content = io.BytesIO(read_bytes(path))
     try:
         return npy.read_array(content, allow_pickle=False)
@@ -24,9 +23,9 @@ def read_array(path: Path) -> NDArray[Any]:
         raise Error(f"{path} is not an .npy file of a plain array: {error}") from None
 
 
-def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+def read_arrays(path: Path) -> dict[str, Array]:
     content = io.BytesIO(read_bytes(path))
-    arrays: dict[str, NDArray[Any]] = {}
+    arrays: dict[str, Array] = {}
     try:
         with zipfile.ZipFile(content) as archive:
             for name in archive.namelist():
@@ -38,7 +37,7 @@ def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     return arrays
 
 
-def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
     """Unlike `numpy.savez`, this takes any name, keeps the path, and writes no time stamps."""
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, array in arrays.items():

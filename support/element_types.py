@@ -7,7 +7,8 @@ from typing import Any, cast
 
 import ml_dtypes
 import numpy as np
-from numpy.typing import NDArray
+
+from rnnc.support.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def float_info(dtype: np.dtype[Any]) -> np.finfo[Any]:
     return cast(Any, ml_dtypes).finfo(dtype)
 
 
-def rounded(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+def rounded(array: Array, dtype: np.dtype[Any]) -> Array:
     """`array.astype(dtype)`, but rounded once: ml_dtypes reaches its floats by way of float32."""
     if dtype.kind != "V" or array.dtype.itemsize < 4 or array.dtype == np.float32:
         return array.astype(dtype, copy=False)

@@ -1,4 +1,4 @@
-"""Other runtimes, set up for float32, for comparison. None is a dependency."""
+"""ONNX Runtime, for comparison where it is installed."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -37,10 +37,5 @@ def round_times(
 
 def format_time(seconds: float) -> str:
     micro = seconds * 1e6
-    return (
-        f"{micro:.2f} µs"
-        if micro < 10
-        else f"{micro:.1f} µs"
-        if micro < 1000
-        else f"{micro:.0f} µs"
-    )
+    digits = 2 if micro < 10 else 1 if micro < 1000 else 0
+    return f"{micro:.{digits}f} µs"

@@ -82,12 +82,10 @@ def fuzz(
 def _placements(given: Pipeline) -> Iterator[Pipeline]:
     """`given`, after the passes that lead to its level. If it states none, then at every place."""
     target = [step for step in given if step.name == "set-target"]
-    if any(contract_of(step).leaves & Form.COMPOSED for step in given) or given.passes == (
-        *target,
-    ):
+    own, default = [step for step in given if step not in target], Pipeline.default()
+    if not own or any(Form.COMPOSED in contract_of(step).leaves for step in own):
         yield given
         return
-    own, default = [step for step in given if step not in target], Pipeline.default()
     contract = contract_of(own[0])
     yield Pipeline((*target, *lead_up_to(contract, default.passes), *own))
     if contract is UNSTATED:

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
-from xdsl.traits import SymbolTable
 
 from rnnc.dialects import prim
 from rnnc.dialects.elements import declared_shape, dtype_of, element_type, is_tensor
@@ -16,7 +15,7 @@ from rnnc.dialects.module.state import STATE
 from rnnc.rewrites.patterns import erase_dead_ops
 from rnnc.support.arrays import Array
 from rnnc.support.regions import read_by
-from rnnc.support.symbols import references_inside
+from rnnc.support.symbols import references_inside, symbols_of
 from rnnc.tools.workbench.trial import Example
 
 Values = Mapping[SSAValue, Array]
@@ -83,17 +82,20 @@ def _tidied(source: ModuleOp, function: func.FuncOp, arrays: Sequence[Array]) ->
         if not argument.first_use:
             block.erase_arg(argument)
     function.update_function_type()
-    symbols: dict[str, Operation] = {}
+    known, symbols = symbols_of(source), dict[str, Operation]()
     pending: list[Operation] = [function]
     while pending:
         for name in references_inside(pending.pop()):
-            if name not in symbols and (found := SymbolTable.lookup_symbol(source, name)):
-                symbols[name] = found.clone()
-                pending.append(found)
-    attributes = {
-        k: v for k, v in source.attributes.items() if k not in (INPUT_NAMES, OUTPUT_NAMES, STATE)
-    }
-    return Example(ModuleOp([function, *symbols.values()], attributes), arrays)
+            if name not in symbols and name in known:
+                symbols[name] = known[name].clone()
+                pending.append(known[name])
+    return Example(ModuleOp([function, *symbols.values()], without_ports(source)), arrays)
+
+
+def without_ports(module: ModuleOp) -> dict[str, Attribute]:
+    """Its attributes, less those that name inputs and outputs."""
+    items = module.attributes.items()
+    return {key: x for key, x in items if key not in (INPUT_NAMES, OUTPUT_NAMES, STATE)}
 
 
 def bypassed(example: Example, value: SSAValue, other: SSAValue | Array) -> Example:

@@ -10,13 +10,13 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from rnnc.dialects.module.entry import INPUT_NAMES, OUTPUT_NAMES, Signature
-from rnnc.dialects.module.state import STATE
+from rnnc.dialects.module.entry import Signature
 from rnnc.frontends.mlir import format_mlir
 from rnnc.pipeline.reproducer import pass_flags
 from rnnc.rewrites.contract import Form, contract_of
 from rnnc.support.errors import Error
 from rnnc.support.files import write_atomically
+from rnnc.tools.reduce.cuts import without_ports
 from rnnc.tools.reduce.search import Reduced
 from rnnc.tools.stated_numbers import format_arrays
 from rnnc.tools.workbench.execution import execute
@@ -61,9 +61,8 @@ def _text(command: Sequence[str], notes: Sequence[str], example: Example, number
     # lit acts on a word such as `RUN:` anywhere in a file, and names from a model may hold one.
     lines = [f"// RUN: {' '.join(command)}", ""]
     lines += [f"// {re.sub('(?<=[A-Z]):', ' :', note)}" for note in notes]
-    attributes = example.module.attributes.items()
-    kept = {key: x for key, x in attributes if key not in (INPUT_NAMES, OUTPUT_NAMES, STATE)}
-    example = Example(ModuleOp(example.module.body.clone(), kept), example.arrays)
+    bare = ModuleOp(example.module.body.clone(), without_ports(example.module))
+    example = Example(bare, example.arrays)
     if numbers:
         lines += format_arrays("INPUT", example.inputs)
         # A user's test may be about a program that does not run.

@@ -41,12 +41,12 @@ def expose(module: ModuleOp, names: Sequence[str], passes: Pipeline) -> Pipeline
         values = _values_by_name(entry_function(module))
         known.update(values)
         for name in list(missing):
-            if found := values.get(name) or values.get(identifier(name.removeprefix("%"))):
+            key = name if name in values else identifier(name.removeprefix("%"))
+            if key in values:
                 missing.remove(name)
                 # A loop is made anew for each value that leaves it, so each is looked up afresh.
-                for position in range(len(found)):
-                    found = values.get(name) or values[identifier(name.removeprefix("%"))]
-                    _add_output(module, name, _hoisted(found[position]))
+                for position in range(len(values[key])):
+                    _add_output(module, name, _hoisted(values[key][position]))
                     values = _values_by_name(entry_function(module))
         if not missing:
             return Pipeline(tuple(steps))
