@@ -111,12 +111,12 @@ def _compile_with_weights(text: str, weights: Mapping[str, bytes], target: Targe
             f'@"{symbol}" = internal externally_initialized constant <{{{start}, {rest}}}> '
             f'<{{{start} c"{tag}{number:08}", {rest} zeroinitializer}}>, align {GLOBAL_ALIGNMENT}\n'
         )
-    blank = object_code(text, target)
-    image, contents = bytearray(blank), list(weights.values())
+    blank, contents = memoryview(object_code(text, target)), list(weights.values())
+    pieces, end = list[bytes | memoryview](), 0
     for match in re.finditer(tag.encode() + rb"(\d{8})", blank):
-        data = contents[int(match[1])]
-        image[match.start() : match.start() + len(data)] = data
-    return bytes(image)
+        pieces += blank[end : match.start()], contents[int(match[1])]
+        end = match.start() + len(pieces[-1])
+    return b"".join([*pieces, blank[end:]])
 
 
 def _section_sizes(image: bytes) -> tuple[int, int]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -28,9 +27,6 @@ from rnnc.specializer import Specializer
 from rnnc.support.arrays import Array
 from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError
-
-_LARGE_WEIGHTS = 1 << 23
-"""Bytes, from which freeing their copies at once is worth a garbage collection."""
 
 
 class Program(Protocol):
@@ -81,7 +77,7 @@ def build(
     del source  # It holds the weights as they were in the file.
     program = backend(module, partial(load, model, case))
     del module
-    _free_dead_weights(program)
+    return_free_pages()
     # The program's sizes are the true ones. The declared add names, and what the caller fixed.
     actual = program.interface
     if actual.timing != declared.timing:
@@ -100,15 +96,8 @@ def _build_case(source: Source, backend: Backend, case: Case) -> Program | Needs
         return module
     program = backend(module, module.clone().clone)
     del module
-    _free_dead_weights(program)
-    return program
-
-
-def _free_dead_weights(program: Program) -> None:
-    """Dead IR holds them in cycles."""
-    if isinstance(program, Executable) and program.native.code.weight_bytes > _LARGE_WEIGHTS:
-        gc.collect()
     return_free_pages()
+    return program
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,7 @@ class Executable:
 
     @staticmethod
     def of(module: ModuleOp) -> Executable:
+        """Uses `module` up, as `MachineCode.compile` does."""
         from rnnc.dialects.module import entry
 
         if not any(op.name == "llvm.func" for op in module.ops):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
 import struct
 import sys
@@ -17,7 +18,7 @@ from llvmlite import binding
 
 from rnnc.dialects.module.convention import GLOBAL_ALIGNMENT, REVISION
 from rnnc.runtime import trampoline
-from rnnc.runtime.memory import aligned_bytes
+from rnnc.runtime.memory import aligned_bytes, return_free_pages
 from rnnc.support.arrays import Array
 from rnnc.support.errors import CompileError
 from rnnc.targets import Target
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
 _HAS_JIT_LINK = sys.platform != "win32"
 # The pool needs unnamed semaphores, and threads that inherit the floating-point mode.
 _HAS_THREADS = sys.platform == "linux"
+
+_LARGE_WEIGHTS = 1 << 23
+"""Bytes, from which freeing their copies at once is worth a garbage collection."""
 
 _METH_O = 0x8
 _NAME = ctypes.create_string_buffer(b"compiled_model")
@@ -47,13 +51,9 @@ class MachineCode:
     """Of code that forks: the symbol that it calls, and the object file of the thread pool."""
     revision: int
 
-    @property
-    def weight_bytes(self) -> int:
-        return sum(map(len, self.weights.values()))
-
     @staticmethod
     def compile(module: ModuleOp) -> MachineCode:
-        """Compile a module in the llvm dialect."""
+        """Compile a module in the llvm dialect. It is left without the data of its constants."""
         from rnnc.backend import thread_pool
         from rnnc.backend.export import entry_of, export
         from rnnc.backend.float_mode import flushing_wrapper
@@ -63,6 +63,10 @@ class MachineCode:
         entry = entry_of(module)
         exported = export(module, keep_linkage=False)
         _check_runs_here(exported.target)
+        for op in module.ops:
+            if op.name == "llvm.mlir.global":
+                op.properties.pop("value")
+        weights = _moved(exported.weights)
         text = exported.text + flushing_wrapper("run", "internal", entry, exported)
         text += trampoline.llvm_text("run", len(entry.function_type.inputs))
         image, pool = object_code(text, exported.target, anywhere=not _HAS_JIT_LINK), None
@@ -70,7 +74,6 @@ class MachineCode:
             write_pool = thread_pool.llvm_text if _HAS_THREADS else in_turn_text
             pool_text = write_pool(exported.target)
             pool = FORK_SYMBOL, object_code(pool_text, exported.target, anywhere=not _HAS_JIT_LINK)
-        weights = {name: np.frombuffer(data, np.uint8) for name, data in exported.weights.items()}
         return MachineCode(exported.target, image, weights, pool, REVISION)
 
 
@@ -89,7 +92,8 @@ class NativeFunction:
         if code.revision != REVISION:
             raise CompileError("this model was pickled by another version of rnnc")
         _check_runs_here(code.target)
-        self.code = replace(code, weights=_aligned(code.weights))
+        is_aligned = not any(x.ctypes.data % GLOBAL_ALIGNMENT for x in code.weights.values())
+        self.code = code if is_aligned else replace(code, weights=_aligned(dict(code.weights)))
         """Its weights are the very ones that the code reads."""
         self.__call__ = _builtin_function(_Library(self.code))
 
@@ -106,16 +110,25 @@ def _check_runs_here(target: Target) -> None:
         )
 
 
-def _aligned(weights: Mapping[str, Array]) -> Mapping[str, Array]:
-    """Copies are views of one allocation, so that a large one gets huge pages."""
-    if not any(data.ctypes.data % GLOBAL_ALIGNMENT for data in weights.values()):
-        return weights
-    rooms = [len(data) + -len(data) % GLOBAL_ALIGNMENT for data in weights.values()]
-    memory = aligned_bytes(sum(rooms), GLOBAL_ALIGNMENT)
+def _moved(weights: dict[str, bytes]) -> Mapping[str, Array]:
+    """Frees all other copies, so that LLVM's memory does not come on top of them."""
+    if sum(map(len, weights.values())) > _LARGE_WEIGHTS:
+        gc.collect()  # Dead IR holds them in cycles.
+    return_free_pages()
+    copies = _aligned(weights)
+    return_free_pages()
+    return copies
+
+
+def _aligned(weights: dict[str, bytes] | dict[str, Array]) -> Mapping[str, Array]:
+    """Empties `weights` into views of one allocation, which gets huge pages if it is large."""
+    rooms = {name: len(data) + -len(data) % GLOBAL_ALIGNMENT for name, data in weights.items()}
+    memory = aligned_bytes(sum(rooms.values()), GLOBAL_ALIGNMENT)
     copies: dict[str, Array] = {}
-    for (symbol, data), room in zip(weights.items(), rooms, strict=True):
-        copies[symbol], memory = memory[: len(data)], memory[room:]
-        copies[symbol][:] = data
+    for name, room in rooms.items():
+        data = np.frombuffer(weights.pop(name), np.uint8)
+        copies[name], memory = memory[: len(data)], memory[room:]
+        copies[name][:] = data
     return copies
 
 

@@ -1,5 +1,6 @@
 import gc
 import pickle
+import sys
 import threading
 import weakref
 from dataclasses import replace
@@ -16,7 +17,7 @@ from rnnc.support.errors import CompileError
 from tests.lowering.native import loaded, lowered, run
 
 
-def scale_by(weights):
+def scaling(weights):
     type = MemRefType(f32, weights.shape)
     name = StringAttr('w"\n')
     constant = memref.GlobalOp.get(name, type, to_attribute(weights), constant=UnitAttr())
@@ -25,7 +26,11 @@ def scale_by(weights):
         with e.each(len(weights)) as i:
             e.store(e.load(x, i) * e.load(e.get_global(constant), i), x, i)
 
-    return loaded(lowered(body, [np.float32], symbols=[constant]))
+    return lowered(body, [np.float32], symbols=[constant])
+
+
+def scale_by(weights):
+    return loaded(scaling(weights))
 
 
 @pytest.mark.parametrize("size", [3, 1000])
@@ -37,6 +42,15 @@ def test_each_function_reads_its_own_weights_also_after_pickling(size):
         assert native([x]) == 0
         np.testing.assert_array_equal(x, expected)
         assert all(data.ctypes.data % 64 == 0 for data in native.code.weights.values())
+
+
+def test_loading_leaves_no_second_copy_of_the_weights():
+    module = scaling(np.ones(1000, np.float32))
+    (data,) = (op.value.data.data for op in module.ops if op.name == "llvm.mlir.global")
+    native, alone = loaded(module), bytes(bytearray(data))
+    gc.collect()
+    assert sys.getrefcount(data) == sys.getrefcount(alone)
+    assert [x.tobytes() for x in native.code.weights.values()] == [alone]
 
 
 def test_code_lives_as_long_as_it_can_be_called_and_no_longer():
