@@ -17,7 +17,7 @@ from rnnc.frontends.onnx.table import Entry, Outputs
 from rnnc.support.limits import MAX_FOLDED_GROWTH
 
 _TYPED_BY_THEMSELVES = (
-    *("Cast", "CastLike", "Clip", "Loop", "Range", "Scan"),
+    *("Cast", "CastLike", "Clip", "EyeLike", "Loop", "MelWeightMatrix", "Range", "Scan"),
     *("SequenceConstruct", "SequenceInsert", "SplitToSequence"),
 )
 
@@ -50,6 +50,7 @@ def _can_widen(node: Node) -> bool:
         {x.element for x in floats} == {f16}
         and node.output_count == 1
         and node.op_type not in _TYPED_BY_THEMSELVES
+        and not node.has("output_dtype")
         # Folding would leave a large weight to be converted on every call.
         and all(x.array is None or x.array.nbytes <= MAX_FOLDED_GROWTH for x in floats)
     )

@@ -68,11 +68,17 @@ def normalized(axes: Sequence[int], rank: int) -> list[int]:
     return result
 
 
+def require_shape(tensor: Tensor, shape: Sequence[Size | None], what: str) -> list[Size]:
+    """`tensor` must have the sizes that are not `None`. Gives `shape` with the others filled in."""
+    if tensor.rank != len(shape):
+        raise ShapeError(f"{what} must have a shape of rank {len(shape)}, found {tensor.rank}")
+    sizes = [own if size is None else size for own, size in zip(tensor.shape, shape, strict=True)]
+    for axis, (own, size) in enumerate(zip(tensor.shape, sizes, strict=True)):
+        message = f"{what} has the wrong shape: axis {axis} is {{}}, not {{}}"
+        tensor.builder.require_equal(own, size, message)
+    return sizes
+
+
 def shaped(tensor: Tensor, shape: Sequence[Size | None], what: str) -> Tensor:
     """`tensor`, which must have the sizes that are not `None`, and is then known to."""
-    if tensor.rank != len(shape):
-        raise ShapeError(f"{what} must have rank {len(shape)}, found {tensor.rank}")
-    sizes = [own if size is None else size for own, size in zip(tensor.shape, shape, strict=True)]
-    for own, size in zip(tensor.shape, sizes, strict=True):
-        tensor.builder.require_equal(own, size, f"the shape of {what} has size {{}}, not {{}}")
-    return tensor.reshape(*sizes)
+    return tensor.reshape(*require_shape(tensor, shape, what))

@@ -330,7 +330,7 @@ def mask(g):
             depth, values = g.integers(lambda: g.randint(1, 4)), g.weight(np.float32, 2)
             g.add(op, g.add("Cast", x, to=TensorProto.INT64), depth, values, axis=axis)
         case "EyeLike":
-            g.add(op, x, **g.maybe(k=g.randint(-2, 2)))
+            g.add(op, x, **g.maybe(k=g.randint(-2, 2), dtype=TensorProto.DOUBLE))
         case "Hardmax":
             g.add(op, x, axis=axis)
         case _:

@@ -18,12 +18,10 @@ _MEL_BREAK_HERTZ = 700
 
 def _parts(x: Tensor) -> list[Tensor]:
     """The last axis holds a real part, and perhaps an imaginary one."""
-    if x.rank < 2 or decided(x.builder, x.shape[-1:], "whether a signal is complex")[0] not in (
-        1,
-        2,
-    ):
+    count = decided(x.builder, x.shape[-1:], "whether a signal is complex")[0] if x.rank > 1 else 0
+    if count not in (1, 2):
         raise ShapeError(f"a signal must end in an axis of size 1 or 2, found {x.value.type}")
-    return [part[..., 0] for part in x.split(1 if x.shape[-1] == 1 else 2, -1)]
+    return [part[..., 0] for part in x.split(count, -1)]
 
 
 @onnx_op("", "DFT")

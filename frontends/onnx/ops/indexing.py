@@ -10,10 +10,10 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_bool, is_float
 from rnnc.dialects.prim.indexing import OUT_OF_RANGE
-from rnnc.dialects.shape_rules import Shape, ShapeError, is_small
+from rnnc.dialects.shape_rules import ShapeError, is_small
 from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import require_all
+from rnnc.frontends.onnx.operands import require_all, require_shape
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations.arithmetic import widest_integer
@@ -32,13 +32,6 @@ from rnnc.support.arrays import Array
 _KINDS = {"none": "replace", "add": "sum", "mul": "product", "max": "max", "min": "min"}
 _BOOL_KINDS = {"sum": "max", "product": "min"}
 _MAX_INSPECTED = 1 << 20
-
-
-def _same_shape(b: Builder, found: Shape, expected: Shape, what: str) -> None:
-    if len(found) != len(expected):
-        raise ShapeError(f"{what} must have rank {len(expected)}, found {len(found)}")
-    for m, n in zip(found, expected, strict=True):
-        b.require_equal(m, n, f"the shape of {what} has size {{}}, not {{}}")
 
 
 @onnx_op("", "Gather")
@@ -72,14 +65,14 @@ def _gathered_view(x: Tensor, indices: Array, axis: int) -> Tensor | None:
     return x.narrow(axis, first, size - first).window(axis, count, length, stride, dilation)
 
 
-def _checked_elements(node: Node, b: Builder) -> list[Tensor]:
+def _checked_elements(node: Node) -> list[Tensor]:
     """The coordinates in the data that GatherElements and ScatterElements address."""
     return checked_elements(node.input(0), node.input(1), node.integer("axis", 0))
 
 
 @onnx_op("", "GatherElements")
 def gather_elements(node: Node, b: Builder) -> Tensor:
-    return take_at(node.input(0), _checked_elements(node, b))
+    return take_at(node.input(0), _checked_elements(node))
 
 
 def _checked_tuples(x: Tensor, indices: Tensor, first: int) -> list[Tensor]:
@@ -96,19 +89,16 @@ def gather_nd(node: Node, b: Builder) -> Tensor:
     tuples = _checked_tuples(x, indices, batch)
     if not tuples:
         raise ShapeError("the last axis of indices must not be empty")
-    _same_shape(b, indices.shape[:batch], x.shape[:batch], "the batch of indices")
+    require_shape(indices, [*x.shape[:batch], *[None] * (indices.rank - batch)], "indices")
     return take_at(x, [*(positions(tuples[0], axis) for axis in range(batch)), *tuples])
 
 
 def _scatter(node: Node, b: Builder, axes: int, offsets: Tensor) -> Tensor:
     """The data, with the updates combined into its rows at `offsets` over the first `axes`."""
     x, updates = node.input(0), node.input(2)
-    _same_shape(b, updates.shape, offsets.shape + x.shape[axes:], "updates")
-    rows, updates, offsets = (
-        as_rows(x, axes),
-        as_rows(updates, offsets.rank),
-        as_rows(offsets, offsets.rank),
-    )
+    require_shape(updates, offsets.shape + x.shape[axes:], "updates")
+    rows = as_rows(x, axes)
+    updates, offsets = as_rows(updates, offsets.rank), as_rows(offsets, offsets.rank)
     reduction = node.choice("reduction", *_KINDS, "mean")
     if reduction == "mean":
         return _scatter_mean(rows, offsets, updates).reshape(*x.shape)
@@ -134,7 +124,7 @@ def _scatter_mean(rows: Tensor, offsets: Tensor, updates: Tensor) -> Tensor:
 @onnx_op("", "ScatterElements", "Scatter")
 def scatter_elements(node: Node, b: Builder) -> Tensor:
     x = node.input(0)
-    return _scatter(node, b, x.rank, flat_offsets(x, _checked_elements(node, b)))
+    return _scatter(node, b, x.rank, flat_offsets(x, _checked_elements(node)))
 
 
 @onnx_op("", "ScatterND")
@@ -142,7 +132,7 @@ def scatter_nd(node: Node, b: Builder) -> Tensor:
     x, indices, updates = node.input(0), node.input(1), node.input(2)
     if node.string("reduction", "none") == "none" and (box := _box(x, indices)):
         axes = len(box)
-        _same_shape(b, updates.shape, indices.shape[:-1] + x.shape[axes:], "updates")
+        require_shape(updates, indices.shape[:-1] + x.shape[axes:], "updates")
         return _assigned(x, box, updates.reshape(*map(len, box), *x.shape[axes:]))
     tuples = _checked_tuples(x, indices, 0)
     offsets = flat_offsets(x, tuples) if tuples else b.full(indices.shape[:-1], 0, i64)
@@ -186,7 +176,7 @@ def reverse_sequence(node: Node, b: Builder) -> Tensor:
     if sorted(axes) != [0, 1] or x.rank < 2:
         raise ShapeError(f"time_axis and batch_axis must be 0 and 1 of the input, found {axes}")
     time, batch = axes
-    _same_shape(b, lengths.shape, (x.shape[batch],), "sequence_lens")
+    require_shape(lengths, [x.shape[batch]], "sequence_lens")
     if _repeated_size(lengths) == x.shape[time]:
         return x.flip(time)
     fits = (lengths >= 0) & (lengths <= x.shape[time])

@@ -13,9 +13,9 @@ from rnnc.dialects import rnn
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.rnn.activations import PARAMETER_COUNTS
 from rnnc.dialects.rnn.layer import BACK, DIRECTIONS
-from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
+from rnnc.frontends.onnx.operands import require_shape
 from rnnc.frontends.onnx.table import Outputs, onnx_op
 from rnnc.frontends.operations.indexing import as_rows
 from rnnc.support.errors import CompileError
@@ -74,7 +74,7 @@ class _Layer:
 
         x, w, r = (node.input(position) for position in range(3))
         for name, tensor in zip("XWR", (x, w, r), strict=True):
-            _expect_rank(name, tensor, 3)
+            require_shape(tensor, [None] * 3, name)
         self.x = x.transpose(1, 0, 2) if self.batch_first else x
         self.steps, self.batch, inputs = self.x.shape
         self.hidden = node.integer("hidden_size") if node.has("hidden_size") else r.shape[2]
@@ -83,14 +83,7 @@ class _Layer:
         self.require_shape("R", r, self.directions, self.width, self.hidden)
 
     def require_shape(self, name: str, tensor: Tensor, *shape: Size) -> None:
-        _expect_rank(name, tensor, len(shape))
-        for axis, (found, expected) in enumerate(zip(tensor.shape, shape, strict=True)):
-            self.b.require_equal(
-                found,
-                expected,
-                f"{name} has the wrong shape for X, hidden_size and direction {self.direction}: "
-                f"axis {axis} is {{}}, not {{}}",
-            )
+        require_shape(tensor, shape, f"for X, hidden_size and direction {self.direction}, {name}")
 
     def unstacked(self, weights: Tensor, order: str, wanted: str) -> Tensors:
         """For each direction, the gates that axis 1 has in one order of letters, in another."""
@@ -173,11 +166,6 @@ class _Layer:
                 return state
             lengths = self.b.sizes([self.steps])
         return self.b.where((lengths.astype(i64) > 0)[:, None], state, 0)
-
-
-def _expect_rank(name: str, tensor: Tensor, rank: int) -> None:
-    if tensor.rank != rank:
-        raise ShapeError(f"{name} must have a shape of rank {rank}, found {tensor.value.type}")
 
 
 def _activation_fields(

@@ -106,7 +106,7 @@ def test_integers_are_rounded_to_the_nearest():
     [
         ([normal(2, 3)], "either scales or sizes"),
         ([normal(2, 3), None, np.float32([1, 2]), ints(2, 6)], "must not both"),
-        ([normal(2, 3), None, np.float32([2])], "scales has size 1, not 2"),
+        ([normal(2, 3), None, np.float32([2])], "scales .* is 1, not 2"),
         ([normal(2, 3), None, None, ints(2, -6)], "resized to -6"),
         ([normal(2, 0), None, None, ints(2, 6)], "an empty axis"),
     ],
