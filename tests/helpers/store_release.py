@@ -11,11 +11,14 @@ import onnx
 
 import rnnc
 from rnnc.pipeline.pipeline import LEVELS
+from tests.frontends.tflite.test_integer_layers import lstm, svdf
 from tests.helpers.commands import printed
 from tests.helpers.reference_cases import CASES
 from tests.helpers.small_models import parse
+from tests.helpers.tflite import LiteRT
 
 STORED = Path(__file__).parents[1] / "stored"
+DIALECT_TESTS = Path(__file__).parents[1] / "filecheck" / "dialects"
 LAYER = CASES / "lstm_dynamic_time_and_batch.onnx"
 
 COUNTING = np.arange(120, dtype=np.float32).reshape(12, 10)
@@ -39,9 +42,38 @@ RUNNING_SUM = parse(
     "g (float[2] x, float[2] sum) => (float[2] y, float[2] next) "
     "{ next = Add(sum, x) y = Neg(next) }"
 )
+QUANTIZED_LAYERS = {
+    "integer_lstm": (lstm, ["projection", "clip"]),
+    "integer_svdf": (svdf, []),
+    "hybrid_lstm": (lstm, ["floats", "norm", "projection", "clip"]),
+}
 
 
-def store(folder, source):
+def store_syntax(folder):
+    """What the dialects' tests hold of valid ops."""
+    folder.mkdir()
+    for path in sorted(DIALECT_TESTS.rglob("*.mlir")):
+        if not path.name.startswith(("invalid", "upstream")):
+            name = ".".join(path.relative_to(DIALECT_TESTS).parts)
+            printed(
+                "rnnc-opt", path, "--split-input-file", "--verify-diagnostics", "-o", folder / name
+            )
+
+
+def store_layers(folder, scratch):
+    """Quantized layers, each with three successive calls of LiteRT's."""
+    folder.mkdir()
+    random = np.random.default_rng(0)
+    for name, (write, features) in QUANTIZED_LAYERS.items():
+        path, shape, floats = write(scratch, features)
+        x = random.integers(-128, 128, (3, *shape), np.int8)
+        x, reference = np.float32(x / 61) if floats else x, LiteRT(path)
+        np.savez(folder / f"{name}.calls.npz", x=x, y=[reference(call)[0] for call in x])
+        for level in ("graph", "composite"):
+            printed("compile", path, "--emit", level, "-o", folder / f"{name}.{level}.mlir")
+
+
+def store_models(folder, source):
     def write(model, path, *words):
         onnx.save(model, source)
         (folder / path).parent.mkdir(exist_ok=True)
@@ -66,4 +98,6 @@ if __name__ == "__main__":
     release = STORED / rnnc.__version__.rpartition(".")[0]
     release.mkdir()  # A release's files are never written again.
     with tempfile.TemporaryDirectory() as scratch:
-        store(release, Path(scratch) / "model.onnx")
+        store_models(release, Path(scratch) / "model.onnx")
+        store_layers(release / "layers", Path(scratch))
+    store_syntax(release / "syntax")

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import rnnc
+from tests.frontends.tflite.agreement import interpreted
+from tests.helpers.commands import printed
 from tests.helpers.reference_cases import CASES, INDEX, recorded
 from tests.helpers.store_release import SIGNS, STORED, TAPS
 
@@ -101,6 +103,20 @@ def test_a_stored_stream_gives_what_the_whole_model_gives(path):
 def test_a_stored_file_keeps_its_state(path):
     stream, x = rnnc.compile(path, cache=False).stream(), np.float32([1, 2])
     np.testing.assert_equal([stream(x), stream(x)], [[-x], [-2 * x]])
+
+
+@pytest.mark.full
+@stored("layers/*.mlir")
+def test_a_stored_quantized_layer_gives_what_litert_gave(path):
+    stream = interpreted(path)
+    with np.load(path.with_name(f"{path.name.split('.')[0]}.calls.npz")) as calls:
+        for x, expected in zip(calls["x"], calls["y"], strict=True):
+            np.testing.assert_allclose(stream(x), [expected], rtol=0, atol=1e-5)
+
+
+@stored("syntax/*.mlir")
+def test_stored_ops_parse_and_verify(path):
+    assert printed("rnnc-opt", path, "--split-input-file").count(" = ") > 0
 
 
 @stored("schedules/*.mlir")
