@@ -12,16 +12,30 @@ from rnnc.rewrites.patterns import rule
 def flatten_pieces(op: prim.ConcatOp, b: Builder) -> Tensor | None:
     """concat(x, concat(y, z), empty) -> concat(x, y, z), and concat(x) -> x"""
     axis, pieces = op.axis.value.data, list[Tensor]()
-    for value in op.inputs:
-        inner = value.owner
-        if isinstance(inner, prim.ConcatOp) and inner.axis == op.axis and value.has_one_use():
-            pieces += map(b.tensor, inner.inputs)
+
+    def is_static(concat: prim.ConcatOp) -> bool:
+        return isinstance(b.shapes.shape(concat.result)[axis], int)
+
+    # The last of a static chain takes all its pieces at once. One by one would be quadratic.
+    if (outer := _taken_by(op)) is not None and is_static(outer):
+        return None
+    pending, takes_all = [*reversed(op.inputs)], is_static(op)
+    while pending:
+        inner = (value := pending.pop()).owner
+        if isinstance(inner, prim.ConcatOp) and (x := _taken_by(inner)) and (takes_all or x is op):
+            pending += reversed(inner.inputs)
         elif b.shapes.shape(value)[axis] != 0:
             pieces.append(b.tensor(value))
     is_flat = len(pieces) > 1 and [piece.value for piece in pieces] == list(op.inputs)
     if is_flat or needs_groups(pieces, axis):
         return None
     return b.concat(pieces or [b.tensor(op.inputs[0])], axis)
+
+
+def _taken_by(op: prim.ConcatOp) -> prim.ConcatOp | None:
+    """The concat along the same axis that is the only use of `op`."""
+    user = op.result.get_user_of_unique_use()
+    return user if isinstance(user, prim.ConcatOp) and user.axis == op.axis else None
 
 
 @rule
@@ -70,8 +84,10 @@ def slice_each_piece(op: prim.SliceOp, b: Builder) -> Tensor | None:
     If nothing else reads the whole, or if the slice would be copied into a concat anyway.
     """
     concat = op.input.owner
+    if not isinstance(concat, prim.ConcatOp):
+        return None
     is_copied = all(isinstance(use.operation, prim.ConcatOp) for use in op.result.uses)
-    if not isinstance(concat, prim.ConcatOp) or not (op.input.has_one_use() or is_copied):
+    if not (op.input.has_one_use() or is_copied):
         return None
     axis, ranges, spans = concat.axis.value.data, op.ranges(b.shapes), _spans(concat, b)
     start, count, step = ranges[axis]

@@ -8,6 +8,7 @@ vanishes into an equation or leaves the block. One sweep in program order does i
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -27,11 +28,7 @@ from rnnc.rewrites.patterns import apply_patterns, rule
 from rnnc.rewrites.simplify.views import slice_before_transpose
 from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.equations import into_equation, into_result, split_merged_axes
-from rnnc.rewrites.views.rebuilding import (
-    axis_map_of,
-    mapped_operands,
-    rebuilt,
-)
+from rnnc.rewrites.views.rebuilding import axis_map_of, mapped_operands, rebuilt
 from rnnc.rewrites.views.reordering import arrangement, reordered, unit_labels
 from rnnc.rewrites.views.storage_order import (
     is_computed,
@@ -45,6 +42,8 @@ from rnnc.rewrites.views.storage_order import (
 
 _NOT_PASSED = (prim.TransposeOp, prim.BroadcastOp, prim.SliceOp, prim.CastOp, prim.ContractOp)
 """A transpose merges with these, moves above them or stays behind them, by rules of their own."""
+_FOLLOWED = 64
+"""How many views and concats of a value are looked at, so that a long chain costs no more."""
 
 
 class _Gain(IntEnum):
@@ -212,11 +211,14 @@ def _regrouped(small: Shape, full: Shape, target: Shape) -> list[Size] | None:
 
 def _only_leaves(value: SSAValue) -> bool:
     """Whether `value` goes into nothing but results of its block, whose order is fixed."""
-    return all(
-        user.has_trait(IsTerminator)
-        or (isinstance(user, prim.ViewOp | prim.ConcatOp) and _only_leaves(user.result))
-        for user in (use.operation for use in value.uses)
-    )
+    values = [value]
+    for x in islice(values, _FOLLOWED):
+        for user in dict.fromkeys(use.operation for use in x.uses):
+            if isinstance(user, prim.ViewOp | prim.ConcatOp):
+                values.append(user.result)
+            elif not user.has_trait(IsTerminator):
+                return False
+    return True
 
 
 @dataclass(frozen=True)

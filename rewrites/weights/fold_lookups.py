@@ -22,6 +22,7 @@ from rnnc.support.arrays import Array
 
 SMALL_TABLE = 1 << 18
 """A new table may have this many elements, or as many as the constants that it replaces."""
+_DEEPEST = 12
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class _Lookup:
     """That of the gather, which a wrong index must still name."""
 
 
-def _as_lookup(x: Tensor) -> _Lookup | None:
+def _as_lookup(x: Tensor, depth: int = _DEEPEST) -> _Lookup | None:
     """Sees through the views that leave the rows whole, since they can act on the indices."""
     b, op = x.builder, x.value.owner
     if isinstance(op, prim.GatherOp):
@@ -42,7 +43,9 @@ def _as_lookup(x: Tensor) -> _Lookup | None:
         if table is None or table.ndim != 2 or op.axis.value.data != 0:
             return None
         return _Lookup(table, lambda: b.tensor(op.indices), op.location)
-    if not isinstance(op, prim.ViewOp) or (inner := _as_lookup(b.tensor(op.input))) is None:
+    if not isinstance(op, prim.ViewOp) or not depth:
+        return None
+    if (inner := _as_lookup(b.tensor(op.input), depth - 1)) is None:
         return None
     if (axes := op.axis_map(b.shapes)) is None or x.shape[-1:] != inner.table.shape[1:]:
         return None
