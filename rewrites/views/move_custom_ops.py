@@ -2,7 +2,7 @@
 
 Once it is a composite it cannot be: its decomposition is typed for these shapes, and a claim trusts
 its attributes. And once it is inlined or claimed, it may be loops that no pass sees through. The
-decompositions of `nn` and `rnn` are written so that passes do, and need none of this.
+decompositions of rnnc's own ops are written so that passes do, and need none of this.
 """
 
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ from rnnc.support.errors import CompileError
 
 
 def is_named(op: object) -> bool:
-    """Whether `op` may have a map, and is no primitive: an op of `nn` or `rnn`, or a user's."""
+    """Whether `op` may have a map, and is no primitive: a layer of rnnc's, or a user's op."""
     return (
         isinstance(op, TensorOp)
         and not isinstance(op, prim.ElementwiseOp)
@@ -31,7 +31,7 @@ def is_named(op: object) -> bool:
 
 def is_custom(op: Operation) -> bool:
     """Whether `op` is a named op from outside rnnc."""
-    return is_named(op) and op.dialect_name() not in ("nn", "rnn")
+    return is_named(op) and op.dialect_name() not in ("nn", "rnn", "quant")
 
 
 def axis_map_of(op: Operation, context: ShapeContext) -> AxisMap | None:

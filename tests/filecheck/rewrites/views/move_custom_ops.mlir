@@ -92,3 +92,15 @@ func.func @raised(%x: tensor<1x2xf32>, %h: tensor<1x1xf32>, %c: tensor<1x1xf32>)
   %hn = prim.mul %o, %squashed : tensor<1x1xf32>
   return %hn, %cn : tensor<1x1xf32>, tensor<1x1xf32>
 }
+
+// -----
+// CHECK-LABEL: func.func @negative_an_op_of_rnnc
+// CHECK-NEXT:    %[[Y:\w+]] = quant.rescale %x
+// CHECK-NEXT:    prim.slice %[[Y]]
+// INPUT: input0 = [2, 4, 6]
+// EXPECT: output0 = [1, 2]
+func.func @negative_an_op_of_rnnc(%x: tensor<3xi32>) -> tensor<2xi32> {
+  %halves = quant.rescale %x, scales = [0.5] : tensor<3xi32>
+  %y = prim.slice %halves, starts = [0], shape = [2], steps = [1] : tensor<2xi32>
+  return %y : tensor<2xi32>
+}
