@@ -19,7 +19,7 @@ from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract, Form
 from rnnc.rewrites.folding import splat_value
 from rnnc.rewrites.fusion.grouping import Stored, ordered_groups
-from rnnc.rewrites.patterns import Rule, apply_patterns
+from rnnc.rewrites.patterns import Rule, apply_patterns, erase_dead_ops
 from rnnc.rewrites.requests import held_back
 from rnnc.support.regions import blocks_of
 
@@ -197,4 +197,4 @@ class FuseKernelsPass(ModulePass):
         _fuse_block(op.body.block, ShapeAnalysis(), stored)
         for request in requests:
             Rewriter.erase_op(request)
-        apply_patterns(op, [])
+        erase_dead_ops(op)

@@ -1,12 +1,14 @@
 """Rewrite rules written as functions, and the driver that applies them.
 
-@rule
-def cancel_negation(op: prim.NegOp, b: Builder) -> Tensor | None:
-    '''-(-x) -> x'''
-    inner = op.input.owner
-    return b.tensor(inner.input) if isinstance(inner, prim.NegOp) else None
+For example:
 
-apply_patterns(module, [cancel_negation])
+    @rule
+    def cancel_negation(op: prim.NegOp, b: Builder) -> Tensor | None:
+        '''-(-x) -> x'''
+        inner = op.input.owner
+        return b.tensor(inner.input) if isinstance(inner, prim.NegOp) else None
+
+    apply_patterns(module, [cancel_negation])
 """
 
 from __future__ import annotations
@@ -22,8 +24,10 @@ from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects.builder import Builder, Tensor
+from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.patterns.effects import is_dead, release
 from rnnc.rewrites.patterns.firings import Firings
+from rnnc.rewrites.patterns.merging import merge_equal_ops
 from rnnc.support.errors import Error
 from rnnc.support.locations import inherit_location
 from rnnc.support.registry import annotated_ops
@@ -166,3 +170,12 @@ def apply_patterns(
     while changed and not once and driver.sweep():
         pass
     return changed
+
+
+def apply_and_merge(function: func.FuncOp, rules: Sequence[Rule[Any]]) -> None:
+    """Apply rules and merge equal ops in turn, until neither finds anything."""
+    driver = _Driver(function, rules, once=False)
+    merge_equal_ops(function)
+    while driver.sweep():
+        if merge_equal_ops(function):
+            driver.b.shapes = ShapeAnalysis()

@@ -11,8 +11,8 @@ from rnnc.dialects.module.levels import is_tensor_function
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.folding import Folder
-from rnnc.rewrites.patterns import Rule, apply_patterns, rule
-from rnnc.rewrites.patterns.merging import merge_equal_ops
+from rnnc.rewrites.patterns import Rule, rule
+from rnnc.rewrites.patterns.rules import apply_and_merge
 from rnnc.rewrites.shapes.insert_checks import insert_checks
 from rnnc.rewrites.simplify import arithmetic, concat, control_flow, indexing, pad, views, windows
 
@@ -40,6 +40,4 @@ class SimplifyPass(ModulePass):
         rules = [*_RULES, rule(Folder(op).fold)]
         for function in filter(is_tensor_function, op.ops):
             insert_checks(function, ShapeAnalysis())
-            merge_equal_ops(function)
-            while apply_patterns(function, rules) and merge_equal_ops(function):
-                pass
+            apply_and_merge(function, rules)

@@ -24,7 +24,7 @@ from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import AxisMap, Label, TensorOp
 from rnnc.rewrites.contract import TENSORS, Contract
 from rnnc.rewrites.loops.loop_body import LoopBody
-from rnnc.rewrites.patterns import apply_patterns, rule
+from rnnc.rewrites.patterns import apply_patterns, erase_dead_ops, rule
 from rnnc.rewrites.simplify.views import slice_before_transpose
 from rnnc.rewrites.views.axes import estimate
 from rnnc.rewrites.views.equations import into_equation, into_result, split_merged_axes
@@ -233,4 +233,5 @@ class SinkTransposesPass(ModulePass):
         apply_patterns(
             op, [into_view, slice_before_transpose, into_equation, through_op], once=True
         )
+        erase_dead_ops(op)
         apply_patterns(op, [split_merged_axes, into_result])
