@@ -1,11 +1,13 @@
 """Putting windows back where they were cut from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import Size, product
+from rnnc.rewrites.decompose.windows import overlap_added
 
 
 def col2im(columns: Tensor, image: Sequence[Size], windows: Sequence[nn.Window]) -> Tensor:
@@ -23,26 +25,9 @@ def col2im(columns: Tensor, image: Sequence[Size], windows: Sequence[nn.Window])
     batch, rows, found = columns.shape
     b.require(-(rows % product(taps)), "{} rows are no multiple of a block's size", rows)
     b.require_equal(found, product(counts), "there are {} blocks, but the image holds {}")
-    x = columns.reshape(batch, rows // product(taps), *taps, *counts)
+    x = columns.widened().reshape(batch, rows // product(taps), *taps, *counts)
     x = x.transpose(0, 1, *(axis for i in range(rank) for axis in (2 + rank + i, 2 + i)))
-    for axis, (window, length) in enumerate(zip(windows, image, strict=True), 2):
-        x = b.op(nn.OverlapAddOp, _dilated(x, axis + 1, window), axis=axis, stride=window.stride)
-        x = _padded(x, axis, -window.before, window.before + length - x.shape[axis])
-    return x
-
-
-def _dilated(x: Tensor, axis: int, window: nn.Window) -> Tensor:
-    """With zeros between the taps."""
-    if window.dilation == 1:
-        return x
-    spread = _padded(x.unflatten(axis, window.size, 1), axis + 1, 0, window.dilation - 1)
-    merged = spread.reshape(*x.shape[:axis], window.size * window.dilation, *x.shape[axis + 1 :])
-    return merged.narrow(axis, 0, window.extent)
-
-
-def _padded(x: Tensor, axis: int, before: Size, after: Size) -> Tensor:
-    if before == after == 0:
-        return x
-    return x.builder.op(
-        nn.PadOp, x, pads=x.builder.sizes([before, after]), axes=x.builder.sizes([axis])
-    )
+    for axis, (window, length, count) in enumerate(zip(windows, image, counts, strict=True), 2):
+        unreached = length - window.span(count)
+        x = overlap_added(x, axis, replace(window, after=window.after - unreached))
+    return x.astype(columns.element)

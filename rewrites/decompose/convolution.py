@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from rnnc.dialects import nn, prim
+from rnnc.dialects import nn
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.nn import Window
-from rnnc.dialects.symbolic import maximum
 from rnnc.rewrites.decompose.registry import decomposition
-from rnnc.rewrites.decompose.windows import windowed
+from rnnc.rewrites.decompose.windows import overlap_added, windowed
 
 
 @decomposition
@@ -36,22 +35,11 @@ def convolve_transposed(
     b, channels, filters = x.builder, weight.shape[0] // groups, weight.shape[1] * groups
     places, taps, pairs = _letters(len(windows))
     x, weight = x.unflatten(1, groups, channels), weight.unflatten(0, groups, channels)
-    y = b.contract(f"ngc{places},gcm{taps}->{pairs}ngm", x, weight)
+    y = b.contract(f"ngc{places},gcm{taps}->n{pairs}gm", x, weight)
     y = y.reshape(*y.shape[:-2], filters)
-    for window in windows:
-        y = _overlap_add(y, window).move_axis(0, -1)
-    return y
-
-
-def _overlap_add(values: Tensor, window: Window) -> Tensor:
-    """(windows, taps, ...) -> (elements, ...): each value is added where its tap lies."""
-    b, (count, size, *row) = values.builder, values.shape
-    before, length, after = maximum(window.before, 0), window.span(count), maximum(window.after, 0)
-    places = b.iota(count)[:, None] * window.stride + b.iota(size) * window.dilation
-    places = (places + (before - window.before)).reshape(count * size)
-    zeros = b.full([before + length + after, *row], 0, values.element)
-    sums = b.op(prim.ScatterOp, zeros, places, values.reshape(count * size, *row), kind="sum")
-    return sums.narrow(0, before, length)
+    for axis, window in enumerate(windows, 1):
+        y = overlap_added(y, axis, window)
+    return y.move_axis(-1, 1)
 
 
 def convolve(

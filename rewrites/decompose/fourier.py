@@ -7,10 +7,10 @@ from xdsl.ir import SSAValue
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Builder, Complex, Tensor, Tensors
 from rnnc.dialects.nn import Window
-from rnnc.dialects.symbolic import Size, ceildiv
+from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.decompose.fft import is_paired, real_transform, transform
 from rnnc.rewrites.decompose.registry import decomposition
-from rnnc.rewrites.decompose.windows import padded
+from rnnc.rewrites.decompose.windows import overlap_added
 
 
 @decomposition
@@ -72,21 +72,8 @@ def istft(op: nn.InverseSTFTOp, b: Builder) -> Tensors:
 
 @decomposition
 def overlap_add(op: nn.OverlapAddOp, b: Builder) -> Tensor:
-    """Frames are cut into blocks of `stride`. Block `t` of the result sums `blocks[t - r, r]`."""
-    x, axis, window = b.tensor(op.input), op.axis.value.data, op.window(b.shapes)
-    before, count, after = x.shape[:axis], x.shape[axis], x.shape[axis + 2 :]
-    stride, depth = window.stride, ceildiv(window.size, window.stride)
-    borders = [
-        Window(1, before=depth - 1, after=depth - 1),
-        Window(1, after=depth * stride - window.size),
-    ]
-    total = (count + 2 * (depth - 1)) * depth
-    blocks = padded(x.widened(), axis, borders, 0).reshape(*before, total, stride, *after)
-    # In one list of blocks, those that meet lie `depth - 1` apart.
-    blocks = blocks.narrow(axis, depth - 1, total - (depth - 1))
-    sums = blocks.window(axis, count + depth - 1, depth, depth, depth - 1).reduce("sum", [axis + 1])
-    sums = sums.reshape(*before, (count + depth - 1) * stride, *after)
-    return sums.narrow(axis, 0, window.span(count)).astype(x.element)
+    x, window = b.tensor(op.input), op.window(b.shapes)
+    return overlap_added(x.widened(), op.axis.value.data, window).astype(x.element)
 
 
 def _parts(b: Builder, *values: SSAValue | None) -> list[Tensor]:

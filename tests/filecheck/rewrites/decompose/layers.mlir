@@ -21,8 +21,8 @@ func.func @negative_no_padding_no_copy(%x: tensor<1x4x5x5xf32>, %w: tensor<6x2x2
 
 // CHECK-LABEL: func.func @transposed_conv_adds_each_product_in_its_place
 // CHECK-NOT:     prim.concat
-// CHECK:         prim.contract {{.*}} : tensor<8x5x1x1x3xf32>
-// CHECK:         prim.scatter {{.*}} kind = sum : tensor<19x1x3xf32>
+// CHECK:         prim.contract {{.*}} : tensor<1x8x5x1x3xf32>
+// CHECK:         prim.reduce {{.*}} kind = sum, axes = [2] : tensor<1x10x2x3xf32>
 func.func @transposed_conv_adds_each_product_in_its_place(%x: tensor<1x4x8xf16>, %w: tensor<4x3x5xf16>) -> tensor<1x3x15xf16> {
   %y = nn.conv_transpose %x, %w, strides = [2], dilations = [1], pads = [2, 2] : tensor<1x3x15xf16>
   return %y : tensor<1x3x15xf16>
