@@ -1,19 +1,22 @@
 """The module that an importer fills."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, Region
 from xdsl.rewriter import InsertPoint, Rewriter
 
-from rnnc.dialects.builder import Tensor
+from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.module.convention import State
 from rnnc.dialects.module.entry import ENTRY_NAME, INPUT_NAMES, OUTPUT_NAMES, set_strings
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.rewrites.folding import FoldingBuilder
 from rnnc.rewrites.patterns.effects import is_dead, release
 from rnnc.rewrites.streaming.declare_state import declare_state
+from rnnc.support.errors import CompileError
+from rnnc.support.locations import named
 from rnnc.support.names import identifier
 from rnnc.support.regions import defined_by
 from rnnc.support.symbols import symbol_names, symbols_of
@@ -56,6 +59,18 @@ class Main:
         _erase_unused(self._function, self.builder.shapes)
         declare_state(self._module, states)
         return self._module
+
+
+@contextmanager
+def importing(b: Builder, op: str, name: str) -> Generator[None]:
+    """What is built or refused meanwhile belongs to the file's node `name`, whose kind is `op`."""
+    with b.located(named(name)):
+        try:
+            yield
+        except CompileError as error:
+            if error.location is not None:
+                raise
+            raise type(error)(f"{op}: {error.message}", b.location) from None
 
 
 def _erase_unused(main: func.FuncOp, shapes: ShapeAnalysis) -> None:

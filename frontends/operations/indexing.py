@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
-from rnnc.dialects.shape_rules import ShapeError
-from rnnc.dialects.symbolic import product
+from rnnc.dialects.shape_rules import ShapeError, is_small
+from rnnc.dialects.symbolic import Size, clamp, maximum, product
 
 
 def positions(like: Tensor, axis: int) -> Tensor:
@@ -55,3 +55,29 @@ def checked_elements(x: Tensor, indices: Tensor, axis: int) -> list[Tensor]:
         if other != axis:
             b.require(size - count, "indices have size {} on an axis of size {}", count, size)
     return _element_coordinates(checked_indices(indices, x, axis), axis)
+
+
+def moved_inside(x: Tensor, starts: Sequence[Size], counts: Sequence[Size]) -> list[Size]:
+    """The starts of a part of `x`, each moved as far as the part needs to fit."""
+    rooms = [size - count for size, count in zip(x.shape, counts, strict=True)]
+    x.builder.require(rooms, "the part is larger than the tensor")
+    return [clamp(start, 0, maximum(room, 0)) for start, room in zip(starts, rooms, strict=True)]
+
+
+def updated(x: Tensor, part: Tensor, starts: Sequence[Size]) -> Tensor:
+    """`x` with `part` in it at `starts`, which are moved inside."""
+    b, starts = x.builder, moved_inside(x, starts, part.shape)
+
+    def update(old: Tensor) -> Tensor:
+        axis = next((a for a in range(x.rank) if old.shape[a] != part.shape[a]), None)
+        if axis is None:
+            return part
+        start, count = starts[axis], part.shape[axis]
+        middle = update(old.narrow(axis, start, count))
+        if isinstance(start, int) or is_small(old.shape):
+            rest = old.narrow(axis, start + count, old.shape[axis] - start - count)
+            return b.concat([old.narrow(axis, 0, start), middle, rest], axis)
+        table, rows = old.move_axis(axis, 0), middle.move_axis(axis, 0)
+        return b.op(prim.ScatterOp, table, b.iota(count) + start, rows).move_axis(0, axis)
+
+    return update(x)

@@ -11,9 +11,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import tensor_type
+from rnnc.frontends.main import importing
 from rnnc.frontends.stablehlo.program import Node, Region, Value
-from rnnc.support.errors import CompileError
-from rnnc.support.locations import named
 from rnnc.support.registry import Table
 
 _Entry = TypeVar("_Entry", bound=Callable[..., Any])
@@ -58,20 +57,13 @@ class Scope:
         return [self[value] for value in values]
 
     def run(self, nodes: Iterable[Node]) -> None:
-        b, outer = self.b, self.b.location
         for node in nodes:
-            b.location = named(node.location)
-            try:
+            with importing(self.b, node.op, node.location):
                 made = ENTRIES[node.op](self, node, *(self[x] for x in node.operands))
                 results = [made] if isinstance(made, Tensor) else made
                 self.values.update(
                     zip(node.results, map(self._fitted, node.results, results), strict=True)
                 )
-            except CompileError as error:
-                if error.location is not None:
-                    raise
-                raise type(error)(f"{node.op}: {error.message}", b.location) from None
-        b.location = outer
 
     def _fitted(self, value: Value, x: Tensor) -> Tensor:
         """With the sizes that its type states, where the analysis did not find them."""

@@ -13,12 +13,12 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.builder.complex import Complex
 from rnnc.dialects.elements import tensor_type
 from rnnc.dialects.shape_rules import ShapeError, static_shape
+from rnnc.frontends.main import importing
 from rnnc.frontends.tflite.model import Model, Slot, Subgraph
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.table import MOVES, entry_of
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_node_count
-from rnnc.support.locations import named
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,18 @@ class Scope:
         self.variables[variable] = x
 
     def call(self, graph: Subgraph, arguments: Sequence[Value]) -> list[Value]:
-        return self.compute(graph, bound(graph, arguments), graph.outputs)
+        return self.compute(graph, arguments, graph.outputs)
 
     def compute(
-        self, graph: Subgraph, given: Mapping[Slot, Value], slots: Sequence[Slot]
+        self, graph: Subgraph, arguments: Sequence[Value], slots: Sequence[Slot]
     ) -> list[Value]:
         """Imports only the operators that `slots` need, and those that write variables."""
+        if len(arguments) != len(graph.inputs):
+            found = f"{len(graph.inputs)} inputs, found {len(arguments)}"
+            raise CompileError(f"the subgraph {graph.name!r} takes {found}")
         effects = set(self.model.effects(graph))
         needed = graph.needed_for([*slots, *(x for operator in effects for x in operator.reads)])
-        b, outer, values = self.b, self.b.location, dict(given)
+        values = dict(zip(graph.inputs, arguments, strict=True))
         for position, operator in enumerate(graph.operators):
             # A loop's body may be imported more than once.
             check_node_count(next(self.imported))
@@ -71,16 +74,9 @@ class Scope:
                 continue
             # An operator has no name of its own.
             name = operator.outputs[0].name if operator.outputs else f"{operator.op}#{position}"
-            b.location = named(name)
-            try:
+            with importing(self.b, operator.op, name):
                 inputs = [x and self._value(x, values) for x in operator.inputs]
                 self._import(Node(operator, inputs, self, needed), values)
-            except CompileError as error:
-                if error.location is not None:
-                    raise
-                raise type(error)(f"{operator.op}: {error.message}", b.location) from None
-            finally:
-                b.location = outer
         return [self._value(slot, values) for slot in slots]
 
     def holding(self, variables: Mapping[Variable, Tensor]) -> Scope:
@@ -125,13 +121,6 @@ class Scope:
             elif isinstance(x, Complex) and slot.type != "COMPLEX64":
                 raise CompileError(f"it gives complex numbers, but {slot.name!r} is {slot.type}")
             values[slot] = x
-
-
-def bound(graph: Subgraph, arguments: Sequence[Value]) -> dict[Slot, Value]:
-    if len(arguments) != len(graph.inputs):
-        found = f"{len(graph.inputs)} inputs, found {len(arguments)}"
-        raise CompileError(f"the subgraph {graph.name!r} takes {found}")
-    return dict(zip(graph.inputs, arguments, strict=True))
 
 
 def tensors_in(values: Sequence[Value], what: str) -> list[Tensor]:

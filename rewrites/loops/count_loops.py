@@ -1,169 +1,108 @@
 """Finds the loops that count, so that their inputs can be scanned and their products batched."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, i64
-from xdsl.ir import SSAValue
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
-from rnnc.dialects.symbolic import Size, at_least, ceildiv, clamp, maximum, minimum
+from rnnc.dialects.symbolic import Size, at_least
 from rnnc.rewrites.contract import TENSORS, Contract
-from rnnc.rewrites.loops.counters import UNLIMITED, Counters, Progression
-from rnnc.rewrites.loops.loop_body import LoopBody
+from rnnc.rewrites.loops.counters import Counters
+from rnnc.rewrites.loops.loop_body import LoopBody, unviewed
+from rnnc.rewrites.loops.step_counts import step_count
+from rnnc.rewrites.loops.walks import filled_by_walk, read_by_walk
 from rnnc.rewrites.patterns import apply_patterns, rule
 
 
-@dataclass(frozen=True)
-class _Limit:
-    """A test that first fails at the end of step number `steps`, counted from 1."""
-
-    steps: Size
-    exact_steps: int
-    """For how many steps the counter neither wraps nor, as a float, is rounded."""
-    is_narrow: bool
-    """Whether a loop could really run for longer than that."""
-
-
-@rule
-def while_to_scan(op: prim.WhileOp, b: Builder) -> Tensors | None:
-    """while (c, i = a) { i += k; yield i < n } -> scan (steps = c * max(ceil((n - a) / k), 1))"""
-    body = LoopBody(op)
-    counters = Counters(body, b)
-    tests = [_limit(term, counters) for term in _conjuncts(body.end.operands[0], b)]
-    limits = [test for test in tests if test is not None]
-    if not limits or len(limits) < len(tests) or not _keeps_shapes(body, b):
+def count_loop(op: prim.WhileOp | prim.ScanOp, b: Builder) -> Tensors | None:
+    """while (i < n) { h, ys[i] = f(h, xs[i]); i += 1 } -> h, ys = scan (h), inputs = (xs[:n])"""
+    is_while = isinstance(op, prim.WhileOp)
+    count = step_count(op, b) if is_while else (op.step_count(b.shapes), None)
+    if count is None:
         return None
-    # Exporters give a huge trip count to a loop that has none.
-    exact = min(limit.exact_steps for limit in limits)
-    reached = [limit.steps for limit in limits if not at_least(limit.steps, exact + 1)]
-    if not reached:
+    (steps, most), body = count, LoopBody(op)
+    counters, positions = Counters(body, b, steps), range(len(op.states))
+    body.ops = [inner for inner in body.ops if not _always_passes(inner, counters, b)]
+    found = (read_by_walk(x, body, counters, steps, b) for x in body.needed_for(body.end.operands))
+    reads = list(filter(None, found))
+    writes = {i: walk for i in positions if (walk := filled_by_walk(i, body, counters, steps, b))}
+    copies = _copies(body, b)
+    kept = [i for i in positions if i not in writes and i not in copies]
+    if not body.keeps_shapes([*(body.states[i] for i in kept), *body.output_rows], b):
         return None
-    steps = minimum(*reached)
-    starts = minimum(1, *(_truth(term, counters, b) for term in _conjuncts(op.condition, b)))
-    steps = maximum(steps, 0) if starts == clamp(steps, 0, 1) else starts * maximum(steps, 1)
-    if any(limit.is_narrow for limit in limits):
-        b.require(exact - steps, "a loop of {} steps is too long for its counter's type", steps)
-    states, outputs = body.as_scan(b, steps, {}, body.output_rows)
-    return [*states, *outputs]
-
-
-def _conjuncts(condition: SSAValue, b: Builder) -> Iterator[SSAValue]:
-    """The terms of `a & b & ...` that are not known to be true."""
-    op = condition.owner
-    if isinstance(op, prim.AndOp):
-        yield from _conjuncts(op.lhs, b)
-        yield from _conjuncts(op.rhs, b)
-    elif isinstance(op, prim.TransposeOp | prim.ReshapeOp) and not b.shapes.requirements(op):
-        yield from _conjuncts(op.input, b)
-    elif b.shapes.items(condition) != (1,):
-        yield condition
-
-
-def _limit(test: SSAValue, counters: Counters) -> _Limit | None:
-    op = test.owner
-    if not isinstance(op, prim.CompareOp) or op.predicate.data in ("eq", "ne"):
+    if not (is_while or reads or writes or copies):
         return None
-    low, high = counters.of(op.lhs), counters.of(op.rhs)
-    if op.predicate.data in ("gt", "ge"):
-        low, high = high, low
-    if low is None or high is None or (low.step == 0) == (high.step == 0):
-        return None
-    counter, speed = low if low.step else high, low.step - high.step
-    if speed < 0 or not isinstance(counter.first, int):
-        return None
-    distance = high.first - low.first + (op.predicate.data in ("le", "ge"))
-    exact_steps = (counter.exact_below - 1 - abs(counter.first)) // speed + 1
-    if exact_steps < 1:
-        return None
-    return _Limit(ceildiv(distance, speed) + 1, exact_steps, counter.exact_below < UNLIMITED)
+    if most is not None:
+        b.require(most - steps, "a loop of {} steps is too long for its counter's type", steps)
+
+    # A scan runs backwards for free, where a reversed input or output may need a copy.
+    walks = [*reads, *writes.values()]
+    reverse = (
+        is_while and not body.output_rows and {walk.index.step < 0 for walk in walks} == {True}
+    )
+    if reverse:
+        reads = [walk.reversed(steps) for walk in reads]
+        writes = {i: walk.reversed(steps) for i, walk in writes.items()}
+    inputs = body.inputs(b) | {walk.part: walk.read(steps) for walk in reads}
+    rows = [*body.output_rows, *(walk.part for walk in writes.values())]
+
+    # A counter that only counts need not be carried.
+    moves = {
+        i: x.step for i in kept if (x := counters.states.get(body.states[i])) and abs(x.step) == 1
+    }
+    wanted = [body.next_states[i] for i in kept if i not in moves]
+    needed = body.inputs_of([*wanted, *rows], inputs)
+    kept = [i for i in kept if i not in moves or body.states[i] in needed]
+    states, outputs = body.as_scan(b, steps, inputs, rows, kept, reverse)
+
+    last, starts = dict(zip(kept, states, strict=True)), list(map(b.tensor, op.states))
+    last |= {i: starts[i] + steps * move for i, move in moves.items() if i not in last}
+    for (i, walk), parts in zip(writes.items(), outputs[len(body.output_rows) :], strict=True):
+        last[i] = walk.written(parts)
+    last |= {i: _unless_no_steps(last[source], starts[i], steps) for i, source in copies.items()}
+    return [*(last[i] for i in positions), *outputs[: len(body.output_rows)]]
 
 
-def _truth(test: SSAValue, counters: Counters, b: Builder) -> Size:
-    """1 if a condition from outside the loop holds, else 0."""
-    op = test.owner
-    if isinstance(op, prim.CompareOp):
-        lhs, rhs = counters.of(op.lhs), counters.of(op.rhs)
-        # Rounding a large integer to a float does not change how it compares with a small one.
-        if lhs and rhs and any(map(_is_exact_constant, (lhs, rhs))):
-            truth = op.on_sizes(lhs.first, rhs.first)
-            if truth is not None:
-                return truth
-    return clamp(b.tensor(test).astype(i64).items()[0], 0, 1)
+def _always_passes(op: Operation, counters: Counters, b: Builder) -> bool:
+    if not isinstance(op, prim.CheckOp):
+        return False
+    return all(map(counters.always_holds, op.resolve(b.shapes, op.margins).data))
 
 
-def _is_exact_constant(x: Progression) -> bool:
-    return isinstance(x.first, int) and abs(x.first) < x.exact_below
+def _copies(body: LoopBody, b: Builder) -> dict[int, int]:
+    """For each state that is never read and only repeats another, the position of that other.
 
-
-def _keeps_shapes(body: LoopBody, b: Builder) -> bool:
-    shapes = [b.shapes.shape(value) for value in (*body.states, *body.output_rows)]
-    return not any(b.shapes.is_local(size, body.loop) for shape in shapes for size in shape)
-
-
-@rule
-def scan_counted_reads(op: prim.ScanOp, b: Builder) -> Tensors | None:
-    """scan (i = a) { xs[i]; i += k } -> scan (xs[a::k]) { }
-
-    Every step makes the read, so one that fails in front of the loop would have failed inside.
+    A layer that returns only its last output keeps it so.
     """
-    body = LoopBody(op)
-    counters, steps, inputs = Counters(body, b), op.step_count(b.shapes), body.inputs(b)
-    for read in body.needed_for(body.end.operands):
-        if isinstance(read, prim.GatherOp | prim.SliceOp) and body.is_outside(read.input):
-            if isinstance(read, prim.GatherOp):
-                rows = _gathered_rows(read, counters, steps, b)
-            else:
-                rows = _sliced_rows(read, counters, steps, b)
-            if rows is not None:
-                inputs[read.result] = rows
-    if len(inputs) == len(op.inputs):
-        return None
-    states, outputs = body.as_scan(b, steps, inputs, body.output_rows)
-    return [*states, *outputs]
+    pairs = list(enumerate(zip(body.states, body.next_states, strict=True)))
+    sources = {unviewed(y, b): i for i, (x, y) in pairs if x.first_use}
+    return {
+        i: sources[unviewed(y, b)]
+        for i, (x, y) in pairs
+        if not x.first_use
+        and unviewed(y, b) in sources
+        and b.shapes.shape(y) == b.shapes.shape(body.loop.states[i])
+    }
 
 
-def _gathered_rows(op: prim.GatherOp, counters: Counters, steps: Size, b: Builder) -> Tensor | None:
-    x, axis, index = b.tensor(op.input), op.axis.value.data, counters.of(op.indices)
-    if index is None or not index.step or _is_sure_to_leave(index, steps, x.shape[axis]):
-        return None
-    # A negative index counts from the end, which a slice cannot do.
-    if not at_least(index.first if index.step > 0 else index.at(steps - 1), 0):
-        return None
-    units = [prim.NEW_AXIS] * len(b.shapes.shape(op.indices))
-    rows = x.narrow(axis, index.first, steps, index.step)
-    return rows.transpose(axis, *range(axis), *units, *range(axis + 1, x.rank))
-
-
-def _sliced_rows(op: prim.SliceOp, counters: Counters, steps: Size, b: Builder) -> Tensor | None:
-    x = b.tensor(op.input)
-    ranges = zip(op.ranges(b.shapes), x.shape, strict=True)
-    cut = [(axis, taken) for axis, (taken, size) in enumerate(ranges) if taken != (0, size, 1)]
-    if len(cut) != 1:
-        return None
-    ((axis, (start, count, _)),) = cut
-    index = counters.of_size(start)
-    if count != 1 or not index or not index.step or _is_sure_to_leave(index, steps, x.shape[axis]):
-        return None
-    rows = x.narrow(axis, index.first, steps, index.step)
-    return rows.transpose(axis, *(prim.NEW_AXIS if a == axis else a for a in range(x.rank)))
-
-
-def _is_sure_to_leave(index: Progression, steps: Size, size: Size) -> bool:
-    """Such a read is left to fail when it is run, since a slice would be refused now."""
-    ends = (index.first, index.at(steps - 1))
-    return any(at_least(-1, end) or at_least(end, size) for end in ends)
+def _unless_no_steps(last: Tensor, first: Tensor, steps: Size) -> Tensor:
+    b, last = last.builder, last.reshape(*first.shape)
+    return last if at_least(steps, 1) else b.where(b.sizes([steps])[0] > 0, last, first)
 
 
 @dataclass(frozen=True)
 class CountLoopsPass(ModulePass):
-    """Turn a `prim.while` that counts into a `prim.scan`, and reads at a counter into inputs."""
+    """Turn a `prim.while` that counts into a `prim.scan`.
+
+    What a loop reads at a counter becomes an input, and what it fills there an output.
+    """
 
     name = "count-loops"
     contract = Contract(TENSORS, acts_on=(prim.ScanOp, prim.WhileOp))
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        apply_patterns(op, [while_to_scan, scan_counted_reads])
+        apply_patterns(op, [rule(count_loop)])

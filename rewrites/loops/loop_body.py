@@ -22,6 +22,7 @@ class LoopBody:
         given = self.end.operands[isinstance(loop, prim.WhileOp) :]
         self.states, self.rows = self.block.args[:count], self.block.args[count:]
         self.next_states, self.output_rows = given[:count], given[count:]
+        self.is_reverse = isinstance(loop, prim.ScanOp) and bool(loop.reverse.value.data)
 
     def is_outside(self, value: SSAValue) -> bool:
         return not self.block.is_ancestor(value.owner)
@@ -46,6 +47,17 @@ class LoopBody:
                 live.update(read_by(op))
         return needed[::-1]
 
+    def inputs_of(
+        self, wanted: Sequence[SSAValue], given: Collection[SSAValue] = ()
+    ) -> set[SSAValue]:
+        """`wanted`, and all that the ops read which are needed for it."""
+        return {*wanted, *(x for op in self.needed_for(wanted, given) for x in read_by(op))}
+
+    def keeps_shapes(self, values: Iterable[SSAValue], b: Builder) -> bool:
+        """Whether each of `values` has one shape in all the steps."""
+        sizes = (size for value in values for size in b.shapes.shape(value))
+        return not any(b.shapes.is_local(size, self.loop) for size in sizes)
+
     def copy(
         self, b: Builder, wanted: Sequence[SSAValue], given: Mapping[SSAValue, Tensor]
     ) -> list[Tensor]:
@@ -69,14 +81,16 @@ class LoopBody:
         inputs: Mapping[SSAValue, Tensor],
         outputs: Sequence[SSAValue],
         kept: Sequence[int] | None = None,
+        reverse: bool = False,
     ) -> tuple[Tensors, Tensors]:
         """A scan of this body that takes the keys of `inputs` from rows, and stacks `outputs`.
 
-        It has all the states, or those at the positions `kept`.
+        It has all the states, or those at the positions `kept`. With `reverse` it goes through the
+        rows backwards, as it does anyway if this loop does.
         """
         kept = range(len(self.states)) if kept is None else kept
         wanted = (*(self.next_states[i] for i in kept), *outputs)
-        read = {*wanted, *(v for op in self.needed_for(wanted, inputs) for v in read_by(op))}
+        read = self.inputs_of(wanted, inputs)
         inputs = {value: x for value, x in inputs.items() if value in read}
 
         def step(states: Tensors, rows: Tensors) -> tuple[Tensors, Tensors]:
@@ -87,8 +101,7 @@ class LoopBody:
             return results[: len(states)], results[len(states) :]
 
         states = [b.tensor(self.loop.states[i]) for i in kept]
-        reverse = isinstance(self.loop, prim.ScanOp) and bool(self.loop.reverse.value.data)
-        return b.scan(step, states, list(inputs.values()), steps, reverse)
+        return b.scan(step, states, list(inputs.values()), steps, reverse or self.is_reverse)
 
 
 def insert_copy(b: Builder, op: Operation, copies: dict[SSAValue, SSAValue]) -> Operation:
@@ -96,3 +109,12 @@ def insert_copy(b: Builder, op: Operation, copies: dict[SSAValue, SSAValue]) -> 
     clone = b.insert(op.clone(copies))
     clone.location = op.location
     return clone
+
+
+def unviewed(value: SSAValue, b: Builder, *also: type[prim.ViewOp]) -> SSAValue:
+    """`value` from before the views that keep its elements in their order, and those `also`."""
+    while isinstance(view := value.owner, prim.ViewOp):
+        if not (view.keeps_order(b.shapes) or isinstance(view, (prim.CastOp, *also))):
+            break
+        value = view.input
+    return value

@@ -10,9 +10,9 @@ from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.elements import compute_type, element_type
 from rnnc.dialects.symbolic import Size
 from rnnc.rewrites.loops.batching import Batch
-from rnnc.rewrites.loops.count_loops import scan_counted_reads, while_to_scan
+from rnnc.rewrites.loops.count_loops import count_loop
 from rnnc.rewrites.loops.hoist_from_loops import hoist_invariant
-from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy
+from rnnc.rewrites.loops.loop_body import LoopBody, insert_copy, unviewed
 from rnnc.rewrites.patterns import Replacement, Rule, apply_patterns, rule
 from rnnc.rewrites.simplify.control_flow import trim_loop
 
@@ -30,7 +30,7 @@ def only_layer(loop: Operation | None) -> rnn.LayerOp | None:
 
 def raise_loops(module: ModuleOp) -> None:
     """Loops round a layer first lose their counters and their invariant ops. No other changes."""
-    rules = map(_near_layer, (while_to_scan, scan_counted_reads, trim_loop, hoist_invariant))
+    rules = map(_near_layer, (rule(count_loop), trim_loop, hoist_invariant))
     apply_patterns(module, [*rules, raise_scan])
 
 
@@ -57,12 +57,13 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
         return None
 
     # The loop's states are the layer's, in any order, and each of its outputs is `h`.
-    carried = [_unviewed(state, b, prim.BroadcastOp) for state in layer.initial_states]
+    # A broadcast of a state changes nothing, since the state keeps its shape.
+    carried = [unviewed(state, b, prim.BroadcastOp) for state in layer.initial_states]
     last = layer.results[-len(carried) :]
-    following = {s: _unviewed(y, b) for s, y in zip(body.states, body.next_states, strict=True)}
+    following = {s: unviewed(y, b) for s, y in zip(body.states, body.next_states, strict=True)}
     if len(carried) != len(following) or following != dict(zip(carried, last, strict=True)):
         return None
-    if any(_unviewed(row, b) not in (layer.h_n, layer.output) for row in body.output_rows):
+    if any(unviewed(row, b) not in (layer.h_n, layer.output) for row in body.output_rows):
         return None
     if (x := _every_input(layer.x, body, op.step_count(b.shapes), b)) is None:
         return None
@@ -74,7 +75,7 @@ def raise_scan(op: prim.ScanOp, b: Builder) -> Tensors | None:
     results = b.rebuild(
         layer,
         x=x.broadcast_to((op.step_count(b.shapes), *b.shapes.shape(layer.x)))[:, 0],
-        direction="reverse" if op.reverse.value.data else "forward",
+        direction="reverse" if body.is_reverse else "forward",
         output_sequence=bool(body.output_rows),
         **states,
     )
@@ -104,15 +105,3 @@ def _every_input(x: SSAValue, body: LoopBody, steps: Size, b: Builder) -> Tensor
     for batch in filter(None, batches):
         batch.build(stacked, b)
     return stacked.get(x) or b.tensor(x)
-
-
-def _unviewed(value: SSAValue, b: Builder, *also: type[prim.ViewOp]) -> SSAValue:
-    """`value` from before the views that keep its elements in their order.
-
-    A broadcast of a state is one too, as long as the state keeps its shape.
-    """
-    while isinstance(view := value.owner, prim.ViewOp):
-        if not (view.keeps_order(b.shapes) or isinstance(view, (prim.CastOp, *also))):
-            break
-        value = view.input
-    return value

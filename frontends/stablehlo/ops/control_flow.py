@@ -8,7 +8,7 @@ from rnnc.dialects import composite
 from rnnc.dialects.builder import Tensor, Tensors
 from rnnc.dialects.elements import tensor_type
 from rnnc.frontends.main import Main
-from rnnc.frontends.stablehlo.counted_loops import as_scan
+from rnnc.frontends.operations.loops import while_loop
 from rnnc.frontends.stablehlo.program import Node
 from rnnc.frontends.stablehlo.table import ENTRIES, Scope, entry
 
@@ -37,18 +37,21 @@ def loop(scope: Scope, node: Node, *initial: Tensor) -> Tensors:
         r.parameters[i]: x for r in node.regions for i, x in enumerate(initial) if i not in changing
     }
     scope = scope.inner(fixed)
+    # What never changes goes in front of the loop, which can then take rows of it.
+    for inner in (*test.nodes, *body.nodes):
+        if inner.results and all(x in scope.values for x in inner.reads()):
+            scope.run([inner])
 
     def at(states: Tensors) -> Scope:
         pairs = list(zip(changing, states, strict=True))
         return scope.inner({r.parameters[i]: x for r in node.regions for i, x in pairs})
 
-    def step(states: Tensors) -> tuple[Tensor, Tensors, Tensors]:
+    def step(states: Tensors) -> tuple[Tensor, Tensors]:
         following = at(states).compute(body, [body.results[i] for i in changing])
-        return at(following).compute(test, test.results)[0], following, []
+        return at(following).compute(test, test.results)[0], following
 
     first = [initial[i] for i in changing]
-    if (last := as_scan(scope, node, dict(zip(changing, first, strict=True)))) is None:
-        last, _ = scope.b.while_loop(at(first).compute(test, test.results)[0], step, first)
+    last = while_loop(at(first).compute(test, test.results)[0], step, first)
     results = dict(zip(changing, last, strict=True))
     return [results.get(i, x) for i, x in enumerate(initial)]
 

@@ -7,7 +7,8 @@ from xdsl.dialects.builtin import i32, i64
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.shape_rules import Shape, static_shape
-from rnnc.dialects.symbolic import Size, ceildiv, clamp, maximum
+from rnnc.dialects.symbolic import Size, ceildiv, maximum
+from rnnc.frontends.operations.indexing import moved_inside, updated
 from rnnc.frontends.stablehlo.program import Node
 from rnnc.frontends.stablehlo.table import Scope, entry
 
@@ -95,34 +96,16 @@ def slice(scope: Scope, node: Node, x: Tensor, *given: Tensor) -> Tensor:
     return x.slice([(start, ceildiv(limit - start, step), step) for start, limit, step in ranges])
 
 
-def _clamped(starts: Sequence[Tensor], sizes: Sequence[Size], x: Tensor) -> list[Size]:
-    """A part that would leave `x` is moved inside."""
-    ends = (whole - size for whole, size in zip(x.shape, sizes, strict=True))
-    return [clamp(start.items()[0], 0, end) for start, end in zip(starts, ends, strict=True)]
-
-
 @entry("dynamic_slice")
-def dynamic_slice(scope: Scope, node: Node, x: Tensor, *starts: Tensor) -> Tensor:
+def dynamic_slice(scope: Scope, node: Node, x: Tensor, *given: Tensor) -> Tensor:
     sizes = node.attributes["slice_sizes"]
-    return x.slice([(*r, 1) for r in zip(_clamped(starts, sizes, x), sizes, strict=True)])
+    starts = moved_inside(x, [start.items()[0] for start in given], sizes)
+    return x.slice([(start, size, 1) for start, size in zip(starts, sizes, strict=True)])
 
 
 @entry("dynamic_update_slice")
 def update_slice(scope: Scope, node: Node, x: Tensor, part: Tensor, *given: Tensor) -> Tensor:
-    starts = _clamped(given, part.shape, x)
-
-    def updated(old: Tensor, axis: int) -> Tensor:
-        if axis == x.rank:
-            return part
-        start, count, size = starts[axis], part.shape[axis], x.shape[axis]
-        middle = updated(old.narrow(axis, start, count), axis + 1)
-        before, after = (
-            old.narrow(axis, 0, start),
-            old.narrow(axis, start + count, size - start - count),
-        )
-        return middle if count == size else scope.b.concat([before, middle, after], axis)
-
-    return updated(x, 0)
+    return updated(x, part, [start.items()[0] for start in given])
 
 
 def padded(

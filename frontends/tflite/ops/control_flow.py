@@ -6,11 +6,10 @@ from xdsl.dialects.builtin import i1, i64
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.shape_rules import ShapeError
-from rnnc.frontends.tflite.counted_loops import as_scan
-from rnnc.frontends.tflite.loops import Loop
-from rnnc.frontends.tflite.model import Slot, Subgraph
+from rnnc.frontends.operations.loops import while_loop
+from rnnc.frontends.tflite.model import Subgraph
 from rnnc.frontends.tflite.node import Node
-from rnnc.frontends.tflite.scope import Scope, Value, tensors_in
+from rnnc.frontends.tflite.scope import Scope, Value, Variable, tensors_in
 from rnnc.frontends.tflite.table import entry
 
 
@@ -36,7 +35,7 @@ def if_(node: Node, b: Builder) -> Sequence[Value]:
         raise ShapeError(f"each branch must have {len(node.operator.outputs)} outputs")
     if isinstance(holds := condition.astype(i64).items()[0], int):
         return scope.call(graphs[0 if holds else 1], arguments)
-    variables = list(scope.variables) if any(map(scope.model.effects, graphs)) else []
+    variables = _variables(scope, *graphs)
 
     def taken(graph: Subgraph) -> Tensors:
         inner = scope.holding({})
@@ -50,22 +49,47 @@ def if_(node: Node, b: Builder) -> Sequence[Value]:
 
 @entry("WHILE", moves=True)
 def while_(node: Node, b: Builder) -> Sequence[Value]:
-    loop = Loop.of(node)
-    last = as_scan(loop) or _as_while(loop)
-    return [last.get(position, x) for position, x in enumerate(loop.initial)]
+    test, body = node.subgraph("cond_subgraph_index"), node.subgraph("body_subgraph_index")
+    scope, initial = node.scope, node.arguments()
+    lists = (test.inputs, body.inputs, body.outputs, node.operator.outputs)
+    if set(map(len, lists)) != {len(initial)}:
+        raise ShapeError(f"its subgraphs and outputs do not fit its {len(initial)} inputs")
+    changing, variables = _changing(node, test, body), _variables(scope, test, body)
+
+    def with_changes(changed: Sequence[Value]) -> list[Value]:
+        changes = dict(zip(changing, changed, strict=False))
+        return [changes.get(position, x) for position, x in enumerate(initial)]
+
+    def reached(inner: Scope, changed: Sequence[Value]) -> tuple[Tensor, Tensors]:
+        """Whether the loop goes on from these values, and its states."""
+        holds = _condition(inner.call(test, with_changes(changed)))
+        states = tensors_in(changed, "the values that a loop changes")
+        return holds, [*states, *(inner.variables[variable] for variable in variables)]
+
+    def step(states: Tensors) -> tuple[Tensor, Tensors]:
+        inner = scope.holding(dict(zip(variables, states[len(changing) :], strict=True)))
+        following = [body.outputs[position] for position in changing]
+        return reached(inner, inner.compute(body, with_changes(states), following))
+
+    holds, first = reached(scope, [initial[position] for position in changing])
+    last = while_loop(holds, step, first)
+    for variable, x in zip(variables, last[len(changing) :], strict=True):
+        scope.assign(variable, x)
+    return with_changes(last)
 
 
-def _as_while(loop: Loop) -> dict[int, Value]:
-    def holds(scope: Scope, values: dict[Slot, Value]) -> Tensor:
-        given = dict(zip(loop.test.inputs, values.values(), strict=True))
-        return _condition(scope.compute(loop.test, given, loop.test.outputs))
+def _changing(node: Node, test: Subgraph, body: Subgraph) -> list[int]:
+    """The positions of the values that change and are needed. A file carries weights too."""
+    effects = [*node.scope.model.effects(test), *node.scope.model.effects(body)]
+    written = [slot for operator in effects for slot in operator.reads]
+    tested = test.needed_for([*test.outputs, *written])
+    rows = zip(body.inputs, test.inputs, node.operator.outputs, strict=True)
+    roots = [own for own, other, last in rows if other in tested or last in node.wanted]
+    following = dict(zip(body.inputs, body.outputs, strict=True))
+    needed = body.needed_for([*roots, *written], following)
+    return [i for i, x in enumerate(body.inputs) if x in needed and following[x] is not x]
 
-    def step(states: Tensors) -> tuple[Tensor, Tensors, Tensors]:
-        scope, given = loop.entered(loop.changing, states)
-        results = scope.compute(loop.body, given, [loop.body.outputs[i] for i in loop.changing])
-        given.update(zip((loop.body.inputs[i] for i in loop.changing), results, strict=True))
-        return holds(scope, given), loop.carried(scope, results), []
 
-    starts = holds(loop.scope, dict(zip(loop.body.inputs, loop.initial, strict=True)))
-    first = loop.carried(loop.scope, [loop.initial[i] for i in loop.changing])
-    return loop.left(loop.changing, loop.scope.b.while_loop(starts, step, first)[0])
+def _variables(scope: Scope, *graphs: Subgraph) -> list[Variable]:
+    """Those that have to go through a branch or a loop."""
+    return list(scope.variables) if any(map(scope.model.effects, graphs)) else []

@@ -1,7 +1,5 @@
 """Gathers and scatters. An index that is out of range fails the call."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from xdsl.dialects.builtin import i32, i64
 
@@ -9,7 +7,7 @@ from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import dtype_of, is_integer
 from rnnc.dialects.shape_rules import ShapeError, is_small
-from rnnc.dialects.symbolic import Size, clamp, maximum, product
+from rnnc.dialects.symbolic import maximum, product
 from rnnc.frontends.operations.indexing import (
     as_rows,
     checked_indices,
@@ -17,6 +15,7 @@ from rnnc.frontends.operations.indexing import (
     positions,
     take_along,
     take_at,
+    updated,
 )
 from rnnc.frontends.operations.masks import nonzero
 from rnnc.frontends.tflite.node import Node
@@ -123,29 +122,8 @@ def sparse_to_dense(node: Node, b: Builder) -> Tensor:
 
 @entry("DYNAMIC_UPDATE_SLICE", moves=True)
 def dynamic_update_slice(node: Node, b: Builder) -> Tensor:
-    """A start is moved as far as the update needs to fit."""
     x = node.input(0)
-    update, starts = node.input(1, x.rank), node.sizes(2, x.rank)
-    rooms = [size - count for size, count in zip(x.shape, update.shape, strict=True)]
-    b.require(rooms, "the update is larger than the tensor")
-    pairs = zip(starts, rooms, strict=True)
-    return _updated(x, update, [clamp(start, 0, maximum(room, 0)) for start, room in pairs])
-
-
-def _updated(x: Tensor, update: Tensor, starts: Sequence[Size]) -> Tensor:
-    b = x.builder
-    axis = next((a for a in range(x.rank) if x.shape[a] != update.shape[a]), None)
-    if axis is None:
-        return update
-    start, count = starts[axis], update.shape[axis]
-    part = _updated(x.narrow(axis, start, count), update, starts)
-    if isinstance(start, int) or is_small(x.shape):
-        rest = x.narrow(axis, start + count, x.shape[axis] - start - count)
-        return b.concat([x.narrow(axis, 0, start), part, rest], axis)
-    rows = b.iota(count) + start
-    return b.op(prim.ScatterOp, x.move_axis(axis, 0), rows, part.move_axis(axis, 0)).move_axis(
-        0, axis
-    )
+    return updated(x, node.input(1, x.rank), node.sizes(2, x.rank))
 
 
 @entry("ONE_HOT")

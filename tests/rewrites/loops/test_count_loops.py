@@ -5,6 +5,7 @@ import pytest
 from xdsl.dialects.builtin import f32, i1, i32, i64
 
 from rnnc.dialects import prim
+from rnnc.frontends.operations.indexing import moved_inside, updated
 from rnnc.interpreters import run_module
 from rnnc.support.errors import RunError
 from tests.helpers.arrays import normal
@@ -87,3 +88,61 @@ def test_a_read_at_the_counter_becomes_an_input(name, loop):
 def test_a_read_that_counts_from_the_end_stays(loop):
     module = optimised(reading(lambda xs, i: xs.take(i - 1, 1), loop), PASS, *SIZES)
     assert in_loops(module, prim.GatherOp)
+
+
+def spliced(ys, row, i):
+    return ys.builder.concat([ys[:, :i], row, ys[:, i + 1 :]], 1)
+
+
+def scattered(ys, row, i):
+    return updated(ys, row, [0, i, 0])
+
+
+def filling(write, index, rereads=False):
+    """Its reads are clamped, as JAX's are."""
+
+    def build(b, xs):
+        bound, start = b.sizes([xs.shape[1]])[0].astype(i32), b.constant(0, i32)
+
+        def body(states):
+            i, h, ys, _ = states
+            (at,) = index(i, bound).items()
+            h = h + xs.narrow(1, moved_inside(xs, [0, at, 0], [2, 1, 3])[1], 1)
+            h = h + ys.reduce("sum", [1], keep=True) if rereads else h
+            return (following := i + 1) < bound, [following, h, write(ys, h, at), h[None]], []
+
+        h = b.full([2, 1, 3], 1, f32)
+        return b.while_loop(start < bound, body, [start, h, -xs, -h[None]])[0]
+
+    return function_of(build, (f32, [2, None, 3]))
+
+
+@pytest.mark.parametrize("write", [spliced, scattered])
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_tensor_that_is_filled_at_the_counter_becomes_an_output(write, reverse):
+    index = (lambda i, n: n - 1 - i) if reverse else (lambda i, _: i)
+    (scan,) = ops_of(optimised(filling(write, index), PASS, *SIZES), prim.ScanOp)
+    assert (len(scan.states), len(scan.inputs), scan.reverse.value.data != 0) == (1, 1, reverse)
+
+
+@pytest.mark.parametrize(
+    ("index", "rereads"), [(lambda i, _: i, True), (lambda i, _: i + 1, False)]
+)
+def test_a_write_that_is_read_again_or_moved_inside_stays(index, rereads):
+    module = optimised(filling(scattered, index, rereads=rereads), PASS, *SIZES)
+    assert in_loops(module, prim.ScatterOp)
+
+
+def test_a_counter_may_start_at_an_input_and_end_at_the_greatest_int32():
+    def build(b, first, bound):
+        def body(states):
+            return (following := states[0] + 1) < bound, [following], states
+
+        last, outputs = b.while_loop(first < bound, body, [first])
+        return [*last, *outputs]
+
+    cases = [(-2, 1), (3, 1), (2**31 - 3, 2**31 - 1), (2**31 - 1, 0)]
+    inputs = [[np.array(n, np.int32) for n in case] for case in cases]
+    assert not ops_of(
+        optimised(function_of(build, (i32, []), (i32, [])), PASS, *inputs), prim.WhileOp
+    )
