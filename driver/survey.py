@@ -9,12 +9,12 @@ from xdsl.dialects.builtin import LocationAttr, ModuleOp
 
 from rnnc.build import Native
 from rnnc.dialects import kernel
+from rnnc.dialects.module.convention import format_shape
 from rnnc.dialects.module.levels import Level, level_of
 from rnnc.dialects.schedule import FORWARD, PANELS, Fields, Schedule
 from rnnc.lowering.launch import Launch, launches
 from rnnc.lowering.schedule.choose_schedules import ChooseSchedulesPass
 from rnnc.lowering.schedule.facts import FactFinder, KernelFacts
-from rnnc.lowering.schedule.legality import format_shape
 from rnnc.lowering.schedule.names import name_kernels
 from rnnc.pipeline.pipeline import Pipeline
 from rnnc.rewrites.contract import Form, contract_of

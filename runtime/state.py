@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rnnc.dialects.module.convention import State, size_name
-from rnnc.runtime.interface import Interface, TensorInfo, format_shape
+from rnnc.dialects.module.convention import State, format_shape, size_name
+from rnnc.runtime.interface import Interface, TensorInfo
 from rnnc.support.arrays import Array
 from rnnc.support.errors import RunError
 

@@ -11,9 +11,10 @@ from rnnc.targets.description import (
     register_cpu,
 )
 from rnnc.targets.systems import System
-from rnnc.targets.target import MAX_THREADS, Target, check_threads, target_machine
+from rnnc.targets.target import LINE_BYTES, MAX_THREADS, Target, check_threads, target_machine
 
 __all__ = [
+    "LINE_BYTES",
     "MAX_THREADS",
     "Architecture",
     "DotProduct",

@@ -30,6 +30,9 @@ HOST = "host"
 
 MAX_THREADS = 256
 
+LINE_BYTES = 64
+"""What a cache line is taken to be on every machine."""
+
 
 def check_threads(threads: object) -> int:
     if not isinstance(threads, Integral) or not 1 <= int(threads) <= MAX_THREADS:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Number
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rnnc.support.arrays import Array
@@ -133,7 +134,8 @@ def may_be_equal(first: Sequence[object], second: Sequence[object]) -> bool:
 
 
 def format_shape(shape: Sequence[object]) -> str:
-    return f"[{', '.join('?' if size is None else str(size) for size in shape)}]"
+    """A size that is neither a number nor a name is `?`."""
+    return f"[{', '.join(str(n) if isinstance(n, Number | str) else '?' for n in shape)}]"
 
 
 def wrong_pair(

@@ -69,6 +69,12 @@ class Bufferizer:
         self.places |= self._moved
         self._checked, self._moved = self._checked.parents, outer
 
+    @contextmanager
+    def each(self, stop: Size, name: str) -> Generator[Size]:
+        """A loop, and its counter as a size."""
+        with self.e.each(self.sizes(stop), name=name) as index, self.scope():
+            yield self.sizes.symbol_for(index, signed=False)
+
     def block(self, block: Block) -> Sequence[SSAValue]:
         """Lower the ops of `block`, and give the operands of its terminator."""
         outer = self.e.location

@@ -1,7 +1,6 @@
 """Bufferization of the ops that make, view and move data."""
 
-from collections.abc import Generator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import IntegerAttr, i1, i64
@@ -64,13 +63,6 @@ def _store_index(b: Bufferizer, size: Size, scalar: Access) -> None:
     b.e.store(b.e.convert("index_cast", b.sizes(size), i64), scalar.buffer, b.sizes(scalar.offset))
 
 
-@contextmanager
-def each(b: Bufferizer, count: Size, name: str) -> Generator[Size]:
-    """A loop, and its counter as a size."""
-    with b.e.each(b.sizes(count), name=name) as index, b.scope():
-        yield b.sizes.symbol_for(index, signed=False)
-
-
 @lower.register
 def sizes(op: prim.SizesOp, b: Bufferizer) -> None:
     result = b.places[op.result] = destination(b, op.result)
@@ -83,7 +75,7 @@ def iota(op: prim.IotaOp, b: Bufferizer) -> None:
     if all(isinstance(use.operation, prim.GatherOp) and use.index == 0 for use in op.result.uses):
         return
     result = b.places[op.result] = destination(b, op.result)
-    with each(b, result.shape[0], "position") as position:
+    with b.each(result.shape[0], "position") as position:
         _store_index(b, position, result.at(0, position))
 
 
@@ -158,7 +150,7 @@ def gather(op: prim.GatherOp, b: Bufferizer) -> None:
     row = b.places[op.result] = destination(b, op.result)
     with ExitStack() as loops:
         for count in b.shape(op.indices):
-            position = loops.enter_context(each(b, count, "position"))
+            position = loops.enter_context(b.each(count, "position"))
             indices, row = indices.at(0, position), row.at(axis, position)
         index = _checked_index(b, op, indices, b.shape(op.input)[axis])
         if isinstance(op.input.owner, prim.IotaOp):
@@ -176,7 +168,7 @@ def scatter(op: prim.ScatterOp, b: Bufferizer) -> None:
     else:
         result = b.places[op.result] = destination(b, op.result)
         b.copy(b.places[op.input], result)
-    with each(b, b.shape(op.indices)[0], "position") as position:
+    with b.each(b.shape(op.indices)[0], "position") as position:
         index = _checked_index(b, op, b.places[op.indices].at(0, position), result.shape[0])
         row, update = result.at(0, index), b.places[op.updates].at(0, position)
         if op.kind.data not in REDUCTIONS:

@@ -3,36 +3,29 @@
 If only the first entries of each row are read, as by a top-k, the heap holds only those.
 """
 
+from functools import partial
+
 from xdsl.dialects.builtin import i64
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Operation
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import compute_type, element_type, is_bool, is_float, is_unsigned
 from rnnc.dialects.layout import Layout, LayoutError
 from rnnc.dialects.layout.views import view_through
 from rnnc.dialects.symbolic import Size, at_least, clamp, exact_quotient, maximum, product
 from rnnc.lowering.bufferize.bufferizer import Bufferizer, lower
+from rnnc.lowering.elementwise.expansions import emit_sorts_before
 from rnnc.lowering.emitter import INDEX, Emitter, Value
 
 _SKIPPED = 32
 """How many keys are tested at once for one that belongs in the heap."""
 
 
-def _less(e: Emitter, element: Attribute, a: Value, b: Value) -> Value:
-    if not is_float(element):
-        return e.compare("ult" if is_unsigned(element) or is_bool(element) else "slt", a, b)
-    a, b = (e.convert("extf", x, compute_type(element)) for x in (a, b))
-    return e.compare("ult", a, b) & e.compare("ord", a, a)  # NaN is greatest.
-
-
 def _sort_row(
     e: Emitter, op: prim.ArgsortOp, keys: Value, order: Value, count: Value, kept: Value | None
 ) -> None:
     """With `kept`, only so many entries of `order` are written, and at least one."""
-    element = element_type(op.input)
 
-    def before(a: Value, b: Value) -> Value:
-        return _less(e, element, b, a) if op.descending.value.data else _less(e, element, a, b)
+    before = partial(emit_sorts_before, e, op)
 
     def index_at(place: Value | int) -> Value:
         return e.convert("index_cast", e.load(order, place), INDEX)

@@ -69,6 +69,14 @@ def emit_horizontal_reduction(e: Emitter, kind: str, element: Attribute, x: Valu
     return e.reduce({"sum": "add", "product": "mul"}.get(kind, kind + order), x)
 
 
+def emit_sorts_before(e: Emitter, op: prim.ArgsortOp, a: Value, b: Value) -> Value:
+    """Whether the key `a` comes strictly before `b`. NaN is greatest."""
+    a, b = (_widened(e, x) for x in ((b, a) if op.descending.value.data else (a, b)))
+    if a.is_float:
+        return e.compare("ult", a, b) & e.compare("ord", a, a)
+    return e.compare("ult" if _orders_unsigned(element_type(op.input)) else "slt", a, b)
+
+
 def emit_conversion(e: Emitter, x: Value, source: Attribute, to: Attribute) -> Value:
     """`prim.convert` from the element type `source`."""
     if source == to:

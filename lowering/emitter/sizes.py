@@ -44,6 +44,12 @@ class Sizes:
         finally:
             self._values = self._values.parents
 
+    def either(
+        self, condition: Value, if_true: Callable[[], None], if_false: Callable[[], None]
+    ) -> None:
+        """A branch, with a scope for each arm."""
+        self.e.branch(condition, self.scope()(if_true), self.scope()(if_false))
+
     def define(self, name: str | Size, value: Operand) -> None:
         self._values[name] = self.e.value(value)
 

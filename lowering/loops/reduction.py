@@ -22,8 +22,7 @@ from rnnc.lowering.elementwise.expansions import emit_horizontal_reduction, emit
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.launch import Access, Launch, Tiling
 from rnnc.lowering.loops.tiles import Address, Axis, Point, Span, Tile, Values
-
-_LINE_BYTES = 64
+from rnnc.targets import LINE_BYTES
 
 Slot: TypeAlias = tuple[int, Point]
 """A term, by its position in the kernel, at a point of the tile."""
@@ -139,7 +138,7 @@ class Reduction:
 
 def line_start(x: Access, address: Address) -> Size:
     """One hint serves all the loads of a cache line."""
-    offset, elements = address.offset, _LINE_BYTES // dtype_of(x.element).itemsize
+    offset, elements = address.offset, LINE_BYTES // dtype_of(x.element).itemsize
     return offset - offset % elements if isinstance(offset, int) else offset
 
 

@@ -20,13 +20,13 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor, Tensors
+from rnnc.dialects.module.convention import format_shape
 from rnnc.dialects.prim.reshaping import long_axes
 from rnnc.dialects.schedule import Fields, PlacementAttr
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.symbolic import Size, clamp, minimum, product
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.lowering.scans.channels import Channels, Cut, Piece, has_channels
-from rnnc.lowering.schedule.legality import format_shape
 from rnnc.lowering.schedule.split_kernels import GRAIN
 from rnnc.rewrites.composites.functions import replace_results
 from rnnc.rewrites.contract import TENSORS, Contract

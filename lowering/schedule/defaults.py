@@ -23,10 +23,10 @@ from rnnc.lowering.schedule.legality import check_fields, check_schedule
 from rnnc.lowering.schedule.merge_axes import merged
 from rnnc.lowering.schedule.register_tiles import enough_sums, register_tiles
 from rnnc.lowering.schedule.split_kernels import GRAIN, shared_operations
+from rnnc.targets import LINE_BYTES
 
 _LEAST_BLOCK = 48
 """With fewer rows in a block, reading the weights again for each costs more than it saves."""
-_LINE_BYTES = 64
 _LEAST_HALVED = 4
 _MOST_ROW_VECTORS = 8
 _MOST_SPLITS = 4
@@ -122,11 +122,11 @@ def _transposed_axis(kernel: KernelFacts, vectors: int) -> int | None:
     """Where each lane lies in a cache line of its own, the axis that uses up those lines, if a
     whole sweep of the vectors would evict them first."""
     size = kernel.shape[vectors]
-    if isinstance(size, int) and size * _LINE_BYTES <= kernel.target.l1_bytes // 2:
+    if isinstance(size, int) and size * LINE_BYTES <= kernel.target.l1_bytes // 2:
         return None
     for x in kernel.elementwise:
         stride = x.strides[vectors]
-        is_far = not isinstance(stride, int) or abs(stride) * x.dtype.itemsize >= _LINE_BYTES
+        is_far = not isinstance(stride, int) or abs(stride) * x.dtype.itemsize >= LINE_BYTES
         if is_far and 1 in x.strides:
             return x.strides.index(1)
     return None

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 
 from rnnc.dialects import kernel as kernel_dialect
+from rnnc.dialects.module.convention import format_shape
 from rnnc.dialects.schedule import ALTERNATE, FORWARD, REDUCTION, Fields, Schedule
 from rnnc.dialects.shape_rules import Shape
 from rnnc.lowering.schedule.facts import KernelFacts
@@ -94,7 +95,3 @@ def check_schedule(kernel: KernelFacts, schedule: Schedule) -> None:
         steps <= MOST_STEPS,
         f"the tile's vectors times splits times unroll make {steps}, and the most is {MOST_STEPS}",
     )
-
-
-def format_shape(shape: Shape) -> str:
-    return f"[{', '.join(str(size) if isinstance(size, int) else '?' for size in shape)}]"

@@ -26,6 +26,8 @@ from rnnc.support.errors import CompileError
 
 PANEL_LAYOUT = "((W,P),G,K):((1,W*G*K),W,W*G)"
 """For each step of the reduction, the `W` units of a tile of each gate lie side by side."""
+GATE_LAYOUT = "((W,P),G,K):((1,W*K),W*K*P,W)"
+"""Each gate has its panels to itself."""
 
 _MOST_PADDING = 16
 """The room that a layout may take, over what it holds."""

@@ -24,10 +24,11 @@ from rnnc.lowering.launch import launches
 from rnnc.lowering.schedule.cost_model import predicted_cycles
 from rnnc.lowering.schedule.defaults import completed
 from rnnc.lowering.schedule.facts import FactFinder, KernelFacts
+from rnnc.lowering.schedule.pack_weights import GATE_LAYOUT
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
 
-_LAYOUTS = ("((W,P),G,K):((1,W*K),W*K*P,W)", "((W,P),G,K):((K,W*K),W*K*P,1)")
+_LAYOUTS = (GATE_LAYOUT, "((W,P),G,K):((K,W*K),W*K*P,1)")
 
 
 def _groups(kernel: KernelFacts, random: Random) -> list[list[int]]:

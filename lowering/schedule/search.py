@@ -17,6 +17,7 @@ from rnnc.dialects.schedule import (
 )
 from rnnc.lowering.schedule.cost_model import DEFAULT, CostModel
 from rnnc.lowering.schedule.facts import KernelFacts
+from rnnc.lowering.schedule.pack_weights import GATE_LAYOUT
 from rnnc.lowering.schedule.register_tiles import fits
 from rnnc.support.registry import Table
 
@@ -30,7 +31,6 @@ GAIN = 0.985
 
 _TILES = 10
 _BLOCKS = (32, 128, 512)
-_BY_GATE = "((W,P),G,K):((1,W*K),W*K*P,W)"
 
 
 def _tiles(kernel: KernelFacts, best: Schedule, cost: CostModel) -> Iterator[Fields]:
@@ -91,7 +91,7 @@ def _memory(kernel: KernelFacts, best: Schedule, cost: CostModel) -> Iterator[Fi
         if kernel.is_in_loop:
             yield from ({"sweep": sweep} for sweep in (FORWARD, ALTERNATE))
         if any(x.is_packable for x in kernel.operands):
-            layouts = [_BY_GATE] if max(map(len, best.groups)) > 1 else []
+            layouts = [GATE_LAYOUT] if max(map(len, best.groups)) > 1 else []
             yield from ({"weights": weights} for weights in (PANELS, UNPACKED, *layouts))
 
 

@@ -4,7 +4,7 @@ Each version is a guess at the sizes and strides, behind a test that the guess i
 guess costs only code.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -112,23 +112,12 @@ def _is_right(old: Launch, guess: Launch, sizes: Sizes) -> Value:
     return reduce(Value.__and__, flags) if flags else sizes.e.constant(True, i1)
 
 
-def emit_either(
-    sizes: Sizes, condition: Value, if_true: Callable[[], None], if_false: Callable[[], None]
-) -> None:
-    def scoped(emit: Callable[[], None]) -> None:
-        with sizes.scope():
-            emit()
-
-    sizes.e.branch(condition, lambda: scoped(if_true), lambda: scoped(if_false))
-
-
 def _emit_versions(old: Launch, guesses: Sequence[tuple[str, Launch]], sizes: Sizes) -> None:
     if not guesses:
         old.version().emit(sizes)
         return
     (name, guess), *others = guesses
-    emit_either(
-        sizes,
+    sizes.either(
         _is_right(old, guess, sizes).named(f"is_{name}"),
         lambda: merge_axes(guess.version(name)).emit(sizes),
         lambda: _emit_versions(old, others, sizes),

@@ -15,7 +15,6 @@ from rnnc.lowering.emitter.sizes import Sizes
 from rnnc.lowering.launch import Access, Launch, erase_launch, launches
 from rnnc.lowering.memory.constants import Globals
 from rnnc.lowering.schedule.merge_axes import merge_axes
-from rnnc.lowering.schedule.specialize_kernels import emit_either
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 
 _LEAST_ROWS = 24
@@ -100,7 +99,7 @@ def _stage(launch: Launch, constants: Globals, lanes: int, sizes: Sizes) -> bool
     def emit_plain() -> None:
         launch.version().map_accesses(with_few_rows).emit(sizes)
 
-    emit_either(sizes, sizes(rows) >= _LEAST_ROWS, emit_staged, emit_plain)
+    sizes.either(sizes(rows) >= _LEAST_ROWS, emit_staged, emit_plain)
     return True
 
 

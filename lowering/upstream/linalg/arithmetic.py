@@ -8,12 +8,13 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineExpr
 
 from rnnc.dialects import prim
-from rnnc.dialects.elements import compute_type, element_type, is_bool, is_unsigned, stored_type
+from rnnc.dialects.elements import compute_type, element_type, stored_type
 from rnnc.dialects.prim.reductions import identity
 from rnnc.lowering.elementwise.expansions import (
     emit_conversion,
     emit_elementwise,
     emit_reduction_step,
+    emit_sorts_before,
 )
 from rnnc.lowering.emitter import Value
 from rnnc.lowering.upstream.linalg.converter import Converter, convert, loops, whole
@@ -69,19 +70,13 @@ def contract(op: prim.ContractOp, c: Converter) -> list[Value]:
 @convert.register
 def argsort(op: prim.ArgsortOp, c: Converter) -> list[Value]:
     """Upstream has no sort, so each element counts those before it, in quadratic time."""
-    e, element, last = c.e, element_type(op.input), len(c.shapes.shape(op.input)) - 1
+    e, last = c.e, len(c.shapes.shape(op.input)) - 1
     own, other = loops(*range(last + 1)), loops(*range(last), last + 1)
-
-    def less(a: Value, b: Value) -> Value:
-        a, b = (emit_conversion(e, x, element, compute_type(element)) for x in (a, b))
-        if a.is_float:
-            return (a < b) | (a.equals(a) & b.differs(b))
-        return e.compare("ult" if is_unsigned(element) or is_bool(element) else "slt", a, b)
+    precedes = functools.partial(emit_sorts_before, e, op)
 
     def count(operands: list[Value]) -> Value:
         x, y, before = operands
-        x, y = (y, x) if op.descending.value.data else (x, y)
-        is_before = less(y, x) | (~less(x, y) & (c.index(last + 1) < c.index(last)))
+        is_before = precedes(y, x) | (~precedes(x, y) & (c.index(last + 1) < c.index(last)))
         return before + e.convert("extui", is_before, i64)
 
     def find(operands: list[Value]) -> Value:
