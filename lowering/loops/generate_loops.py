@@ -11,7 +11,7 @@ from xdsl.dialects.builtin import LocationAttr, ModuleOp, SymbolRefAttr, UnitAtt
 from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.passes import ModulePass
 
-from rnnc.dialects import buffer, kernel, prim
+from rnnc.dialects import buffer, kernel
 from rnnc.dialects.buffer import NARROW_INDICES
 from rnnc.dialects.layout import LayoutError
 from rnnc.dialects.llvm_extra import ALWAYS_INLINE
@@ -27,9 +27,9 @@ from rnnc.lowering.loops.loop_nest import PART, PARTS, LoopNest
 from rnnc.lowering.loops.lower_checks import Failures
 from rnnc.lowering.schedule.apply_schedules import check_reductions
 from rnnc.lowering.schedule.choose_schedules import choose_schedules
+from rnnc.lowering.schedule.names import name_kernels, role_of
 from rnnc.rewrites.contract import BUFFERS, Contract, Form
 from rnnc.support.errors import CompileError
-from rnnc.support.locations import source_name
 from rnnc.support.names import identifier
 from rnnc.support.symbols import symbol_names
 
@@ -94,14 +94,6 @@ def _key(launch: Launch) -> Hashable:
     )
 
 
-def _role(launch: Launch) -> str:
-    """What a kernel does, as its name: `dot.add.tanh`."""
-    ops = [op.name for op in launch.body.block.ops if isinstance(op, prim.ElementwiseOp)]
-    terms = [term.kind for term in launch.terms if term.kind != kernel.ELEMENT]
-    steps = dict.fromkeys(terms + [name.removeprefix("prim.") for name in ops])
-    return ".".join(list(steps)[:4]) or "copy"
-
-
 def _function(name: str, launch: Launch, location: LocationAttr | None) -> func.FuncOp:
     assert launch.tiling is not None
     assert launch.schedule is not None
@@ -156,6 +148,7 @@ class GenerateLoopsPass(ModulePass):
             x.schedule is None or not x.schedule.schedule for x, _ in visit(op, kernel.LaunchOp)
         ):
             choose_schedules(op, only_tiled=True)  # Release 0.1 gave a kernel only its tile.
+        name_kernels(op)
         keys = {launch_op: _key(launch) for launch_op, launch, _ in launches(op)}
         uses, names = Counter(keys.values()), symbol_names(op)
         functions: dict[Hashable, str] = {}
@@ -171,8 +164,8 @@ class GenerateLoopsPass(ModulePass):
                 _limit_axes(launch, sizes, failures, location)
             if key not in functions:
                 # A function that several ops share is named from its role alone.
-                source = source_name(location) if uses[key] == 1 else None
-                name = names.claim(f"{identifier(source or 'kernel')}.{_role(launch)}")
+                label = launch.label if uses[key] == 1 else None
+                name = names.claim(identifier(label or f"kernel/{role_of(launch_op)}"))
                 try:
                     function = _function(name, launch, location if uses[key] == 1 else None)
                 except (CompileError, LayoutError) as error:

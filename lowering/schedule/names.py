@@ -1,4 +1,4 @@
-"""Names kernels by their source and their role, so that a schedule can speak of them."""
+"""Names kernels by their source and their role, for schedules, profiles and LLVM's functions."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ def _is_in_loop(op: Operation) -> bool:
     )
 
 
-def _role(op: kernel.LaunchOp) -> str:
+def role_of(op: kernel.LaunchOp) -> str:
     """`step` for a product in a loop; else its first reduction, its costliest op, or `copy`."""
     if any(map(kernel.is_product, op.term_kinds)):
         return "step" if _is_in_loop(op) else kernel.DOT
@@ -42,7 +42,7 @@ def name_kernels(module: ModuleOp) -> list[str]:
     """Label the kernels that have no label, and give the labels of all."""
     launches = [op for op in module.walk() if type(op) is kernel.LaunchOp]
     taken = [op.label.data for op in launches if op.label is not None]
-    parts = {op: (_source(op), _role(op)) for op in launches if op.label is None}
+    parts = {op: (_source(op), role_of(op)) for op in launches if op.label is None}
     recurrent = {source for source, role in parts.values() if role == "step"}
     names = UniqueNames(*taken)
     for op, (source, role) in parts.items():

@@ -5,8 +5,8 @@
 // CHECK:       llvm.func @main({{.*}}%n: i64
 // CHECK:         llvm.mlir.constant(1073741824
 // CHECK:         %[[N:\w+]] = llvm.trunc %n : i64 to i32
-// CHECK-NEXT:    llvm.call @kernel.copy(%x, %y, %[[N]])
-// CHECK:       llvm.func internal @kernel.copy({{.*}}%size0: i32)
+// CHECK-NEXT:    llvm.call @element.copy(%x, %y, %[[N]])
+// CHECK:       llvm.func internal @element.copy({{.*}}%size0: i32)
 // CHECK-NOT:     {{[a-z]\w*: i64}}
 // CHECK:         llvm.return
 builtin.module attributes {rnnc.cpu = "cortex-m4", rnnc.tensor_types = () -> ()} {
@@ -27,7 +27,7 @@ builtin.module attributes {rnnc.cpu = "cortex-m4", rnnc.tensor_types = () -> ()}
 // Negative: a 64-bit machine needs no check.
 // CHECK:       rnnc.cpu = "cortex-a53"
 // CHECK-NOT:   too long
-// CHECK:       llvm.func internal @kernel.copy({{.*}}%size0: i64)
+// CHECK:       llvm.func internal @element.copy({{.*}}%size0: i64)
 builtin.module attributes {rnnc.cpu = "cortex-a53", rnnc.tensor_types = () -> ()} {
   func.func @main(%x: memref<?xf32>, %y: memref<?xf32>, %n: index, %workspace: memref<?xi8>) -> i32 {
     %in = layout.access %x, layout = %n:0 : !layout.access<f32>
