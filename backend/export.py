@@ -150,6 +150,9 @@ class _Exporter:
             function.attributes.add("alwaysinline")
         elif llvm_extra.NO_INLINE in op.attributes:
             function.attributes.add("noinline")
+        if op.sym_name.data.startswith(llvm_extra.LIBM_PREFIX):
+            # LLVM would call others in its place, such as `exp2`, which the linker may lack.
+            function.attributes.add("nobuiltin")
         for argument, attributes in zip(function.args, op.arg_attrs or (), strict=False):
             if "llvm.noalias" in attributes.data:
                 argument.add_attribute("noalias")

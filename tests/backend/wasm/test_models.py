@@ -82,6 +82,17 @@ def test_the_functions_that_javascript_lacks_or_defines_otherwise():
         np.testing.assert_allclose(power, x**y, 1e-14)
 
 
+def test_a_power_of_two_calls_no_other_function():
+    """LLVM knows these as `exp2` and `ldexp`."""
+    graph = """g (double[N] x, int32[1] n) => (double[] y, double[] z) <double two = {2}> {
+        y = Pow(two, x)
+        whole = Cast<to = 11>(n)
+        z = Pow(two, whole)
+    }"""
+    y, z = built(parse(graph))(x=(x := np.linspace(-3, 3, 8)), n=np.int32([5]))
+    np.testing.assert_allclose([*y, *z], [*2**x, 32], 1e-14)
+
+
 def test_a_function_that_the_script_lacks_is_refused_by_name(monkeypatch):
     monkeypatch.setattr("rnnc.backend.wasm.module._IMPORTS", ["cos"])
     with pytest.raises(rnnc.CompileError, match="undefined symbol: sin"):
