@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import compress
 
 from rnnc.support.errors import CompileError
 from rnnc.support.names import suggestion
 from rnnc.targets.description import ARCHITECTURES, CPUS, Architecture, Cpu
-from rnnc.targets.llvm_cpus import Question, ask_llvm
+from rnnc.targets.llvm_cpus import Question, ask_llvm, llvm_cpu_names
 
 
 def find_cpu(name: str, wanted: Sequence[Architecture]) -> tuple[Architecture, Cpu]:
@@ -59,9 +60,18 @@ def _as_llvm_knows_it(name: str, architecture: Architecture) -> Cpu:
 
 
 def _advice(name: str, wanted: Sequence[Architecture]) -> str:
-    """Without a triple, the letters before the number tell `cortex-m9` from `cortex-a9`."""
-    homes, stem = {x.name for x in wanted}, re.split(r"\d", name)[0]
-    known = list(dict.fromkeys(cpu for home, cpu in CPUS if home in homes or not homes))
-    alike = [cpu for cpu in known if cpu.startswith(stem)] or known
+    homes = wanted or list(ARCHITECTURES.values())
+    known = list(dict.fromkeys(cpu for home, cpu in CPUS if ARCHITECTURES.get(home) in homes))
+    others = llvm_cpu_names(x.default_triple() for x in homes)
+    for near in get_close_matches(name, _alike(name, sorted({*known, *others}))):
+        if near in known or True in ask_llvm(near, *map(_membership, homes)):
+            return suggestion(name, [near])
+    alike = _alike(name, known)
     listed = ", ".join(alike)
     return suggestion(name, alike) or f": expected one of {listed}, or another that LLVM knows"
+
+
+def _alike(name: str, cpus: list[str]) -> list[str]:
+    """The letters before the number tell `cortex-m9` from `cortex-a9`."""
+    stem = re.split(r"\d", name)[0]
+    return [cpu for cpu in cpus if cpu.startswith(stem)] or cpus

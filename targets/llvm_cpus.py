@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from llvmlite import binding
@@ -25,6 +25,28 @@ def ask_llvm(cpu: str, *questions: Question) -> list[bool | None]:
     """For each question, whether the CPU has all the features; None where LLVM has no such CPU."""
     if not questions or not re.fullmatch(r"(?!help$)[\w.-]{1,64}", cpu, re.ASCII):
         return [None] * len(questions)
+    done = _in_child(cpu, questions)
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    if len(answers) < len(questions):
+        answers += [False, *ask_llvm(cpu, *questions[len(answers) + 1 :])]
+    return answers
+
+
+def llvm_cpu_names(triples: Iterable[str]) -> set[str]:
+    """All that LLVM's back ends for these triples know, of whichever architecture."""
+    binding.initialize_all_targets()
+    one_each = {binding.Target.from_triple(triple).name: triple for triple in triples}
+    return {name for triple in one_each.values() for name in _names(triple)}
+
+
+@cache
+def _names(triple: str) -> list[str]:
+    """LLVM prints them for the CPU `help`, once in a process."""
+    listing = _in_child(None, [(triple, ())]).stderr.partition("Available features")[0]
+    return re.findall(r"(?m)^  (\S+) +- Select", listing)
+
+
+def _in_child(cpu: str | None, questions: Sequence[Question]) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(
         [sys.executable, __file__],
         input=json.dumps([cpu, questions]),
@@ -34,11 +56,8 @@ def ask_llvm(cpu: str, *questions: Question) -> list[bool | None]:
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
     )
     if "Traceback" in done.stderr:
-        raise OSError(f"cannot ask LLVM about {cpu!r}: {done.stderr.splitlines()[-1]}")
-    answers = [json.loads(line) for line in done.stdout.splitlines()]
-    if len(answers) < len(questions):
-        answers += [False, *ask_llvm(cpu, *questions[len(answers) + 1 :])]
-    return answers
+        raise OSError(f"cannot ask LLVM about its CPUs: {done.stderr.splitlines()[-1]}")
+    return done
 
 
 def _answer(cpu: str, triple: str, features: Sequence[str]) -> bool | None:
@@ -64,5 +83,8 @@ def _answer(cpu: str, triple: str, features: Sequence[str]) -> bool | None:
 if __name__ == "__main__":
     binding.initialize_all_targets()
     name, asked = json.load(sys.stdin)
-    for question in asked:
-        print(json.dumps(_answer(name, *question)), flush=True)
+    for triple, features in asked:
+        if name is None:
+            binding.Target.from_triple(triple).create_target_machine("help")
+        else:
+            print(json.dumps(_answer(name, triple, features)), flush=True)

@@ -136,6 +136,22 @@ def test_triples_as_compilers_print_them(printed, normalized):
     assert Target.named(None, printed).triple == Target.named(None, normalized).triple == normalized
 
 
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("cpu", "triple", "meant"),
+    [
+        ("goldmon", None, "goldmont"),
+        ("sifive-u47", "riscv64-linux-gnu", "sifive-u74"),
+        ("cortex-x11", "aarch64-linux-gnu", "cortex-x1"),
+        # LLVM's back end has the Cortex-M55 too.
+        ("cortex-m555", "armv7-linux-gnueabihf", "cortex-a"),
+    ],
+)
+def test_a_suggestion_may_be_any_cpu_of_the_architecture_that_llvm_knows(cpu, triple, meant):
+    with pytest.raises(CompileError, match=f"did you mean '{meant}"):
+        Target.named(cpu, triple)
+
+
 def test_what_runs_on_the_host():
     assert Target.named(None) == Target.named("native") == Target.host()
     assert Target.named(None, Target.host().triple).runs_on_host()
