@@ -127,7 +127,7 @@ bench-wasm: $(NPM)/node_modules/onnxruntime-web
 
 # `make fuzz-wasm SEEDS=0,1000` runs more random programs and streams in Node.
 fuzz-wasm: $(READY)
-	RNNC_WASM_SEEDS=$(or $(SEEDS),200) $(BIN)/pytest -q -n auto tests/backend/wasm -k random
+	RNNC_WASM_SEEDS=$(or $(SEEDS),200) $(BIN)/pytest -q -n auto tests/backend/wasm tests/backend/test_streams_agree.py -k random
 
 # `make bench-recurrences ROWS="--blocks mamba --widths 128"` measures some rows only.
 bench-recurrences: $(TORCH)

@@ -10,7 +10,7 @@ from textwrap import indent
 
 import numpy as np
 
-from rnnc.backend.c_ports import CPort, c_ports
+from rnnc.backend.c_ports import CPort, c_ports, repeated_bytes
 from rnnc.dialects.module.convention import (
     LENGTHS,
     TOTALS,
@@ -199,9 +199,7 @@ class _Stream:
         """Bytes whose repetition is the initial value."""
         zero = np.zeros((), self._inputs[state.input].port.dtype)
         value = zero if state.initial is None else state.initial
-        content = np.broadcast_to(value, self._shapes[state.input]).tobytes() or zero.tobytes()
-        first = content[: zero.itemsize]
-        return first if content == first * (len(content) // len(first)) else content
+        return repeated_bytes(np.broadcast_to(value, self._shapes[state.input])) or zero.tobytes()
 
     def _run(self, queues: dict[str, str], keeps_idle: bool) -> list[str]:
         """Calls `NAME_run`, and makes what it wrote the state."""

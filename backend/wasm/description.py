@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from xdsl.dialects.builtin import ModuleOp
 
+from rnnc.backend.c_ports import repeated_bytes
 from rnnc.dialects.module import convention, entry
 from rnnc.dialects.module.convention import LENGTHS, TOTALS, Header, State, Timed, size_name
 from rnnc.dialects.module.entry import Port, Signature
@@ -51,10 +52,7 @@ def sections(module: ModuleOp, symbol: str) -> Iterator[bytes]:
         ),
     }
     yield json.dumps(description, separators=(",", ":")).encode("ascii")
-    for state in signature.states:
-        if (value := state.initial) is not None:
-            content, first = value.tobytes(), value.ravel()[:1].tobytes()
-            yield first if content == first * value.size else content
+    yield from (repeated_bytes(x.initial) for x in signature.states if x.initial is not None)
 
 
 def _ports(

@@ -4,12 +4,13 @@ import json
 import os
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from importlib.resources import files
 from urllib.parse import quote
 
 from rnnc.backend.c_header import HEADER_MARK
 from rnnc.backend.wasm.description import array_type
-from rnnc.dialects.module.convention import format_shape
+from rnnc.dialects.module.convention import Timed, Timing, format_shape
 from rnnc.dialects.module.entry import Port, Signature
 
 _PRIVATE = ("tensors.js", "libm.js", "executable.js", "state.js", "stream.js", "derived_stream.js")
@@ -30,16 +31,9 @@ def script(file_name: str) -> str:
 def declarations(signature: Signature) -> str:
     fed = {state.input for state in signature.states}
     feeding = {state.output for state in signature.states}
-    timing = signature.timing
-    axes = (
-        [{x.name: x.axis for x in xs} for xs in (timing.inputs, timing.outputs)] if timing else []
-    )
-    pieces, results = (
-        [_open_along(port, timed.get(port.name)) for port in ports if port.name not in state]
-        for ports, state, timed in zip(
-            (signature.inputs, signature.outputs), (fed, feeding), axes or [{}, {}], strict=True
-        )
-    )
+    timing = signature.timing or Timing((), ())
+    pieces = _pieces(signature.inputs, fed, timing.inputs)
+    results = _pieces(signature.outputs, feeding, timing.outputs)
     state = [port for port in signature.inputs if port.name in fed]
     parts = [
         _interface("Inputs", signature.inputs, _input, fed),
@@ -56,9 +50,14 @@ def _source(name: str) -> str:
     return files("rnnc.backend.wasm").joinpath("js", name).read_text("utf-8")
 
 
-def _open_along(port: Port, axis: int | None) -> Port:
-    shape = tuple(None if a == axis else size for a, size in enumerate(port.shape))
-    return Port(port.name, port.element, shape)
+def _pieces(ports: Iterable[Port], state: Collection[str], timed: Iterable[Timed]) -> list[Port]:
+    """The ports of a stream's call: no state, and any length along a time axis."""
+    axes = {x.name: x.axis for x in timed}
+    return [
+        replace(x, shape=tuple(None if a == axes.get(x.name) else n for a, n in enumerate(x.shape)))
+        for x in ports
+        if x.name not in state
+    ]
 
 
 def _interface(

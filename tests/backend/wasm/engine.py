@@ -79,6 +79,9 @@ class Stream(Kept):
     def flush(self):
         return self.js("Object.values(it.flush())")
 
+    def reset(self):
+        self.js("it.reset()")
+
 
 class Model(Kept):
     def __call__(self, **inputs):

@@ -1,13 +1,10 @@
-"""Streams in Node, against ONNX Runtime on the whole sequence, NumPy or the interpreter."""
+"""What streams in Node do beyond `test_streams_agree.py`: open sizes, saved states, messages."""
 
 import numpy as np
 import onnxruntime
 import pytest
 
 import rnnc
-from rnnc.dialects.elements import element_of, tensor_type
-from rnnc.dialects.module.convention import State
-from rnnc.frontends.main import Main
 from tests.backend.wasm.engine import built
 from tests.backend.wasm.test_models import SEEDS
 from tests.helpers.arrays import normal, ramp
@@ -63,18 +60,6 @@ def test_a_failed_call_and_a_chunk_of_no_steps_leave_the_state():
         model.stream(hn="h")
     with pytest.raises(rnnc.RunError, match="unknown input 'x'"):
         model.stream(initial={"x": x})
-
-
-def test_initial_values_and_an_output_that_feeds_two_inputs():
-    main = Main(["x", "a", "b"], [tensor_type(element_of(np.float32), (2, 30))] * 3)
-    x, a, b = main.arguments
-    row, half = ramp(1, 30), np.float32(0.5).reshape(())
-    states = [State("a", "next", row), State("b", "next", half)]
-    stream = built(main.finish(["y", "next"], [a * b, a + b + x], states)).stream()
-    x, a, b = normal(2, 30), row, half
-    for _ in range(4):
-        np.testing.assert_allclose(stream(x=x)[0], np.broadcast_to(a * b, x.shape), 1e-6)
-        a = b = a + b + x
 
 
 def test_an_initial_state_is_copied_even_from_a_buffer():
@@ -136,6 +121,6 @@ def test_two_inputs_may_be_fed_apart_and_a_refused_flush_leaves_the_stream():
     assert stream.flush()[0].size == 0
 
 
-@pytest.mark.parametrize("seed", SEEDS[::2])
-def test_a_random_graph(seed):
+@pytest.mark.parametrize("seed", [seed for seed in SEEDS[::2] if seed % 3 == 2])
+def test_a_random_graph_with_an_open_batch(seed):
     check(seed, lambda step: built(step).stream())
