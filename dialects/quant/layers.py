@@ -33,7 +33,7 @@ class IntegerLayerOp(TensorOp):
     """Run a cell over `x (T, B, I)`. The results are the output of each step and the last states.
 
     (C1) Each operand has the type and the shape given for it.
-    (C2) Each scale is in [0, 2^17), and each zero point is an `i8`.
+    (C2) Each scale is in [0, 2^17), and each zero point is an `i8` or the negative of one.
     """
 
     x = operand_def(TensorType)
@@ -95,6 +95,7 @@ class IntegerLstmOp(IntegerLayerOp):
 
     (C3) G is 3 or 4. There are as many `state_scales`, as many `norm_scales` with a `norm`, one
          fewer `peephole_scales` with `peepholes`, and a `projection_scale` with a `weight_hr`.
+         `bias_hr` and `projection_clip` need `weight_hr`.
     (C4) `cell_bits` is from 3 to 30, and no clip is negative or beyond its type.
     """
 
@@ -155,6 +156,10 @@ class IntegerLstmOp(IntegerLayerOp):
         context.expect(
             (self.weight_hr is None) == (self.projection_scale is None),
             "(C3) weight_hr and projection_scale go together",
+        )
+        context.expect(
+            self.weight_hr is not None or (self.bias_hr is None and self.projection_clip is None),
+            "(C3) bias_hr and projection_clip need weight_hr",
         )
         scales += [] if self.projection_scale is None else [self.projection_scale.value.data]
         self.expect_numbers(context, scales, self.hidden_zero_point)

@@ -132,6 +132,11 @@ kernel.launch (%opaque), outputs = (%opaque), terms = [element] {
 %product_c2 = kernel.product (%x, %x), kind = "dot.i8", rank = 3 : tensor<2x3xi32>
 
 // -----
+%x, %y = "test.op"() : () -> (tensor<2x3xi32>, tensor<2x4xi32>)
+// expected-error @below {{(C2) operands must have one shape}}
+%product_c2 = kernel.product (%x, %y), kind = "dot.i8", rank = 1 : tensor<2xi32>
+
+// -----
 %x = "test.op"() : () -> tensor<3xui8>
 // expected-error @below {{(C3) tensor<3xui8> cannot be read as i32}}
 %fused_c3_unsigned = kernel.fused (%x), shape = [3], terms = [element] {

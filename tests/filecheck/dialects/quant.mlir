@@ -89,3 +89,43 @@ func.func @integers(%sums: tensor<?x2xi32>) -> tensor<?x2xi32> {
 %x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
 // expected-error @below {{(C4) cell_bits is out of range: 2}}
 %y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 2 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// -----
+%x, %s, %z = "test.op"() : () -> (tensor<4xi8>, tensor<4xf32>, tensor<1xi8>)
+// expected-error @below {{(C2) zero_point and scale must have one shape}}
+%y = quant.dequantize %x, %s, zero_point = %z : tensor<4xf32>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x2xi8>, tensor<1x3x4xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<3xi32>)
+// expected-error @below {{(C1) x must have rank 3, got 2}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5 : tensor<?x?x?xi8>, tensor<?x?x?xi16>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x4xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<3xi32>)
+// expected-error @below {{(C2) a scale must be in [0, 2^17): -0.5}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = -0.5, time_scale = 0.5 : tensor<?x?x?xi8>, tensor<?x?x?xi16>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x4xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<0xi32>)
+// expected-error @below {{(C3) there are no outputs}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5 : tensor<?x?x?xi8>, tensor<?x?x?xi16>
+// -----
+%x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x0xi16>, tensor<3x2xi8>, tensor<3x0xi16>, tensor<3xi32>)
+// expected-error @below {{(C3) the memory is empty}}
+%y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5 : tensor<?x?x?xi8>, tensor<?x?x?xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi8>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C1) initial_c must hold i16, got i8}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C3) there must be 3 or 4 input_scales, got 2}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, input_scales = [0.5, 0.5], state_scales = [0.5, 0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C3) weight_hr and projection_scale go together}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, weight_hr = %h, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C3) bias_hr and projection_clip need weight_hr}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, projection_clip = 5, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>
+// -----
+%x, %h, %c, %w, %b = "test.op"() : () -> (tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>, tensor<3x1xi8>, tensor<3xi32>)
+// expected-error @below {{(C3) bias_hr and projection_clip need weight_hr}}
+%y, %hn, %cn = quant.lstm %x, %h, %c, %w, %w, %b, bias_hr = %b, input_scales = [0.5, 0.5, 0.5], state_scales = [0.5, 0.5, 0.5], hidden_scale = 0.5, cell_bits = 11 : tensor<1x1x1xi8>, tensor<1x1xi8>, tensor<1x1xi16>

@@ -27,3 +27,8 @@ vector.scatter %x[%i][%at], %mask, %v : memref<?xf32>, vector<2xi32>, vector<4xi
 %x = "test.op"() : () -> f32
 // expected-error @below {{expected a scalar for each lane}}
 %y = vector.from_elements %x : vector<2xf32>
+
+// -----
+%m, %i, %at, %mask, %v = "test.op"() : () -> (memref<?xf32>, index, vector<4xi32>, vector<4xi1>, vector<4xf64>)
+// expected-error @below {{(C1) expected 1-D types of one element}}
+vector.scatter %m[%i][%at], %mask, %v : memref<?xf32>, vector<4xi32>, vector<4xi1>, vector<4xf64>

@@ -64,3 +64,21 @@ func.func @no_terminator() {
 
 // expected-error @below {{Operation no.such is not registered}}
 "no.such"() : () -> ()
+
+// -----
+
+func.func @branch_in_mid_block() {
+  // expected-error @below {{an op with successors must end its block}}
+  cf.br ^end
+  return
+^end:
+  return
+}
+
+// -----
+
+// expected-error @below {{a block is empty, but needs a terminator}}
+func.func @empty_block() {
+  cf.br ^end
+^end:
+}

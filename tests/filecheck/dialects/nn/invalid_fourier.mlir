@@ -83,3 +83,57 @@ func.func @f(%x: tensor<0x4xf32>) {
   %y = nn.overlap_add %x, axis = 0, stride = 5 : tensor<?xf32>
   return
 }
+// -----
+func.func @f(%x: tensor<8xi32>) {
+  // expected-error @below {{(C1) operands must be floats of one type, got i32}}
+  %r, %i = nn.dft %x, axis = 0, length = [8] : tensor<8xi32>, tensor<8xi32>
+  return
+}
+// -----
+func.func @f(%x: tensor<8xf32>) {
+  // expected-error @below {{(C3) length must be one size}}
+  %r, %i = nn.dft %x, axis = 0, length = [8, 8] : tensor<8xf32>, tensor<8xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<8xf32>, %w: tensor<4xf32>) {
+  // expected-error @below {{(C1) axis 0 of imaginary must have size 8, got 4}}
+  %r, %i = nn.stft %x, %w, imaginary = %w, stride = 2 : tensor<?x?xf32>, tensor<?x?xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<8xf32>, %w: tensor<f32>) {
+  // expected-error @below {{(C2) window must have rank 1, got 0}}
+  %r, %i = nn.stft %x, %w, stride = 2 : tensor<?x?xf32>, tensor<?x?xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<8xf32>, %w: tensor<0xf32>) {
+  // expected-error @below {{(C2) window must not be empty}}
+  %r, %i = nn.stft %x, %w, stride = 2 : tensor<?x?xf32>, tensor<?x?xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<f32>, %w: tensor<4xf32>) {
+  // expected-error @below {{(C3) the signal must have an axis}}
+  %r, %i = nn.stft %x, %w, stride = 2 : tensor<?x?xf32>, tensor<?x?xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<3xf32>, %w: tensor<4xf32>) {
+  // expected-error @below {{(C3) the spectrum must have frames and bins}}
+  %r = nn.istft %x, %w, stride = 2, onesided = true : tensor<?xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<0x3xf32>, %w: tensor<4xf32>) {
+  // expected-error @below {{(C3) the spectrum has no frame}}
+  %r = nn.istft %x, %w, stride = 2, onesided = true : tensor<?xf32>
+  return
+}
+// -----
+func.func @f(%x: tensor<3x0xf32>) {
+  // expected-error @below {{(C3) a frame must not be empty}}
+  %y = nn.overlap_add %x, axis = 0, stride = 2 : tensor<?xf32>
+  return
+}
