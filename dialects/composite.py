@@ -19,7 +19,8 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import Pure, SymbolTable
 
-from rnnc.dialects.elements import as_tensor_type, declared_shape, element_type
+from rnnc.dialects.elements import as_tensor_type, declared_shape, element_type, shape_of
+from rnnc.dialects.module.convention import may_be_equal
 from rnnc.dialects.properties import Integer, as_value
 from rnnc.dialects.shape_rules import Inferred, ShapeContext, ShapeError
 from rnnc.dialects.size_syntax import parse_optional_value
@@ -187,12 +188,7 @@ def _compatible(a: Attribute, b: Attribute) -> bool:
     first, second = as_tensor_type(a), as_tensor_type(b)
     if first is None or second is None:
         return a == b
-    shapes = first.get_shape(), second.get_shape()
-    return (
-        first.element_type == second.element_type
-        and len(shapes[0]) == len(shapes[1])
-        and all(m == n or min(m, n) < 0 for m, n in zip(*shapes, strict=True))
-    )
+    return first.element_type == second.element_type and may_be_equal(shape_of(a), shape_of(b))
 
 
 Composite = Dialect("composite", [CallOp])

@@ -33,6 +33,8 @@ TRACKED_ELEMENTS = 64
 MAX_ITEMS = 1 << 16
 """The most elements of a tensor that can be read as sizes."""
 
+MAX_ATOMS = 16
+"""A longer size gives way to a symbol, or a chain of ops would double it at every step."""
 _MAX_RANK = 32
 """The most axes that NumPy can iterate over."""
 

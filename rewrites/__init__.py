@@ -1,1 +1,1 @@
-"""Tensor-level passes: shapes, folding, composites and fusion."""
+"""Passes on tensors, in a folder for each family."""

@@ -28,8 +28,8 @@ from xdsl.rewriter import InsertPoint
 from rnnc.dialects import prim, symbolic
 from rnnc.dialects.builder.tensor import Operand, Tensor
 from rnnc.dialects.elements import dtype_of, tensor_type, to_attribute
-from rnnc.dialects.shape_analysis import MAX_ATOMS, ShapeAnalysis
-from rnnc.dialects.shape_rules import Requirement, ShapeError, size_problem, static_shape
+from rnnc.dialects.shape_analysis import ShapeAnalysis
+from rnnc.dialects.shape_rules import MAX_ATOMS, Requirement, ShapeError, size_problem, static_shape
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import Size, atom_count
 from rnnc.dialects.tensor_op import OperandGroup, TensorOp

@@ -13,12 +13,12 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 from xdsl.dialects import arith, func, scf
-from xdsl.dialects.builtin import IndexType, IntegerAttr, i32
+from xdsl.dialects.builtin import IndexType, IntegerAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue, SSAValues
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import SymbolTable
@@ -33,10 +33,11 @@ from rnnc.dialects.elements import (
     tensor_type,
 )
 from rnnc.dialects.properties import as_attribute
-from rnnc.dialects.shape_analysis import outcomes, wrapping
+from rnnc.dialects.shape_analysis import outcomes, regions, wrapping
+from rnnc.dialects.shape_analysis.long_lists import LongLists
 from rnnc.dialects.shape_analysis.outcomes import Outcome, shared_fact, static_fact
 from rnnc.dialects.shape_rules import (
-    MAX_ITEMS,
+    MAX_ATOMS,
     Fact,
     Inferred,
     Requirement,
@@ -55,12 +56,8 @@ from rnnc.support.arrays import Array
 from rnnc.support.names import UniqueNames
 from rnnc.support.regions import defined_by
 
-MAX_ATOMS = 16
-"""A longer size gives way to a symbol, or a chain of ops would double it at every step."""
 _MAX_TERMS = 32
 """Of the product of a shape's sizes, which strides and reshapes multiply out."""
-_MAX_DEPTH = 8
-"""Of the ops through which a long list is followed."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +118,7 @@ class ShapeAnalysis(ShapeContext):
         if fact.elements is None or None in fact.elements.flat:
             self._own_reads += 1
         if (entry := self._items.get(value)) is None or entry[0] is not fact:
-            known = known_items(_LongLists(self).fact(value))
+            known = known_items(LongLists(self).fact(value))
             items = [
                 self._symbol(Origin(value, position, is_element=True)) if size is None else size
                 for position, size in enumerate(known)
@@ -274,53 +271,14 @@ class ShapeAnalysis(ShapeContext):
             if (known := inside._facts[parameter].elements) is not None and None in known:
                 for position, size in enumerate(self.items(argument)):
                     inside._symbols[Origin(parameter, position, is_element=True)] = size
-        return [inside._seen_from_outside(callee, [value]) for value in inside._yielded(body[0])]
-
-    def _seen_from_outside(self, op: Operation, values: Sequence[SSAValue]) -> Inferred:
-        """What the alternatives `values`, from inside `op`, agree on."""
-
-        def agreed(alternatives: Iterable[Iterable[Size | None]]) -> list[Size | None]:
-            return [
-                None if size is None or set(others) - {size} or self.is_local(size, op) else size
-                for size, *others in zip(*alternatives, strict=True)
-            ]
-
-        facts = [self.fact(value) for value in values]
-        shape = agreed(fact.shape for fact in facts)
-        known = [fact.elements for fact in facts if fact.elements is not None]
-        if len(known) < len(facts) or None in shape:
-            return Inferred(facts[0].element, shape)
-        elements = np.array(agreed(array.flat for array in known), object).reshape(known[0].shape)
-        return Inferred(facts[0].element, shape, elements)
-
-    def _alternatives(self, op: scf.IfOp) -> list[Sequence[SSAValue]]:
-        """What each branch yields, but for one that is not taken or that is sure to fail."""
-        condition = self.elements(op.cond)
-        taken = None if condition is None else condition.item()
-        alternatives: list[Sequence[SSAValue]] = []
-        errors: list[ShapeError] = []
-        for region in [op.regions[1 - taken]] if isinstance(taken, int) else op.regions:
-            try:
-                alternatives.append(self._yielded(region.block))
-            except ShapeError as error:
-                errors.append(error)
-        if not alternatives:
-            raise errors[0]
-        return alternatives
-
-    def _yielded(self, block: Block) -> Sequence[SSAValue]:
-        """What a block ends with, once the rules of its ops have found no contradiction."""
-        for op in block.ops:
-            self.requirements(op)
-        return () if block.last_op is None else block.last_op.operands
+        return regions.call_results(inside, callee)
 
     def _infer(self, op: Operation) -> Sequence[Inferred]:
         inferred: Sequence[Inferred] | None = None
         if isinstance(op, TensorOp):
             inferred = op.infer(self)
         elif isinstance(op, scf.IfOp) and op.results:
-            choices = zip(*self._alternatives(op), strict=True)
-            inferred = [self._seen_from_outside(op, values) for values in choices]
+            inferred = regions.branch_results(self, op)
         elif isinstance(op, func.CallOp):
             callee = SymbolTable.lookup_symbol(op, op.callee)
             inferred = self.call(callee, op.operands) if isinstance(callee, func.FuncOp) else None
@@ -364,7 +322,7 @@ class ShapeAnalysis(ShapeContext):
         for axis, size in enumerate(sizes):
             if (
                 size is not None
-                and _if_short(size) is not None
+                and atom_count(size) <= MAX_ATOMS
                 and not (is_crowded and terms[axis] > 1)
             ):
                 shape.append(size)
@@ -385,7 +343,7 @@ class ShapeAnalysis(ShapeContext):
         if known is None:
             return np.full(static_shape(shape) or (), None, object)
         element = element_type(value)
-        sizes = [_if_fits(size, element) for size in known.flat]
+        sizes = [wrapping.as_element(size, element) for size in known.flat]
         for size in sizes if isinstance(owner, prim.Computation) else ():
             if size is not None:
                 self.require(wrapping.margins(size, element), wrapping.OVERFLOW, size)
@@ -402,37 +360,6 @@ class ShapeAnalysis(ShapeContext):
             if not _is_parameter(origin.value):
                 self._anchors[origin.value.owner].append(name)
         return self._symbols[origin]
-
-
-@dataclass
-class _LongLists(ShapeContext):
-    """Works out, when they are read as sizes, the elements of tensors too long to be followed."""
-
-    shapes: ShapeAnalysis
-    depth: int = 0
-
-    def fact(self, value: SSAValue) -> Fact:
-        fact, owner = self.shapes.fact(value), value.owner
-        if fact.elements is not None or is_float(fact.element) or self.depth == _MAX_DEPTH:
-            return fact
-        shape = static_shape(fact.shape)
-        if shape is None or not 0 < math.prod(shape) <= MAX_ITEMS:
-            return fact
-        if not isinstance(owner, TensorOp) or len(owner.results) > 1:
-            return fact
-        known = owner.known_elements(_LongLists(self.shapes, self.depth + 1))
-        if known is None:
-            return fact
-        # Nothing here can be checked at run time, as int32 arithmetic on sizes would have to be.
-        fitting = (_if_fits(size, fact.element) for size in known.flat)
-        sizes = [s if isinstance(s, int) or fact.element != i32 else None for s in fitting]
-        return replace(fact, elements=np.array(sizes, object).reshape(shape))
-
-    def shape(self, value: SSAValue) -> Shape:
-        return self.shapes.shape(value)
-
-    def items(self, value: SSAValue) -> Shape:
-        return self.shapes.items(value)
 
 
 def _has_types(op: Operation, types: tuple[Attribute, ...]) -> bool:
@@ -459,14 +386,6 @@ def _read_once(op: prim.DimOp | prim.ItemOp) -> SSAValue:
         other = other.next_op
     Rewriter.insert_op(op, point)
     return op.result
-
-
-def _if_short(size: Size) -> Size | None:
-    return size if atom_count(size) <= MAX_ATOMS else None
-
-
-def _if_fits(size: Size | None, element: Attribute) -> Size | None:
-    return _if_short(size) if size is not None and wrapping.fits(size, element) else None
 
 
 def _type(op: Operation, inferred: Inferred) -> Attribute:

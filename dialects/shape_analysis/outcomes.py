@@ -7,7 +7,7 @@ Equal types, properties and facts are mostly one object, so that a key is made o
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from xdsl.dialects.builtin import IndexType, i1
@@ -26,10 +26,10 @@ from rnnc.dialects.shape_rules import (
 )
 from rnnc.dialects.tensor_op import TensorOp
 from rnnc.support.arrays import Array
+from rnnc.support.caching import cached_by_identity
 from rnnc.support.symbols import references
 
 _KEPT = 1 << 16
-_Value = TypeVar("_Value")
 
 
 class Outcome(NamedTuple):
@@ -43,7 +43,6 @@ class Outcome(NamedTuple):
 
 # Each entry also holds the objects whose identities are its key, so that no other can have them.
 _outcomes: dict[Hashable, tuple[Outcome, object]] = {}
-_static_facts: dict[Hashable, tuple[Fact | None, object]] = {}
 
 
 def key_of(op: Operation, operands: Sequence[Fact], analysis: type) -> Hashable:
@@ -62,18 +61,19 @@ def remember(key: Hashable, op: Operation, outcome: Outcome) -> None:
     if isinstance(op, prim.ConstantOp) and len(op.value.data.data) > 8 * TRACKED_ELEMENTS:
         return
     if all(as_tensor_type(t) or t in (IndexType(), i1) for t in op.operand_types):
-        _keep(_outcomes, key, (outcome, tuple(op.properties.values())))
+        if len(_outcomes) >= _KEPT:
+            _outcomes.clear()
+        _outcomes[key] = outcome, tuple(op.properties.values())
 
 
+@cached_by_identity
 def static_fact(type: Attribute) -> Fact | None:
     """The fact of every value of this type, if the type says all that an analysis could."""
-    if (entry := _static_facts.get(id(type))) is None:
-        fact, tensor, shape = None, as_tensor_type(type), static_shape(shape_of(type))
-        if tensor is not None and shape is not None and size_problem(shape) is None:
-            is_tracked = not is_float(tensor.element_type) and is_small(shape)
-            fact = None if is_tracked else shared_fact(tensor.element_type, shape, None)
-        _keep(_static_facts, id(type), entry := (fact, type))
-    return entry[0]
+    tensor, shape = as_tensor_type(type), static_shape(shape_of(type))
+    if tensor is None or shape is None or size_problem(shape) is not None:
+        return None
+    is_tracked = not is_float(tensor.element_type) and is_small(shape)
+    return None if is_tracked else shared_fact(tensor.element_type, shape, None)
 
 
 def shared_fact(element: Attribute, shape: Shape, elements: Array | None) -> Fact:
@@ -87,9 +87,3 @@ def _shared_fact(element: Attribute, shape: Shape, flat: tuple[object, ...] | No
     elements = np.array(flat, object).reshape(static_shape(shape) or ())
     elements.flags.writeable = False
     return Fact(element, shape, elements)
-
-
-def _keep(table: dict[Hashable, _Value], key: Hashable, entry: _Value) -> None:
-    if len(table) >= _KEPT:
-        table.clear()
-    table[key] = entry

@@ -5,12 +5,28 @@ from xdsl.dialects.builtin import IndexType, i1, i32, i64
 from xdsl.ir import Attribute
 
 from rnnc.dialects.elements import dtype_of, is_bool
-from rnnc.dialects.symbolic import Size, bounds, clamp, substitute, symbol, symbol_atoms, terms_of
+from rnnc.dialects.shape_rules import MAX_ATOMS
+from rnnc.dialects.symbolic import (
+    Size,
+    atom_count,
+    bounds,
+    clamp,
+    substitute,
+    symbol,
+    symbol_atoms,
+    terms_of,
+)
 
 OVERFLOW = "the size {} overflows int32"
 
 _ORDINARY_LENGTH = 2**24
 """Of an axis. If any length counted, not even `T + 1` would fit an int32."""
+
+
+def as_element(size: Size | None, element: Attribute) -> Size | None:
+    """`size`, if it is short and can stand for an integer of the type `element`."""
+    is_fit = size is not None and atom_count(size) <= MAX_ATOMS and fits(size, element)
+    return size if is_fit else None
 
 
 def fits(size: Size, element: Attribute) -> bool:

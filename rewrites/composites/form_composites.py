@@ -27,7 +27,7 @@ _Field = TypeVar("_Field")
 
 @dataclass(frozen=True)
 class FormCompositesPass(ModulePass):
-    """Turn `rnn` and `nn` ops into composites, or only those in `names`.
+    """Turn each op that has a decomposition into a composite, or only those in `names`.
 
     Ops of one kind with the same types and properties share one decomposition.
     """

@@ -1,1 +1,1 @@
-"""What each `rnn` and `nn` op computes, written in `prim`. Adding a module here adds its ops."""
+"""What each `rnn`, `nn` and `quant` op computes, in `prim`. A new module here adds its ops."""

@@ -53,8 +53,7 @@ def batch_norm(op: nn.BatchNormOp, b: Builder) -> Tensor:
 def group_norm(op: nn.GroupNormOp, b: Builder) -> Tensor:
     x = runs = b.tensor(op.input).widened()
     if op.groups is not None:
-        (batch, channels, *spatial), groups = x.shape, op.groups.value.data
-        runs = x.reshape(batch, groups, channels // groups, *spatial)
+        runs = x.unflatten(1, op.groups.value.data, x.shape[1] // op.groups.value.data)
     y = _standardized(op, runs, range(2, runs.rank)).reshape(*x.shape)
     return _scaled(op, y, trailing_axes=x.rank - 2)
 

@@ -1,7 +1,7 @@
 """The decomposition of each op that becomes a composite.
 
     @decomposition
-    def softsign(op: nn.SoftsignOp, b: Builder) -> Tensor:
+    def softsign(op: SoftsignOp, b: Builder) -> Tensor:
         x = b.tensor(op.input)
         return x / (1 + abs(x))
 

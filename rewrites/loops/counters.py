@@ -12,8 +12,9 @@ from xdsl.ir import Attribute, SSAValue
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder
 from rnnc.dialects.elements import element_type, is_float
-from rnnc.dialects.shape_analysis import MAX_ATOMS, wrapping
+from rnnc.dialects.shape_analysis import wrapping
 from rnnc.dialects.shape_rules import (
+    MAX_ATOMS,
     SIZE_LIMIT,
     Fact,
     Shape,

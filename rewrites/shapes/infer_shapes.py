@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from xdsl.context import Context
 from xdsl.dialects import func, scf
@@ -36,6 +36,7 @@ from rnnc.support.regions import blocks_of, defined_by, read_by
 from rnnc.support.symbols import references, references_inside
 
 _Branch: TypeAlias = tuple[Block, Tensors]
+_Sized = TypeVar("_Sized", bound=HoldsSizes)
 
 
 @dataclass(frozen=True)
@@ -196,10 +197,13 @@ class _Rebuilder:
     def _kept(self, op: Operation) -> Tensors:
         return [self.b.tensor(result) for result in self._clone(op, kept_types=True).results]
 
+    def _resolved(self, op: TensorOp, template: _Sized) -> _Sized:
+        """A property of `op`, in terms of what stands for its size operands."""
+        return self.b.shapes.resolve(template, [x.value for x in self.tensors(op.size_operands)])
+
     def _fields(self, op: TensorOp) -> dict[str, object]:
-        sizes = [tensor.value for tensor in self.tensors(op.size_operands)]
         fields: dict[str, object] = {
-            name: self.b.shapes.resolve(value, sizes) if isinstance(value, HoldsSizes) else value
+            name: self._resolved(op, value) if isinstance(value, HoldsSizes) else value
             for name, value in op.own_properties().items()
         }
         for name, group in op.operand_groups().items():
@@ -234,8 +238,7 @@ class _Rebuilder:
         return self.b.insert(op.clone(operands))
 
     def _check(self, op: prim.CheckOp) -> None:
-        sizes = [tensor.value for tensor in self.tensors(op.size_operands)]
-        margins, details = (self.b.shapes.resolve(s, sizes).data for s in (op.margins, op.details))
+        margins, details = (self._resolved(op, s).data for s in (op.margins, op.details))
         if self._in_loop and any(at_least(-1, margin) for margin in margins):
             self._with_rule(op)
         else:
@@ -263,8 +266,7 @@ class _Rebuilder:
             values = self._step(op, states, rows)
             return values[: len(states)], values[len(states) :]
 
-        sizes = [tensor.value for tensor in self.tensors(op.size_operands)]
-        (steps,) = self.b.shapes.resolve(op.steps, sizes).data
+        (steps,) = self._resolved(op, op.steps).data
         reverse = bool(op.reverse.value.data)
         last, outputs = self.b.scan(body, self._states(op), self.tensors(op.inputs), steps, reverse)
         return self._results(op, last, outputs)

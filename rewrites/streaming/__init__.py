@@ -1,1 +1,1 @@
-"""The state of a module: declaring it, and finding its sizes."""
+"""Streams: declaring the state of a module, and deriving a step from a model of whole sequences."""
