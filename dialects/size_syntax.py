@@ -10,7 +10,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from io import StringIO
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from xdsl.dialects.builtin import IndexType
 from xdsl.ir import Attribute, Data, SSAValue
@@ -122,7 +122,7 @@ def format_sizes(sizes: Sequence[Size], rename: Callable[[str], str] | None = No
 
 
 class HoldsSizes:
-    """An attribute with symbolic sizes in it."""
+    """An attribute with symbolic sizes in it. This goes before `Data` among its bases."""
 
     @cached_property
     def symbols(self) -> Sequence[str]:
@@ -142,6 +142,14 @@ class HoldsSizes:
     @abstractmethod
     def parse_inline(cls, sizes: SizeParser) -> Self: ...
 
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> Any:
+        with parser.in_angle_brackets():
+            return cast("Data[Any]", cls.parse_inline(SizeParser(parser))).data
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(f"<{self.format()}>")
+
 
 def as_templates(properties: dict[str, Attribute]) -> tuple[dict[str, Attribute], Sequence[str]]:
     """`properties` with `s0`, `s1`... for their symbols, and the names of those symbols."""
@@ -160,7 +168,7 @@ def _templates(*sized: HoldsSizes) -> tuple[Sequence[Attribute], Sequence[str]]:
 
 
 @irdl_attr_definition
-class SizesAttr(Data[tuple[Size, ...]], HoldsSizes):
+class SizesAttr(HoldsSizes, Data[tuple[Size, ...]]):
     """A list of sizes: `#prim.sizes<[s0 + 5, 40]>`."""
 
     name = "prim.sizes"
@@ -177,11 +185,3 @@ class SizesAttr(Data[tuple[Size, ...]], HoldsSizes):
     @classmethod
     def parse_inline(cls, sizes: SizeParser) -> SizesAttr:
         return SizesAttr(sizes.parse_list())
-
-    @classmethod
-    def parse_parameter(cls, parser: AttrParser) -> tuple[Size, ...]:
-        with parser.in_angle_brackets():
-            return SizeParser(parser).parse_list()
-
-    def print_parameter(self, printer: Printer) -> None:
-        printer.print_string(f"<{format_sizes(self.data)}>")

@@ -17,8 +17,6 @@ from xdsl.irdl import (
     traits_def,
     var_operand_def,
 )
-from xdsl.parser import AttrParser
-from xdsl.printer import Printer
 from xdsl.traits import Pure
 
 from rnnc.dialects import prim
@@ -40,7 +38,7 @@ from rnnc.support.arrays import Array
 
 
 @irdl_attr_definition
-class MapAttr(Data[Layout], HoldsSizes):
+class MapAttr(HoldsSizes, Data[Layout]):
     """A layout: `#layout.map<(4,(2,4)):(2,(1,8))>`."""
 
     name = "layout.map"
@@ -61,17 +59,9 @@ class MapAttr(Data[Layout], HoldsSizes):
     def parse_inline(cls, sizes: SizeParser) -> MapAttr:
         return MapAttr(parse_layout(sizes))
 
-    @classmethod
-    def parse_parameter(cls, parser: AttrParser) -> Layout:
-        with parser.in_angle_brackets():
-            return parse_layout(SizeParser(parser))
-
-    def print_parameter(self, printer: Printer) -> None:
-        printer.print_string(f"<{self.format()}>")
-
 
 @irdl_attr_definition
-class CoordinateAttr(Data[Nested], HoldsSizes):
+class CoordinateAttr(HoldsSizes, Data[Nested]):
     """A coordinate in a layout: `#layout.coordinate<(1,(s0,2))>`."""
 
     name = "layout.coordinate"
@@ -95,14 +85,6 @@ class CoordinateAttr(Data[Nested], HoldsSizes):
     @classmethod
     def parse_inline(cls, sizes: SizeParser) -> CoordinateAttr:
         return CoordinateAttr(parse_nested(sizes))
-
-    @classmethod
-    def parse_parameter(cls, parser: AttrParser) -> Nested:
-        with parser.in_angle_brackets():
-            return parse_nested(SizeParser(parser))
-
-    def print_parameter(self, printer: Printer) -> None:
-        printer.print_string(f"<{self.format()}>")
 
 
 @irdl_attr_definition

@@ -14,9 +14,9 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 
 from rnnc.dialects.elements import element_type, is_bool
-from rnnc.dialects.nn.operands import expect_floats
 from rnnc.dialects.shape_rules import Inferred, ShapeContext
 from rnnc.dialects.tensor_op import AxisMap, TensorOp
+from rnnc.dialects.tensor_op.operands import expect_floats
 
 ACTIVATIONS: Mapping[str, int] = {
     "relu": 0,  # max(x, 0)

@@ -6,12 +6,12 @@ from typing import ClassVar
 from xdsl.dialects.builtin import IndexType, TensorType, i64
 from xdsl.irdl import irdl_op_definition, operand_def, opt_operand_def, prop_def, var_operand_def
 
-from rnnc.dialects.nn.operands import expect_floats, require_shape
 from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import AxisMap, Relation, Relations, segments
+from rnnc.dialects.tensor_op.operands import expect_floats, require_shape
 
 
 class ConvolutionOp(WindowedOp):

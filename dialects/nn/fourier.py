@@ -16,13 +16,13 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 
 from rnnc.dialects.elements import element_type
-from rnnc.dialects.nn.operands import expect_floats, require_shape
 from rnnc.dialects.nn.windows import Window
 from rnnc.dialects.properties import Integer
 from rnnc.dialects.shape_rules import SIZE_LIMIT, Inferred, Shape, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import AxisMap, Label, Relation, TensorOp, Windowed, segments
+from rnnc.dialects.tensor_op.operands import expect_floats, require_shape
 
 
 @irdl_op_definition

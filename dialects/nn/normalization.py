@@ -15,10 +15,10 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 
 from rnnc.dialects.elements import element_type
-from rnnc.dialects.nn.operands import expect_floats, require_shape
 from rnnc.dialects.properties import Integer, Integers
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.tensor_op import AxisMap, Relation, TensorOp, segments
+from rnnc.dialects.tensor_op.operands import expect_floats, require_shape
 
 
 class ExponentialNormOp(TensorOp):

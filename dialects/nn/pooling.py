@@ -7,11 +7,11 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, prop_def
 
 from rnnc.dialects.elements import element_type, is_bool
-from rnnc.dialects.nn.operands import expect_floats
 from rnnc.dialects.nn.windows import WindowedOp
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.size_syntax import SizesAttr
 from rnnc.dialects.tensor_op import AxisMap, Relation, Relations
+from rnnc.dialects.tensor_op.operands import expect_floats
 
 
 class PoolOp(WindowedOp):

@@ -25,6 +25,7 @@ from rnnc.dialects.properties import Integer
 from rnnc.dialects.quant.rescale import Scale, Scales, expect_scales, values_of
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.tensor_op import AxisMap, Relation, Relations, Scanned, TensorOp, segments
+from rnnc.dialects.tensor_op.operands import ranked_shape, require_shape
 
 _ZERO = Integer(0, i64)
 
@@ -43,17 +44,14 @@ class IntegerLayerOp(TensorOp):
     traits = traits_def(Pure())
 
     def sizes_of(self, context: ShapeContext, name: str, rank: int) -> Shape:
-        shape = context.shape(getattr(self, name))
-        context.expect(len(shape) == rank, f"(C1) {name} must have rank {rank}, got {len(shape)}")
-        return shape
+        return ranked_shape(context, "(C1)", name, getattr(self, name), rank)
 
     def expect_operands(self, context: ShapeContext, element: Attribute, **shapes: Shape) -> None:
         for name, wanted in shapes.items():
             if (value := getattr(self, name)) is not None:
-                found, shape = element_type(value), self.sizes_of(context, name, len(wanted))
+                found = element_type(value)
                 context.expect(found == element, f"(C1) {name} must hold {element}, got {found}")
-                for axis, pair in enumerate(zip(shape, wanted, strict=True)):
-                    context.same(*pair, f"(C1) axis {axis} of {name} is {{}}, not {{}}")
+                require_shape(context, "(C1)", wanted, **{name: value})
 
     def expect_numbers(
         self, context: ShapeContext, scales: Sequence[float], *more: Integer

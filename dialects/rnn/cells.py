@@ -19,6 +19,7 @@ from rnnc.dialects.rnn.layer import LayerOp
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import segments
+from rnnc.dialects.tensor_op.operands import ranked_shape
 
 _SIGMOID, _TANH = StringAttr("sigmoid"), StringAttr("tanh")
 
@@ -133,7 +134,9 @@ class LstmOp(LayerOp):
 
     def state_sizes(self, context: ShapeContext) -> Shape:
         (h,) = super().state_sizes(context)
-        return h, h if self.weight_hr is None else self.sizes_of(context, "weight_hr", 2)[1]
+        if self.weight_hr is None:
+            return h, h
+        return h, ranked_shape(context, "(C4)", "weight_hr", self.weight_hr, 2)[1]
 
     def weight_shapes(self, inputs: Size, states: Shape) -> Mapping[str, Shape]:
         projected, hidden = states

@@ -27,6 +27,7 @@ from rnnc.dialects.rnn.activations import Activation
 from rnnc.dialects.shape_rules import Inferred, Shape, ShapeContext, ShapeError
 from rnnc.dialects.symbolic import Size
 from rnnc.dialects.tensor_op import AxisMap, Relation, Relations, Scanned, TensorOp
+from rnnc.dialects.tensor_op.operands import ranked_shape, require_shape
 
 BACK = "_back"
 SYMMETRIC = -127
@@ -117,20 +118,15 @@ class LayerOp(TensorOp):
 
     def state_sizes(self, context: ShapeContext) -> Shape:
         """The size of each state in one direction, read from the weights."""
-        return (self.sizes_of(context, "weight_hh", 2)[1],)
+        return (ranked_shape(context, "(C4)", "weight_hh", self.weight_hh, 2)[1],)
 
     def weight_shapes(self, inputs: Size, states: Shape) -> Mapping[str, Shape]:
         raise NotImplementedError
 
-    def sizes_of(self, context: ShapeContext, name: str, rank: int) -> Shape:
-        shape = context.shape(getattr(self, name))
-        context.expect(len(shape) == rank, f"(C4) {name} must have rank {rank}, got {len(shape)}")
-        return shape
-
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
         self._expect_attributes(context)
         self._expect_elements(context)
-        steps, batch, inputs = self.sizes_of(context, "x", 3)
+        steps, batch, inputs = ranked_shape(context, "(C4)", "x", self.x, 3)
         sizes = self.state_sizes(context)
         states = [(batch, size * (2 if self.is_bidirectional else 1)) for size in sizes]
         expected = {
@@ -138,12 +134,9 @@ class LayerOp(TensorOp):
             **dict(zip(("initial_h", "initial_c"), states, strict=False)),
             "lengths": (batch,),
         }
-        for name in self._given_operands():
+        for name, value in self._given_operands().items():
             if name != "x":
-                wanted = expected[name.removesuffix(BACK)]
-                for axis, size in enumerate(self.sizes_of(context, name, len(wanted))):
-                    message = f"(C4) {name} has the wrong shape: axis {axis} is {{}}, not {{}}"
-                    context.same(size, wanted[axis], message)
+                require_shape(context, "(C4)", expected[name.removesuffix(BACK)], **{name: value})
         output = [(steps, *states[0])] if self.output_sequence.value.data else []
         return [Inferred(element_type(self.x), shape) for shape in (*output, *states)]
 

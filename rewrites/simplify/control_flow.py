@@ -1,7 +1,5 @@
 """Loops and branches without the values that they need not take, carry or give."""
 
-from collections.abc import Sequence
-
 from xdsl.dialects import scf
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import Rewriter
@@ -19,17 +17,14 @@ def _terminator(block: Block) -> Operation:
     return block.last_op
 
 
-def _needed_states(op: prim.ScanOp | prim.WhileOp, next_values: Sequence[SSAValue]) -> set[int]:
+def _needed_states(loop: LoopBody) -> set[int]:
     """The states on which a result that is used, a check or the condition depends."""
-    block = op.body.block
-    pending = [v for v, result in zip(next_values, op.results, strict=True) if result.first_use]
-    pending += _terminator(block).operands[: isinstance(op, prim.WhileOp)]
-    for inner in block.ops:
-        if not is_side_effect_free(inner):
-            pending += read_by(inner)
-    following = dict[SSAValue, SSAValue](
-        zip(block.args[: len(op.states)], next_values, strict=False)
-    )
+    op, block = loop.loop, loop.block
+    given = zip((*loop.next_states, *loop.output_rows), op.results, strict=True)
+    pending = [value for value, result in given if result.first_use]
+    pending += loop.end.operands[: isinstance(op, prim.WhileOp)]
+    pending += (x for inner in loop.ops if not is_side_effect_free(inner) for x in read_by(inner))
+    following = dict[SSAValue, SSAValue](zip(loop.states, loop.next_states, strict=True))
     live: set[SSAValue] = set()
     while pending:
         value = pending.pop()
@@ -60,8 +55,7 @@ def trim_loop(op: prim.ScanOp | prim.WhileOp, b: Builder) -> Replacement:
     """Drop the states that never change or that nothing needs, and unused inputs and outputs."""
     block, count = op.body.block, len(op.states)
     first = int(isinstance(op, prim.WhileOp))
-    next_values = _terminator(block).operands[first:]
-    states = sorted(i for i in _needed_states(op, next_values) if not op.keeps_state(i))
+    states = sorted(i for i in _needed_states(LoopBody(op)) if not op.keeps_state(i))
     rows = [i for i in range(count, len(block.args)) if block.args[i].first_use]
     kept = states + [i for i in range(count, len(op.results)) if op.results[i].first_use]
     if len(kept) == len(op.results) and len(states + rows) == len(block.args):

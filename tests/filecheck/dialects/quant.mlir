@@ -71,7 +71,7 @@ func.func @integers(%sums: tensor<?x2xi32>) -> tensor<?x2xi32> {
 %y = quant.rescale %x, scales = [0.5], rounding = up : tensor<5xi32>
 // -----
 %x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x5xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<3xi32>)
-// expected-error @below {{(C1) axis 2 of memory is 5, not 4}}
+// expected-error @below {{(C1) memory has the wrong shape: axis 2 is 5, not 4}}
 %y, %n = quant.svdf %x, %m, %w, %t, %b, feature_scale = 0.5, time_scale = 0.5 : tensor<1x1x3xi8>, tensor<1x3x4xi16>
 // -----
 %x, %m, %w, %t, %b = "test.op"() : () -> (tensor<1x1x2xi8>, tensor<1x3x4xi16>, tensor<3x2xi8>, tensor<3x4xi16>, tensor<3xi32>)

@@ -1,7 +1,7 @@
 // RUN: rnnc-opt %s --split-input-file --verify-diagnostics
 
 func.func @f(%x: tensor<8xf32>, %y: tensor<7xf32>) {
-  // expected-error @below {{(C1) axis 0 of imaginary must have size 8, got 7}}
+  // expected-error @below {{(C1) imaginary has the wrong shape: axis 0 is 7, not 8}}
   %r, %i = nn.dft %x, imaginary = %y, axis = 0, length = [8] : tensor<8xf32>, tensor<8xf32>
   return
 }
@@ -97,7 +97,7 @@ func.func @f(%x: tensor<8xf32>) {
 }
 // -----
 func.func @f(%x: tensor<8xf32>, %w: tensor<4xf32>) {
-  // expected-error @below {{(C1) axis 0 of imaginary must have size 8, got 4}}
+  // expected-error @below {{(C1) imaginary has the wrong shape: axis 0 is 4, not 8}}
   %r, %i = nn.stft %x, %w, imaginary = %w, stride = 2 : tensor<?x?xf32>, tensor<?x?xf32>
   return
 }

@@ -31,7 +31,7 @@ func.func @f(%x: tensor<2x6x5xf32>) {
 }
 // -----
 func.func @f(%x: tensor<2x6x5xf32>, %m: tensor<6xf32>, %v: tensor<5xf32>) {
-  // expected-error @below {{(C3) axis 0 of variance must have size 6, got 5}}
+  // expected-error @below {{(C3) variance has the wrong shape: axis 0 is 5, not 6}}
   %y = nn.batch_norm %x, %m, %v, epsilon = 0.1 : tensor<2x6x5xf32>
   return
 }

@@ -91,7 +91,7 @@ func.func @f(%x: tensor<1x4x8xf32>, %w: tensor<6x4x3xf32>) {
 }
 // -----
 func.func @f(%x: tensor<1x4x8xf32>, %w: tensor<6x4x3xf32>, %b: tensor<4xf32>) {
-  // expected-error @below {{(C8) axis 0 of bias must have size 6, got 4}}
+  // expected-error @below {{(C8) bias has the wrong shape: axis 0 is 4, not 6}}
   %y = nn.conv %x, %w, bias = %b, strides = [1], dilations = [1], pads = [0, 0] : tensor<1x6x6xf32>
   return
 }

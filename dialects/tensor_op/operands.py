@@ -1,4 +1,4 @@
-"""Rules on operands that several `nn` ops state."""
+"""Rules on operands that several layers state."""
 
 from xdsl.ir import Attribute, SSAValue
 
@@ -16,15 +16,19 @@ def expect_floats(context: ShapeContext, label: str, *operands: SSAValue | None)
     return elements[0]
 
 
+def ranked_shape(context: ShapeContext, label: str, name: str, x: SSAValue, rank: int) -> Shape:
+    """The shape of the operand `x`, which has `rank`."""
+    shape = context.shape(x)
+    context.expect(len(shape) == rank, f"{label} {name} must have rank {rank}, got {len(shape)}")
+    return shape
+
+
 def require_shape(
     context: ShapeContext, label: str, shape: Shape, **operands: SSAValue | None
 ) -> None:
     """Each of the operands that is there has `shape`."""
     for name, operand in operands.items():
-        if operand is None:
-            continue
-        found = context.shape(operand)
-        message = f"{label} {name} must have rank {len(shape)}, got {len(found)}"
-        context.expect(len(found) == len(shape), message)
-        for axis, sizes in enumerate(zip(shape, found, strict=True)):
-            context.same(*sizes, f"{label} axis {axis} of {name} must have size {{}}, got {{}}")
+        if operand is not None:
+            for axis, size in enumerate(ranked_shape(context, label, name, operand, len(shape))):
+                message = f"{label} {name} has the wrong shape: axis {axis} is {{}}, not {{}}"
+                context.same(size, shape[axis], message)
