@@ -8,7 +8,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import Size, at_least, ceildiv, clamp, maximum, minimum, product
 
-_FAR = 2**31 - 1
+FAR = 2**31 - 1
 """Exporters write this, or more, for "to the end"."""
 
 
@@ -38,24 +38,29 @@ def tiled(x: Tensor, repeats: Sequence[Size]) -> Tensor:
     return x.transpose(*axes).broadcast_to(shape).reshape(*merged)
 
 
-def slice_range(size: Size, start: Size, end: Size, step: Size) -> Shape:
-    """The first index, the count and the step. Without elements the first index may be anywhere."""
+def slice_range(size: Size, start: Size, end: Size, step: Size, least_start: int = -1) -> Shape:
+    """The first index, the count and the step of Python's `start:end:step`.
+
+    Without elements the first index may be anywhere. Backwards from before the axis Python takes
+    nothing, where ONNX, whose `least_start` is 0, takes the first element.
+    """
     start, end = _from_start(start, size), _from_start(end, size)
+    highest = minimum(maximum(start, least_start), size - 1)
     if at_least(step, 1):
         return (*_forwards(size, start, end, step), step)
     if at_least(-1, step):
-        return (*_backwards(size, start, end, -step), step)
+        return (*_backwards(size, highest, end, -step), step)
     ascends, stride = clamp(step, 0, 1), maximum(step, -step, 1)
     pairs = zip(
-        _forwards(size, start, end, stride), _backwards(size, start, end, stride), strict=True
+        _forwards(size, start, end, stride), _backwards(size, highest, end, stride), strict=True
     )
     return (*(maximum(up * ascends, down * (1 - ascends), 0) for up, down in pairs), step)
 
 
 def _from_start(index: Size, size: Size) -> Size:
-    if index == size or at_least(index, _FAR):
+    if index == size or at_least(index, FAR):
         return size
-    return -1 if at_least(-_FAR, index) else index + size * clamp(-index, 0, 1)
+    return -1 if at_least(-FAR, index) else index + size * clamp(-index, 0, 1)
 
 
 def _forwards(size: Size, start: Size, end: Size, stride: Size) -> Shape:
@@ -66,6 +71,6 @@ def _forwards(size: Size, start: Size, end: Size, stride: Size) -> Shape:
 
 
 def _backwards(size: Size, start: Size, end: Size, stride: Size) -> Shape:
-    start, end = minimum(maximum(start, 0), size - 1), maximum(end, -1)
+    end = maximum(end, -1)
     span = size if (start, end) == (size - 1, -1) else maximum(start - end, 0)
     return start, ceildiv(span, stride)

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TypeAlias
 
-import numpy as np
-
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.builder.complex import Complex
 from rnnc.dialects.elements import tensor_type
@@ -87,10 +85,12 @@ class Scope:
         if slot not in values:
             if slot in self.variables:
                 return self.variables[slot]
-            if slot.data is None and 0 not in slot.shape:
+            if slot.data is not None:
+                values[slot] = self.b.constant(slot.data, slot.element).named(slot.name)
+            elif 0 in slot.shape:
+                values[slot] = self.b.full(slot.shape, 0, slot.element)
+            else:
                 raise CompileError(f"nothing defines the tensor {slot.name!r}")
-            data = np.empty(slot.shape) if slot.data is None else slot.data
-            values[slot] = self.b.constant(data, slot.element).named(slot.name)
         return values[slot]
 
     def _results(self, node: Node) -> Sequence[Value]:

@@ -22,5 +22,5 @@ def slice_(node: Node, b: Builder) -> Tensor:
     ranges: list[Shape] = [(0, size, 1) for size in x.shape]
     for axis, start, end, step in zip(axes, starts, ends, steps, strict=True):
         b.require(is_nonzero(step) - 1, "the step of a Slice is zero")
-        ranges[axis] = slice_range(x.shape[axis], start, end, step)
+        ranges[axis] = slice_range(x.shape[axis], start, end, step, least_start=0)
     return x.slice(ranges)

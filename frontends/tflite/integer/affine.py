@@ -14,6 +14,7 @@ from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import dtype_of, is_integer
 from rnnc.frontends.tflite.model import Quantization, Slot
 from rnnc.frontends.tflite.node import Node
+from rnnc.frontends.tflite.ops.activations import CLIPS
 from rnnc.frontends.tflite.scope import tensors_in
 from rnnc.frontends.tflite.table import ENTRIES
 from rnnc.support.arrays import Array
@@ -21,13 +22,7 @@ from rnnc.support.errors import CompileError
 
 BYTES = ("INT8", "UINT8")
 NARROW = (*BYTES, "INT16")
-_BOUNDS = {
-    "NONE": (-np.inf, np.inf),
-    "RELU": (0, np.inf),
-    "RELU6": (0, 6),
-    "RELU_N1_TO_1": (-1, 1),
-    "RELU_0_TO_1": (0, 1),
-}
+_BOUNDS = {"NONE": (-np.inf, np.inf), "RELU": (0, np.inf), **CLIPS}
 
 
 def round_away(x: Array | float) -> Array:
@@ -120,13 +115,6 @@ def plain(node: Node, changes: Mapping[int, Tensor | None]) -> Tensor:
         raise CompileError("it is not supported")
     made = entry(node.with_inputs(changes), node.scope.b)
     return tensors_in(made if isinstance(made, Sequence) else [made], "the outputs")[0]
-
-
-def of_floats(node: Node) -> Tensor:
-    """The same with each quantized input as floats."""
-    slots = enumerate(node.operator.inputs)
-    changes = {n: dequantized(node.input(n), x) for n, x in slots if x and x.quantization}
-    return plain(node, changes)
 
 
 def rounded_shift(x: Tensor, places: Tensor) -> Tensor:

@@ -9,10 +9,10 @@ from rnnc.frontends.tflite.integer.affine import (
     NARROW,
     Affine,
     dequantized,
-    of_floats,
     plain,
     round_away,
 )
+from rnnc.frontends.tflite.integer.products import float_weights
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.table import quantized_entry
 from rnnc.rewrites.decompose.rescale import rescaled
@@ -57,10 +57,11 @@ def on_stored_integers(node: Node, b: Builder) -> Tensor:
 
 @quantized_entry("EMBEDDING_LOOKUP")
 def embedding_lookup(node: Node, b: Builder) -> Tensor:
-    return of_floats(node) if is_float(node.result().element) else plain(node, {})
+    return plain(node, {1: float_weights(node, 1)} if is_float(node.result().element) else {})
 
 
 @quantized_entry("RESIZE_BILINEAR")
 def through_floats(node: Node, b: Builder) -> Tensor:
     """It has no integer code, and is within a step of LiteRT's."""
-    return Affine.of(node.result()).quantized(of_floats(node))
+    y = plain(node, {0: dequantized(node.input(0), node.slot(0))})
+    return Affine.of(node.result()).quantized(y)

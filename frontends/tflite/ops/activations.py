@@ -7,15 +7,15 @@ from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.table import entry
 from rnnc.support.errors import CompileError
 
-_BOUNDS = {"RELU_N1_TO_1": (-1, 1), "RELU6": (0, 6), "RELU_0_TO_1": (0, 1)}
+CLIPS = {"RELU_N1_TO_1": (-1, 1), "RELU6": (0, 6), "RELU_0_TO_1": (0, 1)}
 
 
 def activated(x: Tensor, name: str) -> Tensor:
     b = x.builder
     if name == "RELU":
         return b.op(nn.ActivationOp, x, kind="relu") if is_float(x.element) else b.maximum(x, 0)
-    if name in _BOUNDS:
-        low, high = _BOUNDS[name]
+    if name in CLIPS:
+        low, high = CLIPS[name]
         return b.clip(x, 0 if is_unsigned(x.element) else low, high)
     if name not in ("NONE", "TANH"):
         raise CompileError(f"the activation {name} is not supported")
@@ -27,7 +27,7 @@ def fused(node: Node, x: Tensor) -> Tensor:
     return activated(x, node.activation())
 
 
-@entry("RELU", *_BOUNDS)
+@entry("RELU", *CLIPS)
 def relu(node: Node, b: Builder) -> Tensor:
     return activated(node.input(0), node.op)
 

@@ -4,13 +4,11 @@ from rnnc.dialects import prim, symbolic
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.shape_rules import Shape, ShapeError
 from rnnc.dialects.symbolic import Size, clamp, is_nonzero, maximum, product
-from rnnc.frontends.operations.views import reshaped, slice_range, tiled
+from rnnc.frontends.operations.views import FAR, reshaped, slice_range, tiled
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.ops.activations import fused
 from rnnc.frontends.tflite.table import entry
 from rnnc.support.errors import CompileError
-
-_FAR = 2**31 - 1
 
 
 @entry("RESHAPE", moves=True)
@@ -166,7 +164,7 @@ def strided_slice(node: Node, b: Builder) -> Tensor:
             ranges.append((start + x.shape[axis] * clamp(-start, 0, 1), 1, 1))
         else:
             b.require(is_nonzero(step) - 1, "the stride of a STRIDED_SLICE is zero")
-            far = _FAR * clamp(step, -1, 1)
+            far = FAR * clamp(step, -1, 1)
             first = (0 if symbolic.at_least(step, 1) else -far) if i in no_start else start
             last = far if i in no_end else end + start if is_offset else end
             axes.append(axis)

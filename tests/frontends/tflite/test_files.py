@@ -94,6 +94,13 @@ def test_four_bit_constants_are_unpacked():
     assert_close(interpreted(g.write(HERE, y))(), [np.float32([-1, 7, -8])])
 
 
+def test_an_empty_tensor_with_huge_sizes_is_refused():
+    g = Graph()
+    g.returning(g.op("ABS", [g.tensor([0, *[2**31 - 1] * 3])], [0]))
+    with pytest.raises(rnnc.CompileError, match="too large"):
+        load(g.content())
+
+
 def test_a_subgraph_that_calls_itself_is_refused():
     g = Graph()
     g.returning(g.op("STABLEHLO_COMPOSITE", [g.input([2])], [2], decompositionSubgraphIndex=0))

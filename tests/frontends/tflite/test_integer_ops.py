@@ -142,6 +142,7 @@ def with_floats(axis):
     yield case("CONV_2D", x, weights(11, 3, 2, 11, axis=axis), b, **options)
     yield case("EMBEDDING_LOOKUP", [3, 0, 3], w, **close)
     if axis is None:
+        yield case("EMBEDDING_LOOKUP", [3, 0], weights(4, 5, dtype="uint8"), **close)
         # With four axes, LiteRT takes the wrong rows' scales, and is far from the float product.
         yield case("BATCH_MATMUL", Q("float32", (6, 5, 11)), weights(11, 7), **close)
     else:

@@ -50,6 +50,7 @@ CASES = [
     case("STRIDED_SLICE", X, [0, 0], [0, 0], [-1, -1], beginMask=3, endMask=1),
     case("STRIDED_SLICE", X, ints(1, -2), ints(2, 3), ints(1, 1), shrinkAxisMask=1),
     case("STRIDED_SLICE", X, [1, 1, 1], [1, 2, 2], [1, 1, 1], offset=True),
+    case("STRIDED_SLICE", X, [0, -5], [2, -9], [1, -1]),
     *(case(op, X) for op in ("ABS", "CEIL", "COS", "EXP", "FLOOR", "LOGISTIC", "NEG", "ROUND")),
     *(case(op, X) for op in ("SIN", "TANH", "SQUARE", "SIGN", "ELU", "HARD_SWISH", "GELU")),
     *(case(op, 4 * X) for op in ("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1", "LOG_SOFTMAX")),
