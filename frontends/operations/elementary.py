@@ -34,8 +34,8 @@ def _elementary(formula: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return function
 
 
-def _odd(x: Tensor, of_magnitude: Tensor) -> Tensor:
-    """An odd function of `x`. A zero keeps its sign."""
+def odd(x: Tensor, of_magnitude: Tensor) -> Tensor:
+    """An odd function of `x`. A zero or a NaN stays as it is."""
     b = x.builder
     return b.where(x > 0, of_magnitude, b.where(x < 0, -of_magnitude, x))
 
@@ -64,7 +64,7 @@ def tan(x: Tensor) -> Tensor:
 def sinh(x: Tensor) -> Tensor:
     """From `e^(x/2) - 1`, since `e^x` overflows before the result does."""
     u = x.builder.op(prim.Expm1Op, 0.5 * abs(x))
-    return _odd(x, u * (0.5 * u + 1) * (1 + 1 / ((u + 1) * (u + 1))))
+    return odd(x, u * (0.5 * u + 1) * (1 + 1 / ((u + 1) * (u + 1))))
 
 
 @_elementary
@@ -78,7 +78,7 @@ def cosh(x: Tensor) -> Tensor:
 def asinh(x: Tensor) -> Tensor:
     size = abs(x)
     square = size * size
-    return _odd(x, _log_of_sum(size, size + square / (1 + x.builder.sqrt(1 + square))))
+    return odd(x, _log_of_sum(size, size + square / (1 + x.builder.sqrt(1 + square))))
 
 
 @_elementary
@@ -90,12 +90,12 @@ def acosh(x: Tensor) -> Tensor:
 @_elementary
 def atanh(x: Tensor) -> Tensor:
     size = abs(x)
-    return _odd(x, 0.5 * _log1p(2 * size / (1 - size)))
+    return odd(x, 0.5 * _log1p(2 * size / (1 - size)))
 
 
 @_elementary
 def asin(x: Tensor) -> Tensor:
-    return _odd(x, _acute_angle(abs(x), _other_leg(x)))
+    return odd(x, _acute_angle(abs(x), _other_leg(x)))
 
 
 @_elementary
@@ -106,7 +106,7 @@ def acos(x: Tensor) -> Tensor:
 
 @_elementary
 def atan(x: Tensor) -> Tensor:
-    return _odd(x, _acute_angle(abs(x), x.builder.constant(1, x.element)))
+    return odd(x, _acute_angle(abs(x), x.builder.constant(1, x.element)))
 
 
 @_elementary

@@ -130,14 +130,13 @@ class _Fusion:
                 return whole.narrow(time or 0, start, count, stride) if self._varies(*x) else whole
             axes, operands = step.op.axis_map(b.shapes), list(map(sliced, step.operands))
             assert axes is not None
-            b.location = step.op.location
             shape = (*whole.shape[:time], count, *whole.shape[time + 1 :])
-            return rebuilt(step.op, axes, operands, shape)[0]
+            with b.located(step.op.location):
+                return rebuilt(step.op, axes, operands, shape)[0]
 
         if steps:
-            with b.at(InsertPoint.before(op)):
+            with b.at(InsertPoint.before(op)), b.located(op.location):
                 value.replace_all_uses_with(b.cast(sliced((op.input, axis)), value.type).value)
-            b.location = self.scan.location
 
     def take_producers(self) -> None:
         for position in range(len(self.scan.inputs)):
@@ -201,8 +200,8 @@ class _Fusion:
             def row(x: Series) -> Tensor:
                 if x not in known and (own := self.steps.get(x)) is not None:
                     operands = list(map(row, own.operands))
-                    b.location = own.op.location
-                    (known[x],) = rebuilt(own.op, own.axes, operands, own.shape)
+                    with b.located(own.op.location):
+                        (known[x],) = rebuilt(own.op, own.axes, operands, own.shape)
                 elif x not in known:
                     whole = b.tensor(x[0])
                     return whole.transpose(*(n for n in range(whole.rank) if n != x[1]))
@@ -212,13 +211,11 @@ class _Fusion:
             arguments = dict[SSAValue, Tensor](zip(body.block.args, tensors, strict=True))
             results = body.copy(b, body.end.operands, arguments)
             known.update(zip(self.collected, results[len(states) :], strict=True))
-            rows = [*results[len(states) :], *map(row, self.reduced)]
-            b.location = scan.location
-            return results[: len(states)], rows
+            return results[: len(states)], [*results[len(states) :], *map(row, self.reduced)]
 
         sequences = [b.tensor(value).move_axis(axis or 0, 0) for value, axis in given]
-        starts, reverse = list(map(b.tensor, scan.states)), bool(scan.reverse.value.data)
-        last, outputs = b.scan(step, starts, sequences, scan.step_count(b.shapes), reverse)
+        starts = list(map(b.tensor, scan.states))
+        last, outputs = b.scan(step, starts, sequences, scan.step_count(b.shapes), body.is_reverse)
         count = len(self.collected)
         for (value, axis), y in zip(self.reduced, outputs[count:], strict=True):
             value.replace_all_uses_with(b.cast(y.move_axis(0, axis or 0), value.type).value)

@@ -191,10 +191,8 @@ def _batch(op: Operation, body: LoopBody, b: Builder) -> Batch | None:
 
 
 def _fits(value: SSAValue, body: LoopBody, b: Builder) -> bool:
-    shape = b.shapes.shape(value)
     own = sum(estimate(b.shapes.shape(v)) for v in (*body.block.args, *body.output_rows))
-    varies = any(b.shapes.is_local(size, body.loop) for size in shape)
-    return not varies and estimate(shape) <= GROWTH_LIMIT * own
+    return body.keeps_shapes([value], b) and estimate(b.shapes.shape(value)) <= GROWTH_LIMIT * own
 
 
 def _build_all(batches: Sequence[Batch], stacked: dict[SSAValue, Tensor], b: Builder) -> None:

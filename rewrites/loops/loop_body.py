@@ -49,9 +49,10 @@ class LoopBody:
 
     def inputs_of(
         self, wanted: Sequence[SSAValue], given: Collection[SSAValue] = ()
-    ) -> set[SSAValue]:
-        """`wanted`, and all that the ops read which are needed for it."""
-        return {*wanted, *(x for op in self.needed_for(wanted, given) for x in read_by(op))}
+    ) -> Collection[SSAValue]:
+        """`wanted`, and all that the ops read which are needed for it, in order."""
+        read = (x for op in self.needed_for(wanted, given) for x in read_by(op))
+        return dict.fromkeys((*wanted, *read))
 
     def keeps_shapes(self, values: Iterable[SSAValue], b: Builder) -> bool:
         """Whether each of `values` has one shape in all the steps."""

@@ -70,9 +70,8 @@ def _split(
     first = body.needed_for([x, *(body.next_states[i] for i in early)])
     made = {*(body.states[i] for i in early), *(y for op in first for y in op.results if reads[y])}
     wanted = [*(body.next_states[i] for i in late), *body.output_rows]
-    read = [*wanted, *(y for op in body.needed_for(wanted, made) for y in read_by(op))]
-    handed_on = [y for y in dict.fromkeys(read) if y in made]
-    if any(b.shapes.is_local(size, body.loop) for y in handed_on for size in b.shapes.shape(y)):
+    handed_on = [y for y in body.inputs_of(wanted, made) if y in made]
+    if not body.keeps_shapes(handed_on, b):
         return None
     assert isinstance(body.loop, prim.ScanOp)
     steps, inputs = body.loop.step_count(b.shapes), body.inputs(b)

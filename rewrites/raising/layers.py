@@ -39,8 +39,7 @@ class LayerWriter:
         if any(x.value.owner in unavailable for x in needed) or _leaks(cell):
             return False
 
-        self.b.location = last.location
-        with self.b.at(InsertPoint.before(last)):
+        with self.b.at(InsertPoint.before(last)), self.b.located(last.location):
             for old, new in zip(results, self._layer(cell, last.parent), strict=True):
                 value = self.b.cast(new, old.value.type).value
                 value.name_hint = old.value.name_hint

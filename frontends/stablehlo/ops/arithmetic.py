@@ -49,14 +49,9 @@ def _power(x: Tensor, y: Tensor) -> Tensor:
     return arithmetic.integer_power(x, y)
 
 
-def _with_sign_of(x: Tensor, size: Tensor) -> Tensor:
-    """A zero or a NaN stays as it is."""
-    return x.builder.where(x > 0, size, x.builder.where(x < 0, -size, x))
-
-
 def _round_away(x: Tensor) -> Tensor:
     whole = x.builder.op(prim.FloorOp, abs(x))
-    return _with_sign_of(x, whole + (abs(x) - whole >= 0.5).astype(x.element))
+    return elementary.odd(x, whole + (abs(x) - whole >= 0.5).astype(x.element))
 
 
 def _sigmoid_argument(x: Tensor, y: Tensor) -> SSAValue | None:
@@ -108,12 +103,12 @@ def square(scope: Scope, node: Node, x: Tensor) -> Tensor:
 @entry("cbrt")
 def cube_root(scope: Scope, node: Node, x: Tensor) -> Tensor:
     root = scope.b.elementwise(prim.PowOp, abs(x.widened()), 1 / 3)
-    return _with_sign_of(x, root.astype(x.element))
+    return elementary.odd(x, root.astype(x.element))
 
 
 @entry("sign")
 def sign(scope: Scope, node: Node, x: Tensor) -> Tensor:
-    return _with_sign_of(x, scope.b.constant(1, x.element))
+    return elementary.odd(x, scope.b.constant(1, x.element))
 
 
 @entry("is_finite")
