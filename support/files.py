@@ -13,6 +13,9 @@ from rnnc.support.errors import CompileError, Error
 DRAFT_PREFIX = ".rnnc-"
 _LFS_POINTER = b"version https://git-lfs"
 
+MLIR_BYTECODE = b"ML\xefR"
+"""What such a file starts with."""
+
 
 def read_bytes(path: Path) -> bytes:
     if "\0" in str(path):
@@ -32,6 +35,8 @@ def read_text(path: Path) -> str:
 
 def decode(content: bytes, name: str) -> str:
     """The text of a file, whatever its line ends and with or without a byte-order mark."""
+    if content.startswith(MLIR_BYTECODE):
+        raise CompileError(f"{name} is MLIR bytecode, and not text: mlir-opt converts it")
     # PowerShell's `>` writes UTF-16.
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:

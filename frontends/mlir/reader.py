@@ -38,6 +38,10 @@ _SIDE_FILE = "dense_file"
 PART_SEPARATOR = "// -----"
 
 _LOCATION_ALIAS = re.compile(r"^#loc\d* = loc\(.*\)$", re.MULTILINE)
+_FOREIGN_OP = re.compile(
+    r'^[ \t]*(?:%[^=\n]+= )?"?(linalg|tosa|torch|onnx|tf|tfl|mhlo)\.', re.MULTILINE
+)
+"""An op of a dialect in which other compilers write models."""
 _GAP = r"(?:\s|//.*+)*+"
 _SPLAT = re.compile(
     rf'<{_GAP}(?:"0x(?P<bytes>\w{{2,32}}+)"|[\w.+(-](?:[\w.+(),-]|\s|//.*+)*+){_GAP}>{_GAP}:'
@@ -46,10 +50,16 @@ _SPLAT = re.compile(
 
 def read_mlir(context: Context, path: Path) -> ModuleOp:
     """The verified module in the file `path`."""
-    module = parse_mlir(context, read_text(path), str(path))
+    text = read_text(path)
+    try:
+        verify_module(module := parse_mlir(context, text, str(path)))
+    except CompileError as error:
+        if (foreign := _FOREIGN_OP.search(text)) is None:
+            raise
+        cause = f"the file uses the {foreign[1]} dialect, which rnnc does not import"
+        raise CompileError(f"{cause}: {error.message}", error.location) from None
     if not module.ops:
         raise CompileError(f"{path} is empty: it holds no op")
-    verify_module(module)
     return module
 
 

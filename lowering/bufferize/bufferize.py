@@ -114,6 +114,12 @@ class BufferizePass(ModulePass):
         if not level_of(op).has_tensors:
             return
         function = entry.entry_function(op)
+        # Its scalars and empty tensors come first, and their errors would hide the cause.
+        if linalg := next((x for x in function.walk() if x.dialect_name() == "linalg"), None):
+            raise CompileError(
+                f"{linalg.name}: rnnc writes linalg for other compilers, and does not compile it",
+                linalg.location,
+            )
         bufferized = _bufferize(function, op)
         op.attributes[entry.TENSOR_TYPES] = function.function_type
         Rewriter.replace_op(function, bufferized)

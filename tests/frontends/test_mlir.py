@@ -182,3 +182,25 @@ def test_a_flipped_bit_or_a_cut_gives_a_module_or_a_short_error(name, tmp_path):
             errors.append(str(error))
     assert len(errors) > 100
     assert max(map(len, errors)) < 600
+
+
+LINALG = b"""func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %one = arith.constant 1.0 : f32
+  %y = linalg.fill ins(%one : f32) outs(%x : tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}"""
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (LINALG, "linalg.fill: rnnc writes linalg for other compilers"),
+        (LINALG.replace(b"linalg", b"torch"), "uses the torch dialect, which rnnc does not import"),
+        (b"ML\xefR\x0dMLIR22\0builtin\0linalg\0", "bytecode that is truncated or holds no Stable"),
+    ],
+    ids=["linalg", "torch", "bytecode"],
+)
+def test_the_mlir_of_other_compilers_is_named(tmp_path, content, cause):
+    (tmp_path / "m.mlir").write_bytes(content)
+    with pytest.raises(CompileError, match=cause):
+        rnnc.compile(tmp_path / "m.mlir", cache=False)
