@@ -38,7 +38,8 @@ def out_of_product(op: prim.ContractOp, b: Builder) -> Tensor | None:
 class MoveZeroPointsPass(ModulePass):
     """Subtract the zero points of a product's bytes from its sums. Run `move-scales` first.
 
-    Unsigned bytes become signed ones, with a zero point that is 128 less.
+    Unsigned bytes become signed ones, with a zero point that is 128 less. A sum of floats that was
+    infinite may become NaN.
     """
 
     name = "move-zero-points"

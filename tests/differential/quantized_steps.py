@@ -51,10 +51,11 @@ def _grouping(g, shapes):
 
 
 def dequantized(g, shape):
-    """Stands for the constant weights of any op."""
-    dtype, (groups, attributes) = g.choice(_BYTES), _grouping(g, [shape])
+    """Stands for the constant weights of any op. A zero point may turn an infinity into NaN."""
+    dtype = np.int8 if g.has_non_finite else g.choice(_BYTES)
+    groups, attributes = _grouping(g, [shape])
     scale, zero_point = _parameters(g, groups, dtype, (5, 6))
-    if dtype is np.int8 and g.chance():
+    if g.has_non_finite or (dtype is np.int8 and g.chance()):
         zero_point = None
     stored = _numbers(g, [shape for _ in FEEDS], dtype, 36)
     return g.add("DequantizeLinear", stored, scale, zero_point, pooled=False, **attributes)
