@@ -27,12 +27,13 @@ from xdsl.rewriter import InsertPoint
 
 from rnnc.dialects import prim, symbolic
 from rnnc.dialects.builder.tensor import Operand, Tensor
-from rnnc.dialects.elements import dtype_of, tensor_type, to_attribute
+from rnnc.dialects.elements import dtype_of, is_float, tensor_type, to_attribute
 from rnnc.dialects.shape_analysis import ShapeAnalysis
 from rnnc.dialects.shape_rules import MAX_ATOMS, Requirement, ShapeError, size_problem, static_shape
 from rnnc.dialects.size_syntax import HoldsSizes
 from rnnc.dialects.symbolic import Size, atom_count
 from rnnc.dialects.tensor_op import OperandGroup, TensorOp
+from rnnc.support.errors import CompileError
 
 Tensors: TypeAlias = Sequence[Tensor]
 _Op = TypeVar("_Op", bound=Operation)
@@ -209,6 +210,8 @@ class Builder:
             return self.sizes([operand]).astype(element).reshape(*[1] * rank)
         if isinstance(operand, Tensor):
             return operand.with_rank(rank)
+        if isinstance(operand, float) and not is_float(element) and not operand.is_integer():
+            raise CompileError(f"{element} cannot hold {operand}: use astype first", self.location)
         return self.constant(np.full([1] * rank, operand, dtype_of(element)))
 
     def elementwise(

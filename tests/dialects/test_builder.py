@@ -150,3 +150,8 @@ def test_matmul_of_every_rank(lhs, rhs):
 def test_matmul_refuses_a_scalar():
     with pytest.raises(CompileError, match="must not have rank 0"):
         function_of(lambda b, x: [x @ b.constant(1.0)], (f64, [4]))
+
+
+def test_a_fraction_does_not_become_an_integer():
+    with pytest.raises(CompileError, match=r"i64 cannot hold 0\.5"):
+        function_of(lambda b, x: [x * 0.5], (i64, [4]))
