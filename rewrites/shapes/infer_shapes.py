@@ -268,7 +268,9 @@ class _Rebuilder:
 
         (steps,) = self._resolved(op, op.steps).data
         reverse = bool(op.reverse.value.data)
-        last, outputs = self.b.scan(body, self._states(op), self.tensors(op.inputs), steps, reverse)
+        tiling = {"prefetch": op.prefetch, "parts": op.parts and self._resolved(op, op.parts)}
+        operands = self._states(op), self.tensors(op.inputs)
+        last, outputs = self.b.scan(body, *operands, steps, reverse, **tiling)
         return self._results(op, last, outputs)
 
     def _while(self, op: prim.WhileOp) -> Tensors:

@@ -158,3 +158,15 @@ func.func @negative_ops_of_lower_levels(%x: tensor<?xf32>) -> (tensor<?xf32>, in
   "test.op"(%room) : (memref<?xf32>) -> ()
   return %x, %offset : tensor<?xf32>, index
 }
+
+// CHECK-LABEL: func.func @a_tiled_scan_stays_so
+// CHECK:         prim.scan {{.*}}prefetch = 4, parts = [2]
+func.func @a_tiled_scan_stays_so(%x: tensor<?x8xf32>) -> tensor<?x?xf32> {
+  %n = prim.dim %x, axis = 0 : index
+  %y = prim.scan (), inputs = (%x), steps = [%n], prefetch = 4, parts = [2] {
+  ^step(%row: tensor<8xf32>):
+    %squashed = prim.tanh %row : tensor<8xf32>
+    prim.yield %squashed : tensor<8xf32>
+  } : tensor<?x?xf32>
+  return %y : tensor<?x?xf32>
+}
