@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import i64
-
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.elements import is_bool, is_integer
 from rnnc.dialects.shape_rules import Shape, ShapeError
@@ -35,15 +33,6 @@ def condition_in(tensor: Tensor) -> Tensor:
     if not is_bool(tensor.element):
         raise ShapeError(f"a condition must be a bool, found {tensor.value.type}")
     return scalar(tensor, "a condition")
-
-
-def truth(condition: Tensor) -> Size:
-    """1 if a condition holds, else 0."""
-    return condition.astype(i64).items()[0]
-
-
-def require_all(conditions: Tensor, message: str) -> None:
-    conditions.builder.require(truth(conditions.reduce("min")) - 1, message)
 
 
 def listed(node: Node, name: str, position: int) -> Shape | None:

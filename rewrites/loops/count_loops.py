@@ -60,7 +60,8 @@ def count_loop(op: prim.WhileOp | prim.ScanOp, b: Builder) -> Tensors | None:
     states, outputs = body.as_scan(b, steps, inputs, rows, kept, reverse)
 
     last, starts = dict(zip(kept, states, strict=True)), list(map(b.tensor, op.states))
-    last |= {i: starts[i] + steps * move for i, move in moves.items() if i not in last}
+    for i in (i for i in moves if i not in kept):
+        last[i] = starts[i] + b.sizes([steps * moves[i]]).astype(starts[i].element)[0]
     for (i, walk), parts in zip(writes.items(), outputs[len(body.output_rows) :], strict=True):
         last[i] = walk.written(parts)
     last |= {i: _unless_no_steps(last[source], starts[i], steps) for i, source in copies.items()}

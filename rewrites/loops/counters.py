@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from xdsl.dialects.builtin import IndexType, f32, f64, i1, i32, i64
@@ -131,7 +132,9 @@ class Counters(ShapeContext):
         self._exact_below[value] = min(exact_below, _EXACT_BELOW[fact.element])
 
     def _element(self, size: Size | None, element: Attribute) -> Size | None:
-        found = None if size is None else self.of_size(size)
+        if size is None or isinstance(size, int):
+            return size if size is not None and wrapping.fits(size, element) else None
+        found = self.of_size(size)
         if found is None or atom_count(found.first) > MAX_ATOMS:
             return None
         ends = {found.first, found.at(0 if self._steps is None else self._steps - 1)}
@@ -141,10 +144,13 @@ class Counters(ShapeContext):
 
     def fact(self, value: SSAValue) -> Fact:
         fact = self._facts.get(value) or self._shapes.fact(value)
-        is_read = fact.elements is not None and fact.element in (i32, i64)
-        if is_read and self._body.is_outside(value):
+        is_open = fact.elements is not None and None in fact.elements.flat
+        if is_open and fact.element in (i32, i64) and self._body.is_outside(value):
             return _with_elements(fact, self._shapes.items(value))
         return fact
+
+    def shape(self, value: SSAValue) -> Shape:
+        return self._shapes.shape(value)
 
     def items(self, value: SSAValue) -> Shape:
         pairs = zip(known_items(self.fact(value)), self._shapes.items(value), strict=True)
@@ -209,6 +215,7 @@ def _with_elements(fact: Fact, sizes: Sequence[Size | None]) -> Fact:
     return replace(fact, elements=np.array(sizes, object).reshape(static_shape(fact.shape) or ()))
 
 
+@lru_cache(maxsize=1 << 10)
 def _linear(size: Size) -> Progression | None:
     first = substitute(size, {_STEP: 0})
     step = substitute(size, {_STEP: 1}) - first

@@ -64,7 +64,7 @@ def read_by_walk(
         # A negative index counts from the end, which a slice cannot do.
         if index is None or not at_least(_lowest(index, steps), 0):
             return None
-    elif (cut := _cut(op, counters, b)) is not None and cut[2] == 1:
+    elif (cut := _cut(op.result, op.input, counters)) is not None and cut[2] == 1:
         axis, index, units = cut[0], counters.of_size(cut[1]), 1
     else:
         return None
@@ -88,9 +88,8 @@ def filled_by_walk(
     """`ys[i] = part`, where `ys` is the state at `position`, and serves nothing else."""
     state, following = body.states[position], body.next_states[position]
     whole = b.tensor(body.loop.states[position])
-    walk = _spliced(whole, state, following, counters, b) or _scattered(
-        whole, state, following, counters
-    )
+    update = _spliced if isinstance(following.owner, prim.ConcatOp) else _scattered
+    walk = update(whole, state, following, counters)
     if walk is None or abs(walk.index.step) != 1:
         return None
     entry = [size for axis, size in enumerate(whole.shape) if axis != walk.axis]
@@ -108,21 +107,16 @@ def filled_by_walk(
 
 
 def _spliced(
-    whole: Tensor, state: SSAValue, following: SSAValue, counters: Counters, b: Builder
+    whole: Tensor, state: SSAValue, following: SSAValue, counters: Counters
 ) -> Walk | None:
     """concat(ys[:i], part, ys[i + 1:])"""
     if not isinstance(op := following.owner, prim.ConcatOp) or len(op.inputs) != 3:
         return None
     (head, part, tail), axis = op.inputs, op.axis.value.data
-    before, after = (
-        _cut(x.owner, counters, b)
-        if isinstance(x.owner, prim.SliceOp) and x.owner.input is state
-        else None
-        for x in (head, tail)
-    )
+    before, after = (_cut(x, state, counters) for x in (head, tail))
     if before is None or before[:2] != (axis, 0) or (index := counters.of_size(before[2])) is None:
         return None
-    is_rest = after == (axis, before[2] + 1, b.shapes.shape(state)[axis] - before[2] - 1)
+    is_rest = after == (axis, before[2] + 1, counters.shape(state)[axis] - before[2] - 1)
     return Walk(whole, axis, index, part, range(axis, axis + 1)) if is_rest else None
 
 
@@ -139,21 +133,20 @@ def _scattered(
         if not isinstance(front := source.owner, prim.TransposeOp):
             return None
         (axis, *rest), source = front.axes.get_values(), front.input
-        is_moved = rest == [other for other in range(whole.rank) if other != axis] and axis >= 0
-        if not is_moved or list(back.axes.get_values()) != [
-            *range(1, axis + 1),
-            0,
-            *range(axis + 1, whole.rank),
-        ]:
+        others = [other for other in range(whole.rank) if other != axis]
+        restored = [*range(1, axis + 1), 0, *range(axis + 1, whole.rank)]
+        if axis < 0 or rest != others or list(back.axes.get_values()) != restored:
             return None
     index = counters.of(op.indices) if source is state else None
     return index and Walk(whole, axis, index, op.updates, range(1))
 
 
-def _cut(op: prim.SliceOp, counters: Counters, b: Builder) -> tuple[int, Size, Size] | None:
-    """The axis, the start and the count, if a slice takes neighbours on one axis and all others."""
-    ranges = [tuple(map(counters.size, own)) for own in op.ranges(b.shapes)]
-    shape = b.shapes.shape(op.input)
+def _cut(value: SSAValue, whole: SSAValue, counters: Counters) -> tuple[int, Size, Size] | None:
+    """The axis, the start and the count, if `value` is `whole[..., start : start + count, ...]`."""
+    if not isinstance(op := value.owner, prim.SliceOp) or op.input is not whole:
+        return None
+    ranges = [tuple(map(counters.size, own)) for own in op.ranges(counters)]
+    shape = counters.shape(whole)
     cuts = [(axis, *own) for axis, own in enumerate(ranges) if own != (0, shape[axis], 1)]
     match cuts:
         case [(int(axis), start, count, stride)] if 1 in (count, stride):

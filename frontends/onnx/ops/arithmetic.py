@@ -12,9 +12,10 @@ from rnnc.dialects.elements import compute_type, is_float, is_integer, largest_f
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.lists import Value
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import condition_in, require_all, scalar
+from rnnc.frontends.onnx.operands import condition_in, scalar
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations import arithmetic
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.elementary import ELEMENTARY
 
 _UNARY = {

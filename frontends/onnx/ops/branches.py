@@ -11,9 +11,10 @@ from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.carrying import Form, form_of
 from rnnc.frontends.onnx.lists import Value
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import condition_in, truth
+from rnnc.frontends.onnx.operands import condition_in
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
+from rnnc.frontends.operations.checks import truth
 from rnnc.support.errors import CompileError
 
 _Branch: TypeAlias = tuple[Block, Sequence[Value]]

@@ -10,8 +10,9 @@ from rnnc.dialects.nn.shape import ShapeOp
 from rnnc.dialects.shape_rules import SIZE_LIMIT
 from rnnc.dialects.symbolic import Size, maximum, product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import require_all, scalar, size_in, sizes_in
+from rnnc.frontends.onnx.operands import scalar, size_in, sizes_in
 from rnnc.frontends.onnx.table import onnx_op
+from rnnc.frontends.operations.checks import require_all
 from rnnc.support.errors import CompileError
 
 

@@ -6,9 +6,10 @@ from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Builder, Complex, Tensor
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import normalized, require_all, scalar, size_in
+from rnnc.frontends.onnx.operands import normalized, scalar, size_in
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.fourier import BLACKMAN, HANN, cosine_window, fourier_transform
 
 _FLOAT = 1

@@ -13,10 +13,11 @@ from rnnc.dialects.prim.indexing import OUT_OF_RANGE
 from rnnc.dialects.shape_rules import ShapeError, is_small
 from rnnc.dialects.symbolic import Size, at_least
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import require_all, require_shape
+from rnnc.frontends.onnx.operands import require_shape
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.undecided import decided
 from rnnc.frontends.operations.arithmetic import widest_integer
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.indexing import (
     as_rows,
     checked_elements,

@@ -14,10 +14,11 @@ from rnnc.dialects.symbolic import Size, at_least, maximum
 from rnnc.frontends.onnx.carrying import Rebuild, State, may_vary
 from rnnc.frontends.onnx.lists import Value, tensors_in
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import condition_in, size_in, truth
+from rnnc.frontends.onnx.operands import condition_in, size_in
 from rnnc.frontends.onnx.ordering import initializers, names_used
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.onnx.tensors import dtype_from_onnx
+from rnnc.frontends.operations.checks import truth
 from rnnc.support.errors import CompileError
 
 

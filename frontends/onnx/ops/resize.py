@@ -14,9 +14,10 @@ from rnnc.dialects.elements import is_float
 from rnnc.dialects.shape_rules import SIZE_LIMIT, ShapeError
 from rnnc.dialects.symbolic import Size, product
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import normalized, require_all, shaped, sizes_in
+from rnnc.frontends.onnx.operands import normalized, shaped, sizes_in
 from rnnc.frontends.onnx.table import onnx_op
 from rnnc.frontends.operations.arithmetic import round_even
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.resize import Filter, resized, whole_factor
 
 _EVENLY_SPACED = (

@@ -8,8 +8,9 @@ from rnnc.dialects.shape_rules import ShapeError, static_shape
 from rnnc.dialects.symbolic import Size, ceildiv, clamp, exact_quotient
 from rnnc.frontends.onnx.lists import OUT_OF_RANGE, Items, Packed, Rows, TensorList, concatenated
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import require_all, scalar, size_in, sizes_in
+from rnnc.frontends.onnx.operands import scalar, size_in, sizes_in
 from rnnc.frontends.onnx.table import onnx_op
+from rnnc.frontends.operations.checks import require_all
 
 
 def _alone(x: Tensor) -> Items:

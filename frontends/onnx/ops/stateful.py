@@ -10,8 +10,9 @@ from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.dialects.symbolic import Size, maximum
 from rnnc.frontends.onnx.node import Node
-from rnnc.frontends.onnx.operands import require_all, shaped
+from rnnc.frontends.onnx.operands import shaped
 from rnnc.frontends.onnx.table import ORT, onnx_op
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.indexing import as_rows, flat_offsets, positions
 from rnnc.support.errors import CompileError
 

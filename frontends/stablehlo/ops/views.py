@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import i32, i64
+from xdsl.dialects.builtin import i32
 
 from rnnc.dialects import nn, prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.shape_rules import Shape, static_shape
 from rnnc.dialects.symbolic import Size, ceildiv, maximum
+from rnnc.frontends.operations.checks import truth
 from rnnc.frontends.operations.indexing import moved_inside, updated
 from rnnc.frontends.stablehlo.program import Node
 from rnnc.frontends.stablehlo.table import Scope, entry
@@ -46,7 +47,7 @@ def assertion(scope: Scope, node: Node, holds: Tensor, *details: Tensor) -> list
     message = node.attributes["error_message"].partition(" Using the following")[0]
     for position in range(len(details)):
         message = message.replace(f"{{{position}}}", "?")
-    scope.b.require(holds.astype(i64).items()[0] - 1, message)
+    scope.b.require(truth(holds) - 1, message)
     # An input takes the size that it must equal, so that the analysis knows the two as one.
     test = node.operands[0].node
     if test is not None and test.attributes.get("comparison_direction") == "EQ":

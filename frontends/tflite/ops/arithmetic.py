@@ -2,13 +2,12 @@
 
 from functools import reduce
 
-from xdsl.dialects.builtin import i64
-
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import dtype_of, is_float
 from rnnc.dialects.shape_rules import ShapeError
 from rnnc.frontends.operations import arithmetic, elementary
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.tflite.node import Node
 from rnnc.frontends.tflite.ops.activations import fused
 from rnnc.frontends.tflite.table import entry
@@ -38,7 +37,7 @@ _BINARY: dict[str, type[prim.ElementwiseOp]] = {
     "LOGICAL_OR": prim.OrOp,
     "BITWISE_XOR": prim.XorOp,
 }
-PREDICATES = {
+_PREDICATES = {
     "EQUAL": "eq",
     "NOT_EQUAL": "ne",
     "LESS": "lt",
@@ -48,16 +47,12 @@ PREDICATES = {
 }
 
 
-def pair_of(node: Node) -> list[Tensor]:
+def _pair(node: Node) -> list[Tensor]:
     """The two operands, in one shape."""
     x, y = node.input(0), node.input(1)
     if x.element != y.element:
         raise ShapeError(f"the inputs must have one type, found {x.element} and {y.element}")
     return x.builder.align(x, y, at_run_time=True)
-
-
-def require_all(conditions: Tensor, message: str) -> None:
-    conditions.builder.require(conditions.reduce("min").astype(i64).items()[0] - 1, message)
 
 
 @entry(*_UNARY)
@@ -67,12 +62,12 @@ def unary(node: Node, b: Builder) -> Tensor:
 
 @entry(*_BINARY)
 def binary(node: Node, b: Builder) -> Tensor:
-    return fused(node, b.op(_BINARY[node.op], *pair_of(node)))
+    return fused(node, b.op(_BINARY[node.op], *_pair(node)))
 
 
-@entry(*PREDICATES)
+@entry(*_PREDICATES)
 def compare(node: Node, b: Builder) -> Tensor:
-    return b.compare(PREDICATES[node.op], *pair_of(node))
+    return b.compare(_PREDICATES[node.op], *_pair(node))
 
 
 @entry("SQUARE")
@@ -92,7 +87,7 @@ def sign(node: Node, b: Builder) -> Tensor:
 
 @entry("SQUARED_DIFFERENCE")
 def squared_difference(node: Node, b: Builder) -> Tensor:
-    difference = b.op(prim.SubOp, *pair_of(node))
+    difference = b.op(prim.SubOp, *_pair(node))
     return difference * difference
 
 
@@ -103,7 +98,7 @@ def add_n(node: Node, b: Builder) -> Tensor:
 
 @entry("DIV", "FLOOR_DIV", "FLOOR_MOD")
 def divide(node: Node, b: Builder) -> Tensor:
-    x, y = pair_of(node)
+    x, y = _pair(node)
     if not is_float(x.element):
         require_all(b.compare("ne", node.input(1), 0), "an integer is divided by zero")
     if node.op == "DIV":
@@ -119,18 +114,18 @@ def divide(node: Node, b: Builder) -> Tensor:
 
 @entry("POW")
 def power(node: Node, b: Builder) -> Tensor:
-    x, y = pair_of(node)
+    x, y = _pair(node)
     return b.op(prim.PowOp, x, y) if is_float(x.element) else arithmetic.integer_power(x, y)
 
 
 @entry("ATAN2")
 def atan2(node: Node, b: Builder) -> Tensor:
-    return elementary.atan2(*pair_of(node))
+    return elementary.atan2(*_pair(node))
 
 
 @entry("RIGHT_SHIFT")
 def right_shift(node: Node, b: Builder) -> Tensor:
-    x, places = pair_of(node)
+    x, places = _pair(node)
     return x >> b.clip(places, 0, 8 * dtype_of(x.element).itemsize - 1)
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import i1, i64
+from xdsl.dialects.builtin import i1
 
 from rnnc.dialects.builder import Builder, Tensor, Tensors
 from rnnc.dialects.shape_rules import ShapeError
+from rnnc.frontends.operations.checks import truth
 from rnnc.frontends.operations.loops import while_loop
 from rnnc.frontends.tflite.model import Subgraph
 from rnnc.frontends.tflite.node import Node
@@ -33,7 +34,7 @@ def if_(node: Node, b: Builder) -> Sequence[Value]:
     graphs = node.subgraph("then_subgraph_index"), node.subgraph("else_subgraph_index")
     if any(len(graph.outputs) != len(node.operator.outputs) for graph in graphs):
         raise ShapeError(f"each branch must have {len(node.operator.outputs)} outputs")
-    if isinstance(holds := condition.astype(i64).items()[0], int):
+    if isinstance(holds := truth(condition), int):
         return scope.call(graphs[0 if holds else 1], arguments)
     variables = _variables(scope, *graphs)
 

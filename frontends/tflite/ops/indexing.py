@@ -8,6 +8,7 @@ from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import dtype_of, is_integer
 from rnnc.dialects.shape_rules import ShapeError, is_small
 from rnnc.dialects.symbolic import maximum, product
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.indexing import (
     as_rows,
     checked_indices,
@@ -19,7 +20,6 @@ from rnnc.frontends.operations.indexing import (
 )
 from rnnc.frontends.operations.masks import nonzero
 from rnnc.frontends.tflite.node import Node
-from rnnc.frontends.tflite.ops.arithmetic import require_all
 from rnnc.frontends.tflite.table import entry
 
 _SEGMENT_KINDS = {

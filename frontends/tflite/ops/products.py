@@ -34,7 +34,7 @@ def times_rows(x: Tensor, weights: Tensor) -> Tensor:
 
 @entry("BATCH_MATMUL", "CUSTOM:BatchMatMulV2")
 def batch_matmul(node: Node, b: Builder) -> Tensor:
-    return matmul(*matrices_of(node))
+    return matmul(*_matrices(node))
 
 
 def is_transposed(node: Node, position: int) -> bool:
@@ -42,7 +42,7 @@ def is_transposed(node: Node, position: int) -> bool:
     return any(map(node.flag, [("adj_x", "adjoint_lhs"), ("adj_y", "adjoint_rhs")][position]))
 
 
-def matrices_of(node: Node) -> list[Tensor]:
+def _matrices(node: Node) -> list[Tensor]:
     """The two operands, transposed as the options say."""
     matrices: list[Tensor] = []
     for position in range(2):

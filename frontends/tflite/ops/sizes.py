@@ -5,8 +5,8 @@ from xdsl.dialects.builtin import f64, i64
 from rnnc.dialects import nn, prim, symbolic
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import is_float
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.tflite.node import Node
-from rnnc.frontends.tflite.ops.arithmetic import require_all
 from rnnc.frontends.tflite.table import entry
 
 

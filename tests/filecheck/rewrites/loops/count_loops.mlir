@@ -59,3 +59,42 @@ func.func @negative_data_can_end_it_early(%starts: tensor<i1>, %bound: tensor<i6
   } : tensor<i64>
   return %count : tensor<i64>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @filled_at_the_counter
+// CHECK-NEXT:    %[[ROWS:\w+]] = prim.{{transpose|reshape}} %xs
+// CHECK-NEXT:    %[[YS:\w+]] = prim.scan {{.*}}inputs = (%[[ROWS]]), steps = [3]
+// CHECK-NOT:       prim.scatter
+// CHECK:         prim.{{transpose|reshape}} %[[YS]]
+func.func @filled_at_the_counter(%xs: tensor<3x4xf32>, %empty: tensor<3x4xf32>) -> tensor<3x4xf32> {
+  %zero = prim.constant dense<0> : tensor<1xi32>
+  %one = prim.constant dense<1> : tensor<1xi32>
+  %count, %filled = prim.scan (%zero, %empty), steps = [3] {
+  ^bb0(%i: tensor<1xi32>, %ys: tensor<3x4xf32>):
+    %x = prim.gather %xs, %i, axis = 0 : tensor<1x4xf32>
+    %y = prim.tanh %x : tensor<1x4xf32>
+    %written = prim.scatter %ys, %i, %y : tensor<3x4xf32>
+    %next = prim.add %i, %one : tensor<1xi32>
+    prim.yield %next, %written : tensor<1xi32>, tensor<3x4xf32>
+  } : tensor<1xi32>, tensor<3x4xf32>
+  return %filled : tensor<3x4xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @negative_read_while_it_is_filled
+// CHECK:         prim.scatter
+func.func @negative_read_while_it_is_filled(%xs: tensor<3x4xf32>) -> tensor<3x4xf32> {
+  %zero = prim.constant dense<0> : tensor<1xi32>
+  %one = prim.constant dense<1> : tensor<1xi32>
+  %count, %filled = prim.scan (%zero, %xs), steps = [3] {
+  ^bb0(%i: tensor<1xi32>, %ys: tensor<3x4xf32>):
+    %first = prim.gather %ys, %zero, axis = 0 : tensor<1x4xf32>
+    %y = prim.tanh %first : tensor<1x4xf32>
+    %written = prim.scatter %ys, %i, %y : tensor<3x4xf32>
+    %next = prim.add %i, %one : tensor<1xi32>
+    prim.yield %next, %written : tensor<1xi32>, tensor<3x4xf32>
+  } : tensor<1xi32>, tensor<3x4xf32>
+  return %filled : tensor<3x4xf32>
+}
