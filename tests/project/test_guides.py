@@ -38,6 +38,12 @@ def test_the_pass_of_the_readme(tmp_path):
     follow((ROOT / "README.md").read_text("utf-8").split("\n## ")[1], tmp_path)
 
 
+@pytest.mark.full
+def test_trying_an_object_without_a_board(tmp_path):
+    text = (ROOT / "docs" / "guide" / "deploying.md").read_text("utf-8")
+    follow(text.split("## Trying an object without a board")[1].split("\n## ")[0], tmp_path)
+
+
 def follow(text, tmp_path):
     for name in ("tests", "examples"):
         (tmp_path / name).symlink_to(ROOT / name)
@@ -45,7 +51,7 @@ def follow(text, tmp_path):
     environment = os.environ | {"PATH": path, "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
     folder, commands = tmp_path, 0
     for language, code in BLOCK.findall(text):
-        if language in ("python", "mlir"):
+        if language in ("python", "mlir", "c"):
             (folder / code.split()[1]).write_text(code, encoding="utf-8")
         for command, expected in COMMAND.findall(code) if language == "console" else ():
             if command.startswith("cd "):
