@@ -102,6 +102,9 @@ class NativeFunction:
 
 
 def _check_runs_here(target: Target) -> None:
+    # The trampoline and the thread pool take Python's sizes and C's times to have 64 bits.
+    if sys.maxsize < 1 << 32:
+        raise CompileError("a 32-bit Python cannot run compiled code: emit an object file")
     if not target.runs_on_host():
         host = Target.host()
         raise CompileError(

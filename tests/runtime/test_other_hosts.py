@@ -1,4 +1,6 @@
-"""What macOS and Windows do in place of what only Linux has, tried on this machine."""
+"""What other hosts do in place of what only 64-bit Linux has, tried on this machine."""
+
+import sys
 
 import numpy as np
 import pytest
@@ -26,6 +28,12 @@ def test_threads_fall_back_to_one_with_a_warning(monkeypatch):
 def test_code_reaches_its_weights_and_python_without_jit_link(monkeypatch):
     monkeypatch.setattr(jit, "_HAS_JIT_LINK", False)
     np.testing.assert_allclose(rnnc.compile(PRODUCT, cache=False)(X)[0], X @ W, atol=1e-4)
+
+
+def test_a_python_of_32_bits_is_refused(monkeypatch):
+    monkeypatch.setattr(sys, "maxsize", 2**31 - 1)
+    with pytest.raises(rnnc.CompileError, match="a 32-bit Python"):
+        rnnc.compile(parse("g (float[1] x) => (float[] y) { y = Neg(x) }"), cache=False)
 
 
 def test_a_mac_that_lists_no_features_has_those_of_its_cpu(monkeypatch):
