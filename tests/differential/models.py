@@ -47,7 +47,7 @@ def _grow(g, count):
     steps = tensor_steps.STEPS | layer_steps.STEPS | fourier_steps.STEPS | fused_steps.STEPS
     steps |= {_sequence: 1.5} | (quantized_steps.STEPS if g.stored_weights else {})
     if g.depth < 2:
-        steps |= {_branch: 1.5, _loop: 2, _scan: 2}
+        steps |= {_branch: 1.5, _loop: 2, _counting_loop: 3, _scan: 2}
     while count:
         with suppress(Unfit):
             g.choices(list(steps), list(steps.values()))[0](g)
@@ -101,6 +101,47 @@ def _loop(g):
     g.add(
         "Loop", trips, g.constant(True), initial, body=proto, outputs=len(results) - 1, rounds=True
     )
+
+
+def _counting_loop(g):
+    """A `while` that has a counter of its own, and reads a table and fills a tensor at it."""
+    require(g.opset >= 13)
+    table, body = g.pick("f", range(1, 4), lambda value: not value.is_empty), g.subgraph()
+    dtype, stride = g.choice([np.int64, np.int32]), g.choice([1, 1, 1, -1, -1, 2])
+
+    def number(graph, value):
+        return graph.constant(value, dtype)
+
+    size = g.add("Gather", g.add("Shape", table), g.constant(0))
+    size = g.add("Cast", size, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+    last, low = g.add("Sub", size, number(g, 1)), g.integers(lambda: g.randint(0, 1), dtype=dtype)
+    first, (test, bound) = low, g.choice([("Less", size), ("Less", last), ("LessOrEqual", last)])
+    if stride < 0:
+        first, test, bound = last, g.choice(["Greater", "GreaterOrEqual"]), low
+    trip, going = body.value([0, 0]), body.value([True, True])
+    counter = body.value([np.zeros((), dtype)] * len(FEEDS))
+
+    def index():
+        forms = [("Identity", counter)] * 3 + [("Sub", last, counter), ("Sub", counter, size)]
+        return body.add(*g.choice([*forms, ("Sub", counter, number(body, 1))]), pooled=False)
+
+    row = body.add("Gather", table, index())
+    if g.chance(0.3):
+        start = body.add("Unsqueeze", counter, body.constant([0]), pooled=False)
+        end = body.add("Add", start, number(body, 1), pooled=False)
+        row = body.add("Squeeze", body.add("Slice", table, start, end), body.constant([0]))
+    initial = g.operand(row.shapes, row.dtype)
+    state, following, _ = _step(body, initial, row)
+    blank = g.operand(table.shapes, table.dtype)
+    filled = body.value(blank.arrays, is_exact=False)
+    place = body.add("Cast", index(), to=onnx.TensorProto.INT64, pooled=False)
+    place = body.add("Unsqueeze", place, body.constant([0]), pooled=False)
+    written = body.add("ScatterND", filled, place, following)
+    moved = body.add("Add", counter, number(body, stride))
+    results = [body.add(test, moved, bound), moved, following, written]
+    ports = [trip.port([]), going.port([]), counter.port([]), state.port(), filled.port()]
+    operands = None, g.add(test, first, bound), first, initial, blank
+    g.add("Loop", *operands, body=body.proto(results, ports), outputs=3, rounds=True)
 
 
 def _append_rows(g, body, trips, initial, row):
