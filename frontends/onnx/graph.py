@@ -13,6 +13,7 @@ from onnx import AttributeProto, GraphProto, NodeProto, TypeProto, helper
 
 from rnnc.dialects.builder import Builder, Tensor
 from rnnc.dialects.elements import declared_shape, dtype_of
+from rnnc.frontends.main import importing
 from rnnc.frontends.onnx.half_precision import HalfPrecision
 from rnnc.frontends.onnx.library import Definition, Library, Opsets, function_of, opsets_of
 from rnnc.frontends.onnx.lists import TensorList, Value
@@ -22,7 +23,7 @@ from rnnc.frontends.onnx.savings import Repeats, Weights
 from rnnc.frontends.onnx.tensors import StoredModel
 from rnnc.support.errors import CompileError
 from rnnc.support.limits import check_nesting
-from rnnc.support.locations import named, source_name
+from rnnc.support.locations import source_name
 
 
 @dataclass(frozen=True)
@@ -79,24 +80,21 @@ class Scope:
         return tensor
 
     def _import_nodes(self, nodes: Sequence[NodeProto], outputs: Sequence[str]) -> None:
-        outer, order, own = self.b.location, execution_order(nodes), self.tensors.maps[0]
+        order, own = execution_order(nodes), self.tensors.maps[0]
         readers = Counter(chain(outputs, *order.values()))
         for position, names in order.items():
             node = nodes[position]
-            if self.prefix is not None:
-                self.b.location = named(f"{self.prefix}{node.name or f'{node.op_type}#{position}'}")
-            try:
+            with importing(self.b, node.op_type, self._name_of(node, position)):
                 self._import_node(node)
-            except CompileError as error:
-                if error.location is not None:
-                    raise
-                raise type(error)(f"{node.op_type}: {error.message}", self.b.location) from None
-            finally:
-                self.b.location = outer
             for name in names:
                 readers[name] -= 1
                 if not readers[name] and isinstance(tensor := own.get(name), Tensor):
                     self.weights.drop(tensor)
+
+    def _name_of(self, node: NodeProto, position: int) -> str:
+        if self.prefix is None:
+            return cast(str, source_name(self.b.location))
+        return f"{self.prefix}{node.name or f'{node.op_type}#{position}'}"
 
     def _import_node(self, proto: NodeProto) -> None:
         definition = self.library.definition(proto, self.opsets)
