@@ -7,15 +7,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rnnc.frontends.torch.bridge import read_program, refusing, torch
+from rnnc.frontends.torch.bridge import refusing, torch
 from rnnc.frontends.torch.loops.capture import Capture, with_loops
 from rnnc.frontends.torch.loops.folding import fold_loops
-from rnnc.frontends.torch.phases import Phase, tell_apart_repeats
 from rnnc.frontends.torch.program import Program
 from rnnc.frontends.torch.quantized import traceable
+from rnnc.frontends.torch.reader import read_program
 from rnnc.frontends.torch.snapshot import Snapshot
 from rnnc.frontends.torch.stand_ins import Diversion
-from rnnc.frontends.torch.state import KeepsState
+from rnnc.frontends.torch.state.phases import Phase, tell_apart_repeats
+from rnnc.frontends.torch.state.search import KeepsState
 from rnnc.frontends.torch.watch import Watch
 from rnnc.support.errors import CompileError
 

@@ -7,20 +7,18 @@ from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.bridge import define_op, torch
 from rnnc.support.errors import CompileError
-
-_LIBRARY = torch.library.Library("rnnc", "FRAGMENT")
-_LIBRARY.define("quantized_weights(Tensor values, Tensor scale, Tensor zero_point) -> Tensor")
-_LIBRARY.define("quantized_input(Tensor x) -> Tensor")
 
 
 def _float_shapes(x: Any, *parameters: Any) -> Any:
     return x.new_empty(x.shape, dtype=torch.float32)
 
 
-for _name in ("quantized_weights", "quantized_input"):
-    torch.library.register_fake(f"rnnc::{_name}", _float_shapes, lib=_LIBRARY)
+define_op(
+    "quantized_weights(Tensor values, Tensor scale, Tensor zero_point) -> Tensor", _float_shapes
+)
+define_op("quantized_input(Tensor x) -> Tensor", _float_shapes)
 
 _CELL = ("input_size", "hidden_size", "bias")
 _LAYER = (*_CELL, "num_layers", "batch_first", "dropout", "bidirectional")

@@ -19,7 +19,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from rnnc.frontends.torch.bridge import is_library, torch
+from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.users_code import is_library
 from rnnc.support.arrays import Array
 
 _ABSENT = object()

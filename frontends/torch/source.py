@@ -9,10 +9,10 @@ from rnnc.frontends.source import ModuleSource, Source
 
 def torch_source(origin: object) -> Source:
     def read() -> ModuleOp:
-        from rnnc.frontends.torch import bridge, import_program
+        from rnnc.frontends.torch import import_program, reader
 
         if isinstance(origin, Path):
-            return import_program(bridge.load_program(origin))
-        return import_program(bridge.read_program(origin))
+            return import_program(reader.load_program(origin))
+        return import_program(reader.read_program(origin))
 
     return ModuleSource(read)

@@ -5,12 +5,12 @@ of steps. Each is diverted to a stand-in: an op of ours with the same name and a
 a rule for its shapes and nothing else. Some other ops that export mistreats are diverted too.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.bridge import Interceptor, define_op, torch
 
 _LAYERS = ("lstm", "gru", "rnn_tanh", "rnn_relu")
 _CELLS = tuple(f"{layer}_cell" for layer in _LAYERS)
@@ -22,21 +22,15 @@ _VECTORS = {
 }
 """The arguments of the ops that would fix the length of the vector that they make."""
 _ON_STORAGE = ("device", "layout", "pin_memory", "requires_grad")
-_LIBRARY = torch.library.Library("rnnc", "FRAGMENT")
 
 
-class Diversion(torch.overrides.TorchFunctionMode):
+class Diversion(Interceptor):
     def __init__(self) -> None:
         self.batches: dict[Any, Any] = {}
         """The size of the batch, for the `batch_sizes` of each packed sequence."""
 
-    def __torch_function__(
-        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        if torch.compiler.is_dynamo_compiling():
-            # Dynamo traces the bodies of `scan` and its like, and this method with them.
-            return function(*args, **(kwargs or {}))
-        name, kwargs = getattr(function, "__name__", ""), kwargs or dict[str, Any]()
+    def intercept(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        name = getattr(function, "__name__", "")
         if name == "__getitem__" and args[0] in self.batches and _is_zero(args[1]):
             return self.batches[args[0]]
         if "dropout" in name and kwargs.get("training") is False:
@@ -164,26 +158,20 @@ def _state_shapes(name: str, shape: Any, dtype: Any) -> object:
     return torch.empty(shape, dtype=dtype)
 
 
-def _define(schema: object, shapes: Callable[..., object]) -> None:
-    text = str(schema).removeprefix("aten::")
-    _LIBRARY.define(text)
-    torch.library.register_fake(f"rnnc::{text.partition('(')[0]}", shapes, lib=_LIBRARY)
-
-
 for _layer, _cell in zip(_LAYERS, _CELLS, strict=True):
-    _define(getattr(torch.ops.aten, _layer).input._schema, _layer_shapes)
-    _define(getattr(torch.ops.aten, _layer).data._schema, _packed_layer_shapes)
-    _define(getattr(torch.ops.aten, _cell).default._schema, _cell_shapes)
+    define_op(getattr(torch.ops.aten, _layer).input._schema, _layer_shapes)
+    define_op(getattr(torch.ops.aten, _layer).data._schema, _packed_layer_shapes)
+    define_op(getattr(torch.ops.aten, _cell).default._schema, _cell_shapes)
 _istft = str(torch.ops.aten.istft.default._schema).replace("Tensor self", "Tensor input")
-_define(_istft.replace("int? length", "SymInt? length"), _signal_shape)
+define_op(_istft.replace("int? length", "SymInt? length"), _signal_shape)
 for _name, _arguments in _VECTORS.items():
-    _define(
+    define_op(
         f"{_name}({_arguments}, *, ScalarType? dtype=None) -> Tensor", partial(_vector_shape, _name)
     )
-_define(torch.ops.aten._pack_padded_sequence.default._schema, _pack_shapes)
-_define(
+define_op(torch.ops.aten._pack_padded_sequence.default._schema, _pack_shapes)
+define_op(
     "_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value,"
     " SymInt total_length, SymInt batch) -> (Tensor, Tensor)",
     _pad_shapes,
 )
-_define("state(str name, SymInt[] shape, ScalarType dtype) -> Tensor", _state_shapes)
+define_op("state(str name, SymInt[] shape, ScalarType dtype) -> Tensor", _state_shapes)

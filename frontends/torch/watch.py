@@ -12,10 +12,10 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.effects import Effects
-from rnnc.frontends.torch.phases import Phase
-from rnnc.frontends.torch.state import call_without_state
+from rnnc.frontends.torch.bridge import Interceptor, torch
+from rnnc.frontends.torch.state.effects import Effects
+from rnnc.frontends.torch.state.phases import Phase
+from rnnc.frontends.torch.state.search import call_without_state
 
 _TRACER: Any = import_module("torch.fx.experimental.proxy_tensor")
 _SHAPES: Any = import_module("torch.fx.experimental.symbolic_shapes")
@@ -102,7 +102,7 @@ def _is_on_layout(guard: Any, is_of_reshape: bool) -> bool:
     return is_within_op and (relation == "!=" or bool(_ON_STRIDES.search(place.name)))
 
 
-class _Ops(torch.overrides.TorchFunctionMode):
+class _Ops(Interceptor):
     """Tells what PyTorch's ops do from what the code between them does."""
 
     def __init__(self) -> None:
@@ -113,13 +113,9 @@ class _Ops(torch.overrides.TorchFunctionMode):
         self._positions: set[int] = set()
         """Those of the graph's nodes that were made within an op."""
 
-    def __torch_function__(
-        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        if torch.compiler.is_dynamo_compiling():
-            return function(*args, **(kwargs or {}))
+    def intercept(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         first, first_guard = len(self._graph.nodes), len(self.sizes.guards)
-        result = function(*args, **(kwargs or {}))
+        result = function(*args, **kwargs)
         self._positions.update(range(first, len(self._graph.nodes)))
         if (name := getattr(function, "__name__", "")) in _RESHAPES:
             self.of_reshapes.update(range(first_guard, len(self.sizes.guards)))

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import builtins
-import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import reduce
-from types import FunctionType
-from typing import Any, cast
+from functools import partial, reduce
+from typing import Any
 
-from rnnc.frontends.torch.bridge import DATA_DEPENDENT, is_library, torch
+from rnnc.frontends.torch.bridge import DATA_DEPENDENT, SYMBOLIC, Interceptor, symbols_in, torch
 from rnnc.frontends.torch.coverage import decompose_or_refuse
+from rnnc.frontends.torch.lending import lending
 from rnnc.frontends.torch.loops.frames import (
     feeds_for_statement,
     makes_text,
@@ -24,16 +22,15 @@ from rnnc.frontends.torch.loops.iteration import Iteration
 from rnnc.frontends.torch.loops.marks import Traced
 from rnnc.frontends.torch.loops.sequences import ITERATE, Collected, Steps, Withheld
 from rnnc.frontends.torch.program import Program
-from rnnc.frontends.torch.snapshot import Snapshot
+from rnnc.frontends.torch.users_code import last_users_line
 from rnnc.support.errors import CompileError
 
 LONG_LOOP = 32
 """From this many steps on, a loop of a fixed length is worth tracing only once too."""
-_NUMBERS: dict[object, object] = {torch.SymInt: 0, torch.SymFloat: 0.0, torch.SymBool: False}
 _SEQUENCES: tuple[object, ...] = ((), range(0), enumerate(""), zip(strict=True), reversed(""))
 
 
-class Capture(torch.overrides.TorchFunctionMode):
+class Capture(Interceptor):
     """With `fixed`, also of long loops whose length is no symbol."""
 
     def __init__(self, fixed: bool):
@@ -50,41 +47,38 @@ class Capture(torch.overrides.TorchFunctionMode):
     def tracing(self, module: Any) -> Generator[None]:
         own = {"range": self._range, "len": _len, "enumerate": _enumerate, "zip": _zip}
         own |= {"reversed": _reversed, "isinstance": self._isinstance}
-        lent = [(space, name) for space in _namespaces(module) for name in own if name not in space]
-        for space, name in lent:
-            space[name] = _Builtin(getattr(builtins, name), own[name], self)
         token = ITERATE.set(self._iterate)
         try:
-            with self:
+            with lending(module, {name: partial(self._noted, x) for name, x in own.items()}), self:
                 yield
         except Exception as error:
             self._explain(error)
             raise
         finally:
             ITERATE.reset(token)
-            for space, name in lent:
-                space.pop(name, None)
+
+    def _noted(self, builtin: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        found = builtin(*args, **kwargs)
+        if isinstance(found, Steps) and isinstance(found.count, int):
+            self.met_fixed = True
+        elif found is not None:
+            self.met_symbolic = True
+        return found
 
     def _explain(self, error: Exception) -> None:
         """PyTorch takes the step's number for a value that was read from a tensor."""
-        frames = traceback.walk_tb(error.__traceback__)
-        own = [(f, n) for f, n in frames if not is_library(f.f_globals.get("__name__", ""))]
+        line = last_users_line(error)
         open_loops = [x for x in self._iterations if not x.traced.is_finished]
         read = set(map(str, getattr(getattr(error, "cond", None), "free_symbols", ())))
         is_of_step = not read or any(read & x.symbols for x in open_loops)
-        if type(error).__name__ in DATA_DEPENDENT and own and open_loops and is_of_step:
+        if type(error).__name__ in DATA_DEPENDENT and line and open_loops and is_of_step:
             problem = (
                 "Python needs the number of the step here, and can tell only the first from the "
                 "others. Use it in tensor operations, such as torch.where"
             )
-            raise refusal(problem, (own[-1][0].f_code.co_filename, own[-1][1])) from error
+            raise refusal(problem, line) from error
 
-    def __torch_function__(
-        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        if torch.compiler.is_dynamo_compiling():
-            return function(*args, **(kwargs or {}))
-        kwargs = kwargs or dict[str, Any]()
+    def intercept(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         if not all(iteration.traced.is_finished for iteration in self._iterations):
             args = indexed(function, args)
         if function in _CUTS:
@@ -115,11 +109,12 @@ class Capture(torch.overrides.TorchFunctionMode):
             value.refuse()
         if isinstance(value, Steps) and any(isinstance(plain, kinds) for plain in _SEQUENCES):
             raise refusal("the steps are no tuple or range here, so their type cannot be tested")
-        if (number := _NUMBERS.get(value.__class__)) is None or not isinstance(number, kinds):
-            return None
-        # A size stays no `int`, since code that is written for export tells a dynamic one by that.
-        read = set(map(str, cast(Any, value).node.expr.free_symbols))
-        return any(read & iteration.symbols for iteration in self._iterations) or None
+        return (self._is_of_step(value) and issubclass(SYMBOLIC[value.__class__], kinds)) or None
+
+    def _is_of_step(self, value: Any) -> bool:
+        """A size stays no `int`, since code written for export tells a dynamic one by that."""
+        read = symbols_in(value) if value.__class__ in SYMBOLIC else set[str]()
+        return any(read & iteration.symbols for iteration in self._iterations)
 
     def _iterate(self, steps: Steps) -> Iterator[Any]:
         if not starts_for_statement(frame := users_frame()):
@@ -147,27 +142,6 @@ def with_loops(trace: Callable[[Capture | None], list[Program]]) -> list[Program
         with suppress(CompileError):
             return trace(None)
     raise refused
-
-
-class _Builtin:
-    """Python's own, unless `special` has something else for the arguments."""
-
-    def __init__(self, plain: Any, special: Callable[..., Any], capture: Capture):
-        self.plain, self.special, self.capture = plain, special, capture
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if torch.compiler.is_dynamo_compiling() or torch._guards.detect_fake_mode() is None:
-            return self.plain(*args, **kwargs)
-        if (found := self.special(*args, **kwargs)) is None:
-            return self.plain(*args, **kwargs)
-        if isinstance(found, Steps) and isinstance(found.count, int):
-            self.capture.met_fixed = True
-        else:
-            self.capture.met_symbolic = True
-        return found
-
-    def __instancecheck__(self, value: object) -> bool:
-        return isinstance(value, self.plain)
 
 
 def _is_symbolic(size: Any) -> bool:
@@ -221,10 +195,3 @@ _CUTS: dict[object, Callable[..., Steps | None]] = {
     **dict.fromkeys((torch.unbind, torch.Tensor.unbind), _unbind),
     **dict.fromkeys((torch.split, torch.Tensor.split), _split),
 }
-
-
-def _namespaces(module: Any) -> list[dict[str, Any]]:
-    """The globals of each of the user's functions that `module` can reach."""
-    values = (holding.value for holding in Snapshot(module).holdings().values())
-    spaces = {id(x.__globals__): x.__globals__ for x in values if isinstance(x, FunctionType)}
-    return [space for space in spaces.values() if not is_library(space.get("__name__", ""))]

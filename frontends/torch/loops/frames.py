@@ -1,26 +1,24 @@
 """The running frame of the user's code: where it is, what it does next, and its variables."""
 
 import ctypes
-import dis
 import inspect
-import linecache
 import sys
 from collections.abc import Mapping
 from functools import lru_cache
-from types import CodeType, FrameType
+from types import FrameType
 
-from rnnc.frontends.torch.bridge import is_library
+from rnnc.frontends.torch.lending import instructions
+from rnnc.frontends.torch.users_code import Line, is_users, refusal_at
 from rnnc.support.errors import CompileError
-from rnnc.support.locations import in_file
 
-Line = tuple[str, int]
+_instructions = lru_cache(maxsize=256)(instructions)
 
 
 def users_frame() -> FrameType:
     """The innermost one that is neither ours nor a library's."""
     frame = inspect.currentframe()
     assert frame is not None
-    while is_library(frame.f_globals.get("__name__", "")) and frame.f_back is not None:
+    while not is_users(frame.f_globals) and frame.f_back is not None:
         frame = frame.f_back
     return frame
 
@@ -31,15 +29,8 @@ def line_of(frame: FrameType) -> Line:
 
 def refusal(problem: str, line: Line | None = None) -> CompileError:
     """At `line`, or else at the user's line that is running."""
-    file, number = line or line_of(users_frame())
-    quoted = f"\n  {linecache.getline(file, number).strip()}".rstrip()
-    message = f"a loop cannot be traced for every length: {problem}{quoted}"
-    return CompileError(message, in_file(file, number, 1))
-
-
-@lru_cache(maxsize=256)
-def _instructions(code: CodeType) -> list[dis.Instruction]:
-    return [x for x in dis.get_instructions(code) if x.opname != "EXTENDED_ARG"]
+    message = f"a loop cannot be traced for every length: {problem}"
+    return refusal_at(line or line_of(users_frame()), message)
 
 
 def _coming(frame: FrameType) -> list[str]:

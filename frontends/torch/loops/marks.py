@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.loops.frames import Line
+from rnnc.frontends.torch.bridge import define_op, torch
+from rnnc.frontends.torch.users_code import Line
 
 MARK, ROWS = "aten.loop_mark", "aten.loop_rows"
 
@@ -37,13 +37,10 @@ def _rows(loop: int, collection: int, first: int, like: Any, count: Any) -> Any:
     return like.new_empty(count, *like.shape)
 
 
-_LIBRARY = torch.library.Library("rnnc", "FRAGMENT")
-_LIBRARY.define("loop_mark(int loop, SymInt count, Tensor[] tensors) -> Tensor")
-_LIBRARY.define(
-    "loop_rows(int loop, int collection, int first, Tensor like, SymInt count) -> Tensor"
+define_op("loop_mark(int loop, SymInt count, Tensor[] tensors) -> Tensor", _mark)
+define_op(
+    "loop_rows(int loop, int collection, int first, Tensor like, SymInt count) -> Tensor", _rows
 )
-torch.library.register_fake("rnnc::loop_mark", _mark, lib=_LIBRARY)
-torch.library.register_fake("rnnc::loop_rows", _rows, lib=_LIBRARY)
 torch.fx.node.has_side_effect(torch.ops.rnnc.loop_mark.default)
 
 mark = torch.ops.rnnc.loop_mark.default

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.loops.scene import SYMBOLS
+from rnnc.frontends.torch.bridge import SYMBOLIC, torch
 from rnnc.frontends.torch.program import Node, Reference
 
 _ALL = [0, 2**63 - 1, 1]
@@ -76,12 +75,12 @@ class Graph(dict[str, Node]):
     def is_number(self, argument: object) -> bool:
         """Whether it refers to a number of Python's."""
         is_reference = isinstance(argument, Reference)
-        return is_reference and isinstance(self._values.get(argument.name), (int, float, *SYMBOLS))
+        return is_reference and isinstance(self._values.get(argument.name), (int, float, *SYMBOLIC))
 
     def formula(self, argument: object) -> Any:
         """In SymPy, or the number itself. None for anything else."""
         value = self._values.get(argument.name) if isinstance(argument, Reference) else argument
-        if isinstance(value, SYMBOLS):
+        if value.__class__ in SYMBOLIC:
             return cast(Any, value).node.expr
         return value if isinstance(value, (int, float)) else None
 

@@ -8,13 +8,12 @@ from collections.abc import Hashable, Iterator, Mapping
 from types import CellType, FrameType, FunctionType, SimpleNamespace
 from typing import Any, cast
 
-from rnnc.frontends.torch.bridge import torch
+from rnnc.frontends.torch.bridge import SYMBOLIC, torch
 from rnnc.frontends.torch.loops.frames import assign
 from rnnc.frontends.torch.loops.sequences import Collected, Steps, Withheld
 from rnnc.frontends.torch.snapshot import ATOMS, Snapshot, is_array
 
-SYMBOLS = (torch.SymInt, torch.SymFloat, torch.SymBool)
-_IMMUTABLE = (*ATOMS, *SYMBOLS, tuple, range, Withheld)
+_IMMUTABLE = (*ATOMS, *SYMBOLIC, tuple, range, Withheld)
 """It cannot matter whether two of these are one object."""
 _LOCAL = re.compile(r"\w+(\[[^]]*\])*")
 """The path of a variable, or of an item in its lists and dictionaries."""
@@ -105,7 +104,7 @@ def _is_traced(value: object) -> bool:
 def _look(value: Any) -> object:
     """What Python can see of a value, apart from its slots."""
     kind = value.__class__
-    if issubclass(kind, (*ATOMS, *SYMBOLS, torch.dtype, torch.device, range, bytearray)):
+    if issubclass(kind, (*ATOMS, *SYMBOLIC, torch.dtype, torch.device, range, bytearray)):
         return cast(object, kind), repr(value)
     if _is_a(value, Iterator) and not _is_a(value, io.IOBase):
         # Its position cannot be seen, so it is never the same.
@@ -141,7 +140,7 @@ def numbers_set(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str
     return {
         name: x
         for name, x in after.items()
-        if isinstance(x, (int, float, *SYMBOLS))
+        if isinstance(x, (int, float, *SYMBOLIC))
         and type(x) is not bool
         and not (name in before and is_same_number(before[name], x))
     }

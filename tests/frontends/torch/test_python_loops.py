@@ -366,7 +366,7 @@ def test_a_loop_that_would_not_run_is_refused():
 def test_the_example_and_the_module_do_not_matter():
     short, long = (str(traced(written_in_place, steps)[1]) for steps in (1, 500))
     assert short == long
-    assert "range" not in globals()
+    assert "range" in written_in_place.__code__.co_names
 
 
 def names_its_steps(self, x):

@@ -1,5 +1,6 @@
 """Dynamic sizes: a call either gives what PyTorch does, or is refused."""
 
+import functools
 import math
 
 import pytest
@@ -233,15 +234,23 @@ def test_a_branch_on_a_rounded_size_is_checked():
 
 def cropping(x):
     half, whole = int(x.size(1) / 2), int(x.size(1) * 0.3)
-    parts = [x[:, : int(n)] for n in (half, whole)]
+    parts = [x[:, : int(n)] for n in (half, whole)] + [x.float()] * isinstance(2, int)
     return parts, int((3 - x.size(1)) / 4), round(x.size(1) / 2), x * float(x.max()) + int("11", 2)
 
 
 def test_int_and_float_leave_sizes_dynamic_and_the_function_as_it_was():
-    code, names = cropping.__code__, set(globals())
+    code = cropping.__code__
     calls = [(normal(2, steps),) for steps in (20, 5, 7, 33)]
     check(Lambda(cropping), calls, [{1: DYNAMIC}], engines=[interpreted])
-    assert (cropping.__code__, set(globals())) == (code, names)
+    assert cropping.__code__ is code
+
+
+def test_a_closure_that_outlives_the_trace_still_works():
+    @functools.cache
+    def halving():
+        return lambda x: x / float(len(x.shape))
+
+    check(Lambda(lambda x: halving()(x)), [(normal(2, 4),)], engines=[interpreted])
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.effects import Effects, Substitution
+from rnnc.frontends.torch.bridge import SYMBOLIC, torch
 from rnnc.frontends.torch.snapshot import ATOMS, Snapshot, is_array
+from rnnc.frontends.torch.state.effects import Effects, Substitution
 
 Arguments = tuple[Sequence[Any], dict[str, Any]]
 Forward = Callable[..., Any]
 
-SYMBOLIC = (torch.SymInt, torch.SymFloat, torch.SymBool)
 _VALUES = (*ATOMS, *SYMBOLIC, torch.Size, torch.dtype, torch.device)
 _TRACER: Any = import_module("torch.fx.experimental.proxy_tensor")
 

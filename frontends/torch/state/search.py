@@ -12,10 +12,10 @@ from typing import Any, cast
 
 from numpy.lib.array_utils import byte_bounds
 
-from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.effects import Effects, Substitution
-from rnnc.frontends.torch.rehearsal import (
-    SYMBOLIC,
+from rnnc.frontends.torch.bridge import SYMBOLIC, symbols_in, torch
+from rnnc.frontends.torch.snapshot import Holding, Snapshot, is_array
+from rnnc.frontends.torch.state.effects import Effects, Substitution
+from rnnc.frontends.torch.state.rehearsal import (
     Arguments,
     Call,
     Forward,
@@ -24,7 +24,6 @@ from rnnc.frontends.torch.rehearsal import (
     others,
     untraced,
 )
-from rnnc.frontends.torch.snapshot import Holding, Snapshot, is_array
 from rnnc.support.errors import CompileError
 from rnnc.support.names import UniqueNames
 
@@ -131,7 +130,7 @@ class _Search:
         for key, found in moment.outline().items():
             holding = moment.holdings.get(key)
             if holding is None or (
-                earlier.get(key, found) == found and not _symbols(holding.value)
+                earlier.get(key, found) == found and not symbols_in(holding.value)
             ):
                 continue
             if self._is_unread(holding):
@@ -193,16 +192,11 @@ class _Search:
                     names[key, moment.type(x)] = taken.claim(f"state.{moment.holdings[key].path}")
                 phases[0][key] = names[key, moment.type(x)]
             # A trace takes a size of an earlier call for its own, and only the state checks that.
-            checked = set[Any]().union(*(_symbols(n) for x in slots for n in moment.shape(x)))
+            checked = set[str]().union(*(symbols_in(moment.shape(x)) for x in slots))
             for key, holding in moment.holdings.items():
-                if key not in self._unread and _symbols(holding.value) - checked:
+                if key not in self._unread and symbols_in(holding.value) - checked:
                     raise _not_carried(holding, "is a dynamic size of an earlier call")
         return phases
-
-
-def _symbols(value: Any) -> set[Any]:
-    sizes = value if isinstance(value, torch.Size) else [value]
-    return {s for x in sizes if isinstance(x, SYMBOLIC) for s in x.node.expr.free_symbols}
 
 
 def _refuse_what_cannot_be_carried(this: Call) -> None:

@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rnnc.dialects.module.convention import State
-from rnnc.frontends.torch.bridge import array_of, torch
-from rnnc.frontends.torch.effects import Effects, Substitution
+from rnnc.frontends.torch.bridge import torch
 from rnnc.frontends.torch.program import Node, Program, Recorded, carrying, next_of
-from rnnc.frontends.torch.rehearsal import Arguments, Forward, call, others, untraced
+from rnnc.frontends.torch.reader import array_of
 from rnnc.frontends.torch.snapshot import Holding, Snapshot
-from rnnc.frontends.torch.state import Plan
+from rnnc.frontends.torch.state.effects import Effects, Substitution
+from rnnc.frontends.torch.state.rehearsal import Arguments, Forward, call, others, untraced
+from rnnc.frontends.torch.state.search import Plan
 from rnnc.support.errors import CompileError
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from rnnc.frontends.torch.bridge import tensors_in, torch
+from rnnc.frontends.torch.bridge import Interceptor, tensors_in, torch
 
 _DISPATCH: Any = import_module("torch.utils._python_dispatch")
 _TREE: Any = torch.utils._pytree
@@ -64,7 +64,7 @@ class Effects(_DISPATCH.TorchDispatchMode):
         return result
 
 
-class Substitution(torch.overrides.TorchFunctionMode):
+class Substitution(Interceptor):
     """Gives a tensor other contents for every op, wherever it is held, as `x.data = y` does."""
 
     def __init__(self, earlier: "Substitution | None" = None) -> None:
@@ -81,16 +81,12 @@ class Substitution(torch.overrides.TorchFunctionMode):
     def current(self, x: Any) -> Any:
         return self.contents.get(x, x)
 
-    def __torch_function__(
-        self, function: Any, types: object, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        if torch.compiler.is_dynamo_compiling():
-            return function(*args, **(kwargs or {}))
+    def intercept(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         if function == torch.Tensor.data.__set__:
             self.assigned.add(args[0])
             self.contents[args[0]] = self.applied(args[1]).detach()
             return None
-        given, named = self.applied((args, kwargs or {}))
+        given, named = self.applied((args, kwargs))
         result = function(*given, **named)
         # An op in place returns the very tensor that it was given.
         return args[0] if args and result is given[0] else result
