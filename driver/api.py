@@ -12,6 +12,7 @@ from rnnc.cache import built
 from rnnc.frontends.case import Case
 from rnnc.options import Options
 from rnnc.support.arrays import Array
+from rnnc.support.collector import collector_paused
 from rnnc.support.errors import CompileError
 from rnnc.targets import check_threads
 
@@ -121,8 +122,9 @@ def from_torch(
     from rnnc.frontends.torch import casts, export, import_program
 
     arguments = module, example_args, example_kwargs, dynamic_shapes
-    programs = casts.with_traced_casts(module, lambda: export.export_programs(*arguments))
-    return import_program(*programs)
+    with collector_paused():
+        programs = casts.with_traced_casts(module, lambda: export.export_programs(*arguments))
+        return import_program(*programs)
 
 
 def from_jax(function: object, example_args: object) -> ModuleOp:
