@@ -12,8 +12,8 @@ from rnnc.frontends.torch.coverage import decompose_or_refuse
 from rnnc.frontends.torch.lending import lending
 from rnnc.frontends.torch.loops.frames import (
     feeds_for_statement,
-    makes_text,
     refusal,
+    refusing_text,
     starts_for_statement,
     users_frame,
 )
@@ -46,7 +46,7 @@ class Capture(Interceptor):
     @contextmanager
     def tracing(self, module: Any) -> Generator[None]:
         own = {"range": self._range, "len": _len, "enumerate": _enumerate, "zip": _zip}
-        own |= {"reversed": _reversed, "isinstance": self._isinstance}
+        own |= {"reversed": _reversed, "isinstance": self._isinstance, "type": self._type}
         token = ITERATE.set(self._iterate)
         try:
             with lending(module, {name: partial(self._noted, x) for name, x in own.items()}), self:
@@ -91,8 +91,7 @@ class Capture(Interceptor):
     def _range(self, *bounds: Any) -> Steps | list[Any] | None:
         if not any(map(_is_symbolic, bounds)):
             whole = range(*bounds)
-            is_long, frame = self._fixed and whole[LONG_LOOP - 1 :], users_frame()
-            if is_long and feeds_for_statement(frame) and not makes_text(frame):
+            if self._fixed and whole[LONG_LOOP - 1 :] and feeds_for_statement(users_frame()):
                 return Steps(len(whole), lambda position: whole.start + whole.step * position)
             return None
         start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
@@ -104,12 +103,20 @@ class Capture(Interceptor):
         return Steps(count, lambda position: start + step * position)
 
     def _isinstance(self, value: Any, kinds: Any) -> bool | None:
+        if isinstance(value, Steps) and not any(isinstance(x, kinds) for x in _SEQUENCES):
+            return None
+        kind = self._type(value)
+        return (kind and issubclass(kind, kinds)) or None
+
+    def _type(self, value: Any, *others: Any, **named: Any) -> type | None:
         """A stand-in must not send the code down another branch than what it stands for."""
         if isinstance(value, Withheld):
             value.refuse()
-        if isinstance(value, Steps) and any(isinstance(plain, kinds) for plain in _SEQUENCES):
+        if isinstance(value, Steps):
             raise refusal("the steps are no tuple or range here, so their type cannot be tested")
-        return (self._is_of_step(value) and issubclass(SYMBOLIC[value.__class__], kinds)) or None
+        if isinstance(value, Collected):
+            return list
+        return SYMBOLIC[value.__class__] if self._is_of_step(value) else None
 
     def _is_of_step(self, value: Any) -> bool:
         """A size stays no `int`, since code written for export tells a dynamic one by that."""
@@ -119,8 +126,15 @@ class Capture(Interceptor):
     def _iterate(self, steps: Steps) -> Iterator[Any]:
         if not starts_for_statement(frame := users_frame()):
             raise refusal("only a `for` statement can go through the steps, in a plain function")
-        self._iterations.append(Iteration(len(self._iterations), steps, frame))
-        return iter(self._iterations[-1])
+        self._iterations.append(iteration := Iteration(len(self._iterations), steps, frame))
+        return self._watched(iteration)
+
+    def _watched(self, iteration: Iteration) -> Iterator[Any]:
+        items = iter(iteration)
+        yield next(items)  # The first step has a real number.
+        for item in items:
+            with refusing_text(self._is_of_step):
+                yield item
 
 
 def with_loops(trace: Callable[[Capture | None], list[Program]]) -> list[Program]:

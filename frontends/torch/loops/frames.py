@@ -3,7 +3,8 @@
 import ctypes
 import inspect
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Generator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from types import FrameType
 
@@ -54,12 +55,22 @@ def feeds_for_statement(frame: FrameType) -> bool:
     return not is_generator and _coming(frame)[1:] == ["GET_ITER", "FOR_ITER"]
 
 
-def makes_text(frame: FrameType) -> bool:
-    """Whether its code may spell a number out, as in `getattr(self, f"layer{n}")`."""
-    code = frame.f_code
-    has_template = any(isinstance(x, str) and "%" in x for x in code.co_consts)
-    formats = any(x.opname.startswith("FORMAT_") for x in _instructions(code))
-    return has_template or formats or not {"str", "repr", "format"}.isdisjoint(code.co_names)
+@contextmanager
+def refusing_text(is_unknown: Callable[[object], bool]) -> Generator[None]:
+    """Text that the user's code makes of a symbolic number would have the name of the symbol."""
+
+    def on_call(frame: FrameType, event: str, _: object) -> None:
+        if frame.f_code.co_name != "__repr__" or frame.f_back is None:
+            return
+        if is_users(frame.f_back.f_globals) and is_unknown(frame.f_locals.get("self")):
+            raise refusal("the number of the step is made into text here, but has no value yet")
+
+    previous = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
 
 
 def assign(frame: FrameType, variables: Mapping[str, object]) -> None:

@@ -189,6 +189,7 @@ def asks_for_types(self, x):
     h = x[:, 0]
     for t in range(x.size(1)):
         kinds = isinstance(t, int), isinstance(t / 2, float), isinstance(t > 5, bool)
+        kinds += type(t) is int, type(t / 2) is float, type(x[:, t].type(torch.float)) is int
         h = h * 0.5 + x[:, t] * (sum(kinds) - isinstance(t, float | torch.Tensor))
     return h
 
@@ -327,8 +328,25 @@ def asks_about_an_earlier_step(self, x):
     return h
 
 
+def names_its_steps(self, x):
+    def gain(t):
+        return {"step31": 2}.get(f"step{t + 1}", 1)  # here
+
+    h = x[:, 0]
+    for t in range(x.size(1)):
+        h = h * gain(t) + x[:, t]
+    return h
+
+
+def spells_its_size(self, x):
+    h = x[:, 0]
+    for t in range(x.size(1)):
+        h = h.tanh() + x[:, t] * len(f"{h.size(1)} wide")
+    return h
+
+
 REFUSED = [
-    *(asks_for_a_tuple, asks_about_an_earlier_step),
+    *(names_its_steps, asks_for_a_tuple, asks_about_an_earlier_step),
     *(every_hundredth, counts_by_itself, counts_in_an_object, counts_in_an_iterator),
     *(counts_its_list, cuts_its_list, cuts_its_range, comprehension, leaves_early),
     *(reads_the_last_step, takes_a_root, grows, collects_one_tensor),
@@ -369,16 +387,15 @@ def test_the_example_and_the_module_do_not_matter():
     assert "range" in written_in_place.__code__.co_names
 
 
-def names_its_steps(self, x):
-    h = x[:, 0]
-    for t in range(32):
-        h = h * {"step31": 2}.get(f"step{t}", 1) + x[:, t]
-    return h
-
-
 @pytest.mark.parametrize(
     ("function", "scans"),
-    [(written_in_place, 1), (asks_for_types, 1), (every_hundredth, 0), (names_its_steps, 0)],
+    [
+        (written_in_place, 1),
+        (asks_for_types, 1),
+        (every_hundredth, 0),
+        (names_its_steps, 0),
+        (spells_its_size, 1),
+    ],
 )
 def test_a_long_fixed_loop_is_traced_once_or_unrolled(function, scans):
     net, module = traced(function, 101, axes=())
