@@ -38,6 +38,11 @@ def import_program(*programs: Program) -> ModuleOp:
 
     Several are the phases of a module's state, of which a call runs one.
     """
+    if len(programs) > 1 and not any(program.states for program in programs):
+        # What Python keeps may make no difference, such as whether it has warned.
+        first, *later = map(import_program, programs)
+        if all(map(first.is_structurally_equivalent, later)):
+            return first
     decompositions = decompose_or_refuse([node for program in programs for node in program.nodes])
     states = {state.input: state for program in reversed(programs) for state in program.states}
     types = _input_types(programs)

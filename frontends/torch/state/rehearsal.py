@@ -4,17 +4,19 @@ from collections import deque
 from collections.abc import Callable, Generator, Hashable, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 from rnnc.frontends.torch.bridge import SYMBOLIC, torch
-from rnnc.frontends.torch.snapshot import ATOMS, Snapshot, is_array
+from rnnc.frontends.torch.snapshot import ATOMS, Holding, Snapshot, is_array
 from rnnc.frontends.torch.state.effects import Effects, Substitution
 
 Arguments = tuple[Sequence[Any], dict[str, Any]]
 Forward = Callable[..., Any]
 
 _VALUES = (*ATOMS, *SYMBOLIC, torch.Size, torch.dtype, torch.device)
+_MEMO = type(cache(id))
 _TRACER: Any = import_module("torch.fx.experimental.proxy_tensor")
 
 
@@ -108,6 +110,26 @@ class Call:
 
     def writes(self, x: Any) -> bool:
         return x in self.substitution.assigned or bool(self.memory(x) & self.effects.written)
+
+    def writes_any(self) -> bool:
+        return any(map(self.writes, self.before.tensors().values()))
+
+    def changed_values(self) -> list[Hashable]:
+        """The slots that Python can tell have changed, apart from those of tensors."""
+        old, new = self.before.outline(), self.after.outline()
+        slots: dict[Any, Holding] = self.before.holdings | self.after.holdings
+        tensors = self.before.tensors() | self.after.tensors()
+
+        def is_memoized(key: Any) -> bool:
+            """A key starts with that of the slot that leads to it."""
+            return bool(key) and (isinstance(slots[key].value, _MEMO) or is_memoized(key[0]))
+
+        def counts(key: Any) -> bool:
+            """Of an object that the call has made or dropped, only the slot that leads to it."""
+            inner = key[0] if isinstance(slots[key].value, _VALUES) else key
+            return (not inner or (inner in old and inner in new)) and not is_memoized(key)
+
+        return [k for k in slots if old.get(k) != new.get(k) and k not in tensors and counts(k)]
 
     def replaced(self) -> list[tuple[Hashable, Any, Any]]:
         """Each slot whose tensor is another, with the old and the new. `None` is no tensor."""

@@ -8,6 +8,7 @@ its own. A module that starts from `None` has two.
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, cast
 
 from numpy.lib.array_utils import byte_bounds
@@ -59,7 +60,7 @@ def call_without_state(
     search = _Search(module, forward, arguments)
     outputs = search.call(arguments, effects)
     (first,) = search.calls
-    if first.replaced() or any(map(first.writes, first.before.tensors().values())):
+    if first.replaced() or first.writes_any() or first.changed_values():
         with untraced():
             if (plan := search.plan()) is not None:
                 raise KeepsState(plan)
@@ -79,7 +80,7 @@ class _Unread:
     def __add__(self, other: object) -> "_Unread":
         return self if isinstance(other, (int, float, list, *SYMBOLIC)) else NotImplemented
 
-    __sub__ = __add__
+    __radd__ = __sub__ = __add__
 
 
 class _Search:
@@ -117,8 +118,8 @@ class _Search:
             moving = [x for k, x in holdings.items() if outlines[-1].get(k) != outlines[-2].get(k)]
             if has_state or any(torch.is_tensor(holding.value) for holding in moving):
                 raise CompileError(
-                    f"the state in {_whole(moving[0])!r} never settles: it is still changing its "
-                    f"structure after {MAX_PHASES} calls. Keep it in tensors of a fixed shape"
+                    f"the state in {_whole(moving[0])!r} never settles: after {MAX_PHASES} calls "
+                    "its numbers or its structure still change. Keep it in tensors of a fixed shape"
                 )
         if count is None or not has_state:
             return None
@@ -140,6 +141,8 @@ class _Search:
                     each.close(self._unread)
 
     def _is_unread(self, holding: Holding) -> bool:
+        if isinstance(holding.value, bool | Enum):
+            return False  # A test by `is` would not show.
         modes = Substitution(self._substitution), Effects(self.calls[-1].effects)
         with Snapshot(self._module).restoring():
             try:
@@ -162,7 +165,12 @@ class _Search:
                 memory = this.memory(new, this.after)
                 if memory & this.effects.varying or memory - this.effects.read:
                     return True
-        return any(map(this.writes, this.before.tensors().values()))
+        return this.writes_any() or (bool(this.changed_values()) and not self._fills_cache(index))
+
+    def _fills_cache(self, index: int) -> bool:
+        """The numbers that the first call sets along with a table are taken for its key."""
+        tables = (new for _, _, new in self.calls[0].replaced() if new is not None)
+        return index == 0 and any(map(self.calls[1].reads, tables))
 
     def _carried(self) -> set[Hashable]:
         """The slots that change, and whose tensor is used there or in one that it moves to."""

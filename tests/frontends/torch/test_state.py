@@ -265,6 +265,51 @@ def test_a_container_that_changes(step, kept):
     carried(Keeper(step, kept))
 
 
+def alternate(kept, x):
+    kept.h = kept.h is not True
+    return x * 2 if kept.h else x
+
+
+def warm_up(kept, x):
+    kept.h = min(kept.h + 1, 3)
+    return x * torch.tensor(kept.h)
+
+
+def mark_the_start(kept, x):
+    y, kept.started = x if hasattr(kept, "started") else -x, 1
+    return y
+
+
+@pytest.mark.parametrize(("step", "h"), [(alternate, False), (warm_up, 0), (mark_the_start, None)])
+def test_python_values_as_the_only_state(step, h):
+    assert list(carried(Keeper(step, Cache(h))).state) == ["rnnc.phase"]
+
+
+@functools.cache
+def is_slow():
+    return True
+
+
+def warn_once(kept, x):
+    if not kept.h and is_slow():
+        logging.getLogger("keeper").warning("slow")
+    kept.h, kept.shape, h = True, tuple(x.shape), x[0]
+    for row in x:
+        h = h.tanh() + row * x.argmax().item()
+    return h
+
+
+def cache_by_length(kept, x):
+    if kept.h is None or kept.h < x.size(0):
+        kept.h, kept.table = x.size(0), torch.arange(x.size(0))[:, None]
+    return x * kept.table[: x.size(0)]
+
+
+@pytest.mark.parametrize("step", [warn_once, cache_by_length])
+def test_python_values_that_make_no_call_differ_are_no_state(step):
+    check(Keeper(step, Cache(None)), [(X,), (normal(5, 3),)], [{0: DYNAMIC}], engines=[interpreted])
+
+
 def test_a_queue_of_one_repeated_tensor_has_one_phase():
     assert len(carried(Keeper(push, deque([X] * 40, 40))).state) == 39
 
@@ -277,6 +322,11 @@ def grow(kept, x):
 def average(kept, x):
     kept.h, kept.calls = kept.h + x, kept.calls + 1
     return kept.h / kept.calls
+
+
+def count_in_python(kept, x):
+    kept.h += 1
+    return x * kept.h
 
 
 def scale_by_the_last_length(kept, x):
@@ -292,6 +342,7 @@ def scale_by_the_last_length(kept, x):
         (add_to_set, set(), "kept", "never settles"),
         (grow, Cache(X), "kept.h", "never settles"),
         (average, SimpleNamespace(h=X, calls=0), "kept.calls", "never settles"),
+        (count_in_python, Cache(0), "kept.h", "never settles"),
         (set_array, np.ones((1, 3), np.float32), "kept", "is a NumPy array"),
         (roll_array, [np.arange(3.0)], "kept", "is a NumPy array"),
         (lambda k, x: -torch.from_numpy(k).add_(x), X.numpy().copy(), "kept", "is a NumPy array"),
