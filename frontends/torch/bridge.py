@@ -11,8 +11,8 @@ from importlib import import_module
 from io import StringIO
 from typing import Any
 
-from rnnc.frontends.torch.users_code import last_users_line, refusal_at
 from rnnc.support.errors import CompileError, Error
+from rnnc.support.users_code import last_users_line, refusal_at
 
 try:
     torch: Any = import_module("torch")

@@ -14,7 +14,7 @@ from typing import Any
 
 from rnnc.frontends.torch.bridge import torch
 from rnnc.frontends.torch.snapshot import Snapshot
-from rnnc.frontends.torch.users_code import is_users
+from rnnc.support.users_code import is_users
 
 _NAMES_IN_A_BYTE = 128
 """The argument of `LOAD_GLOBAL` is twice the index of its name, and 1 more for a call."""

@@ -20,8 +20,8 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from rnnc.frontends.torch.bridge import torch
-from rnnc.frontends.torch.users_code import is_library
 from rnnc.support.arrays import Array
+from rnnc.support.users_code import is_library
 
 _ABSENT = object()
 ATOMS = (int, float, complex, str, bytes, type(None), np.generic, CodeType)

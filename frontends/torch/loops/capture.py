@@ -22,8 +22,8 @@ from rnnc.frontends.torch.loops.iteration import Iteration
 from rnnc.frontends.torch.loops.marks import Traced
 from rnnc.frontends.torch.loops.sequences import ITERATE, Collected, Steps, Withheld
 from rnnc.frontends.torch.program import Program
-from rnnc.frontends.torch.users_code import last_users_line
 from rnnc.support.errors import CompileError
+from rnnc.support.users_code import last_users_line
 
 LONG_LOOP = 32
 """From this many steps on, a loop of a fixed length is worth tracing only once too."""

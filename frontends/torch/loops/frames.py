@@ -9,8 +9,8 @@ from functools import lru_cache
 from types import FrameType
 
 from rnnc.frontends.torch.lending import instructions
-from rnnc.frontends.torch.users_code import Line, is_users, refusal_at
 from rnnc.support.errors import CompileError
+from rnnc.support.users_code import Line, is_users, refusal_at
 
 _instructions = lru_cache(maxsize=256)(instructions)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rnnc.frontends.torch.bridge import define_op, torch
-from rnnc.frontends.torch.users_code import Line
+from rnnc.support.users_code import Line
 
 MARK, ROWS = "aten.loop_mark", "aten.loop_rows"
 
