@@ -41,20 +41,14 @@ _STABLEHLO = re.compile(
 _Reader = TypeVar("_Reader", bound=Callable[[Path], ModuleOp])
 
 
-def _onnx(origin: object) -> Source:
-    return resolve_name("rnnc.frontends.onnx.source:OnnxSource")(origin)
+def _source(place: str, origin: object) -> Source:
+    return resolve_name(f"rnnc.frontends.{place}")(origin)
 
 
-def _torch(origin: object) -> Source:
-    return resolve_name("rnnc.frontends.torch.source:torch_source")(origin)
-
-
-def _stablehlo(origin: object) -> Source:
-    return resolve_name("rnnc.frontends.stablehlo.source:stablehlo_source")(origin)
-
-
-def _tflite(path: Path) -> Source:
-    return resolve_name("rnnc.frontends.tflite.source:tflite_source")(path)
+_onnx = partial(_source, "onnx.source:OnnxSource")
+_torch = partial(_source, "torch.source:torch_source")
+_stablehlo = partial(_source, "stablehlo.source:stablehlo_source")
+_tflite = partial(_source, "tflite.source:tflite_source")
 
 
 def _mlir(path: Path) -> Source:

@@ -2,13 +2,14 @@
 
 import math
 
-from xdsl.dialects.builtin import i1, i64
+from xdsl.dialects.builtin import i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float
 from rnnc.frontends.operations.arithmetic import floor_remainder, integer_power, round_even, sign
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.elementary import ELEMENTARY
 from rnnc.frontends.torch.table import Call, torch_op
 
@@ -154,8 +155,7 @@ def remainder(call: Call, x: Operand, other: Operand) -> Tensor:
 
 
 def _require_divisor(divisor: Tensor) -> None:
-    nonzero = divisor.astype(i1).reduce("min").astype(i64).items()[0]
-    divisor.builder.require(nonzero - 1, "integer division by zero")
+    require_all(divisor.astype(i1), "integer division by zero")
 
 
 @torch_op("aten", "pow", "square")

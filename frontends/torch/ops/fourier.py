@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import f64, i64
 from rnnc.dialects import nn
 from rnnc.dialects.builder import Complex, Tensor
 from rnnc.dialects.symbolic import Size, ceildiv, product
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.operations.fourier import (
     BLACKMAN,
     HANN,
@@ -201,8 +202,7 @@ def _require_cover(window: Tensor, stride: int, start: int) -> None:
     count = ceildiv(size, stride) + 1
     squares = (window * window).broadcast_to([count, size])
     envelope = b.op(nn.OverlapAddOp, squares, axis=0, stride=stride)[start : size + stride]
-    is_covered = (envelope.reduce("min") >= _LEAST_ENVELOPE).astype(i64).items()[0]
-    b.require(is_covered - 1, "the windows leave some samples with no weight")
+    require_all(envelope >= _LEAST_ENVELOPE, "the windows leave some samples with no weight")
 
 
 # Windows

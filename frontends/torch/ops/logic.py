@@ -2,12 +2,13 @@
 
 import math
 
-from xdsl.dialects.builtin import f64, i1, i64
+from xdsl.dialects.builtin import f64, i1
 
 from rnnc.dialects import prim
 from rnnc.dialects.builder import Tensor
 from rnnc.dialects.builder.tensor import Operand
 from rnnc.dialects.elements import is_float, largest_finite
+from rnnc.frontends.operations.checks import require_all
 from rnnc.frontends.torch.table import Call, torch_op
 
 _LOGICAL = {"and": prim.AndOp, "or": prim.OrOp, "xor": prim.XorOp}
@@ -67,7 +68,7 @@ def signbit(call: Call, x: Tensor) -> Tensor:
 
 @torch_op("aten", "_assert_async")
 def assert_true(call: Call, x: Tensor, assert_msg: str = "an assertion failed") -> None:
-    call.b.require(x.astype(i1).astype(i64).items()[0] - 1, assert_msg)
+    require_all(x.astype(i1), assert_msg)
 
 
 @torch_op("aten", "where")
