@@ -52,6 +52,8 @@ register_architecture(
                 "dotprod", ["neon"], dot_products=[DotProduct("dot.i8", 4, [*_AS_BYTES, _SDOT])]
             ),
         ],
+        # LLVM ends the process on the timing models of some cores, such as oryon-1 and ampere1b.
+        tunes_only_described=True,
         flush_denormals=[
             "%callers_mode = call i64 @llvm.aarch64.get.fpcr()",
             "call void @llvm.aarch64.set.fpcr(i64 u0x1000000)",

@@ -95,6 +95,8 @@ class Architecture:
     """What other compilers write for `name`."""
     systems: Sequence[System] = (LINUX, BARE)
     """The default is the first whose needs the CPU meets."""
+    tunes_only_described: bool = False
+    """Whether a CPU that no description names is tuned for as the baseline."""
     tunes_by_cpu: bool = False
     """Whether LLVM ignores `tune-cpu` here, and so is told the CPU itself, not the baseline.
     `extensions` must then list all that it would infer from a CPU's name."""

@@ -135,7 +135,10 @@ class Target:
     def function_attributes(self) -> list[str]:
         """Those of each function in LLVM IR."""
         needed = (x for extension in self.extensions.values() for x in extension.attributes)
-        return ["nounwind", f'"tune-cpu"="{self.tuning}"', *needed]
+        architecture, tuning = self.architecture, self.tuning
+        if architecture.tunes_only_described and (architecture.name, self.cpu) not in CPUS:
+            tuning = architecture.baseline
+        return ["nounwind", f'"tune-cpu"="{tuning}"', *needed]
 
     def has_platform(self, triple: str) -> bool:
         """Whether a compiler's triple names this architecture and system."""

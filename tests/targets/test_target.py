@@ -87,6 +87,13 @@ def test_llvm_tells_the_extensions_of_other_cpus(cpu, architecture, extensions):
     assert (target.architecture.name, " ".join(target.extensions)) == (architecture, extensions)
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("cpu", ["oryon-1", "ampere1b"])
+def test_a_cpu_whose_timings_llvm_lacks_is_tuned_for_as_the_baseline(cpu):
+    assert '"tune-cpu"="generic"' in Target.named(cpu).function_attributes
+    assert '"tune-cpu"="apple-m1"' in Target.named("apple-m1").function_attributes
+
+
 @pytest.mark.parametrize(
     ("printed", "normalized"),
     [
