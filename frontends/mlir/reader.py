@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from math import prod
+from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
@@ -48,9 +49,9 @@ _SPLAT = re.compile(
 )
 
 
-def read_mlir(context: Context, path: Path) -> ModuleOp:
+def read_mlir(context: Context, path: str | PathLike[str]) -> ModuleOp:
     """The verified module in the file `path`."""
-    text = read_text(path)
+    text = read_text(path := Path(path))
     try:
         verify_module(module := parse_mlir(context, text, str(path)))
     except CompileError as error:

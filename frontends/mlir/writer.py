@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from io import StringIO
+from os import PathLike
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -114,8 +115,9 @@ def format_mlir(module: ModuleOp, *, elide: bool = False, source_names: bool = F
     return text.getvalue() + "\n"
 
 
-def write_mlir(module: ModuleOp, path: Path) -> None:
+def write_mlir(module: ModuleOp, path: str | PathLike[str]) -> None:
     """Write `module` to `path`, and its large constants to a file of its own beside it."""
+    path = Path(path)
     # No two paths may share a side file: `m.loops` would replace the weights of `m.mlir`.
     stem = f"{path.stem}." if path.suffix == ".mlir" else f"{path.name}-"
     side_file = path.parent / f"{stem}weights.npz"

@@ -60,7 +60,7 @@ def python_loop(x):
 
     torch.manual_seed(0)
     net, x = Net().eval(), torch.from_numpy(x)
-    write_mlir(rnnc.from_torch(net, (x,), ({1: torch.export.Dim.DYNAMIC},)), Path("model.mlir"))
+    write_mlir(rnnc.from_torch(net, (x,), ({1: torch.export.Dim.DYNAMIC},)), "model.mlir")
     return "model.mlir", net(x).detach().numpy()
 
 
@@ -77,7 +77,7 @@ def jax_scan(x):
         return ys.swapaxes(0, 1)
 
     any_length = jax.ShapeDtypeStruct(jax.export.symbolic_shape(f"1, t, {INPUTS}"), np.float32)
-    write_mlir(rnnc.from_jax(net, (any_length,)), Path("model.mlir"))
+    write_mlir(rnnc.from_jax(net, (any_length,)), "model.mlir")
     return "model.mlir", np.asarray(net(x))
 
 
