@@ -53,7 +53,8 @@ class ScheduledKernel:
             "order": len(facts.shape) > 1 or any(schedule.blocks),
             "blocks": any(schedule.blocks),
             "edge_tile": is_dynamic and (reduces or max(schedule.counts) > 2),
-            "groups": reduces,
+            # Left open, they also fit a CPU for which the terms are numbered otherwise.
+            "groups": schedule.groups != facts.usual_groups(),
             "splits": reduces,
             "edge_splits": (has_edges or any(schedule.blocks))
             and schedule.edge_splits != schedule.splits,

@@ -109,7 +109,7 @@ def _check_runs_here(target: Target) -> None:
         host = Target.host()
         raise CompileError(
             f"code for {target.cpu} ({target.triple}) cannot run on this machine, "
-            f"which is {host.cpu} ({host.triple})"
+            f"which is {host.cpu} ({host.triple}): name that CPU only for `rnnc compile`"
         )
 
 

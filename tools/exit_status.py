@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
@@ -41,10 +42,15 @@ def _unwind(number: int, _: object) -> None:
     raise SystemExit(128 + number)
 
 
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
 def exit_status(command: Callable[[], int | None]) -> int:
     """Run `command`, and report a refusal on standard error with no traceback."""
     try:
-        with _handling(signal.SIGTERM, _unwind):
+        with _handling(signal.SIGTERM, _unwind), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
             status = command()
         sys.stdout.flush()
     except Error as error:

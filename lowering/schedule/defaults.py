@@ -16,7 +16,6 @@ from rnnc.dialects.schedule import (
     Schedule,
 )
 from rnnc.dialects.symbolic import Size, at_least, clamp
-from rnnc.lowering.launch import shared_loops
 from rnnc.lowering.schedule.cost_model import CostModel
 from rnnc.lowering.schedule.facts import KernelFacts, Operand, assumed
 from rnnc.lowering.schedule.legality import check_fields, check_schedule
@@ -61,7 +60,7 @@ def _wanted_axis(given: Fields, schedule: Schedule) -> int | None:
 
 def _tiled(kernel: KernelFacts, given: Fields) -> Iterator[Schedule]:
     """The plainest schedule with each register tile."""
-    groups = given.get("groups") or shared_loops([(x.kind, x.operands) for x in kernel.terms])
+    groups = given.get("groups") or kernel.usual_groups()
     lanes, rank = given.get("lanes", kernel.lanes), len(kernel.shape)
     stated = {name: given[name] for name in ("unroll", "prefetch", "weights") if name in given}
     for counts, axis in register_tiles(kernel, groups, lanes):

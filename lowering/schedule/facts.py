@@ -19,7 +19,7 @@ from rnnc.dialects.module.target import target_of, threads_of
 from rnnc.dialects.products import PRODUCTS, Product
 from rnnc.dialects.shape_rules import Shape
 from rnnc.dialects.symbolic import Size, bounds
-from rnnc.lowering.launch import Launch, counted_loop, is_in_part
+from rnnc.lowering.launch import Launch, counted_loop, is_in_part, shared_loops
 from rnnc.lowering.memory.constants import Globals
 from rnnc.lowering.schedule.pack_weights import is_packable
 from rnnc.targets import Target
@@ -89,6 +89,10 @@ class KernelFacts:
         """What is read or written once at each point."""
         read = (term.operands[0] for term in self.terms if term.kind == kernel.ELEMENT)
         return [self.operands[position] for position in (*read, *self.outputs)]
+
+    def usual_groups(self) -> tuple[tuple[int, ...], ...]:
+        """The terms that reduce, by the loop that they share unless a schedule says otherwise."""
+        return shared_loops([(term.kind, term.operands) for term in self.terms])
 
     def read_by(self, group: Sequence[int]) -> list[Operand]:
         """What some terms read, each once, and first what they share."""

@@ -186,3 +186,18 @@ def test_other_things_are_no_schedule():
     rnnc.Pipeline.default("loops").run(module := rnnc.load(MODEL))
     with pytest.raises(CompileError, match="too late for IR at the loops level"):
         rnnc.compile(module, schedule=Schedules().kernel("enc/step", unroll=2))
+
+
+def test_a_written_file_says_why_it_does_not_fit_another_model():
+    written = str(rnnc.schedule(MODEL, cpu="haswell")).replace("enc/step", "enc/round")
+    with pytest.raises(CompileError, match=r"no kernel is named .* fits only the CPU and flags"):
+        code(Schedules.parse(written))
+
+
+def test_the_file_of_a_wider_cpu_gets_a_warning(model_file, tmp_path):
+    printed("schedule", model_file, "--cpu", "haswell", "-o", (wide := tmp_path / "wide.mlir"))
+    replay = "compile", model_file, "--schedule", wide, "--emit", "loops", "--cpu"
+    assert command(*replay, "haswell").errors == ""
+    status, _, errors = command(*replay, "x86-64")
+    assert status == 0
+    assert errors.startswith("warning: the schedule asks for 8 lanes, and a vector of x86-64 has 4")
