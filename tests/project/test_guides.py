@@ -18,7 +18,10 @@ from tests.helpers.models import model_path
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-GUIDES = [*sorted(ROOT.glob("docs/tutorials/*.md")), ROOT / "docs" / "guide" / "workbench.md"]
+GUIDES = [
+    *sorted(ROOT.glob("docs/tutorials/*.md")),
+    *(ROOT / "docs" / page for page in ("guide/workbench.md", "reference/builder.md")),
+]
 
 
 def matches(expected, output):
