@@ -86,10 +86,8 @@ def _mix(matrices: Array, x: Array) -> Array:
 def max_pool(op: nn.MaxPoolOp | nn.ArgMaxPoolOp, run: Interpreter) -> Results:
     x, shape = widened(run[op.input]), _result_shape(op, run)
     numbers = np.arange(np.prod(x.shape[2:])).reshape(x.shape[2:])
-    best, found = (
-        np.full(shape, identity("max", element_type(op.input)), x.dtype),
-        np.full(shape, -1),
-    )
+    best = np.full(shape, identity("max", element_type(op.input)), x.dtype)
+    found = np.full(shape, -1)
     for tap in _taps(op, run, shape[2:], x.shape[2:]):
         value, so_far, place = x[tap.places], best[tap.windows], found[tap.windows]
         wins = (place < 0) | (value > so_far) | (np.isnan(value) & ~np.isnan(so_far))

@@ -47,10 +47,8 @@ class DenseFileAttr(ParametrizedAttribute):
             raise Error(f"expected the type of a constant, found {type}")
         if (array := _archive(parser, file_name).get(key)) is None:
             raise Error(f"{file_name} has no array {key!r}")
-        data, expected = (
-            array.tobytes(),
-            prod(type.get_shape()) * type.element_type.compile_time_size,
-        )
+        data = array.tobytes()
+        expected = prod(type.get_shape()) * type.element_type.compile_time_size
         if len(data) != expected:
             raise Error(f"{key!r} in {file_name} has {len(data)} bytes, but {type} has {expected}")
         return [DenseIntOrFPElementsAttr(type, BytesAttr(data))]

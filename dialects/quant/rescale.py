@@ -59,11 +59,9 @@ class RescaleOp(TensorOp):
     traits = traits_def(Pure())
 
     def infer(self, context: ShapeContext) -> Sequence[Inferred]:
-        element, shape, count = (
-            element_type(self.input),
-            context.shape(self.input),
-            len(self.scales),
-        )
+        element = element_type(self.input)
+        shape = context.shape(self.input)
+        count = len(self.scales)
         context.expect(element in (i32, i64), f"(C1) input must hold i32 or i64, got {element}")
         if count != 1:
             context.same(count, (1, *shape)[-1], "(C2) there are {} scales for {} channels")

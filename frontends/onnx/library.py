@@ -119,10 +119,8 @@ class Library:
 
     def _lacks_for_floats(self, node: NodeProto, opsets: Opsets) -> set[str]:
         """The missing ops of a body that ONNX writes for the types of the inputs."""
-        definition, floats = (
-            self.definition(node, opsets),
-            helper.make_tensor_type_proto(TensorProto.FLOAT, None),
-        )
+        definition = self.definition(node, opsets)
+        floats = helper.make_tensor_type_proto(TensorProto.FLOAT, None)
         if definition.entry is not None or definition.schema is None:
             return set()
         try:

@@ -15,10 +15,8 @@ def col2im(columns: Tensor, image: Sequence[Size], windows: Sequence[nn.Window])
     b, rank = columns.builder, len(windows)
     if columns.rank != 3 or len(image) != rank:
         raise ShapeError(f"expected columns of rank 3, and an image with {rank} spatial axes")
-    taps, counts = (
-        [w.size for w in windows],
-        [w.count(n) for w, n in zip(windows, image, strict=True)],
-    )
+    taps = [w.size for w in windows]
+    counts = [w.count(n) for w, n in zip(windows, image, strict=True)]
     for size, length, count in zip(taps, image, counts, strict=True):
         message = "a block of {} does not fit an axis of {}"
         b.require([size - 1, length, count - 1], message, size, length)

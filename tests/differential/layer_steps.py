@@ -215,20 +215,16 @@ def stateful(g):
         attributes["domain"] = ORT
         g.add("CausalConvWithState", x, weight, None, past, outputs=2, rounds=True, **attributes)
         return
-    heads, rule = (
-        g.choice(divisors(x.size(2))),
-        g.choice(["linear", "gated", "delta", "gated_delta"]),
-    )
+    heads = g.choice(divisors(x.size(2)))
+    rule = g.choice(["linear", "gated", "delta", "gated_delta"])
 
     def gate(width, scale):
         return g.operand(
             [(*s[:2], width) for s in x.shapes], x.dtype, lambda *a: abs(g.array(*a)) * scale
         )
 
-    decay, beta = (
-        gate(heads, -1) if "gated" in rule else None,
-        gate(1, 0.5) if "delta" in rule else None,
-    )
+    decay = gate(heads, -1) if "gated" in rule else None
+    beta = gate(1, 0.5) if "delta" in rule else None
     attributes = {"q_num_heads": heads, "kv_num_heads": heads, "update_rule": rule}
     attributes["domain"] = ORT if g.opset < 27 else ""
     operands = x, gate(x.size(2), 0.25), x, None, decay, beta

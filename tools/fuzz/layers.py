@@ -41,10 +41,8 @@ class Layers(Steps):
         return self.rounded(self.b.op(nn.ActivationOp, self.floats(x), kind=kind, **parameters))
 
     def softmax(self, x: Tensor) -> Tensor | None:
-        x, kind = (
-            self.floats(x, max(x.rank, 1)),
-            self.random.choice([nn.SoftmaxOp, nn.LogSoftmaxOp]),
-        )
+        x = self.floats(x, max(x.rank, 1))
+        kind = self.random.choice([nn.SoftmaxOp, nn.LogSoftmaxOp])
         return self.rounded(self.b.op(kind, x, axes=[self.axis(x)]))
 
     def norm(self, x: Tensor) -> Tensor | None:

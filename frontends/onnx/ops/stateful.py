@@ -98,11 +98,9 @@ def causal_conv(node: Node, b: Builder) -> list[Tensor]:
     """It is no `nn.conv`, which would refuse a chunk of no steps."""
     if (dilation := node.integer("dilation", 1)) < 1 or node.integer("ndim", 1) != 1:
         raise CompileError("dilation must be positive, and ndim 1")
-    x, bias, past = (
-        shaped(node.input(0), [None] * 3, "the input"),
-        node.optional(2),
-        node.optional(3),
-    )
+    x = shaped(node.input(0), [None] * 3, "the input")
+    bias = node.optional(2)
+    past = node.optional(3)
     batch, channels, steps = x.shape
     weight = shaped(node.input(1), [channels, 1, None], "weight")[:, 0]
     b.require(weight.shape[1] - 1, "the kernel is empty")

@@ -131,10 +131,8 @@ def split(node: Node, b: Builder) -> list[Tensor]:
 @onnx_op("", "DepthToSpace", "SpaceToDepth")
 def move_blocks(node: Node, b: Builder) -> Tensor:
     """In the mode `DCR` a channel's number counts blocks first, and in `CRD` last."""
-    x, is_blocks_first = (
-        shaped(node.input(0), [None] * 4, "the input"),
-        node.choice("mode", "DCR", "CRD") == "DCR",
-    )
+    x = shaped(node.input(0), [None] * 4, "the input")
+    is_blocks_first = node.choice("mode", "DCR", "CRD") == "DCR"
     if (side := node.integer("blocksize")) < 1:
         raise CompileError(f"blocksize must be positive, found {side}")
     # Where the axes of the deep tensor go in (batch, channel, row, i, column, j).

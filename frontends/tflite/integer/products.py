@@ -58,11 +58,9 @@ def weighted(
 
     `positions` are those of the three among the inputs. `channel_axis` is one of the weights'.
     """
-    x, weights, bias = (
-        node.input(positions[0]),
-        node.input(positions[1]),
-        node.optional(positions[2]),
-    )
+    x = node.input(positions[0])
+    weights = node.input(positions[1])
+    bias = node.optional(positions[2])
     source, to = Affine.of(node.slot(positions[0])), Affine.of(node.result())
     slot = node.slot(positions[1])
     found = scales_of(slot)

@@ -233,10 +233,8 @@ def scatter(op: prim.ScatterOp, c: Converter) -> list[Value]:
 
     def step(position: Value, result: Value) -> list[Value]:
         with c.sizes.scope():
-            index, row = (
-                natural(c.extract(c[op.indices], [position])),
-                c.row(c[op.updates], position),
-            )
+            index = natural(c.extract(c[op.indices], [position]))
+            row = c.row(c[op.updates], position)
             if op.kind.data in REDUCTIONS:
                 row = c.generic([whole(row)], whole(c.row(result, index)), combined)
             return [c.with_part(result, row, 0, index)]

@@ -27,11 +27,9 @@ def test_a_failed_call_and_a_chunk_of_no_steps_leave_the_state():
             bias = ReduceSum<keepdims = 0>(hints)
             y = Add(states, bias)
         }"""
-    source, x, hints = (
-        parse(graph, W=normal(1, 12, 3), R=normal(1, 12, 4)),
-        normal(7, 2, 3),
-        ramp(2),
-    )
+    source = parse(graph, W=normal(1, 12, 3), R=normal(1, 12, 4))
+    x = normal(7, 2, 3)
+    hints = ramp(2)
     model = built(source, state={"hn": "h"})
     stream, other, found = model.stream(), model.stream(), []
     assert stream.js("[it.stateBytes, it.state, it.chunk]") == [None, {}, None]

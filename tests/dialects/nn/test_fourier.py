@@ -166,10 +166,8 @@ def test_stft(engine, size, stride, onesided):
     count, window = 1 if onesided else 2, noise(size)
     run = engine(function_of(build, (f32, [size]), *[(f32, [2, None])] * count))
     for length in (size, size + 3 * stride + 1):
-        parts, starts = (
-            [noise(2, length) for _ in range(count)],
-            range(0, length - size + 1, stride),
-        )
+        parts = [noise(2, length) for _ in range(count)]
+        starts = range(0, length - size + 1, stride)
         frames = [np.stack([x[:, i : i + size] * window for i in starts], 1) for x in parts]
         expected = by_definition("onesided" if onesided else "complex", frames, size)
         assert_close(run(by_position(window, *parts)), expected)

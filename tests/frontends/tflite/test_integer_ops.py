@@ -130,11 +130,9 @@ def others(dtype):
 
 
 def with_floats(axis):
-    x, w, b = (
-        Q("float32", (3, 37)),
-        weights(11, 37, axis=axis),
-        Q("float32", (11,), is_constant=True),
-    )
+    x = Q("float32", (3, 37))
+    w = weights(11, 37, axis=axis)
+    b = Q("float32", (11,), is_constant=True)
     close = {"to": FLOAT, "within": 1e-5}
     for is_asymmetric in (False, True):
         yield case("FULLY_CONNECTED", x, w, b, asymmetricQuantizeInputs=is_asymmetric, **close)

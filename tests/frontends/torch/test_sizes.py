@@ -121,10 +121,8 @@ def test_derived_sizes_must_fit():
 
 def test_a_branch_on_a_size_holds_only_as_it_was_traced(tmp_path):
     """The in-place op has the program traced again."""
-    model, path = (
-        Lambda(lambda x: (-x[0]).add_(1) if x[1].size(0) % 3 else x[0]),
-        tmp_path / "m.pt2",
-    )
+    model = Lambda(lambda x: (-x[0]).add_(1) if x[1].size(0) % 3 else x[0])
+    path = tmp_path / "m.pt2"
     args, sizes = ((normal(2), normal(4)),), [(None, {0: DYNAMIC})]
     torch.export.save(torch.export.export(model, args, dynamic_shapes=sizes), path)
     for source in (path, rnnc.from_torch(model, args, sizes)):
