@@ -1,10 +1,12 @@
 """The `rnnc` command, whose subcommands are in `commands/`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from keyword import iskeyword
+from pathlib import Path
 
 from rnnc import __version__
 from rnnc.tools.exit_status import exit_status
@@ -27,6 +29,16 @@ _COMMANDS = {
     "layout": "print or draw a layout's offsets",
 }
 _ALIASES = {"allow-list": ["kernels"]}
+_WRITE_MODELS = ("import", "compile", "quantize", "reduce")
+"""These may rewrite a .mlir file in place."""
+
+
+def _would_lose_model(args: argparse.Namespace) -> bool:
+    model, output = getattr(args, "model", None), getattr(args, "output", None)
+    if model is None or output is None or not (os.path.isfile(model) and os.path.isfile(output)):
+        return False
+    is_rewritten = args.command in _WRITE_MODELS and Path(model).suffix == ".mlir"
+    return not is_rewritten and os.path.samefile(model, output)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,8 +55,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             command = import_module(f"rnnc.tools.commands.{module}")
             command.add_arguments(subparser)
             plugin_flags.add_arguments(subparser)
-            subparser.set_defaults(run=command.run, usage_error=subparser.error)
+            subparser.set_defaults(command=name, run=command.run, usage_error=subparser.error)
     args = parser.parse_args(arguments)
+    if _would_lose_model(args):
+        args.usage_error("-o names the model itself, which would be lost")
 
     def run() -> int | None:
         plugin_flags.load(args)

@@ -201,3 +201,13 @@ def test_the_file_of_a_wider_cpu_gets_a_warning(model_file, tmp_path):
     status, _, errors = command(*replay, "x86-64")
     assert status == 0
     assert errors.startswith("warning: the schedule asks for 8 lanes, and a vector of x86-64 has 4")
+
+
+def test_no_output_replaces_the_model(model_file):
+    printed("import", model_file, "-o", (graph := model_file.with_suffix(".mlir")))
+    for name, path in (("import", model_file), ("schedule", graph), ("run", graph)):
+        before = path.read_bytes()
+        status, _, errors = command(name, path, "-o", path)
+        assert (status, path.read_bytes()) == (2, before)
+        assert "-o names the model itself" in errors
+    printed("compile", graph, "--emit", "prim", "-o", graph)
