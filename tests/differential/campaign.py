@@ -39,16 +39,17 @@ def _references(case, feed, expected):
     ]
 
 
-def _outcome(seed, show, sanitize):
+def _outcome(seed, show, sanitize, cpu):
     """The verdict on a seed's model, and what went wrong."""
     case = random_case(seed)
     if show:
         print(onnx.printer.to_text(case.model), flush=True)
-    for engine in (interpreted, sanitized if sanitize else compiled):
+    native = partial(sanitized if sanitize else compiled, cpu=cpu)
+    for name, engine in {"interpreted": interpreted, "compiled": native}.items():
         try:
             check(case, engine)
         except Exception as error:
-            problem = f"{engine.__name__}: {type(error).__name__}: {' '.join(str(error).split())}"
+            problem = f"{name}: {type(error).__name__}: {' '.join(str(error).split())}"
             return "refused" if isinstance(error, rnnc.Error) else "failed", problem
     return _AGREED if all(case.trusted) else _AGREED_IN_PART, None
 
@@ -59,9 +60,10 @@ def main():
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--show", action="store_true", help="print each model")
     parser.add_argument("--sanitize", action="store_true", help="check each access too")
+    parser.add_argument("--cpu", help="one whose code this machine can run (default: its own)")
     arguments = parser.parse_args()
     seeds, verdicts = range(arguments.first, arguments.first + arguments.count), Counter()
-    job = partial(_outcome, show=arguments.show, sanitize=arguments.sanitize)
+    job = partial(_outcome, show=arguments.show, sanitize=arguments.sanitize, cpu=arguments.cpu)
     lost = "failed", "the process died or hung"
     outcomes = worker.results(job, seeds, _PATIENCE_SECONDS, lost)
     for seed, (verdict, problem) in zip(seeds, outcomes, strict=True):

@@ -18,14 +18,13 @@ def decomposed(source):
     return lambda inputs: rnnc.interpret(module, inputs)
 
 
-def compiled(source):
-    model = rnnc.compile(source, cache=False)
+def compiled(source, **options):
+    model = rnnc.compile(source, cache=False, **options)
     return lambda inputs: model.run(None, inputs)
 
 
-def sanitized(source):
-    model = rnnc.compile(source, pipeline=Pipeline.default().sanitized(), cache=False)
-    return lambda inputs: model.run(None, inputs)
+def sanitized(source, **options):
+    return compiled(source, pipeline=Pipeline.default().sanitized(), **options)
 
 
 ENGINES = [interpreted, decomposed, compiled]
