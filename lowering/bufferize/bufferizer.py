@@ -187,7 +187,8 @@ class Bufferizer:
             _flattened(launch).emit(self.sizes)
         except LayoutError:
             # Leaves that do not divide each other, as (4,6) and (6,4), meet through a copy.
-            stand_ins = {x: self._stand_in(x) for x in launch.accesses if x.layout.depth > 1}
+            nested = (x for x in launch.accesses if x.layout.depth > 1)
+            stand_ins = {x: self._stand_in(x, x in launch.outputs) for x in nested}
             for x, (part, room, _) in stand_ins.items():
                 if any(x in term.operands for term in launch.terms):
                     self.copy(part, room)
@@ -196,11 +197,16 @@ class Bufferizer:
                 if x in stand_ins:
                     self.copy(stand_ins[x][1], stand_ins[x][0])
 
-    def _stand_in(self, access: Access) -> tuple[Access, Access, Access]:
-        """`access` without its broadcast modes, dense room for that, and the room broadcast."""
+    def _stand_in(self, access: Access, is_written: bool = False) -> tuple[Access, Access, Access]:
+        """`access` without its broadcast modes, dense room for that, and the room broadcast.
+
+        What is written has none: a mode of stride 0 has at most one entry there, and may be empty.
+        """
         modes = access.layout.modes
         moving = [
-            a for a, mode in enumerate(modes) if any(stride != 0 for _, stride in mode.leaves)
+            a
+            for a, mode in enumerate(modes)
+            if is_written or any(stride != 0 for _, stride in mode.leaves)
         ]
         part = access.through(Layout.of_modes(modes[a] for a in moving))
         room = self.allocate(part.shape, part.element)

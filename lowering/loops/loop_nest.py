@@ -105,7 +105,7 @@ class LoopNest:
                     self.e.prefetch(tiles[x].buffer, self.sizes(line))
 
     def _store(self, results: Values, tiles: Sequence[Tile], point: Point) -> None:
-        addresses = [tile.address(point, self.tiling.vector_axis) for tile in tiles]
+        addresses = [tile.address(point, self.tiling.vector_axis, to_write=True) for tile in tiles]
         stored = set[int]()
         for first, second in self.pairs:
             if store_interleaved(tiles[first], addresses[first], results[first], results[second]):

@@ -139,7 +139,7 @@ class Tile:
         self.sizes.define(offset, self.sizes.e.insert(op)[0])
         return self.sizes(offset)
 
-    def address(self, point: Point, axis: int | None) -> Address:
+    def address(self, point: Point, axis: int | None, to_write: bool = False) -> Address:
         """Of the vector at `point` whose lanes lie along `axis`, or else of the scalar there."""
         offset = self.layout(point)
         if axis is None or (span := self.spans[axis]).unit == 1:
@@ -148,7 +148,8 @@ class Tile:
         if others and extent % span.unit != 0:
             raise LayoutError(f"the lanes of a vector are not evenly spaced in {self.layout[axis]}")
         count = span.extent - point[axis]
-        whole = stride == 0 or self.padded[axis] or at_least(count, span.unit)
+        # Spare lanes may read an element again, but must not write over it.
+        whole = (stride == 0 and not to_write) or self.padded[axis] or at_least(count, span.unit)
         return Address(offset, stride, None if whole else count)
 
     def load(self, address: Address, lanes: int | None, element: Attribute) -> Value:
