@@ -12,7 +12,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, i1
 from xdsl.passes import ModulePass
 
-from rnnc.dialects.layout import Layout
+from rnnc.dialects.layout import Layout, LayoutError
 from rnnc.dialects.symbolic import (
     Size,
     as_atom,
@@ -52,7 +52,9 @@ def _equated(launch: Launch) -> dict[str, Size]:
     return values
 
 
-def _guessed(launch: Launch, values: dict[str, Size], unflagged: Sequence[int]) -> Launch:
+def _guessed(launch: Launch, values: dict[str, Size], unflagged: Sequence[int]) -> Launch | None:
+    """None if the symbols cannot have these values, since a size would be negative."""
+
     def mode(axis: int, old: Layout) -> Layout:
         ((extent, stride),) = old.leaves
         stride = _unflagged(stride) if axis in unflagged else stride
@@ -61,7 +63,10 @@ def _guessed(launch: Launch, values: dict[str, Size], unflagged: Sequence[int]) 
     def guessed(x: Access) -> Access:
         return x.through(Layout.of_modes(mode(*pair) for pair in enumerate(x.layout.modes)))
 
-    return launch.map_accesses(guessed)
+    try:
+        return launch.map_accesses(guessed)
+    except LayoutError:
+        return None
 
 
 def _inner_axes(launch: Launch) -> list[int]:
@@ -83,15 +88,15 @@ def _guesses(launch: Launch) -> Iterator[tuple[str, Launch]]:
     )
     if may_broadcast and len(launch.shape) > 1:
         dense = _guessed(launch, _equated(launch), range(len(launch.shape)))
-        if len(merge_axes(dense).shape) == 1:
+        if dense and len(merge_axes(dense).shape) == 1:
             yield "dense", dense
     atom = as_atom(size)
     if len(launch.shape) > 1 and atom is not None and atom.function in (None, "broadcast"):
         unit = _guessed(launch, dict.fromkeys(symbols_in(size), 1), axes)
-        if unit.shape[axes[0]] == 1:
+        if unit and unit.shape[axes[0]] == 1:
             yield "unit", unit
-    if may_broadcast:
-        yield "contiguous", _guessed(launch, {}, axes[:1])
+    if may_broadcast and (contiguous := _guessed(launch, {}, axes[:1])):
+        yield "contiguous", contiguous
 
 
 def _is_right(old: Launch, guess: Launch, sizes: Sizes) -> Value:

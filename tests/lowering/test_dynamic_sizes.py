@@ -85,3 +85,25 @@ def test_large_outputs_stay_as_they_are_while_their_views_live():
             gc.collect()
     for number, view in kept:
         assert np.all(view == (number + 1 if number % 2 else number * 2))
+
+
+def test_pieces_of_dynamic_sizes_that_fill_an_axis_of_size_one():
+    source = """g (float[2, 2] x, int64 n) => (float[] y) {
+        rows = SplitToSequence<axis = 1, keepdims = 0>(x)
+        rest = SequenceErase(rows, n)
+        y = ConcatFromSequence<axis = 1, new_axis = 1>(rest)
+    }"""
+    model, x = rnnc.compile(parse(source)), normal(2, 2)
+    for n in (0, 1):
+        np.testing.assert_array_equal(model(x, np.int64(n))[0], np.delete(x, n, 1))
+
+
+def test_a_size_of_one_is_not_guessed_where_another_would_be_negative():
+    source = """g (float[3, t] x, float[3, u] z) => (float[] y) <int64[1] one = {1}> {
+        rows = Unsqueeze(x, one)
+        pooled = MaxPool<kernel_shape = [3]>(rows)
+        y = Add(pooled, z)
+    }"""
+    x, z = normal(3, 7), normal(3, 5)
+    pooled = np.lib.stride_tricks.sliding_window_view(x[:, None], 3, 2).max(-1)
+    np.testing.assert_array_equal(rnnc.compile(parse(source))(x, z)[0], pooled + z)
