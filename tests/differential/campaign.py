@@ -39,12 +39,12 @@ def _references(case, feed, expected):
     ]
 
 
-def _outcome(seed, show, sanitize, cpu):
+def _outcome(seed, arguments):
     """The verdict on a seed's model, and what went wrong."""
-    case = random_case(seed)
-    if show:
+    case = random_case(seed, arguments.steps)
+    if arguments.show:
         print(onnx.printer.to_text(case.model), flush=True)
-    native = partial(sanitized if sanitize else compiled, cpu=cpu)
+    native = partial(sanitized if arguments.sanitize else compiled, cpu=arguments.cpu)
     for name, engine in {"interpreted": interpreted, "compiled": native}.items():
         try:
             check(case, engine)
@@ -61,9 +61,10 @@ def main():
     parser.add_argument("--show", action="store_true", help="print each model")
     parser.add_argument("--sanitize", action="store_true", help="check each access too")
     parser.add_argument("--cpu", help="one whose code this machine can run (default: its own)")
+    parser.add_argument("--steps", type=int, help="how many to draw (default: from 1 to 12)")
     arguments = parser.parse_args()
     seeds, verdicts = range(arguments.first, arguments.first + arguments.count), Counter()
-    job = partial(_outcome, show=arguments.show, sanitize=arguments.sanitize, cpu=arguments.cpu)
+    job = partial(_outcome, arguments=arguments)
     lost = "failed", "the process died or hung"
     outcomes = worker.results(job, seeds, _PATIENCE_SECONDS, lost)
     for seed, (verdict, problem) in zip(seeds, outcomes, strict=True):

@@ -28,11 +28,11 @@ class Case:
     """For each output, whether ONNX Runtime's numbers are the right ones."""
 
 
-def random_case(seed):
+def random_case(seed, steps=None):
     g = Graph(seed)
     if g.opset >= 13 and g.floats is np.float32 and g.chance(0.3):
         g.stored_weights = quantized_steps.dequantized
-    _grow(g, g.randint(1, 4) if g.chance(0.7) else g.randint(5, 12))
+    _grow(g, steps or (g.randint(1, 4) if g.chance(0.7) else g.randint(5, 12)))
     made = [g.values[name] for node in g.nodes for name in node.output if name in g.values]
     results = list(dict.fromkeys([made[-1], *g.choices(made, k=g.randint(0, 2 + len(made) // 6))]))
     graph, narrowing = g.proto(results), Narrowing(g.floats)
