@@ -156,7 +156,8 @@ class Layout:
         """A flat index as one coordinate per leaf."""
         index, size = index if isinstance(index, Expr) else operator.index(index), self.size
         # A symbolic index into an empty layout is the counter of a loop that never runs.
-        if (size != 0 or isinstance(index, int)) and (at_least(-1, index) or at_least(index, size)):
+        is_outside = at_least(-1, index) or at_least(index, size)
+        if is_outside and (isinstance(index, int) or not at_least(0, size)):
             raise LayoutError(f"coordinate {index} is outside {self}, whose size is {size}")
         digits: list[Size] = [0] * len(self.leaves)
         moving = [position for position, (extent, _) in enumerate(self.leaves) if extent != 1]

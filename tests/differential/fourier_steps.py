@@ -9,6 +9,7 @@ def _signal(g, ranks, may_be_complex):
     """With a last axis for its parts. Where a NaN spreads to depends on the algorithm."""
     require(g.opset >= 17)
     x = g.pick("f", ranks, lambda x: x.dtype == np.float32 and x.is_finite and not x.is_empty)
+    require(x.is_trusted)
     require(g.depth == 0 or not g.has_non_finite)
     real = g.add("Unsqueeze", x, g.constant([-1]))
     if may_be_complex and g.chance():

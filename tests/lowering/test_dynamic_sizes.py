@@ -107,3 +107,16 @@ def test_a_size_of_one_is_not_guessed_where_another_would_be_negative():
     x, z = normal(3, 7), normal(3, 5)
     pooled = np.lib.stride_tricks.sliding_window_view(x[:, None], 3, 2).max(-1)
     np.testing.assert_array_equal(rnnc.compile(parse(source))(x, z)[0], pooled + z)
+
+
+def test_a_range_that_is_empty_at_every_size():
+    source = """g (float[t] x) => (int64[] y) <int64 one = {1}, int64 two = {2}> {
+        size = Size(x)
+        parity = Mod(size, two)
+        y = Range(one, parity, two)
+    }"""
+    model = rnnc.compile(parse(source))
+    for size in (2, 3):
+        np.testing.assert_array_equal(
+            model(normal(size))[0], np.arange(1, size % 2, 2), strict=True
+        )
