@@ -16,6 +16,17 @@ def position_of_extreme(x: Tensor, kind: str, axis: int, keep: bool, last: bool 
     b, axis = x.builder, x.axis(axis)
     size, others = x.shape[axis], product((*x.shape[:axis], *x.shape[axis + 1 :]))
     b.require(unless_empty(others, size - 1), f"the axis of an Arg{kind.title()} is empty")
+    return _position(x, kind, axis, keep, last)
+
+
+def hardmax(x: Tensor, axis: int) -> Tensor:
+    """1 at the first maximum along `axis`, which may be empty, and 0 elsewhere."""
+    best = _position(x, "max", axis, keep=True, last=False)
+    return x.builder.compare("eq", positions(x, axis), best).astype(x.element)
+
+
+def _position(x: Tensor, kind: str, axis: int, keep: bool, last: bool) -> Tensor:
+    b, size = x.builder, x.shape[axis]
     extreme = x.reduce(kind, [axis], keep=True)
     found = b.compare("eq", x, extreme)
     if is_float(x.element):

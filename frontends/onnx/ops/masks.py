@@ -7,9 +7,8 @@ from rnnc.dialects.symbolic import minimum, product
 from rnnc.frontends.onnx.node import Node
 from rnnc.frontends.onnx.operands import scalar, shaped, size_in
 from rnnc.frontends.onnx.table import onnx_op
-from rnnc.frontends.operations import masks
-from rnnc.frontends.operations.indexing import as_rows, positions
-from rnnc.frontends.operations.reductions import position_of_extreme
+from rnnc.frontends.operations import masks, reductions
+from rnnc.frontends.operations.indexing import as_rows
 
 
 @onnx_op("", "NonZero")
@@ -56,5 +55,4 @@ def hardmax(node: Node, b: Builder) -> Tensor:
     x, axis = whole, whole.axis(node.integer("axis", 1 if node.opset < 13 else -1))
     if node.opset < 13:
         x = whole.reshape(*whole.shape[:axis], product(whole.shape[axis:]))
-    best = position_of_extreme(x, "max", axis, keep=True)
-    return b.compare("eq", positions(x, axis), best).astype(x.element).reshape(*whole.shape)
+    return reductions.hardmax(x, axis).reshape(*whole.shape)

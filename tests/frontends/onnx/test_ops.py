@@ -121,6 +121,7 @@ CASES = [
     case("Clip", np.float32([np.inf, -np.inf, 1]), opset=9),
     case("Clip", np.float16([np.inf, -np.inf, 1])),
     case("Clip", np.float16([np.inf, -np.inf, 1]), None, np.float16(0)),
+    case("Hardmax", normal(0, 3), axis=0),
     # A result of float32, whatever the inputs' floats.
     case("EyeLike", np.ones((2, 3), np.float16), dtype=1),
     case("DequantizeLinear", np.int8([64, -2]), np.float16(0.3), opset=23, output_dtype=1),
