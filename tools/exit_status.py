@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
@@ -42,15 +41,10 @@ def _unwind(number: int, _: object) -> None:
     raise SystemExit(128 + number)
 
 
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"warning: {message}", file=sys.stderr)
-
-
 def exit_status(command: Callable[[], int | None]) -> int:
     """Run `command`, and report a refusal on standard error with no traceback."""
     try:
-        with _handling(signal.SIGTERM, _unwind), warnings.catch_warnings():
-            warnings.showwarning = _show_warning
+        with _handling(signal.SIGTERM, _unwind):
             status = command()
         sys.stdout.flush()
     except Error as error:

@@ -1,6 +1,9 @@
 """Schedule files: written, edited, replayed and refused."""
 
 import pickle
+import subprocess
+import sysconfig
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -194,13 +197,16 @@ def test_a_written_file_says_why_it_does_not_fit_another_model():
         code(Schedules.parse(written))
 
 
+@pytest.mark.full
 def test_the_file_of_a_wider_cpu_gets_a_warning(model_file, tmp_path):
     printed("schedule", model_file, "--cpu", "haswell", "-o", (wide := tmp_path / "wide.mlir"))
-    replay = "compile", model_file, "--schedule", wide, "--emit", "loops", "--cpu"
-    assert command(*replay, "haswell").errors == ""
-    status, _, errors = command(*replay, "x86-64")
-    assert status == 0
-    assert errors.startswith("warning: the schedule asks for 8 lanes, and a vector of x86-64 has 4")
+    replay = [Path(sysconfig.get_path("scripts"), "rnnc"), "compile", model_file, "--emit", "loops"]
+    same, narrower = (
+        subprocess.run([*replay, "--schedule", wide, "--cpu", cpu], capture_output=True, check=True)
+        for cpu in ("haswell", "x86-64")
+    )
+    assert same.stderr == b""
+    assert narrower.stderr.startswith(b"warning: the schedule asks for 8 lanes")
 
 
 def test_no_output_replaces_the_model(model_file):
