@@ -18,6 +18,8 @@ from benchmarks.rows import GROUPS, print_header, print_row
 from tests.helpers.models import input_shapes, model_path, seeded_inputs
 
 TABLES = ("cold", "warm", "growth")
+ROWS = [*(name for name in GROUPS["models"] if name != "dfn3_stream"), "hama_g2p_fp16"]
+"""Release 0.1 compiles these too."""
 NODES = (200, 2_000, 20_000)
 _WIDTH = 16
 _FIRST_RESULT = """
@@ -121,7 +123,7 @@ def main():
     args = parser.parse_intermixed_args()
     models = [row for row in args.rows if row not in TABLES]
     tables = [row for row in args.rows if row in TABLES] or (["cold", "warm"] if models else TABLES)
-    beside = models or GROUPS["models"], [None, *filter(None, [args.against])], args.rounds
+    beside = models or ROWS, [None, *filter(None, [args.against])], args.rounds
     if "cold" in tables:
         print_models(*beside)
         print()
